@@ -1,0 +1,104 @@
+#include "base/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+bool
+input_open(struct input *input, const char *path, struct error *err)
+{
+	const bool standard = !path || strcmp(path, "-") == 0;
+	const char *name = standard ? "stdin" : path;
+	const int fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
+	                        : open(path, O_RDONLY | O_CLOEXEC);
+
+	*input = (struct input){0};
+	return fd < 0 ? error_system(err, name) : input_adopt(input, fd, name, err);
+}
+
+bool
+input_adopt(struct input *input, int fd, const char *name, struct error *err)
+{
+	struct stat status;
+
+	*input = (struct input){.name = name, .fd = fd};
+	if (fstat(fd, &status) != 0)
+		error_system(err, name);
+	else if (S_ISDIR(status.st_mode))
+		error_set(err, "%s: is a directory, not a file", name);
+	else
+		input->buffer = memory_new(INPUT_BUFFER, 1, err);
+	if (!input->buffer) {
+		close(fd);
+		return false;
+	}
+	input->is_file = S_ISREG(status.st_mode);
+	input->at = input->end = input->buffer;
+	return true;
+}
+
+static size_t
+read_some(struct input *input, unsigned char *bytes, size_t room, struct error *err)
+{
+	ssize_t count;
+
+	do
+		count = read(input->fd, bytes, room);
+	while (count < 0 && errno == EINTR);
+	if (count < 0)
+		error_system(err, input->name);
+	input->ended = count <= 0;
+	return input->ended ? 0 : (size_t)count;
+}
+
+size_t
+input_peek(struct input *input, size_t count, struct error *err)
+{
+	size_t ready = (size_t)(input->end - input->at);
+
+	if (ready >= count)
+		return ready;
+	input->at = memmove(input->buffer, input->at, ready);
+	while (ready < count && !input->ended)
+		ready += read_some(input, input->buffer + ready, INPUT_BUFFER - ready, err);
+	input->end = input->at + ready;
+	return ready;
+}
+
+size_t
+input_read(struct input *input, void *bytes, size_t count, struct error *err)
+{
+	unsigned char *to = bytes;
+	size_t done = 0;
+
+	while (done < count) {
+		const size_t wanted = count - done;
+
+		/* A raster skips the buffer; a few bytes refill it. */
+		if (input->at == input->end && wanted >= INPUT_BUFFER / 4 && !input->ended) {
+			done += read_some(input, to + done, wanted, err);
+			continue;
+		}
+		const size_t ready = input_peek(input, 1, err);
+		const size_t taken = ready < wanted ? ready : wanted;
+		if (taken == 0)
+			break;
+		memcpy(to + done, input->at, taken);
+		input->at += taken;
+		done += taken;
+	}
+	return done;
+}
+
+void
+input_close(struct input *input)
+{
+	if (input->buffer)
+		close(input->fd);
+	free(input->buffer);
+	*input = (struct input){0};
+}

@@ -1,0 +1,42 @@
+/* Buffered bytes from a file or a pipe, with enough lookahead to tell formats by their content. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+enum { INPUT_BUFFER = 1 << 16 };
+
+struct input {
+	const char *name; /* for messages; borrowed */
+	int fd;
+	bool is_file; /* a regular file, which need not be drained */
+	bool ended;
+	unsigned char *buffer;
+	unsigned char *at, *end; /* the unread bytes; a reader consumes some by advancing `at` */
+};
+
+/* NULL and "-" mean standard input. A directory is an error. */
+bool input_open(struct input *input, const char *path, struct error *err);
+
+/* Takes over a descriptor, and closes it even on failure. */
+bool input_adopt(struct input *input, int fd, const char *name, struct error *err);
+
+/*
+ * Waits until `count` bytes, at most INPUT_BUFFER, are ready at input->at. Returns how many are
+ * ready, which is fewer only at the end of the input or after an error.
+ */
+size_t input_peek(struct input *input, size_t count, struct error *err);
+
+/* Returns how many bytes were read: `count`, except at the end or after an error. */
+size_t input_read(struct input *input, void *bytes, size_t count, struct error *err);
+
+/* The next byte, or -1. */
+static inline int
+input_byte(struct input *input, struct error *err)
+{
+	return input->at < input->end || input_peek(input, 1, err) ? *input->at++ : -1;
+}
+
+/* Safe on a zeroed struct. */
+void input_close(struct input *input);

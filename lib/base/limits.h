@@ -1,0 +1,12 @@
+/* The sizes that pegbar(1) promises to handle, and refuses to exceed. */
+#pragma once
+
+enum {
+	LIMIT_IMAGE_SIDE = 32768,
+	LIMIT_IMAGE_PIXELS = 1 << 28,
+	LIMIT_LINE_BYTES = 512 << 20,
+	LIMIT_FRAMES = 1 << 24,
+	LIMIT_PARENT_DEPTH = 10000,
+	LIMIT_INCLUDE_DEPTH = 32,
+	LIMIT_THREADS = 1024,
+};

@@ -1,0 +1,137 @@
+#include "base/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/buffer.h"
+#include "base/memory.h"
+#include "base/path.h"
+
+enum { MOST_ATTEMPTS = 1000, STDIO_BUFFER = 1 << 16 };
+
+/* Global because a signal handler has no other way to find it. */
+static _Atomic(const char *) open_draft;
+
+bool
+output_adopt(struct output *output, int fd, const char *name, struct error *err)
+{
+	if (fd < 0)
+		return error_system(err, name);
+	output->name = memory_copy_text(name, err);
+	output->file = output->name ? fdopen(fd, "wb") : NULL;
+	if (!output->file) {
+		error_system(err, name);
+		close(fd);
+		return output_close(output, err);
+	}
+	setvbuf(output->file, NULL, _IOFBF, STDIO_BUFFER);
+	return true;
+}
+
+/* Returns a descriptor, or -1 with errno set. */
+static int
+create_draft(struct output *output, struct error *err)
+{
+	const char *base = path_base(output->target);
+
+	for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+		struct buffer name = {0};
+
+		buffer_print(&name, "%.*s.%.200s.%ld-%d", (int)(base - output->target),
+		             output->target, base, (long)getpid(), attempt);
+		char *draft = buffer_take(&name, err);
+		const int fd =
+			draft ? open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666) : -1;
+		if (fd >= 0) {
+			open_draft = output->draft = draft;
+			return fd;
+		}
+		free(draft);
+		if (errno != EEXIST)
+			break;
+	}
+	return -1;
+}
+
+/* Whether the file is the one that the shell opened for us, as with -o /dev/stdout. */
+static bool
+is_standard_output(const char *path, const struct stat *status)
+{
+	struct stat standard;
+
+	return strncmp(path, "/dev/", 5) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
+	       standard.st_dev == status->st_dev && standard.st_ino == status->st_ino;
+}
+
+bool
+output_open(struct output *output, const char *path, struct error *err)
+{
+	struct stat status;
+	const bool exists = path && stat(path, &status) == 0;
+
+	*output = (struct output){0};
+	if (!path || strcmp(path, "-") == 0 || (exists && is_standard_output(path, &status)))
+		return output_adopt(output, fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "stdout",
+		                    err);
+	if (exists && !S_ISREG(status.st_mode))
+		return output_adopt(output, open(path, O_WRONLY | O_CLOEXEC), path, err);
+
+	output->target = path_follow_links(path, err);
+	if (!output->target || !output_adopt(output, create_draft(output, err), path, err))
+		return output_close(output, err);
+	if (exists)
+		fchmod(fileno(output->file), status.st_mode & 0777);
+	return true;
+}
+
+bool
+output_allow_binary(const struct output *output, struct error *err)
+{
+	return !isatty(fileno(output->file)) ||
+	       error_misuse(err, "will not write binary data to a terminal; use -o FILE or a pipe");
+}
+
+bool
+output_write(struct output *output, const void *bytes, size_t count, struct error *err)
+{
+	return count == 0 || fwrite(bytes, 1, count, output->file) == count ||
+	       error_system(err, output->name);
+}
+
+bool
+output_flush(struct output *output, struct error *err)
+{
+	return fflush(output->file) == 0 || error_system(err, output->name);
+}
+
+bool
+output_close(struct output *output, struct error *err)
+{
+	if (output->file && fclose(output->file) != 0)
+		error_system(err, output->name);
+	if (output->draft) {
+		if (!error_failed(err) && rename(output->draft, output->target) != 0)
+			error_system(err, output->name);
+		if (error_failed(err))
+			unlink(output->draft);
+		open_draft = NULL;
+	}
+	free(output->name);
+	free(output->target);
+	free(output->draft);
+	*output = (struct output){0};
+	return !error_failed(err);
+}
+
+void
+output_abandon(void)
+{
+	const char *draft = open_draft;
+
+	if (draft)
+		unlink(draft);
+}

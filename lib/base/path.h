@@ -1,0 +1,19 @@
+/* File names. Functions that return char * return a new string, or NULL on failure. */
+#pragma once
+
+#include "base/error.h"
+
+/* What follows the last slash. */
+const char *path_base(const char *path);
+
+/* What follows the last dot of the base name, or "". The path may be NULL. */
+const char *path_suffix(const char *path);
+
+/* `path` as seen from the folder that holds `file`. An absolute path is kept. */
+char *path_beside(const char *file, const char *path, struct error *err);
+
+/* Where a chain of symbolic links ends, whether or not a file is there yet. */
+char *path_follow_links(const char *path, struct error *err);
+
+/* `path` as seen from the folder that holds the running program. */
+char *path_beside_program(const char *path, struct error *err);

@@ -1,0 +1,137 @@
+#include "base/spool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_IN_MEMORY = 1 << 18 };
+
+static const char *
+temporary_folder(void)
+{
+	const char *folder = getenv("TMPDIR");
+
+	return folder && *folder ? folder : "/tmp";
+}
+
+static bool
+file_failed(struct error *err)
+{
+	return error_set(err, "temporary file in %s: %s; TMPDIR chooses the folder",
+	                 temporary_folder(), strerror(errno));
+}
+
+int
+spool_create_file(struct error *err)
+{
+	struct buffer name = {0};
+	int fd = -1;
+
+	buffer_print(&name, "%s/pegbar-XXXXXX", temporary_folder());
+	if (buffer_check(&name, err))
+		fd = mkstemp(name.bytes);
+	if (fd < 0) {
+		file_failed(err);
+	} else {
+		unlink(name.bytes);
+		fcntl(fd, F_SETFD, FD_CLOEXEC);
+	}
+	buffer_free(&name);
+	return fd;
+}
+
+static bool
+write_at(int fd, size_t offset, const void *bytes, size_t count, struct error *err)
+{
+	for (size_t done = 0; done < count;) {
+		const ssize_t written = pwrite(fd, (const char *)bytes + done, count - done,
+		                               (off_t)(offset + done));
+		if (written < 0)
+			return file_failed(err);
+		done += (size_t)written;
+	}
+	return true;
+}
+
+int
+spool_copy_input(struct input *input, struct error *err)
+{
+	const int fd = spool_create_file(err);
+	size_t offset = 0, count;
+
+	if (fd < 0)
+		return -1;
+	while ((count = input_peek(input, 1, err)) && write_at(fd, offset, input->at, count, err)) {
+		input->at += count;
+		offset += count;
+	}
+	if (!error_failed(err))
+		return fd;
+	close(fd);
+	return -1;
+}
+
+bool
+spool_add(struct spool *spool, const void *bytes, size_t count, struct error *err)
+{
+	struct buffer *tail = &spool->tail;
+
+	if (tail->length + count <= MOST_IN_MEMORY) {
+		buffer_add(tail, bytes, count);
+		return buffer_check(tail, err);
+	}
+	if (!spool->has_file) {
+		spool->fd = spool_create_file(err);
+		spool->has_file = spool->fd >= 0;
+	}
+	if (!spool->has_file ||
+	    !write_at(spool->fd, spool->filed, tail->bytes, tail->length, err) ||
+	    !write_at(spool->fd, spool_size(spool), bytes, count, err))
+		return false;
+	spool->filed += tail->length + count;
+	buffer_truncate(tail, 0);
+	return true;
+}
+
+bool
+spool_read(const struct spool *spool, size_t offset, void *bytes, size_t count, struct error *err)
+{
+	char *to = bytes;
+
+	while (count > 0 && offset < spool->filed) {
+		const size_t wanted = count < spool->filed - offset ? count : spool->filed - offset;
+		const ssize_t got = pread(spool->fd, to, wanted, (off_t)offset);
+		if (got <= 0)
+			return file_failed(err);
+		to += got;
+		offset += (size_t)got;
+		count -= (size_t)got;
+	}
+	if (count > 0)
+		memcpy(to, spool->tail.bytes + (offset - spool->filed), count);
+	return true;
+}
+
+size_t
+spool_size(const struct spool *spool)
+{
+	return spool->filed + spool->tail.length;
+}
+
+void
+spool_clear(struct spool *spool)
+{
+	spool->filed = 0;
+	buffer_truncate(&spool->tail, 0);
+}
+
+void
+spool_free(struct spool *spool)
+{
+	if (spool->has_file)
+		close(spool->fd);
+	buffer_free(&spool->tail);
+	*spool = (struct spool){0};
+}

@@ -1,0 +1,28 @@
+/* Bytes set aside for later: in memory while they are few, then in a nameless temporary file. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/input.h"
+
+/* Empty when zeroed. */
+struct spool {
+	struct buffer tail; /* the bytes not yet in the file */
+	size_t filed;       /* how many are */
+	int fd;
+	bool has_file;
+};
+
+bool spool_add(struct spool *spool, const void *bytes, size_t count, struct error *err);
+bool spool_read(const struct spool *spool, size_t offset, void *bytes, size_t count,
+                struct error *err);
+size_t spool_size(const struct spool *spool);
+
+/* Forgets the contents. */
+void spool_clear(struct spool *spool);
+void spool_free(struct spool *spool);
+
+/* A descriptor for a new nameless file under TMPDIR, or -1. */
+int spool_create_file(struct error *err);
+
+/* The same, holding the rest of the input and ready to be read from its start. */
+int spool_copy_input(struct input *input, struct error *err);

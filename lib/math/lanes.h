@@ -1,0 +1,250 @@
+/*
+ * The widest vectors of the instruction set that this file is compiled for: see base/simd.h.
+ * Arithmetic and comparisons are the compiler's own; this is the only file with intrinsics.
+ */
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/simd.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+#if defined(__AVX512DQ__)
+#define LANES 16
+#define LANES_X86(operation) _mm512_##operation
+#elif defined(__AVX2__)
+#define LANES 8
+#define LANES_X86(operation) _mm256_##operation
+#elif defined(__x86_64__)
+#define LANES 4
+#define LANES_X86(operation) _mm_##operation
+#else
+#define LANES 4
+#endif
+
+typedef float floats __attribute__((vector_size(4 * LANES)));
+
+/* Also the type of a comparison: -1 in each lane where it holds, and otherwise 0. */
+typedef int32_t ints __attribute__((vector_size(4 * LANES)));
+
+static inline floats
+lanes_of(float x)
+{
+	return x - (floats){0};
+}
+
+static inline ints
+lanes_of_int(int32_t x)
+{
+	return x - (ints){0};
+}
+
+/* 0, 1, 2 and so on. */
+static inline ints
+lanes_index(void)
+{
+	static const int32_t counting[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+	ints index;
+
+	memcpy(&index, counting, sizeof index);
+	return index;
+}
+
+/* Loads and stores need no alignment. */
+static inline floats
+lanes_load(const float *from)
+{
+	floats x;
+
+	memcpy(&x, from, sizeof x);
+	return x;
+}
+
+static inline ints
+lanes_load_int(const int32_t *from)
+{
+	ints x;
+
+	memcpy(&x, from, sizeof x);
+	return x;
+}
+
+static inline void
+lanes_store(float *to, floats x)
+{
+	memcpy(to, &x, sizeof x);
+}
+
+static inline void
+lanes_store_int(int32_t *to, ints x)
+{
+	memcpy(to, &x, sizeof x);
+}
+
+static inline floats
+lanes_gather(const float *table, ints index)
+{
+#if LANES == 16
+	return _mm512_i32gather_ps((__m512i)index, table, 4);
+#else
+	floats x = {0};
+
+	for (int i = 0; i < LANES; i++)
+		x[i] = table[index[i]];
+	return x;
+#endif
+}
+
+static inline floats
+lanes_to_float(ints x)
+{
+	return __builtin_convertvector(x, floats);
+}
+
+/* Rounds toward zero. */
+static inline ints
+lanes_to_int(floats x)
+{
+	return __builtin_convertvector(x, ints);
+}
+
+/* Bit i is set where lane i of the mask is. */
+static inline unsigned
+lanes_bits(ints mask)
+{
+#if LANES == 16
+	return _mm512_movepi32_mask((__m512i)mask);
+#elif defined(LANES_X86)
+	return (unsigned)LANES_X86(movemask_ps)((floats)mask);
+#else
+	return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
+#endif
+}
+
+static inline bool
+lanes_any(ints mask)
+{
+	return lanes_bits(mask) != 0;
+}
+
+/* The first lane in which the mask holds; there must be one. */
+static inline int
+lanes_first(ints mask)
+{
+	return __builtin_ctz(lanes_bits(mask));
+}
+
+static inline ints
+lanes_select_int(ints mask, ints yes, ints no)
+{
+	return (mask & yes) | (~mask & no);
+}
+
+static inline floats
+lanes_select(ints mask, floats yes, floats no)
+{
+	return (floats)lanes_select_int(mask, (ints)yes, (ints)no);
+}
+
+/* x where the mask holds, and 0 elsewhere. */
+static inline floats
+lanes_keep(ints mask, floats x)
+{
+	return (floats)(mask & (ints)x);
+}
+
+/* Where a is NaN, both of these give b. */
+static inline floats
+lanes_min(floats a, floats b)
+{
+#ifdef LANES_X86
+	return LANES_X86(min_ps)(a, b);
+#else
+	return lanes_select(a < b, a, b);
+#endif
+}
+
+static inline floats
+lanes_max(floats a, floats b)
+{
+#ifdef LANES_X86
+	return LANES_X86(max_ps)(a, b);
+#else
+	return lanes_select(a > b, a, b);
+#endif
+}
+
+/* NaN becomes `low`. */
+static inline floats
+lanes_clamp(floats x, float low, float high)
+{
+	return lanes_min(lanes_max(x, lanes_of(low)), lanes_of(high));
+}
+
+static inline floats
+lanes_abs(floats x)
+{
+	return (floats)((ints)x & INT32_MAX);
+}
+
+/* x, with its sign flipped wherever `sign` is negative. */
+static inline floats
+lanes_flip(floats x, floats sign)
+{
+	return (floats)((ints)x ^ ((ints)sign & INT32_MIN));
+}
+
+static inline floats
+lanes_sqrt(floats x)
+{
+#ifdef LANES_X86
+	return LANES_X86(sqrt_ps)(x);
+#else
+	return (floats){sqrtf(x[0]), sqrtf(x[1]), sqrtf(x[2]), sqrtf(x[3])};
+#endif
+}
+
+/* 1 / sqrt(x) for positive x, within two units in the last place. */
+static inline floats
+lanes_inverse_sqrt(floats x)
+{
+#if LANES == 16
+	const floats guess = _mm512_rsqrt14_ps(x);
+
+	return guess * (1.5f - 0.5f * x * guess * guess);
+#else
+	return 1 / lanes_sqrt(x);
+#endif
+}
+
+static inline floats
+lanes_floor(floats x)
+{
+#if LANES > 4
+	return LANES_X86(floor_ps)(x);
+#else
+	const floats whole = lanes_to_float(lanes_to_int(lanes_clamp(x, -0x1p23f, 0x1p23f)));
+
+	return lanes_select(lanes_abs(x) < 0x1p23f, whole + lanes_to_float(whole > x), x);
+#endif
+}
+
+static inline float
+lanes_sum(floats x)
+{
+#if LANES == 16
+	return _mm512_reduce_add_ps(x);
+#else
+	float sum = 0;
+
+	for (int i = 0; i < LANES; i++)
+		sum += x[i];
+	return sum;
+#endif
+}

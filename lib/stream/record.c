@@ -1,0 +1,245 @@
+#include "stream/record.h"
+
+#include <string.h>
+
+#include "base/words.h"
+
+#define BLANKS " \t\f\v"
+
+static char *
+skip_blanks(char *at)
+{
+	return at + strspn(at, BLANKS);
+}
+
+static bool
+at_end(const char *at)
+{
+	return *at == '\0' || *at == '#';
+}
+
+/* A word found in the line. Its end is marked only once the character there has been looked at. */
+struct word {
+	char *start, *end;
+	char *next; /* the first thing after it that is not blank */
+};
+
+static bool
+scan_quoted(char *at, struct word *word, struct error *err)
+{
+	static const char escapes[] = "\"\\nt", meanings[] = "\"\\\n\t";
+	char *to = word->start = at++;
+
+	for (; *at != '"'; at++) {
+		/* Any other backslash stands for itself, as in a Windows path. */
+		const char *escape = *at == '\\' && at[1] ? strchr(escapes, at[1]) : NULL;
+
+		if (!*at)
+			return error_set(err, "a quoted string has no closing quote");
+		if (escape)
+			*++at = meanings[escape - escapes];
+		*to++ = *at;
+	}
+	word->end = to;
+	word->next = skip_blanks(++at);
+	return word->next > at || !*at || error_set(err, "a space must follow the closing quote");
+}
+
+static bool
+scan_name(char *at, struct word *word, struct error *err)
+{
+	if (*at == '"')
+		return scan_quoted(at, word, err);
+	word->start = at;
+	word->end = at + strcspn(at, BLANKS "=");
+	word->next = skip_blanks(word->end);
+	return true;
+}
+
+/* Whether the text starts with `key=`, and so cannot be a value. */
+static bool
+starts_field(char *at)
+{
+	return *at != '"' && at[strcspn(at, BLANKS "=")] == '=';
+}
+
+static bool
+scan_value(char *at, struct word *word, struct error *err)
+{
+	if (*at == '"')
+		return scan_quoted(at, word, err);
+	word->start = word->end = at;
+	do {
+		const size_t length = strcspn(at, BLANKS);
+		if (word->end != at)
+			memmove(word->end, at, length);
+		word->end += length;
+		at = skip_blanks(at + length);
+	} while (!at_end(at) && (word->end[-1] == ',' || *at == ',') && !starts_field(at));
+	word->next = at;
+	return true;
+}
+
+/* Parses `key=value`, given the key, and leaves `key->next` at what follows the value. */
+static bool
+parse_field(struct record *record, struct word *key, struct error *err)
+{
+	struct word value;
+	char *const after_sign = key->next + 1;
+	char *const at = skip_blanks(after_sign);
+
+	*key->end = '\0';
+	if (!*key->start)
+		return error_set(err, "\"=\" has no key before it");
+	if (!*at ||
+	    (at > after_sign &&
+	     (starts_field(at) || (*at == '#' && strspn(at + 1, "0123456789abcdefABCDEF") != 6))))
+		return error_set(err, "\"%.60s\" has no value", key->start);
+	if (!scan_value(at, &value, err))
+		return false;
+	*value.end = '\0';
+	key->next = value.next;
+	return list_push(&record->fields, ((struct field){key->start, value.start}), err);
+}
+
+static bool
+parse_words(struct record *record, char *at, struct error *err)
+{
+	struct word word;
+
+	for (; !at_end(at); at = word.next) {
+		if (!scan_name(at, &word, err))
+			return false;
+		if (*word.next == '=') {
+			if (!parse_field(record, &word, err))
+				return false;
+			if (!record->kind)
+				return error_set(
+					err,
+					"the line starts with \"%.60s=\", not with a kind; to "
+				        "continue a record, end the line before with \\",
+					word.start);
+			continue;
+		}
+		*word.end = '\0';
+		if (!record->kind)
+			record->kind = word.start;
+		else if (!record->name && record->fields.count == 0)
+			record->name = word.start;
+		else
+			return error_set(err,
+			                 "expected key=value, not \"%.60s\"; join numbers with "
+			                 "commas, and quote names that hold spaces",
+			                 word.start);
+	}
+	return true;
+}
+
+bool
+record_parse(struct record *record, char *line, struct error *err)
+{
+	record->kind = record->name = NULL;
+	record->fields.count = 0;
+	return parse_words(record, skip_blanks(line), err) || error_locate(err, record->where);
+}
+
+bool
+record_continues(struct buffer *line)
+{
+	bool quoted = false;
+
+	if (line->length == 0 || !memchr(line->bytes, '\\', line->length))
+		return false;
+	for (char *at = line->bytes; *at; at++) {
+		if (*at == '"') {
+			quoted = !quoted;
+		} else if (quoted) {
+			at += *at == '\\' && at[1];
+		} else if (*at == '#' && (at == line->bytes || strchr(BLANKS, at[-1]))) {
+			break;
+		} else if (*at == '\\' && at_end(skip_blanks(at + 1))) {
+			*at = ' ';
+			buffer_truncate(line, (size_t)(at + 1 - line->bytes));
+			return true;
+		}
+	}
+	return false;
+}
+
+const char *
+record_find(const struct record *record, const char *key)
+{
+	for (size_t i = 0; i < record->fields.count; i++)
+		if (words_equal(record->fields.items[i].key, key))
+			return record->fields.items[i].value;
+	return NULL;
+}
+
+void
+record_free(struct record *record)
+{
+	list_free(&record->fields);
+}
+
+static void
+add_quoted(struct buffer *line, const char *word)
+{
+	buffer_add_char(line, '"');
+	for (; *word; word++) {
+		if (strchr("\"\\\n\t", *word))
+			buffer_print(line, "\\%c",
+			             *word == '\n'   ? 'n'
+			             : *word == '\t' ? 't'
+			                             : *word);
+		else
+			buffer_add_char(line, *word);
+	}
+	buffer_add_char(line, '"');
+}
+
+void
+record_add_word(struct buffer *line, const char *word)
+{
+	const size_t length = strcspn(word, BLANKS "\n\"\\=");
+
+	if (length == 0 || word[length] || word[0] == '#' || word[length - 1] == ',')
+		add_quoted(line, word);
+	else
+		buffer_add(line, word, length);
+}
+
+void
+record_begin(struct buffer *line, const char *kind, const char *name)
+{
+	buffer_add_text(line, kind);
+	if (name) {
+		buffer_add_char(line, ' ');
+		record_add_word(line, name);
+	}
+}
+
+void
+record_add_key(struct buffer *line, const char *key)
+{
+	buffer_add_char(line, ' ');
+	buffer_add_text(line, key);
+	buffer_add_char(line, '=');
+}
+
+void
+record_add_field(struct buffer *line, const char *key, const char *word)
+{
+	record_add_key(line, key);
+	record_add_word(line, word);
+}
+
+void
+record_add_numbers(struct buffer *line, const char *key, const double *numbers, size_t count)
+{
+	record_add_key(line, key);
+	for (size_t i = 0; i < count; i++) {
+		if (i > 0)
+			buffer_add_char(line, ',');
+		buffer_add_number(line, numbers[i]);
+	}
+}

@@ -1,0 +1,26 @@
+/* What the library's tests share. */
+#pragma once
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "base/input.h"
+
+/* cmocka's own comparison rounds to float. NaN is near nothing. */
+#define assert_near(actual, expected, tolerance) \
+	check_near(actual, expected, tolerance, __FILE__, __LINE__)
+void check_near(double actual, double expected, double tolerance, const char *file, int line);
+
+/* The error must be recorded, and its message must hold these words. */
+#define assert_error(err, words) check_error(err, words, __FILE__, __LINE__)
+void check_error(const struct error *err, const char *words, const char *file, int line);
+
+/* An input named "sample" that yields these bytes. The caller closes it. */
+struct input input_of(const void *bytes, size_t count);
+
+/* The next number in [low, high) of a sequence that is the same on every machine. */
+double random_between(uint64_t *state, double low, double high);
