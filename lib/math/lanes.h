@@ -101,6 +101,37 @@ lanes_gather(const float *table, ints index)
 #endif
 }
 
+static inline ints
+lanes_gather_int(const int32_t *table, ints index)
+{
+#if LANES == 16
+	return (ints)_mm512_i32gather_epi32((__m512i)index, table, 4);
+#elif LANES == 8
+	return (ints)_mm256_i32gather_epi32(table, (__m256i)index, 4);
+#else
+	return (ints){table[index[0]], table[index[1]], table[index[2]], table[index[3]]};
+#endif
+}
+
+/* Stores one byte a lane. Each must be from 0 to 255. */
+static inline void
+lanes_store_bytes(uint8_t *to, ints x)
+{
+#if LANES == 16
+	const __m128i bytes = _mm512_cvtepi32_epi8((__m512i)x);
+#elif LANES == 8
+	const __m128i words = _mm_packs_epi32(_mm256_castsi256_si128((__m256i)x),
+	                                      _mm256_extracti128_si256((__m256i)x, 1));
+	const __m128i bytes = _mm_packus_epi16(words, words);
+#elif defined(LANES_X86)
+	const __m128i words = _mm_packs_epi32((__m128i)x, (__m128i)x);
+	const __m128i bytes = _mm_packus_epi16(words, words);
+#else
+	const uint8_t bytes[] = {(uint8_t)x[0], (uint8_t)x[1], (uint8_t)x[2], (uint8_t)x[3]};
+#endif
+	memcpy(to, &bytes, LANES);
+}
+
 static inline floats
 lanes_to_float(ints x)
 {
