@@ -3,18 +3,9 @@
 
 #include <stddef.h>
 
-#include "base/error.h"
-#include "base/rate.h"
+#include "image/tag.h"
 
 enum sample_type { SAMPLE_U8, SAMPLE_U16, SAMPLE_FLOAT };
-
-enum { TAG_UNKNOWN = -1 };
-
-struct image_tag {
-	long frame;      /* or TAG_UNKNOWN */
-	long left;       /* frames still to come in this stream, or TAG_UNKNOWN */
-	struct rate fps; /* or unknown */
-};
 
 /* Rows run from the top, without padding; samples are interleaved, in the machine's byte order. */
 struct image {
@@ -27,8 +18,63 @@ struct image {
 	struct image_tag tag;
 };
 
-/* Gives the image this shape, reusing its memory. The samples are left undefined. */
+/*
+ * Gives the image this shape and the type's full maxval, reusing its memory. The samples are left
+ * undefined and the tag alone. A size beyond base/limits.h is an error.
+ */
 bool image_resize(struct image *image, int width, int height, int channels, enum sample_type type,
                   struct error *err);
 
 void image_free(struct image *image);
+
+/* Fails if the size is empty or beyond base/limits.h. */
+bool image_check_size(long width, long height, struct error *err);
+
+/* The name of the colour space, with the default filled in. */
+const char *image_space(const struct image *image);
+
+/* Whether the samples are Rec. 709 primaries under the sRGB curve, or under none. */
+bool image_is_srgb(const struct image *image);
+bool image_is_linear(const struct image *image);
+
+static inline size_t
+sample_size(enum sample_type type)
+{
+	return type == SAMPLE_U8 ? 1 : type == SAMPLE_U16 ? 2 : 4;
+}
+
+static inline bool
+image_has_alpha(const struct image *image)
+{
+	return image->channels % 2 == 0;
+}
+
+static inline bool
+image_has_color(const struct image *image)
+{
+	return image->channels >= 3;
+}
+
+static inline size_t
+image_sample_count(const struct image *image)
+{
+	return (size_t)image->width * (size_t)image->height * (size_t)image->channels;
+}
+
+static inline size_t
+image_row_size(const struct image *image)
+{
+	return (size_t)image->width * (size_t)image->channels * sample_size(image->type);
+}
+
+static inline size_t
+image_size(const struct image *image)
+{
+	return image_row_size(image) * (size_t)image->height;
+}
+
+static inline void *
+image_row(const struct image *image, int y)
+{
+	return (char *)image->samples + image_row_size(image) * (size_t)y;
+}

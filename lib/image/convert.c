@@ -1,0 +1,265 @@
+/*
+ * Pixels go through three steps, a short span at a time: load as floats, arrange the channels,
+ * store. A step with nothing to do hands on its input, so linear RGB to 8-bit RGB is one pass.
+ */
+#include "image/convert.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "color/srgb.h"
+#include "image/quantize.h"
+
+/* In pixels. A band is worth starting a thread for. */
+enum { SPAN = 1024, BAND = 256 * SPAN };
+
+struct job {
+	const struct converter *converter;
+	const struct image *from;
+	struct image *to;
+	bool decode, encode; /* whether loading undoes the sRGB curve, and storing applies it */
+	enum simd_level level;
+	atomic_bool found_nan;
+};
+
+/* Pixels in a row-major run. */
+struct span {
+	size_t first, count;
+};
+
+static const float *
+load(const struct job *job, struct span span, float *restrict scratch)
+{
+	const struct image *from = job->from;
+	const size_t start = span.first * (size_t)from->channels;
+	const size_t count = span.count * (size_t)from->channels;
+	const float *levels = job->converter->levels;
+	const uint8_t *bytes = from->samples;
+	const uint16_t *words = from->samples;
+
+	if (from->type == SAMPLE_FLOAT)
+		return (const float *)from->samples + start;
+	if (from->type == SAMPLE_U8)
+		for (size_t i = 0; i < count; i++)
+			scratch[i] = levels[bytes[start + i]];
+	else
+		for (size_t i = 0; i < count; i++)
+			scratch[i] = levels[words[start + i]];
+	return scratch;
+}
+
+/* Alpha is a blank here, for copy_alpha to fill. */
+static const float *
+arrange(const struct job *job, const float *values, size_t count, float *restrict scratch)
+{
+	const int from = job->from->channels, to = job->to->channels;
+	float *out = scratch;
+
+	if (from == to)
+		return values;
+	for (const float *in = values; count > 0; count--, in += from, out += to) {
+		if (from < 3)
+			out[0] = out[1] = out[2] = in[0];
+		else if (to < 3)
+			out[0] = (float)(0.2126 * in[0] + 0.7152 * in[1] + 0.0722 * in[2]);
+		else
+			memcpy(out, in, 3 * sizeof *out);
+		if (to % 2 == 0)
+			out[to - 1] = 0;
+	}
+	return scratch;
+}
+
+static inline void
+put_integer(struct image *image, size_t index, double value)
+{
+	const double clipped = value > 1 ? 1 : value > 0 ? value : 0;
+	const unsigned code = (unsigned)(clipped * image->maxval + 0.5); /* NOLINT: not negative */
+
+	if (image->type == SAMPLE_U8)
+		((uint8_t *)image->samples)[index] = (uint8_t)code;
+	else
+		((uint16_t *)image->samples)[index] = (uint16_t)code;
+}
+
+/* Returns whether NaN went into an integer. */
+static bool
+store(const struct job *job, struct span span, const float *values)
+{
+	struct image *to = job->to;
+	const size_t start = span.first * (size_t)to->channels;
+	const size_t count = span.count * (size_t)to->channels;
+	bool found_nan = false;
+
+	if (to->type == SAMPLE_FLOAT) {
+		memcpy((float *)to->samples + start, values, count * sizeof *values);
+		return false;
+	}
+	if (to->type == SAMPLE_U8 && job->encode)
+		return SIMD_AT(job->level, quantize_srgb)(job->converter->codes, values,
+		                                          (uint8_t *)to->samples + start, count);
+	for (size_t i = 0; i < count; i++) {
+		found_nan |= isnan(values[i]) != 0;
+		put_integer(to, start + i, job->encode ? srgb_encode(values[i]) : values[i]);
+	}
+	return found_nan;
+}
+
+static void
+blacken_nan(struct image *to, struct span span, const float *values)
+{
+	const size_t channels = (size_t)to->channels, size = channels * sample_size(to->type);
+
+	for (size_t i = 0; i < span.count * channels; i++)
+		if (isnan(values[i]))
+			memset((char *)to->samples + (span.first + i / channels) * size, 0, size);
+}
+
+static double
+alpha_at(const struct image *image, size_t pixel)
+{
+	const size_t index = (pixel + 1) * (size_t)image->channels - 1;
+
+	if (!image_has_alpha(image))
+		return 1;
+	if (image->type == SAMPLE_U8)
+		return ((const uint8_t *)image->samples)[index] / (double)image->maxval;
+	if (image->type == SAMPLE_U16)
+		return ((const uint16_t *)image->samples)[index] / (double)image->maxval;
+	return ((const float *)image->samples)[index];
+}
+
+/* Alpha takes no curve. */
+static void
+copy_alpha(const struct image *from, struct image *to, struct span span)
+{
+	for (size_t pixel = span.first; pixel < span.first + span.count; pixel++) {
+		const size_t index = (pixel + 1) * (size_t)to->channels - 1;
+
+		if (to->type == SAMPLE_FLOAT)
+			((float *)to->samples)[index] = (float)alpha_at(from, pixel);
+		else
+			put_integer(to, index, alpha_at(from, pixel));
+	}
+}
+
+static size_t
+pixel_count(const struct image *image)
+{
+	return (size_t)image->width * (size_t)image->height;
+}
+
+static void
+convert_band(void *context, size_t band, int worker)
+{
+	struct job *job = context;
+	const size_t pixels = pixel_count(job->from);
+	float loaded[4 * SPAN] = {0}, arranged[4 * SPAN] = {0};
+
+	(void)worker;
+	for (size_t first = band * BAND; first < pixels && first / BAND == band; first += SPAN) {
+		const struct span span = {first, pixels - first < SPAN ? pixels - first : SPAN};
+		const float *values = arrange(job, load(job, span, loaded), span.count, arranged);
+
+		if (store(job, span, values)) {
+			blacken_nan(job->to, span, values);
+			job->found_nan = true;
+		}
+		if (image_has_alpha(job->to))
+			copy_alpha(job->from, job->to, span);
+	}
+}
+
+/* Decides on the curves, and tags the result to match. */
+static void
+plan(struct job *job)
+{
+	const struct image *from = job->from;
+	struct image *to = job->to;
+	const bool from_float = from->type == SAMPLE_FLOAT, to_float = to->type == SAMPLE_FLOAT;
+	const bool to_grey = image_has_color(from) && !image_has_color(to);
+
+	job->decode = !from_float && image_is_srgb(from) && (to_float || to_grey);
+	job->encode = !to_float && (job->decode || (from_float && image_is_linear(from)));
+	to->tag = from->tag;
+	if (job->decode || job->encode)
+		to->tag.space[0] = to->tag.curve[0] = '\0';
+	else
+		snprintf(to->tag.space, sizeof to->tag.space, "%s", image_space(from));
+}
+
+static bool
+prepare_levels(struct converter *converter, unsigned maxval, bool decode, struct error *err)
+{
+	if (converter->levels_maxval == maxval && converter->levels_decoded == decode)
+		return true;
+	if (!converter->levels)
+		converter->levels = memory_new(UINT16_MAX + 1, sizeof *converter->levels, err);
+	if (!converter->levels)
+		return false;
+	for (unsigned code = 0; code <= maxval; code++) {
+		const double stored = (double)code / maxval;
+		converter->levels[code] = (float)(decode ? srgb_decode(stored) : stored);
+	}
+	converter->levels_maxval = maxval;
+	converter->levels_decoded = decode;
+	return true;
+}
+
+static bool
+prepare_codes(struct converter *converter, struct error *err)
+{
+	if (converter->codes)
+		return true;
+	converter->codes = memory_new(1, sizeof *converter->codes, err);
+	if (converter->codes)
+		quantize_prepare(converter->codes);
+	return converter->codes != NULL;
+}
+
+static bool
+has_format(const struct image *image, struct pixel_format format)
+{
+	return image->channels == format.channels && image->type == format.type &&
+	       (image->type == SAMPLE_FLOAT ||
+	        image->maxval == (image->type == SAMPLE_U8 ? UINT8_MAX : UINT16_MAX));
+}
+
+const struct image *
+image_convert(struct converter *converter, const struct image *image, struct pixel_format format,
+              struct error *err)
+{
+	struct job job = {.converter = converter, .from = image, .to = &converter->result};
+
+	if (has_format(image, format))
+		return image;
+	if (!image_resize(job.to, image->width, image->height, format.channels, format.type, err))
+		return NULL;
+	plan(&job);
+	if (image->type != SAMPLE_FLOAT &&
+	    !prepare_levels(converter, image->maxval, job.decode, err))
+		return NULL;
+	if (job.encode && !prepare_codes(converter, err))
+		return NULL;
+
+	job.level = simd_level();
+	parallel_for(converter->threads, (pixel_count(image) + BAND - 1) / BAND, convert_band,
+	             &job);
+	if (job.found_nan && !converter->warned_of_nan)
+		error_warn(err, NOWHERE, "some pixels are NaN, and were written as black");
+	converter->warned_of_nan |= job.found_nan;
+	return job.to;
+}
+
+void
+converter_free(struct converter *converter)
+{
+	image_free(&converter->result);
+	free(converter->codes);
+	free(converter->levels);
+	*converter = (struct converter){0};
+}

@@ -1,0 +1,83 @@
+#include "image/image.h"
+
+#include <assert.h>
+#include <stdint.h>
+
+#include "base/limits.h"
+#include "base/memory.h"
+#include "base/words.h"
+
+bool
+image_check_size(long width, long height, struct error *err)
+{
+	if (width < 1 || height < 1)
+		return error_set(err, "an image of %ldx%ld has no pixels", width, height);
+	if (width > LIMIT_IMAGE_SIDE || height > LIMIT_IMAGE_SIDE ||
+	    width * height > LIMIT_IMAGE_PIXELS)
+		return error_set(err, "%ldx%ld is over the limit of %d pixels a side and %d in all",
+		                 width, height, LIMIT_IMAGE_SIDE, LIMIT_IMAGE_PIXELS);
+	return true;
+}
+
+bool
+image_resize(struct image *image, int width, int height, int channels, enum sample_type type,
+             struct error *err)
+{
+	assert(channels >= 1 && channels <= 4);
+	if (!image_check_size(width, height, err))
+		return false;
+
+	const size_t pixels = (size_t)width * (size_t)height;
+	const size_t pixel_size = (size_t)channels * sample_size(type);
+	if (pixels > image->capacity / pixel_size) {
+		void *samples = memory_new(pixels, pixel_size, err);
+		if (!samples)
+			return false;
+		free(image->samples);
+		image->samples = samples;
+		image->capacity = pixels * pixel_size;
+	}
+	image->width = width;
+	image->height = height;
+	image->channels = channels;
+	image->type = type;
+	image->maxval = type == SAMPLE_U8 ? UINT8_MAX : type == SAMPLE_U16 ? UINT16_MAX : 1;
+	return true;
+}
+
+void
+image_free(struct image *image)
+{
+	free(image->samples);
+	*image = (struct image){0};
+}
+
+const char *
+image_space(const struct image *image)
+{
+	if (*image->tag.space)
+		return image->tag.space;
+	return image->type == SAMPLE_FLOAT ? "linear" : "srgb";
+}
+
+/* The spaces srgb and linear share their primaries, and each is named after its own curve. */
+static bool
+is_rec709_under(const struct image *image, const char *curve)
+{
+	const char *space = image_space(image);
+
+	return (words_equal(space, "srgb") || words_equal(space, "linear")) &&
+	       words_equal(*image->tag.curve ? image->tag.curve : space, curve);
+}
+
+bool
+image_is_srgb(const struct image *image)
+{
+	return is_rec709_under(image, "srgb");
+}
+
+bool
+image_is_linear(const struct image *image)
+{
+	return is_rec709_under(image, "linear");
+}
