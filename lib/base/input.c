@@ -17,7 +17,12 @@ input_open(struct input *input, const char *path, struct error *err)
 	                        : open(path, O_RDONLY | O_CLOEXEC);
 
 	*input = (struct input){0};
-	return fd < 0 ? error_system(err, name) : input_adopt(input, fd, name, err);
+	if (fd < 0)
+		return error_system(err, name);
+	if (!input_adopt(input, fd, name, err))
+		return false;
+	input->is_standard = standard;
+	return true;
 }
 
 bool

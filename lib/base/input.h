@@ -11,6 +11,7 @@ struct input {
 	const char *name; /* for messages; borrowed */
 	int fd;
 	bool is_file; /* a regular file, which need not be drained */
+	bool is_standard;
 	bool ended;
 	unsigned char *buffer;
 	unsigned char *at, *end; /* the unread bytes; a reader consumes some by advancing `at` */

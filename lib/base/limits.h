@@ -8,5 +8,6 @@ enum {
 	LIMIT_FRAMES = 1 << 24,
 	LIMIT_PARENT_DEPTH = 10000,
 	LIMIT_INCLUDE_DEPTH = 32,
+	LIMIT_PLACEMENTS = 1 << 24, /* nodes, counting every copy that instances make */
 	LIMIT_THREADS = 1024,
 };

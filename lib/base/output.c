@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
 #include "base/memory.h"
 #include "base/path.h"
 
@@ -100,6 +99,16 @@ output_write(struct output *output, const void *bytes, size_t count, struct erro
 {
 	return count == 0 || fwrite(bytes, 1, count, output->file) == count ||
 	       error_system(err, output->name);
+}
+
+bool
+output_send(struct output *output, struct buffer *text, struct error *err)
+{
+	const bool sent =
+		buffer_check(text, err) && output_write(output, text->bytes, text->length, err);
+
+	buffer_truncate(text, 0);
+	return sent;
 }
 
 bool

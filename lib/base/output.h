@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-#include "base/error.h"
+#include "base/buffer.h"
 
 struct output {
 	FILE *file;
@@ -25,6 +25,10 @@ bool output_adopt(struct output *output, int fd, const char *name, struct error 
 bool output_allow_binary(const struct output *output, struct error *err);
 
 bool output_write(struct output *output, const void *bytes, size_t count, struct error *err);
+
+/* Writes the text and empties the buffer. */
+bool output_send(struct output *output, struct buffer *text, struct error *err);
+
 bool output_flush(struct output *output, struct error *err);
 
 /*

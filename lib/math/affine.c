@@ -1,0 +1,35 @@
+#include "math/affine.h"
+
+struct affine
+affine_compose(struct vec3 position, struct quat rotation, struct vec3 scale)
+{
+	return (struct affine){
+		quat_rotate(rotation, vec3(scale.x, 0, 0)),
+		quat_rotate(rotation, vec3(0, scale.y, 0)),
+		quat_rotate(rotation, vec3(0, 0, scale.z)),
+		position,
+	};
+}
+
+struct affine
+affine_mul(const struct affine *a, const struct affine *b)
+{
+	return (struct affine){affine_vector(a, b->x), affine_vector(a, b->y),
+	                       affine_vector(a, b->z), affine_point(a, b->origin)};
+}
+
+bool
+affine_invert(const struct affine *map, struct affine *inverse)
+{
+	const double factor = 1 / vec3_dot(map->x, vec3_cross(map->y, map->z));
+	const struct vec3 a = vec3_scale(vec3_cross(map->y, map->z), factor);
+	const struct vec3 b = vec3_scale(vec3_cross(map->z, map->x), factor);
+	const struct vec3 c = vec3_scale(vec3_cross(map->x, map->y), factor);
+	const struct vec3 back = vec3_scale(map->origin, -1);
+
+	*inverse = (struct affine){{a.x, b.x, c.x},
+	                           {a.y, b.y, c.y},
+	                           {a.z, b.z, c.z},
+	                           {vec3_dot(a, back), vec3_dot(b, back), vec3_dot(c, back)}};
+	return factor != 0 && isfinite(factor) && isfinite(vec3_length(inverse->origin));
+}

@@ -1,0 +1,31 @@
+/* Affine maps, stored as where the axes and the origin go. */
+#pragma once
+
+#include "math/quat.h"
+
+struct affine {
+	struct vec3 x, y, z, origin;
+};
+
+#define AFFINE_IDENTITY ((struct affine){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}})
+
+static inline struct vec3
+affine_vector(const struct affine *map, struct vec3 v)
+{
+	return vec3_step(vec3_step(vec3_scale(map->x, v.x), map->y, v.y), map->z, v.z);
+}
+
+static inline struct vec3
+affine_point(const struct affine *map, struct vec3 point)
+{
+	return vec3_add(affine_vector(map, point), map->origin);
+}
+
+/* Scales, then turns, then moves. */
+struct affine affine_compose(struct vec3 position, struct quat rotation, struct vec3 scale);
+
+/* The map b, and then a. */
+struct affine affine_mul(const struct affine *a, const struct affine *b);
+
+/* False if the map flattens space, or is not finite. */
+bool affine_invert(const struct affine *map, struct affine *inverse);

@@ -1,0 +1,314 @@
+#include "scene/loader.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/limits.h"
+#include "base/path.h"
+#include "scene/settle.h"
+
+/* Where a record comes from. */
+struct scope {
+	const struct source *source;
+	struct model *model; /* or NULL */
+	int depth;
+};
+
+static bool apply(struct loader *loader, const struct scope *scope, struct error *err);
+
+static const char *
+prefix_of(const struct scope *scope)
+{
+	return scope->model ? scope->model->prefix : NULL;
+}
+
+/* Reads the record's fields into loader->parsed, as keys of this kind. */
+static bool
+parse_fields(struct loader *loader, const struct scope *scope, enum kind kind, struct error *err)
+{
+	const struct value_options options = {loader->leave_packed, prefix_of(scope)};
+
+	thing_clear(&loader->parsed);
+	loader->parsed.kind = kind;
+	return thing_parse(&loader->parsed, &scope->source->record, &options, err);
+}
+
+static bool
+set_parsed(struct loader *loader, struct thing *thing, struct error *err)
+{
+	for (size_t i = 0; i < loader->parsed.values.count; i++)
+		if (!scene_set(loader->scene, thing, &loader->parsed.values.items[i], err))
+			return false;
+	return true;
+}
+
+/* Declares the record's name, with the keys that were parsed. */
+static struct thing *
+declare(struct loader *loader, const struct scope *scope, enum kind kind, struct error *err)
+{
+	const struct record *record = &scope->source->record;
+	char *name = value_scoped_name(prefix_of(scope), record->name, err);
+	struct thing *thing =
+		name ? scene_declare(loader->scene, kind, name, record->where, err) : NULL;
+
+	free(name);
+	if (thing && scope->model && thing_is_node(thing))
+		scene_set_target(loader->scene, thing, KEY_PARENT,
+		                 scene_find(loader->scene, scope->model->prefix), err);
+	return thing && !error_failed(err) && set_parsed(loader, thing, err) ? thing : NULL;
+}
+
+static bool
+change(struct loader *loader, const struct scope *scope, struct error *err)
+{
+	const struct record *record = &scope->source->record;
+	char *scoped =
+		scope->model ? value_scoped_name(scope->model->prefix, record->name, err) : NULL;
+	struct thing *thing = scene_require(loader->scene, scoped ? scoped : record->name, err);
+
+	free(scoped);
+	if (!thing)
+		return error_locate(err, record->where);
+	if (scope->source->kind == KIND_DROP)
+		return parse_fields(loader, scope, KIND_DROP, err) &&
+		       scene_drop(loader->scene, thing, err);
+	return parse_fields(loader, scope, thing->kind, err) && set_parsed(loader, thing, err);
+}
+
+static bool
+set_world(struct loader *loader, const struct scope *scope, struct error *err)
+{
+	struct thing *world = scope->model ? &scope->model->world : &loader->scene->world;
+
+	for (size_t i = 0; i < loader->parsed.values.count; i++) {
+		const struct value *value = &loader->parsed.values.items[i];
+		const struct value *earlier = thing_find(world, value->spec->key);
+
+		if (earlier && value->spec->key != KEY_USER && !value_equal(earlier, value))
+			error_warn(err, value->where,
+			           "this world's %s replaces an earlier one; a model record would "
+			           "convert between them",
+			           value->spec->name);
+	}
+	return set_parsed(loader, world, err);
+}
+
+static bool
+set_clip(struct loader *loader, const struct scope *scope, struct error *err)
+{
+	struct scene *scene = loader->scene;
+	const struct value *fps = thing_find(&loader->parsed, KEY_FPS);
+	const bool had_rate = thing_find(&scene->clip, KEY_FPS) != NULL;
+	const long frames = (long)thing_real_or(&scene->clip, KEY_FRAMES, 0);
+
+	/* A model only lends its rate to a scene that has none; its tracks tell its length. */
+	if (scope->model)
+		return !fps || had_rate || scene_set_rate(scene, value_rate(fps->numbers), err);
+
+	/* A new rate keeps the length in seconds. */
+	if (fps && had_rate && frames > 0) {
+		const long rescaled =
+			rate_rescale_count(frames, scene_rate(scene), value_rate(fps->numbers));
+		scene_set_real(scene, &scene->clip, KEY_FRAMES,
+		               fmin((double)rescaled, LIMIT_FRAMES), err);
+	}
+	return set_parsed(loader, &scene->clip, err);
+}
+
+static bool
+keep_as_note(struct loader *loader, const struct scope *scope, struct error *err)
+{
+	const struct record *record = &scope->source->record;
+
+	buffer_truncate(&loader->line, 0);
+	record_add_word(&loader->line, record->kind);
+	record_begin(&loader->line, "", record->name);
+	for (size_t i = 0; i < record->fields.count; i++)
+		record_add_field(&loader->line, record->fields.items[i].key,
+		                 record->fields.items[i].value);
+	return notes_add(&loader->unchecked, scope->source->kind, record->where, prefix_of(scope),
+	                 &loader->line, err);
+}
+
+/* The path of file=, from the folder of the file that holds it. It lives as long as the loader. */
+static const char *
+resolve_path(struct loader *loader, const struct scope *scope, struct error *err)
+{
+	const struct value *file = thing_find(&loader->parsed, KEY_FILE);
+
+	if (!file) {
+		error_set(err, "%s needs file=PATH", schema_kinds[scope->source->kind].name);
+		return NULL;
+	}
+	char *path = path_beside(strcmp(file->text, "-") == 0 ? "./" : scope->source->input.name,
+	                         file->text, err);
+	if (!path || !list_push(&loader->paths, path, err)) {
+		free(path);
+		return NULL;
+	}
+	if (access(path, F_OK) != 0) /* Perhaps it was typed on Windows. */
+		for (char *slash = path; (slash = strchr(slash, '\\'));)
+			*slash = '/';
+	return path;
+}
+
+static bool
+load_file(struct loader *loader, const struct scope *outer, const char *path, struct model *model,
+          struct error *err)
+{
+	struct source source = {0};
+	const struct scope scope = {&source, model, outer->depth + 1};
+	const struct location where = outer->source->record.where;
+	struct input input;
+
+	if (scope.depth > LIMIT_INCLUDE_DEPTH)
+		return error_at(
+			err, where,
+			"includes go over %d deep, which is the limit; does a file include itself?",
+			LIMIT_INCLUDE_DEPTH);
+	if (!input_open(&input, path, err))
+		return error_locate(err, where);
+	if (source_open(&source, &input, err))
+		while (source_next(&source, err) && apply(loader, &scope, err))
+			continue;
+	source_close(&source);
+	return !error_failed(err);
+}
+
+static struct model *
+add_model(struct loader *loader, const struct scope *scope, struct error *err)
+{
+	scene_unset(&loader->parsed, KEY_FILE);
+	const struct thing *node = declare(loader, scope, KIND_NODE, err);
+	struct model *model = node ? memory_new(1, sizeof *model, err) : NULL;
+
+	if (!model || !list_push(&loader->models, model, err)) {
+		free(model);
+		return NULL;
+	}
+	*model = (struct model){value_scoped_name(node->name, "/", err),
+	                        {.kind = KIND_WORLD},
+	                        scope->model,
+	                        loader->scene->tick};
+	struct thing *converter =
+		scene_declare(loader->scene, KIND_NODE, model->prefix, node->where, err);
+	return scene_set_target(loader->scene, converter, KEY_PARENT, node, err) ? model : NULL;
+}
+
+static bool
+include(struct loader *loader, const struct scope *scope, struct error *err)
+{
+	const char *path = resolve_path(loader, scope, err);
+
+	if (!path)
+		return error_locate(err, scope->source->record.where);
+	struct model *model =
+		scope->source->kind == KIND_MODEL ? add_model(loader, scope, err) : scope->model;
+	return !error_failed(err) && load_file(loader, scope, path, model, err);
+}
+
+static bool
+apply(struct loader *loader, const struct scope *scope, struct error *err)
+{
+	const enum kind kind = scope->source->kind;
+	const struct location where = scope->source->record.where;
+
+	switch (kind) {
+	case KIND_SET:
+	case KIND_DROP:
+		return change(loader, scope, err);
+	case KIND_KEY:
+	case KIND_TRACK:
+	case KIND_USER:
+		return keep_as_note(loader, scope, err);
+	case KIND_INCLUDE:
+	case KIND_MODEL:
+		return parse_fields(loader, scope, kind, err) && include(loader, scope, err);
+	case KIND_WORLD:
+	case KIND_CLIP:
+		if (loader->scene->framed && !scope->model)
+			return error_at(err, where, "%s belongs before the first frame",
+			                schema_kinds[kind].name);
+		return parse_fields(loader, scope, kind, err) &&
+		       (kind == KIND_WORLD ? set_world(loader, scope, err)
+		                           : set_clip(loader, scope, err));
+	case KIND_FRAME:
+	case KIND_END:
+		return error_at(
+			err, where,
+			"an included file cannot hold frames; name it as an operand instead");
+	default:
+		return parse_fields(loader, scope, kind, err) && declare(loader, scope, kind, err);
+	}
+}
+
+bool
+loader_apply(struct loader *loader, const struct source *source, struct error *err)
+{
+	return apply(loader, &(struct scope){.source = source}, err);
+}
+
+/* Scales and turns a model from its own unit and up axis to those of what holds it. */
+static bool
+convert_model(struct scene *scene, const struct model *model, struct error *err)
+{
+	const struct thing *host = model->outer ? &model->outer->world : &scene->world;
+	struct thing *converter = scene_find(scene, model->prefix);
+	const double scale = thing_real(&model->world, KEY_UNIT) / thing_real(host, KEY_UNIT);
+	const int quarter_turns = thing_int(host, KEY_UP) - thing_int(&model->world, KEY_UP);
+
+	if (converter && scale != 1)
+		scene_set_real(scene, converter, KEY_SCALE, scale, err);
+	if (converter && quarter_turns != 0)
+		scene_set_vector(scene, converter, KEY_ROT, vec3(90 * quarter_turns, 0, 0), err);
+	return !error_failed(err);
+}
+
+static bool
+check_notes(struct loader *loader, struct error *err)
+{
+	struct note note = {0};
+	struct motion motion = {0};
+
+	while (notes_read(&loader->unchecked, &note, err)) {
+		if (note.kind != KIND_USER) {
+			if (!motion_parse(&motion, loader->scene, &note, !loader->plain, err))
+				break;
+			buffer_truncate(&note.line, 0);
+			motion_format(&motion, loader->plain, &note.line);
+			note.prefix = NULL;
+		}
+		if (!notes_add_note(&loader->scene->notes, &note, err))
+			break;
+	}
+	note_free(&note);
+	motion_free(&motion);
+	notes_clear(&loader->unchecked);
+	return !error_failed(err);
+}
+
+bool
+loader_finish(struct loader *loader, struct error *err)
+{
+	for (size_t i = loader->models.count;
+	     i-- > 0 && loader->models.items[i]->tick == loader->scene->tick;)
+		convert_model(loader->scene, loader->models.items[i], err);
+	return scene_settle(loader->scene, err) && check_notes(loader, err);
+}
+
+void
+loader_free(struct loader *loader)
+{
+	for (size_t i = 0; i < loader->paths.count; i++)
+		free(loader->paths.items[i]);
+	for (size_t i = 0; i < loader->models.count; i++) {
+		free(loader->models.items[i]->prefix);
+		thing_free(&loader->models.items[i]->world);
+		free(loader->models.items[i]);
+	}
+	list_free(&loader->paths);
+	list_free(&loader->models);
+	thing_free(&loader->parsed);
+	notes_free(&loader->unchecked);
+	buffer_free(&loader->line);
+}

@@ -1,0 +1,176 @@
+#include "scene/motion.h"
+
+#include "base/number.h"
+
+/* Copies into motion->part the fields that belong to the record itself, or else the others. */
+static bool
+select_fields(struct motion *motion, const struct record *record, bool own, struct error *err)
+{
+	motion->part.where = record->where;
+	motion->part.fields.count = 0;
+	for (size_t i = 0; i < record->fields.count; i++) {
+		const struct field field = record->fields.items[i];
+
+		if ((schema_key_named(motion->timing.kind, field.key) != NULL) == own &&
+		    !list_push(&motion->part.fields, field, err))
+			return false;
+	}
+	return true;
+}
+
+static bool
+check_samples(const struct value *value, size_t width, struct error *err)
+{
+	double numbers[4];
+
+	for (size_t i = 0; value->array.reals && width && i < value->array.count; i += width) {
+		for (size_t j = 0; j < width; j++)
+			numbers[j] = value->array.reals[i + j];
+		if (!value_numbers_legal(value->spec, numbers))
+			return error_set(err, "sample %zu of %s is outside the key's range",
+			                 i / width + 1, value->spec->name);
+	}
+	return true;
+}
+
+/* How many numbers make one sample of a track. */
+static size_t
+sample_width(const struct motion *motion, const struct key_spec *spec)
+{
+	if (spec->type == VALUE_REALS)
+		return thing_array(motion->target, spec->key)->count;
+	return spec->type == VALUE_WORD ? 0 : schema_width(spec->type);
+}
+
+static bool
+parse_samples(struct motion *motion, const struct field *field, bool leave_packed,
+              struct error *err)
+{
+	const struct key_spec *spec = schema_find_key(motion->moved.kind, field->key, err);
+
+	if (!spec || !list_push(&motion->moved.values,
+	                        ((struct value){.spec = spec, .where = motion->part.where}), err))
+		return false;
+	struct value *value = &motion->moved.values.items[motion->moved.values.count - 1];
+	const size_t width = sample_width(motion, spec);
+	if (width == 0)
+		return error_set(err,
+		                 "a track moves numbers, which %s does not hold; use key records",
+		                 field->key);
+	if (!array_parse(&value->array, ARRAY_REALS, field->value, leave_packed, err))
+		return error_prefix(err, NOWHERE, "%s: ", spec->name);
+
+	const size_t count = value->array.count;
+	if (count == 0 || count % width != 0)
+		return error_set(err, "%s holds %zu numbers, not %zu for each sample", spec->name,
+		                 count, width);
+	if (motion->samples && motion->samples != count / width)
+		return error_set(err, "%s has %zu samples, but the rest of the track has %zu",
+		                 spec->name, count / width, motion->samples);
+	motion->samples = count / width;
+	return check_samples(value, schema_width(spec->type), err);
+}
+
+static bool
+parse_track(struct motion *motion, const struct scene *scene, bool leave_packed, struct error *err)
+{
+	const struct array *times = thing_array(&motion->timing, KEY_TIMES);
+	const struct rate rate = scene_rate(scene);
+
+	if (times->count && thing_find(&motion->timing, KEY_FPS))
+		return error_set(err, "give either fps or times, not both");
+	for (size_t i = 1; times->reals && i < times->count; i++)
+		if (times->reals[i] <= times->reals[i - 1])
+			return error_set(err, "times must rise, but item %zu does not", i + 1);
+	motion->samples = times->count;
+	for (size_t i = 0; i < motion->part.fields.count; i++)
+		if (!parse_samples(motion, &motion->part.fields.items[i], leave_packed, err))
+			return false;
+	if (times->count || thing_find(&motion->timing, KEY_FPS))
+		return true;
+
+	/* Spell the rate out, since a later program may change the clip's. */
+	const struct value fps = {.spec = schema_key(KIND_TRACK, KEY_FPS),
+	                          .numbers = {(double)rate.frames, (double)rate.seconds}};
+	return list_push(&motion->timing.values, fps, err);
+}
+
+static bool
+find_target(struct motion *motion, const struct scene *scene, const struct note *note,
+            struct error *err)
+{
+	char *name = value_scoped_name(note->prefix, note->record.name, err);
+
+	motion->target = name ? scene_require(scene, name, err) : NULL;
+	free(name);
+	return motion->target || error_locate(err, note->record.where);
+}
+
+bool
+motion_parse(struct motion *motion, const struct scene *scene, struct note *note, bool leave_packed,
+             struct error *err)
+{
+	const struct value_options options = {leave_packed, note->prefix};
+	const struct record *record = &note->record;
+
+	thing_clear(&motion->timing);
+	thing_clear(&motion->moved);
+	motion->timing.kind = note->kind;
+	motion->samples = 1;
+	if (!note_parse(note, err) || !find_target(motion, scene, note, err) ||
+	    !select_fields(motion, record, true, err) ||
+	    !thing_parse(&motion->timing, &motion->part, &options, err) ||
+	    !select_fields(motion, record, false, err))
+		return false;
+	motion->moved.kind = motion->target->kind;
+	if (motion->part.fields.count == 0)
+		return error_at(err, record->where,
+		                "the %s moves nothing; give it a key of \"%.60s\"",
+		                schema_kinds[note->kind].name, motion->target->name);
+	if (note->kind == KIND_TRACK)
+		return parse_track(motion, scene, leave_packed, err) ||
+		       error_locate(err, record->where);
+	if (!thing_find(&motion->timing, KEY_TIME))
+		return error_at(err, record->where, "the key needs time=SECONDS");
+	return thing_parse(&motion->moved, &motion->part, &options, err);
+}
+
+double
+motion_time(const struct motion *motion, size_t sample)
+{
+	const struct thing *timing = &motion->timing;
+
+	if (timing->kind == KIND_KEY)
+		return thing_real(timing, KEY_TIME);
+	const struct array *times = thing_array(timing, KEY_TIMES);
+	const double start = thing_real(timing, KEY_START);
+	if (times->count)
+		return start + number_widen(times->reals[sample]);
+	return start + rate_time(value_rate(thing_numbers(timing, KEY_FPS)), (long)sample);
+}
+
+void
+motion_format(const struct motion *motion, bool plain, struct buffer *line)
+{
+	record_begin(line, schema_kinds[motion->timing.kind].name, motion->target->name);
+	for (size_t i = 0; i < motion->timing.values.count; i++)
+		value_format(&motion->timing.values.items[i], plain, line);
+	for (size_t i = 0; i < motion->moved.values.count; i++) {
+		const struct value *value = &motion->moved.values.items[i];
+
+		if (motion->timing.kind == KIND_KEY) {
+			value_format(value, plain, line);
+		} else {
+			record_add_key(line, value->spec->name);
+			array_format(&value->array, plain, line);
+		}
+	}
+}
+
+void
+motion_free(struct motion *motion)
+{
+	thing_free(&motion->timing);
+	thing_free(&motion->moved);
+	record_free(&motion->part);
+}

@@ -1,0 +1,38 @@
+/* Records held as text: keys and tracks until they are run, and the user's x- records. */
+#pragma once
+
+#include "base/spool.h"
+#include "scene/schema.h"
+#include "stream/record.h"
+
+/* Empty when zeroed. They may be as long as the clip, so they overflow to a temporary file. */
+struct notes {
+	struct spool spool;
+	size_t motion_count; /* keys and tracks */
+};
+
+/* One note, read back. Start zeroed; note_free releases it. */
+struct note {
+	size_t next; /* the offset of the note to read next */
+	enum kind kind;
+	const char *prefix; /* for its names: see struct value_options */
+	struct buffer line;
+	struct record
+		record; /* `where` always; the rest after note_parse, which consumes the line */
+};
+
+/* The location's file and the prefix are borrowed. */
+bool notes_add(struct notes *notes, enum kind kind, struct location where, const char *prefix,
+               const struct buffer *line, struct error *err);
+
+/* Adds a note that was read back and not parsed. */
+bool notes_add_note(struct notes *notes, const struct note *note, struct error *err);
+
+/* Reads the note at note->next. False after the last, or on error. */
+bool notes_read(const struct notes *notes, struct note *note, struct error *err);
+
+void notes_clear(struct notes *notes);
+void notes_free(struct notes *notes);
+
+bool note_parse(struct note *note, struct error *err);
+void note_free(struct note *note);

@@ -1,0 +1,154 @@
+#include "scene/probe.h"
+
+#include <string.h>
+
+#include "scene/pose.h"
+
+static void
+add_name(struct buffer *text, const char *name)
+{
+	buffer_add_char(text, '\t');
+	while (*name) {
+		const size_t plain = strcspn(name, "\t\n");
+
+		buffer_add(text, name, plain);
+		name += plain;
+		if (*name)
+			buffer_add_text(text, *name++ == '\t' ? "\\t" : "\\n");
+	}
+}
+
+static bool
+end_row(struct probe *probe, const double *numbers, size_t count, struct error *err)
+{
+	for (size_t i = 0; i < count; i++) {
+		buffer_add_char(&probe->text, '\t');
+		buffer_add_number(&probe->text, numbers[i]);
+	}
+	buffer_add_char(&probe->text, '\n');
+	return output_send(&probe->series.output, &probe->text, err);
+}
+
+static bool
+write_pose(struct probe *probe, const struct scene *scene, const struct thing *node,
+           struct error *err)
+{
+	const struct vec3 at = node->pose.world.origin;
+	const struct quat turn = quat_near(node->pose.turn, QUAT_IDENTITY);
+
+	if (!isfinite(vec3_length(at)))
+		return error_at(err, node->where, "the scales above \"%.60s\" put it too far away",
+		                node->name);
+	buffer_add_number(&probe->text, (double)scene->frame);
+	buffer_add_char(&probe->text, '\t');
+	buffer_add_number(&probe->text, scene_time(scene));
+	add_name(&probe->text, node->name);
+	return end_row(probe, (const double[]){at.x, at.y, at.z, turn.w, turn.x, turn.y, turn.z}, 7,
+	               err);
+}
+
+/* An instance's vertices are those of all the meshes that it copies, numbered on. */
+static bool
+write_vertices(struct probe *probe, const struct scene *scene, const struct placement *placed,
+               size_t *index, struct error *err)
+{
+	const struct array *vertices = thing_array(placed->node, KEY_VERTICES);
+
+	for (size_t i = 0; i < vertices->count; i += 3) {
+		const struct vec3 at =
+			affine_point(&placed->world, vec3_load_floats(vertices->reals + i));
+
+		buffer_add_number(&probe->text, (double)scene->frame);
+		add_name(&probe->text, placed->owner->name);
+		if (!end_row(probe, (const double[]){(double)(*index)++, at.x, at.y, at.z}, 4, err))
+			return false;
+	}
+	return true;
+}
+
+static int
+by_owner(const void *a, const void *b)
+{
+	const struct placement *x = a, *y = b;
+
+	if (x->owner != y->owner)
+		return x->owner->index < y->owner->index ? -1 : 1;
+	return (x->serial > y->serial) - (x->serial < y->serial);
+}
+
+static bool
+write_node(struct probe *probe, const struct scene *scene, const struct thing *node,
+           struct error *err)
+{
+	size_t low = 0, high = probe->placed.count, index = 0;
+
+	if (!probe->vertices)
+		return write_pose(probe, scene, node, err);
+	while (low < high) {
+		const size_t middle = (low + high) / 2;
+
+		if (probe->placed.items[middle].owner->index < node->index)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	for (; low < probe->placed.count && probe->placed.items[low].owner == node; low++)
+		if (!write_vertices(probe, scene, &probe->placed.items[low], &index, err))
+			return false;
+	return true;
+}
+
+static bool
+write_rows(struct probe *probe, const struct scene *scene, struct error *err)
+{
+	for (size_t i = 0; probe->name_count == 0 && i < scene->things.count; i++)
+		if (thing_is_node(scene->things.items[i]) &&
+		    !write_node(probe, scene, scene->things.items[i], err))
+			return false;
+	for (size_t i = 0; i < probe->name_count; i++) {
+		const struct thing *node = scene_find(scene, probe->names[i]);
+
+		if (!node)
+			continue;
+		if (!thing_is_node(node))
+			return error_at(err, node->where, "\"%.60s\" is a %s, which has no place",
+			                node->name, schema_kinds[node->kind].name);
+		probe->seen[i] = true;
+		if (!write_node(probe, scene, node, err))
+			return false;
+	}
+	return true;
+}
+
+bool
+probe_write(struct probe *probe, struct scene *scene, struct error *err)
+{
+	if (!probe->seen)
+		probe->seen = memory_new(probe->name_count, sizeof *probe->seen, err);
+	scene_pose(scene);
+	if (!probe->seen || (probe->vertices && !placements_collect(&probe->placed, scene, err)) ||
+	    !series_begin(&probe->series, scene->frame, err))
+		return false;
+	if (probe->placed.count > 0)
+		qsort(probe->placed.items, probe->placed.count, sizeof *probe->placed.items,
+		      by_owner);
+	if (probe->series.fresh)
+		buffer_add_text(&probe->text,
+		                probe->vertices ? "frame\tname\tindex\tx\ty\tz\n"
+		                                : "frame\ttime\tname\tx\ty\tz\tqw\tqx\tqy\tqz\n");
+	return write_rows(probe, scene, err) &&
+	       output_send(&probe->series.output, &probe->text, err) &&
+	       series_end(&probe->series, err);
+}
+
+bool
+probe_close(struct probe *probe, const struct scene *scene, struct error *err)
+{
+	for (size_t i = 0; probe->seen && i < probe->name_count && !error_failed(err); i++)
+		if (!probe->seen[i])
+			scene_require(scene, probe->names[i], err);
+	free(probe->seen);
+	list_free(&probe->placed);
+	buffer_free(&probe->text);
+	return series_close(&probe->series, err);
+}

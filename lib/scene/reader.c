@@ -1,0 +1,245 @@
+#include "scene/reader.h"
+
+#include "base/limits.h"
+#include "base/number.h"
+
+/* Takes in a `frame N` record. */
+static bool
+arrive_at_frame(struct reader_stream *stream, struct error *err)
+{
+	const struct record *record = &stream->source.record;
+	struct thing frame = {.kind = KIND_FRAME};
+	long number;
+
+	if (!number_parse_integer(record->name, &number) || number < 0 || number >= LIMIT_FRAMES)
+		return error_at(err, record->where,
+		                "a frame's number must be from 0 to %d, not \"%.60s\"",
+		                LIMIT_FRAMES - 1, record->name);
+	if (number <= stream->frame)
+		return error_at(err, record->where,
+		                "frame %ld comes after frame %ld; numbers must rise", number,
+		                stream->frame);
+	stream->state = STREAM_AT_FRAME;
+	stream->frame = number;
+	stream->cut = thing_parse(&frame, record, &(struct value_options){0}, err) &&
+	              thing_int(&frame, KEY_CUT);
+	thing_free(&frame);
+	return !error_failed(err);
+}
+
+/* Reads up to the next `frame` record, or the end. Only the first time may declarations come. */
+static bool
+seek_frame(struct scene_reader *reader, struct reader_stream *stream, struct error *err)
+{
+	struct source *source = &stream->source;
+
+	while (source_next(source, err)) {
+		if (source->kind == KIND_FRAME)
+			return arrive_at_frame(stream, err);
+		if (source->kind == KIND_END)
+			return error_at(err, source->record.where, "\"end\" without a frame");
+		if (stream->frame >= 0 && source->kind != KIND_USER)
+			return error_at(err, source->record.where,
+			                "%s stands between frames; put it before the first frame "
+			                "or inside one",
+			                schema_kinds[source->kind].name);
+		if (!loader_apply(&reader->loader, source, err))
+			return false;
+	}
+	stream->state = STREAM_ENDED;
+	return !error_failed(err);
+}
+
+static bool
+read_frame(struct scene_reader *reader, struct reader_stream *stream, struct error *err)
+{
+	struct source *source = &stream->source;
+	const struct location start = source->record.where;
+
+	stream->state = STREAM_BETWEEN_FRAMES;
+	while (source_next(source, err) && source->kind != KIND_FRAME) {
+		if (source->kind == KIND_END)
+			return true;
+		if (!loader_apply(&reader->loader, source, err))
+			return false;
+	}
+	return error_at(err, start, "frame %ld has no \"end\"", stream->frame);
+}
+
+static bool
+finish_block(struct scene_reader *reader, struct error *err)
+{
+	if (!loader_finish(&reader->loader, err))
+		return false;
+	if (reader->warn_of_motion && reader->scene.notes.motion_count > 0) {
+		error_warn(err, NOWHERE,
+		           "the scene has keys or tracks that were never run; pipe it through "
+		           "animate first");
+		reader->warn_of_motion = false;
+	}
+	return true;
+}
+
+static bool
+open_stream(struct scene_reader *reader, struct reader_stream *stream, const char *path,
+            struct input *opened, struct error *err)
+{
+	struct input input;
+
+	stream->frame = -1;
+	if (!opened && !input_open(&input, path, err))
+		return false;
+	return source_open(&stream->source, opened ? opened : &input, err) &&
+	       seek_frame(reader, stream, err);
+}
+
+/* Frames are merged by number, so every stream that has them must agree on the rate. */
+static bool
+read_declarations(struct scene_reader *reader, const struct scene_reader_params *params,
+                  struct error *err)
+{
+	const struct thing *clip = &reader->scene.clip;
+	struct rate fixed = {0};
+	double longest = 0;
+
+	for (size_t i = 0; i < reader->stream_count; i++) {
+		struct reader_stream *stream = &reader->streams[i];
+
+		if (!open_stream(reader, stream, params->paths[i], i == 0 ? params->opened : NULL,
+		                 err))
+			return false;
+		if (rate_known(fixed) && !rate_equal(fixed, scene_rate(&reader->scene)))
+			return error_set(err,
+			                 "%s: its rate differs from that of the frames before it; "
+			                 "resample them with animate --fps",
+			                 stream->source.input.name);
+		if (stream->state != STREAM_AT_FRAME)
+			continue;
+		reader->has_frames = true;
+		longest = fmax(longest, thing_real_or(clip, KEY_FRAMES, 0));
+		if (thing_find(clip, KEY_FPS))
+			fixed = scene_rate(&reader->scene);
+	}
+	return longest == 0 ||
+	       scene_set_real(&reader->scene, &reader->scene.clip, KEY_FRAMES, longest, err);
+}
+
+bool
+scene_reader_open(struct scene_reader *reader, const struct scene_reader_params *params,
+                  struct error *err)
+{
+	size_t count = 0;
+
+	*reader = (struct scene_reader){
+		.loader = {.scene = &reader->scene,
+	                   .leave_packed = params->leave_packed && !params->plain,
+	                   .plain = params->plain},
+		.warn_of_motion = params->shows_poses,
+	};
+	scene_init(&reader->scene);
+	while (params->paths[count])
+		count++;
+	reader->streams = memory_new(count, sizeof *reader->streams, err);
+	reader->stream_count = reader->streams ? count : 0;
+	return reader->streams && read_declarations(reader, params, err) &&
+	       finish_block(reader, err);
+}
+
+/* The lowest frame that any stream is at; -1 if all have ended, or on error. */
+static long
+earliest_frame(struct scene_reader *reader, struct error *err)
+{
+	long earliest = -1;
+
+	for (size_t i = 0; i < reader->stream_count; i++) {
+		struct reader_stream *stream = &reader->streams[i];
+
+		if (stream->state == STREAM_BETWEEN_FRAMES && !seek_frame(reader, stream, err))
+			return -1;
+		if (stream->state == STREAM_AT_FRAME && (earliest < 0 || stream->frame < earliest))
+			earliest = stream->frame;
+	}
+	return earliest;
+}
+
+/* `clip frames=` has been passed on as a promise, so a stream that ends early is made to keep it.
+ */
+static bool
+holds_last_frame(struct scene_reader *reader, struct error *err)
+{
+	const long promised = scene_last_frame(&reader->scene) + 1, came = reader->scene.frame + 1;
+
+	if (error_failed(err) || came >= promised)
+		return false;
+	if (!reader->warned_of_hold)
+		error_warn(
+			err, thing_find(&reader->scene.clip, KEY_FRAMES)->where,
+			"the clip has %ld frames, but the stream ends after %ld; holding the last",
+			promised, came);
+	reader->warned_of_hold = true;
+	return true;
+}
+
+bool
+scene_reader_next(struct scene_reader *reader, struct error *err)
+{
+	struct scene *scene = &reader->scene;
+	const bool first = !reader->started;
+
+	reader->started = true;
+	if (error_failed(err) || !reader->has_frames)
+		return first && !error_failed(err);
+	const long earliest = earliest_frame(reader, err);
+	if (earliest < 0 && !holds_last_frame(reader, err))
+		return false;
+
+	scene_begin_frame(scene, first ? earliest : scene->frame + 1, false);
+	for (size_t i = 0; i < reader->stream_count; i++) {
+		struct reader_stream *stream = &reader->streams[i];
+
+		if (stream->state != STREAM_AT_FRAME || stream->frame != scene->frame)
+			continue;
+		scene->cut |= stream->cut;
+		if (!read_frame(reader, stream, err))
+			return false;
+	}
+	return finish_block(reader, err);
+}
+
+static bool
+reads_a_pipe(const struct scene_reader *reader)
+{
+	for (size_t i = 0; i < reader->stream_count; i++)
+		if (!reader->streams[i].source.input.is_file &&
+		    reader->streams[i].state != STREAM_ENDED)
+			return true;
+	return false;
+}
+
+bool
+scene_reader_next_within(struct scene_reader *reader, struct range range, struct error *err)
+{
+	if ((!reader->started || reader->scene.frame < range.last) &&
+	    scene_reader_next(reader, err) && reader->scene.frame <= range.last) {
+		reader->any_chosen |= range_has(range, reader->scene.frame);
+		return true;
+	}
+	const long reached = reader->scene.frame;
+	while (reads_a_pipe(reader) && scene_reader_next(reader, err))
+		continue;
+	if (!reader->any_chosen)
+		error_set(err, "-r selects no frame; the stream %s frame %ld",
+		          reached > range.last ? "starts at" : "ends with", reached);
+	return false;
+}
+
+void
+scene_reader_close(struct scene_reader *reader)
+{
+	for (size_t i = 0; i < reader->stream_count; i++)
+		source_close(&reader->streams[i].source);
+	free(reader->streams);
+	scene_free(&reader->scene);
+	loader_free(&reader->loader);
+	*reader = (struct scene_reader){0};
+}

@@ -1,0 +1,284 @@
+#include "scene/scene.h"
+
+#include <string.h>
+
+#include "base/words.h"
+
+void
+scene_init(struct scene *scene)
+{
+	*scene = (struct scene){
+		.world.kind = KIND_WORLD, .clip.kind = KIND_CLIP, .tick = TICK_DECLARATIONS};
+}
+
+static void
+destroy(struct thing *thing)
+{
+	thing_free(thing);
+	free(thing);
+}
+
+void
+scene_sweep(struct scene *scene)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < scene->things.count; i++)
+		if (!scene->things.items[i]->dropped)
+			scene->things.items[kept++] = scene->things.items[i];
+	scene->things.count = kept;
+}
+
+static void
+forget_dropped(struct scene *scene)
+{
+	if (scene->dropped.count > 0)
+		scene_sweep(scene);
+	while (scene->dropped.count > 0)
+		destroy(scene->dropped.items[--scene->dropped.count]);
+}
+
+void
+scene_begin_frame(struct scene *scene, long frame, bool cut)
+{
+	forget_dropped(scene);
+	notes_clear(&scene->notes);
+	scene->framed = true;
+	scene->frame = frame;
+	scene->cut = cut;
+	scene->tick++;
+}
+
+struct thing *
+scene_find(const struct scene *scene, const char *name)
+{
+	return names_find(&scene->names, name);
+}
+
+struct thing *
+scene_require(const struct scene *scene, const char *name, struct error *err)
+{
+	struct thing *thing = scene_find(scene, name);
+
+	if (thing)
+		return thing;
+	struct suggestion near = {.word = name};
+	for (size_t i = 0; i < scene->things.count; i++)
+		if (!scene->things.items[i]->dropped)
+			suggestion_offer(&near, scene->things.items[i]->name);
+	error_set(err, "unknown name \"%.60s\"%s", name, suggestion_text(&near));
+	return NULL;
+}
+
+static bool
+name_is_free(const struct scene *scene, const char *name, struct location where, struct error *err)
+{
+	const struct thing *first = scene_find(scene, name);
+
+	if (!*name)
+		return error_at(err, where, "a name cannot be empty");
+	if (first && first->where.file)
+		return error_at(err, where, "\"%.60s\" is declared twice; the first is at %s:%ld",
+		                name, first->where.file, first->where.line);
+	return !first || error_at(err, where, "\"%.60s\" is declared twice", name);
+}
+
+struct thing *
+scene_declare(struct scene *scene, enum kind kind, const char *name, struct location where,
+              struct error *err)
+{
+	if (error_failed(err) || !name_is_free(scene, name, where, err) ||
+	    !list_reserve(&scene->things, scene->things.count + 1, err))
+		return NULL;
+	struct thing *thing = memory_new(1, sizeof *thing, err);
+	if (!thing)
+		return NULL;
+	*thing = (struct thing){
+		.kind = kind,
+		.name = memory_copy_text(name, err),
+		.where = where,
+		.id = ++scene->last_id,
+		.born = scene->tick,
+		.stamp = scene->tick,
+	};
+	if (!thing->name || !names_add(&scene->names, thing->name, thing, err)) {
+		destroy(thing);
+		return NULL;
+	}
+	scene->things.items[scene->things.count++] = thing;
+	scene->links_stale = true;
+	return thing;
+}
+
+struct thing *
+scene_declare_unique(struct scene *scene, enum kind kind, const char *name, struct error *err)
+{
+	char *unused = names_unused(&scene->names, name, err);
+	struct thing *thing = unused ? scene_declare(scene, kind, unused, NOWHERE, err) : NULL;
+
+	free(unused);
+	return thing;
+}
+
+bool
+scene_drop(struct scene *scene, struct thing *thing, struct error *err)
+{
+	if (!list_push(&scene->dropped, thing, err))
+		return false;
+	names_remove(&scene->names, thing->name);
+	thing->dropped = true;
+	scene->links_stale = true;
+	return true;
+}
+
+/* The value that this one would replace, or NULL. */
+static struct value *
+find_slot(struct thing *thing, const struct value *value)
+{
+	const bool orients = schema_is_orientation(value->spec->key);
+
+	for (size_t i = 0; i < thing->values.count; i++) {
+		struct value *slot = &thing->values.items[i];
+
+		if (value_same_key(slot, value) ||
+		    (orients && schema_is_orientation(slot->spec->key)))
+			return slot;
+	}
+	return NULL;
+}
+
+bool
+scene_set(struct scene *scene, struct thing *thing, struct value *value, struct error *err)
+{
+	struct value *slot = find_slot(thing, value);
+
+	if (slot ? value_equal(slot, value) : !list_push(&thing->values, (struct value){0}, err)) {
+		value_free(value);
+		return slot != NULL;
+	}
+	if (!slot)
+		slot = &thing->values.items[thing->values.count - 1];
+	value_free(slot);
+	*slot = *value;
+	*value = (struct value){0};
+
+	slot->stamp = thing->stamp = scene->tick;
+	thing->pose_stale = true;
+	if (slot->spec->type == VALUE_NODE || slot->spec->type == VALUE_MATERIAL ||
+	    thing == &scene->world)
+		scene->links_stale = true;
+	return true;
+}
+
+bool
+scene_set_numbers(struct scene *scene, struct thing *thing, enum key key, const double *numbers,
+                  struct error *err)
+{
+	if (error_failed(err))
+		return false;
+	struct value value = {.spec = schema_key(thing->kind, key)};
+	memcpy(value.numbers, numbers, schema_width(value.spec->type) * sizeof *numbers);
+	return scene_set(scene, thing, &value, err);
+}
+
+bool
+scene_set_real(struct scene *scene, struct thing *thing, enum key key, double number,
+               struct error *err)
+{
+	return scene_set_numbers(scene, thing, key, (const double[]){number, number, number}, err);
+}
+
+bool
+scene_set_vector(struct scene *scene, struct thing *thing, enum key key, struct vec3 vector,
+                 struct error *err)
+{
+	return scene_set_numbers(scene, thing, key, (const double[]){vector.x, vector.y, vector.z},
+	                         err);
+}
+
+bool
+scene_set_quat(struct scene *scene, struct thing *thing, struct quat rotation, struct error *err)
+{
+	double numbers[4];
+
+	quat_store(numbers, rotation);
+	return scene_set_numbers(scene, thing, KEY_QUAT, numbers, err);
+}
+
+bool
+scene_set_rate(struct scene *scene, struct rate rate, struct error *err)
+{
+	return scene_set_numbers(scene, &scene->clip, KEY_FPS,
+	                         (const double[]){(double)rate.frames, (double)rate.seconds}, err);
+}
+
+bool
+scene_set_target(struct scene *scene, struct thing *thing, enum key key, const struct thing *target,
+                 struct error *err)
+{
+	if (error_failed(err))
+		return false;
+	struct value value = {.spec = schema_key(thing->kind, key),
+	                      .text = memory_copy_text(target->name, err)};
+	return value.text && scene_set(scene, thing, &value, err);
+}
+
+void
+scene_unset(struct thing *thing, enum key key)
+{
+	const struct value *value = thing_find(thing, key);
+
+	if (!value)
+		return;
+	struct value *slot = &thing->values.items[value - thing->values.items];
+	value_free(slot);
+	*slot = thing->values.items[--thing->values.count];
+}
+
+struct rate
+scene_rate(const struct scene *scene)
+{
+	return value_rate(thing_numbers(&scene->clip, KEY_FPS));
+}
+
+double
+scene_time(const struct scene *scene)
+{
+	return rate_time(scene_rate(scene), scene->frame);
+}
+
+long
+scene_last_frame(const struct scene *scene)
+{
+	const long last = scene->framed ? (long)thing_real_or(&scene->clip, KEY_FRAMES, 0) - 1 : 0;
+
+	return last >= scene->frame ? last : -1;
+}
+
+struct vec3
+scene_up(const struct scene *scene)
+{
+	return vec3_axis(thing_int(&scene->world, KEY_UP) == UP_Z ? 2 : 1);
+}
+
+double
+scene_metre(const struct scene *scene)
+{
+	return 1 / thing_real(&scene->world, KEY_UNIT);
+}
+
+void
+scene_free(struct scene *scene)
+{
+	forget_dropped(scene);
+	for (size_t i = 0; i < scene->things.count; i++)
+		destroy(scene->things.items[i]);
+	thing_free(&scene->world);
+	thing_free(&scene->clip);
+	list_free(&scene->things);
+	list_free(&scene->nodes);
+	list_free(&scene->dropped);
+	names_free(&scene->names);
+	notes_free(&scene->notes);
+	*scene = (struct scene){0};
+}

@@ -1,0 +1,124 @@
+#include "scene/schema.h"
+
+#include "base/memory.h"
+#include "base/rate.h"
+#include "base/words.h"
+
+static const struct key_spec user_key = {.key = KEY_USER, .name = "x-", .type = VALUE_TEXT};
+
+/* The keys that a kind has besides its own. */
+static const struct key_spec *
+inherited(enum kind kind)
+{
+	static const struct key_spec none = {0};
+
+	return schema_kinds[kind].is_node ? schema_node_keys : &none;
+}
+
+bool
+schema_find_kind(const char *name, enum kind *kind, struct error *err)
+{
+	struct suggestion near;
+
+	/* Most records of a long stream are one of the last few. */
+	for (int i = KIND_USER - 1; i >= 0; i--) {
+		*kind = (enum kind)i;
+		if (words_equal(name, schema_kinds[i].name))
+			return true;
+	}
+	*kind = KIND_USER;
+	if (words_start(name, "x-"))
+		return true;
+	near = (struct suggestion){.word = name};
+	for (int i = 0; i < KIND_USER; i++)
+		suggestion_offer(&near, schema_kinds[i].name);
+	return error_set(err, "unknown kind \"%.60s\"%s", name, suggestion_text(&near));
+}
+
+const struct key_spec *
+schema_key_named(enum kind kind, const char *name)
+{
+	const struct key_spec *const groups[] = {inherited(kind), schema_kinds[kind].keys};
+
+	for (size_t i = 0; i < COUNT_OF(groups); i++)
+		for (const struct key_spec *spec = groups[i]; spec->name; spec++)
+			if (words_equal(spec->name, name))
+				return spec;
+	return NULL;
+}
+
+const struct key_spec *
+schema_find_key(enum kind kind, const char *name, struct error *err)
+{
+	const struct key_spec *spec =
+		words_start(name, "x-") ? &user_key : schema_key_named(kind, name);
+
+	if (spec)
+		return spec;
+	struct suggestion near = {.word = name};
+	for (spec = schema_kinds[kind].keys; spec->name; spec++)
+		suggestion_offer(&near, spec->name);
+	for (spec = inherited(kind); spec->name; spec++)
+		suggestion_offer(&near, spec->name);
+	error_set(err, "unknown key \"%.60s\" on %s%s", name, schema_kinds[kind].name,
+	          suggestion_text(&near));
+	return NULL;
+}
+
+const struct key_spec *
+schema_key(enum kind kind, enum key key)
+{
+	const struct key_spec *const groups[] = {schema_kinds[kind].keys, inherited(kind)};
+
+	for (size_t i = 0; i < COUNT_OF(groups); i++)
+		for (const struct key_spec *spec = groups[i]; spec->name; spec++)
+			if (spec->key == key)
+				return spec;
+	return NULL;
+}
+
+size_t
+schema_width(enum value_type type)
+{
+	static const size_t widths[VALUE_INDICES + 1] = {
+		[VALUE_REAL] = 1,  [VALUE_INTEGER] = 1, [VALUE_FLAG] = 1,      [VALUE_WORD] = 1,
+		[VALUE_RATE] = 2,  [VALUE_VECTOR] = 3,  [VALUE_DIRECTION] = 3, [VALUE_SIZE] = 3,
+		[VALUE_COLOR] = 3, [VALUE_QUAT] = 4,
+	};
+
+	return widths[type];
+}
+
+bool
+schema_is_orientation(enum key key)
+{
+	return key == KEY_QUAT || key == KEY_ROT || key == KEY_LOOK || key == KEY_DIR;
+}
+
+void
+schema_describe(const struct key_spec *spec, struct buffer *text)
+{
+	static const char *const forms[] = {
+		[VALUE_REAL] = "a number",
+		[VALUE_INTEGER] = "a whole number",
+		[VALUE_FLAG] = "0 or 1",
+		[VALUE_VECTOR] = "three numbers",
+		[VALUE_DIRECTION] = "three numbers, not all 0",
+		[VALUE_SIZE] = "one or three numbers",
+		[VALUE_COLOR] = "#rrggbb, or one or three numbers",
+		[VALUE_QUAT] = "four numbers, not all 0",
+		[VALUE_RATE] = RATE_FORMS,
+		[VALUE_NODE] = "a node's name",
+		[VALUE_MATERIAL] = "a material's name",
+		[VALUE_TEXT] = "text",
+		[VALUE_REALS] = "an array of numbers",
+		[VALUE_INDICES] = "an array of indices",
+	};
+	char words[WORDS_LENGTH];
+
+	buffer_add_text(text, spec->words ? words_join(words, spec->words) : forms[spec->type]);
+	if (spec->type != VALUE_FLAG && spec->min > -SCHEMA_LARGEST)
+		buffer_print(text, " from %.9g", spec->min);
+	if (spec->type != VALUE_FLAG && spec->max < SCHEMA_LARGEST)
+		buffer_print(text, " to %.9g", spec->max);
+}

@@ -1,0 +1,167 @@
+/* Every kind of record and every key, with its type, unit, range and default. */
+#pragma once
+
+#include "base/buffer.h"
+
+enum { SCENE_FORMAT_VERSION = 1 };
+
+enum kind {
+	/* Nodes */
+	KIND_NODE,
+	KIND_SPHERE,
+	KIND_BOX,
+	KIND_CAPSULE,
+	KIND_CYLINDER,
+	KIND_PLANE,
+	KIND_MESH,
+	KIND_INSTANCE,
+	KIND_CAMERA,
+	KIND_LIGHT,
+	KIND_JOINT,
+	/* Other things */
+	KIND_MATERIAL,
+	KIND_WORLD,
+	KIND_CLIP,
+	/* Motion, for animate to run */
+	KIND_KEY,
+	KIND_TRACK,
+	/* The stream's own structure */
+	KIND_PEGBAR,
+	KIND_DONE,
+	KIND_FRAME,
+	KIND_END,
+	KIND_SET,
+	KIND_DROP,
+	KIND_INCLUDE,
+	KIND_MODEL,
+	/* Any kind that starts with x- */
+	KIND_USER,
+};
+
+enum key {
+	KEY_ANGLE,
+	KEY_ASPECT,
+	KEY_AXIS,
+	KEY_BLEND,
+	KEY_CHECKER,
+	KEY_CHECKER_COLOR,
+	KEY_COLOR,
+	KEY_CONE,
+	KEY_CUT,
+	KEY_DIR,
+	KEY_EMIT,
+	KEY_FACES,
+	KEY_FADE,
+	KEY_FILE,
+	KEY_FOV,
+	KEY_FPS,
+	KEY_FRAMES,
+	KEY_GROUND,
+	KEY_HORIZON,
+	KEY_INTERP,
+	KEY_LENGTH,
+	KEY_LOOK,
+	KEY_MATERIAL,
+	KEY_MAX,
+	KEY_METALLIC,
+	KEY_MIN,
+	KEY_NORMALS,
+	KEY_OF,
+	KEY_ORDER,
+	KEY_PARENT,
+	KEY_POS,
+	KEY_POWER,
+	KEY_QUAT,
+	KEY_RADIUS,
+	KEY_REACH,
+	KEY_ROT,
+	KEY_ROUGHNESS,
+	KEY_SCALE,
+	KEY_SEALED,
+	KEY_SIZE,
+	KEY_SLIDE,
+	KEY_SMOOTH,
+	KEY_SOFTNESS,
+	KEY_SPECULAR,
+	KEY_START,
+	KEY_TAPER,
+	KEY_TIME,
+	KEY_TIMES,
+	KEY_TYPE,
+	KEY_UNIT,
+	KEY_UP,
+	KEY_VERTICES,
+	KEY_VISIBLE,
+	KEY_USER, /* any key that starts with x- */
+};
+
+enum value_type {
+	VALUE_REAL,
+	VALUE_INTEGER,
+	VALUE_FLAG,
+	VALUE_VECTOR,
+	VALUE_DIRECTION, /* a vector that is not zero */
+	VALUE_SIZE,      /* a vector, or one number for all three */
+	VALUE_COLOR,
+	VALUE_QUAT,
+	VALUE_WORD,
+	VALUE_RATE,
+	VALUE_NODE,     /* the name of a node */
+	VALUE_MATERIAL, /* the name of a material */
+	VALUE_TEXT,
+	VALUE_REALS,
+	VALUE_INDICES,
+};
+
+/* The words of VALUE_WORD keys, in the order of their lists. */
+enum up_axis { UP_UNKNOWN = -1, UP_Y, UP_Z };
+enum light_type { LIGHT_SUN, LIGHT_POINT, LIGHT_SPOT, LIGHT_SKY };
+enum joint_type { JOINT_BALL, JOINT_SADDLE, JOINT_HINGE, JOINT_SLIDER, JOINT_FIXED };
+enum interp { INTERP_STEP, INTERP_LINEAR, INTERP_SMOOTH };
+
+extern const char *const up_axis_names[];
+extern const char *const euler_order_names[];
+
+/* No number in a scene is larger, which keeps squares and products within a float. */
+#define SCHEMA_LARGEST 1e12
+
+struct key_spec {
+	enum key key;
+	const char *name;
+	enum value_type type;
+	const char *unit;   /* or NULL */
+	double min, max;    /* of each number */
+	double fallback[4]; /* the default; NaN first if the key has none */
+	const char *const *words;
+};
+
+struct kind_spec {
+	const char *name;
+	bool named;
+	bool is_node;                /* it also has schema_node_keys */
+	const struct key_spec *keys; /* ends with a row that has no name */
+};
+
+extern const struct kind_spec schema_kinds[KIND_USER];
+extern const struct key_spec schema_node_keys[];
+
+/* Looks a kind up in any letter case. An unknown one is an error that suggests the nearest. */
+bool schema_find_kind(const char *name, enum kind *kind, struct error *err);
+
+/* The same for a key of a kind; NULL on error. */
+const struct key_spec *schema_find_key(enum kind kind, const char *name, struct error *err);
+
+/* The kind's key of this name, or NULL. */
+const struct key_spec *schema_key_named(enum kind kind, const char *name);
+
+/* The kind's row for this key, or NULL. */
+const struct key_spec *schema_key(enum kind kind, enum key key);
+
+/* How many numbers a value holds outside any array; 0 for names, text and arrays. */
+size_t schema_width(enum value_type type);
+
+/* quat, rot, look and dir all say which way a node points, so each replaces the others. */
+bool schema_is_orientation(enum key key);
+
+/* Adds what the key accepts, such as "a number from 0 to 1". */
+void schema_describe(const struct key_spec *spec, struct buffer *text);

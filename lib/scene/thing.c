@@ -1,0 +1,217 @@
+#include "scene/thing.h"
+
+const struct value *
+thing_find(const struct thing *thing, enum key key)
+{
+	for (size_t i = 0; i < thing->values.count; i++)
+		if (thing->values.items[i].spec->key == key)
+			return &thing->values.items[i];
+	return NULL;
+}
+
+const double *
+thing_numbers(const struct thing *thing, enum key key)
+{
+	const struct value *value = thing_find(thing, key);
+
+	return value ? value->numbers : schema_key(thing->kind, key)->fallback;
+}
+
+double
+thing_real(const struct thing *thing, enum key key)
+{
+	return thing_numbers(thing, key)[0];
+}
+
+int
+thing_int(const struct thing *thing, enum key key)
+{
+	return (int)thing_real(thing, key);
+}
+
+struct vec3
+thing_vector(const struct thing *thing, enum key key)
+{
+	return vec3_load(thing_numbers(thing, key));
+}
+
+double
+thing_real_or(const struct thing *thing, enum key key, double fallback)
+{
+	const struct value *value = thing_find(thing, key);
+
+	return value ? value->numbers[0] : fallback;
+}
+
+struct vec3
+thing_vector_or(const struct thing *thing, enum key key, struct vec3 fallback)
+{
+	const struct value *value = thing_find(thing, key);
+
+	return value ? vec3_load(value->numbers) : fallback;
+}
+
+const struct array *
+thing_array(const struct thing *thing, enum key key)
+{
+	static const struct array empty = {0};
+	const struct value *value = thing_find(thing, key);
+
+	return value ? &value->array : &empty;
+}
+
+struct thing *
+thing_target(const struct thing *thing, enum key key)
+{
+	const struct value *value = thing_find(thing, key);
+
+	return value ? value->target : NULL;
+}
+
+struct quat
+thing_rotation(const struct thing *thing)
+{
+	const struct value *euler = thing_find(thing, KEY_ROT);
+
+	if (euler)
+		return quat_from_euler(euler->numbers,
+		                       euler_order_names[thing_int(thing, KEY_ORDER)]);
+	return quat_unit(quat_load(thing_numbers(thing, KEY_QUAT)));
+}
+
+enum light_type
+thing_light_type(const struct thing *light)
+{
+	if (thing_find(light, KEY_TYPE))
+		return (enum light_type)thing_int(light, KEY_TYPE);
+	if (!thing_find(light, KEY_POS))
+		return LIGHT_SUN;
+	return thing_find(light, KEY_DIR) || thing_find(light, KEY_LOOK) ? LIGHT_SPOT : LIGHT_POINT;
+}
+
+static bool
+is_new_key(const struct thing *thing, const struct value *value, struct error *err)
+{
+	for (size_t i = 0; i < thing->values.count; i++) {
+		const struct value *other = &thing->values.items[i];
+
+		if (value_same_key(other, value))
+			return error_set(err, "%s is given twice", value_key_name(value));
+		if (schema_is_orientation(other->spec->key) &&
+		    schema_is_orientation(value->spec->key))
+			return error_set(err, "give either %s or %s, not both", other->spec->name,
+			                 value->spec->name);
+	}
+	return true;
+}
+
+bool
+thing_parse(struct thing *thing, const struct record *record, const struct value_options *options,
+            struct error *err)
+{
+	for (size_t i = 0; i < record->fields.count; i++) {
+		const struct field *field = &record->fields.items[i];
+		const struct key_spec *spec = schema_find_key(thing->kind, field->key, err);
+		struct value value;
+
+		if (!spec || !value_parse(&value, spec, field, options, err))
+			return error_locate(err, record->where);
+		value.where = record->where;
+		if (!is_new_key(thing, &value, err) || !list_push(&thing->values, value, err)) {
+			value_free(&value);
+			return error_locate(err, record->where);
+		}
+	}
+	return true;
+}
+
+/* The line of the latest change, which is the one that broke the thing. */
+static struct location
+last_change(const struct thing *thing)
+{
+	for (size_t i = 0; i < thing->values.count; i++)
+		if (thing->values.items[i].stamp == thing->stamp &&
+		    thing->values.items[i].where.file)
+			return thing->values.items[i].where;
+	return thing->where;
+}
+
+static bool
+arrays_changed(const struct thing *thing)
+{
+	for (size_t i = 0; i < thing->values.count; i++)
+		if (thing->values.items[i].stamp == thing->stamp &&
+		    thing->values.items[i].spec->type >= VALUE_REALS)
+			return true;
+	return false;
+}
+
+static bool
+check_mesh(const struct thing *mesh, struct error *err)
+{
+	const struct array *vertices = thing_array(mesh, KEY_VERTICES),
+			   *faces = thing_array(mesh, KEY_FACES);
+	const size_t normals = thing_array(mesh, KEY_NORMALS)->count;
+
+	if (vertices->count % 3 != 0)
+		return error_set(err, "vertices holds %zu numbers, not three for each vertex",
+		                 vertices->count);
+	if (faces->count % 3 != 0)
+		return error_set(err, "faces holds %zu numbers, not three for each triangle",
+		                 faces->count);
+	if (normals != 0 && normals != vertices->count)
+		return error_set(err, "normals holds %zu numbers, but vertices holds %zu", normals,
+		                 vertices->count);
+	for (size_t i = 0; faces->indices && i < faces->count; i++)
+		if (faces->indices[i] >= vertices->count / 3)
+			return error_set(
+				err,
+				"faces names vertex %u, but there are only %zu, counted from 0",
+				faces->indices[i], vertices->count / 3);
+	for (size_t i = 0; vertices->reals && i < vertices->count; i++)
+		if (fabsf(vertices->reals[i]) > SCHEMA_LARGEST)
+			return error_set(err, "vertices holds %g; no number may exceed %g",
+			                 vertices->reals[i], SCHEMA_LARGEST);
+	return true;
+}
+
+static bool
+check_kind(const struct thing *thing, struct error *err)
+{
+	switch (thing->kind) {
+	case KIND_MESH:
+		return !arrays_changed(thing) || check_mesh(thing, err);
+	case KIND_INSTANCE:
+		return thing_target(thing, KEY_OF) || error_set(err, "it needs of=NAME");
+	case KIND_JOINT:
+		return thing_real_or(thing, KEY_MIN, -INFINITY) <=
+		               thing_real_or(thing, KEY_MAX, INFINITY) ||
+		       error_set(err, "min is above max");
+	default:
+		return true;
+	}
+}
+
+bool
+thing_check(const struct thing *thing, struct error *err)
+{
+	return check_kind(thing, err) ||
+	       error_prefix(err, last_change(thing),
+	                    "%s \"%.60s\": ", schema_kinds[thing->kind].name, thing->name);
+}
+
+void
+thing_clear(struct thing *thing)
+{
+	while (thing->values.count > 0)
+		value_free(&thing->values.items[--thing->values.count]);
+}
+
+void
+thing_free(struct thing *thing)
+{
+	thing_clear(thing);
+	list_free(&thing->values);
+	free(thing->name);
+	thing->name = NULL;
+}

@@ -1,0 +1,72 @@
+/* One declared thing: a node, a material, the world or the clip. */
+#pragma once
+
+#include "math/affine.h"
+#include "scene/value.h"
+
+/* Where a node stands, as of the last scene_pose. */
+struct pose {
+	struct affine local, world;
+	struct quat turn; /* the world rotation, without scale */
+	uint64_t stamp;   /* the latest change to this node or any above it */
+	bool visible;     /* it and every node above it */
+};
+
+struct thing {
+	enum kind kind;
+	char *name; /* NULL for the world and the clip */
+	struct location where;
+	LIST(struct value) values; /* only the keys that were given */
+
+	uint64_t id;          /* from 1, and never reused */
+	uint64_t born, stamp; /* the scene's ticks at its declaration and its last change */
+	bool dropped;
+
+	/* Nodes only, kept by scene_settle. */
+	struct thing *parent, *first_child, *next_sibling;
+	size_t index; /* its place in the scene's things */
+	struct pose pose;
+	bool pose_stale;
+};
+
+/* NULL if the key was never given. */
+const struct value *thing_find(const struct thing *thing, enum key key);
+
+/* These fall back on the schema's default. The thing's kind must have the key. */
+const double *thing_numbers(const struct thing *thing, enum key key);
+double thing_real(const struct thing *thing, enum key key);
+int thing_int(const struct thing *thing, enum key key);
+struct vec3 thing_vector(const struct thing *thing, enum key key);
+
+/* For keys without a default of their own. */
+double thing_real_or(const struct thing *thing, enum key key, double fallback);
+struct vec3 thing_vector_or(const struct thing *thing, enum key key, struct vec3 fallback);
+
+/* Empty if the key was never given. */
+const struct array *thing_array(const struct thing *thing, enum key key);
+
+/* The thing that a key names, or NULL. Valid once the scene has settled. */
+struct thing *thing_target(const struct thing *thing, enum key key);
+
+/* The rotation given by quat= or rot=, before any hinge or aim. */
+struct quat thing_rotation(const struct thing *thing);
+
+/* A light's type=, or else the one that its other keys suggest. */
+enum light_type thing_light_type(const struct thing *light);
+
+static inline bool
+thing_is_node(const struct thing *thing)
+{
+	return schema_kinds[thing->kind].is_node;
+}
+
+/* Parses every field of a record into a thing's values, which must be empty. */
+bool thing_parse(struct thing *thing, const struct record *record,
+                 const struct value_options *options, struct error *err);
+
+/* Checks what no single key shows, such as a face that points past the vertices. */
+bool thing_check(const struct thing *thing, struct error *err);
+
+/* Frees the values and keeps the list's memory. */
+void thing_clear(struct thing *thing);
+void thing_free(struct thing *thing);

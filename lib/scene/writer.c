@@ -1,0 +1,97 @@
+#include "scene/writer.h"
+
+static bool
+end_line(struct scene_writer *writer, struct error *err)
+{
+	buffer_add_char(&writer->text, '\n');
+	return output_send(&writer->series.output, &writer->text, err);
+}
+
+/* A declaration if the thing is newer than tick `since`, or else a `set` of its newer keys. */
+static bool
+write_thing(struct scene_writer *writer, const struct thing *thing, uint64_t since,
+            struct error *err)
+{
+	if (thing->stamp <= since || thing->dropped)
+		return true;
+	const bool is_new = since == 0 || thing->born > since;
+	record_begin(&writer->text, is_new ? schema_kinds[thing->kind].name : "set", thing->name);
+	for (size_t i = 0; i < thing->values.count; i++)
+		if (thing->values.items[i].stamp > since)
+			value_format(&thing->values.items[i], writer->plain, &writer->text);
+	return end_line(writer, err);
+}
+
+static bool
+write_changes(struct scene_writer *writer, const struct scene *scene, uint64_t since,
+              struct error *err)
+{
+	for (size_t i = 0; i < scene->dropped.count; i++) {
+		if (scene->dropped.items[i]->born > since)
+			continue;
+		record_begin(&writer->text, "drop", scene->dropped.items[i]->name);
+		end_line(writer, err);
+	}
+	for (size_t i = 0; i < scene->things.count && !error_failed(err); i++)
+		write_thing(writer, scene->things.items[i], since, err);
+	for (writer->note.next = 0;
+	     !error_failed(err) && notes_read(&scene->notes, &writer->note, err);) {
+		buffer_add(&writer->text, writer->note.line.bytes, writer->note.line.length);
+		end_line(writer, err);
+	}
+	return !error_failed(err);
+}
+
+static bool
+write_declarations(struct scene_writer *writer, const struct scene *scene, struct error *err)
+{
+	buffer_print(&writer->text, "pegbar %d sealed=1\n", SCENE_FORMAT_VERSION);
+	if (scene->world.values.count > 0)
+		write_thing(writer, &scene->world, 0, err);
+	if (scene->clip.values.count > 0 && scene->tick == TICK_DECLARATIONS)
+		write_thing(writer, &scene->clip, 0, err);
+	return write_changes(writer, scene, 0, err);
+}
+
+static bool
+write_frame(struct scene_writer *writer, const struct scene *scene, struct error *err)
+{
+	buffer_print(&writer->text, "frame %ld%s\n", scene->frame, scene->cut ? " cut=1" : "");
+	write_changes(writer, scene, writer->written, err);
+	buffer_add_text(&writer->text, "end\n");
+	return !error_failed(err);
+}
+
+bool
+scene_write(struct scene_writer *writer, const struct scene *scene, struct error *err)
+{
+	const bool numbered = series_is_numbered(writer->series.path);
+	const bool again = writer->written == scene->tick;
+
+	/* Until the second call, a still cannot be told from the declarations of a clip. */
+	if (numbered ? writer->written == 0 : again) {
+		writer->written = scene->tick;
+		return !error_failed(err);
+	}
+	if (error_failed(err) || !series_begin(&writer->series, scene->frame, err) ||
+	    !(writer->series.fresh ? write_declarations(writer, scene, err)
+	                           : write_frame(writer, scene, err)))
+		return false;
+	if (numbered)
+		buffer_add_text(&writer->text, "done\n");
+	writer->written = scene->tick;
+	return output_send(&writer->series.output, &writer->text, err) &&
+	       series_end(&writer->series, err);
+}
+
+bool
+scene_writer_close(struct scene_writer *writer, struct error *err)
+{
+	if (writer->series.output.file && !error_failed(err)) {
+		buffer_add_text(&writer->text, "done\n");
+		output_send(&writer->series.output, &writer->text, err);
+	}
+	buffer_free(&writer->text);
+	note_free(&writer->note);
+	return series_close(&writer->series, err);
+}

@@ -1,0 +1,25 @@
+/* Writes a sealed scene stream: the declarations, and then only what each frame changed. */
+#pragma once
+
+#include "base/series.h"
+#include "scene/scene.h"
+
+/* Start with {.series.path = the value of -o, .plain = ...}. */
+struct scene_writer {
+	struct series series;
+	bool plain;
+
+	uint64_t written; /* the last tick */
+	struct buffer text;
+	struct note note;
+};
+
+/*
+ * Writes and flushes the scene's present tick: call it after the declarations and after each
+ * frame, which for a still is the same tick again. With a numbered path, each frame's whole state
+ * goes to a file of its own, as a still.
+ */
+bool scene_write(struct scene_writer *writer, const struct scene *scene, struct error *err);
+
+/* Closes the seal and keeps the file, unless err holds an error. Safe on a zeroed struct. */
+bool scene_writer_close(struct scene_writer *writer, struct error *err);

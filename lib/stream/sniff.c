@@ -1,0 +1,80 @@
+#include "stream/sniff.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/words.h"
+
+/* A live pipe may hold no more than a short first frame, so wait for very little. */
+enum { BYTES_WANTED = 12, WORD_LENGTH = 16 };
+
+const char *const model_format_names[] = {"scene", "bvh", NULL};
+
+static const struct {
+	size_t offset;
+	const char *magic, *what;
+} strangers[] = {
+	{0, "\x89PNG", "a PNG image"},
+	{0, "\xff\xd8\xff", "a JPEG image"},
+	{0, "GIF8", "a GIF image"},
+	{0, "#?RADIANCE", "a Radiance image"},
+	{4, "ftyp", "a video"},
+	{0, "\x1a\x45\xdf\xa3", "a video"},
+	{0, "\x1f\x8b", "compressed with gzip"},
+	{0, "PK\x03\x04", "a zip archive"},
+};
+
+static const char *
+name_stranger(const unsigned char *bytes, size_t count)
+{
+	for (size_t i = 0; i < COUNT_OF(strangers); i++) {
+		const size_t offset = strangers[i].offset, length = strlen(strangers[i].magic);
+
+		if (count >= offset + length &&
+		    memcmp(bytes + offset, strangers[i].magic, length) == 0)
+			return strangers[i].what;
+	}
+	if (count > 2 && bytes[0] == 'P' && bytes[1] && strchr("1234567Ff", bytes[1]) &&
+	    bytes[2] <= ' ')
+		return "a PNM image";
+	return NULL;
+}
+
+/* Passing over every byte outside ASCII, and NUL, copes with byte-order marks and UTF-16. */
+static void
+first_word(const unsigned char *bytes, size_t count, char word[WORD_LENGTH])
+{
+	size_t length = 0;
+	bool in_comment = false;
+
+	for (size_t i = 0; i < count && length + 1 < WORD_LENGTH; i++) {
+		const unsigned char c = bytes[i];
+
+		if (c == 0 || c >= 0x80)
+			continue;
+		in_comment = c == '#' || (in_comment && c != '\n' && c != '\r');
+		if (c > ' ' && !in_comment)
+			word[length++] = (char)c;
+		else if (length > 0)
+			break;
+	}
+	word[length] = '\0';
+}
+
+bool
+sniff_model(struct input *input, enum model_format *format, struct error *err)
+{
+	const size_t count = input_peek(input, BYTES_WANTED, err);
+	const char *stranger = name_stranger(input->at, count);
+	char word[WORD_LENGTH];
+
+	if (stranger)
+		return error_set(err, "%s: is %s, not a scene", input->name, stranger);
+	first_word(input->at, count, word);
+	const bool by_content = words_equal(word, "HIERARCHY") || words_equal(word, "ROOT");
+	const bool by_suffix =
+		words_equal(path_suffix(input->name), "bvh") && !words_equal(word, "pegbar");
+	*format = by_content || by_suffix ? MODEL_BVH : MODEL_SCENE;
+	return !error_failed(err);
+}
