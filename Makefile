@@ -4,12 +4,16 @@
 # make bench      measure speed beside the peers
 # make install    under PREFIX and DESTDIR; make uninstall undoes it
 # make dist       pack the sources
+# make clean      remove what was built
+#
+# Programs, tests and manuals are found by wildcard. BUILD and BIN keep several builds apart.
 
 VERSION := $(shell sed -n 's/.*PEGBAR_VERSION "\(.*\)"/\1/p' lib/cli/version.h)
 
 PREFIX ?= /usr/local
 BUILD ?= build
 BIN ?= bin
+TARBALL ?= pegbar-$(VERSION).tar.gz
 CFLAGS ?= -O2 -g
 
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
@@ -36,22 +40,35 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) \
 	$(foreach level,$(LEVELS),$(patsubst %.c,$(BUILD)/%.$(level).o,$(filter %_simd.c,$(SOURCES))))
 ARCHIVE := $(BUILD)/libpegbar.a
 TOOLS := $(patsubst tools/%.c,%,$(wildcard tools/*.c))
-UNITS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/lib/test_*.c))
+UNITS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/lib/test_*.c)))
 UNIT_SUPPORT := $(BUILD)/tests/lib/support.o
+MANUALS := $(wildcard man/*.[1-8])
 
-.PHONY: all units
+.PHONY: all objects units check check-data lint format bench install uninstall dist clean always
 .DELETE_ON_ERROR:
 .SECONDARY:
 
+# Building
+
 all: $(TOOLS:%=$(BIN)/%)
+objects: $(OBJECTS) $(TOOLS:%=$(BUILD)/tools/%.o)
 units: $(UNITS)
 
-$(BUILD)/%.o: %.c Makefile
+# Every object depends on a record of the commands, which is rewritten when they change.
+COMMANDS := $(strip $(COMPILE) $(foreach level,$(LEVELS),$(FLAGS_$(level))) $(LINK) $(LIBRARIES))
+ifneq ($(COMMANDS),$(shell cat $(BUILD)/commands 2>/dev/null))
+$(BUILD)/commands: always
+endif
+$(BUILD)/commands:
+	@mkdir -p $(@D)
+	@printf '%s\n' '$(subst ','\'',$(COMMANDS))' >$@
+
+$(BUILD)/%.o: %.c $(BUILD)/commands
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
 define level_rule
-$(BUILD)/%.$(1).o: %.c Makefile
+$(BUILD)/%.$(1).o: %.c $(BUILD)/commands
 	@mkdir -p $$(@D)
 	$$(COMPILE) $(FLAGS_$(1)) -DSIMD_TARGET=$(1) -c $$< -o $$@
 endef
@@ -65,7 +82,80 @@ $(BIN)/%: $(BUILD)/tools/%.o $(ARCHIVE)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(LIBRARIES) -o $@
 
-$(BUILD)/tests/lib/test_%: $(BUILD)/tests/lib/test_%.o $(UNIT_SUPPORT) $(ARCHIVE)
+$(UNITS): %: %.o $(UNIT_SUPPORT) $(ARCHIVE)
 	$(LINK) $^ -lcmocka $(LIBRARIES) -o $@
 
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/tools/*.d $(BUILD)/lib/*/*.d $(BUILD)/tests/lib/*.d)
+
+# Testing. Each file of tests leaves a report in the Test Anything Protocol, so -j runs several.
+
+UNIT_REPORTS := $(UNITS:%=%.tap)
+TOOL_REPORTS := $(patsubst %.bats,$(BUILD)/%.tap,$(sort $(wildcard tests/tools/*.bats)))
+
+BATS = PEGBAR_BIN="$(abspath $(BIN))" PEGBAR_BUILD="$(abspath $(BUILD))" \
+	DATA="$(if $(DATA),$$(CDPATH= cd "$(DATA)" && pwd))" bats --tap
+report = mkdir -p $(@D); { $(1) || echo "Bail out! $< ended with status $$?"; } \
+	</dev/null >$@ 2>&1; cat $@
+
+$(UNIT_REPORTS): %.tap: % always
+	@$(call report,CMOCKA_MESSAGE_OUTPUT=tap $<)
+
+$(TOOL_REPORTS): $(BUILD)/%.tap: %.bats all always
+	@$(call report,$(BATS) $<)
+
+check: $(UNIT_REPORTS) $(TOOL_REPORTS)
+	@awk -f tests/tally.awk runner=cmocka $(UNIT_REPORTS) runner=bats $(TOOL_REPORTS)
+
+check-data: all
+	@test -d "$(DATA)" || { echo "make check-data needs DATA=DIR, a folder" >&2; exit 2; }
+	@{ $(BATS) --filter '^data: ' tests/tools || echo "Bail out! bats failed"; } </dev/null 2>&1 \
+		| tee $(BUILD)/data.tap
+	@awk -f tests/tally.awk runner=data $(BUILD)/data.tap
+
+bench: all
+	PEGBAR_BIN="$(abspath $(BIN))" scripts/bench/run
+
+# Linting. clang-tidy is slow, so each file is a target of its own: make tidy/tools/probe.c
+
+C_FILES := $(wildcard lib/*/*.[ch] tools/*.[ch] tests/lib/*.[ch])
+SHELL_FILES = $(shell grep -rlIE '^.(!.*(sh|bats)$$| shellcheck shell=)' .ci scripts tests)
+
+lint: $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
+	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
+	@echo shellcheck; shellcheck --external-sources --source-path=SCRIPTDIR \
+		$(sort $(SHELL_FILES) $(wildcard tests/tools/*.bats tests/tools/*.bash))
+	@echo mandoc; mandoc -Tlint -Wstyle $(MANUALS)
+
+tidy/%: % always
+	@echo clang-tidy $<; clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) -fno-caret-diagnostics
+
+format:
+	clang-format -i $(C_FILES)
+
+# Installing. Names such as animate belong to others in bin, so only the dispatcher goes there.
+
+TARGET = $(DESTDIR)$(PREFIX)
+manual_folder = $(TARGET)/share/man/man$(subst .,,$(suffix $(1)))
+
+install: all
+	install -d "$(TARGET)/libexec/pegbar" "$(TARGET)/share/pegbar"
+	umask 022; mkdir -p "$(TARGET)/bin" \
+		$(foreach section,$(sort $(suffix $(MANUALS))),"$(call manual_folder,$(section))")
+	install -m 755 $(BIN)/pegbar "$(TARGET)/bin"
+	install -m 755 $(patsubst %,$(BIN)/%,$(filter-out pegbar,$(TOOLS))) "$(TARGET)/libexec/pegbar"
+	$(foreach page,$(MANUALS),install -m 644 $(page) "$(call manual_folder,$(page))" &&) true
+	cp -R scripts/examples "$(TARGET)/share/pegbar"
+	chmod -R u=rwX,go=rX "$(TARGET)/share/pegbar"
+
+uninstall:
+	rm -rf "$(TARGET)/libexec/pegbar" "$(TARGET)/share/pegbar"
+	rm -f "$(TARGET)/bin/pegbar" \
+		$(foreach page,$(MANUALS),"$(call manual_folder,$(page))/$(notdir $(page))")
+
+dist:
+	tar -czf "$(TARBALL)" --sort=name --owner=0 --group=0 --transform 's,^,pegbar-$(VERSION)/,S' \
+		$(wildcard Makefile README.md .ci .clang-* .gitignore lib man scripts tests tools)
+
+clean:
+	rm -rf $(BUILD) $(TOOLS:%=$(BIN)/%)
+	@rmdir $(BIN) 2>/dev/null || true
