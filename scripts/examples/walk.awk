@@ -19,7 +19,7 @@ BEGIN {
 	FOOT_OUT = 6.5  # from the line of travel to a planted ankle
 	TOE_OUT = 6     # how far the feet are turned out
 	TOE_OFF = 0.62  # the phase at which a foot leaves the floor
-	LANDING = 32.7    # how far ahead of the pelvis a foot is put down
+	LANDING = 32.7  # how far ahead of the pelvis a foot is put down
 
 	# The pelvis is highest as it passes over a foot. A nearly straight knee turns a millimetre
 	# here into a degree or two, so these go together with LANDING and the foot's pitch.

@@ -1,0 +1,32 @@
+#!/usr/bin/env bats
+# The examples that the project ships.
+
+load support
+
+@test "walk.bvh is what walk.awk makes, within rounding" {
+	awk -f "$EXAMPLES/walk.awk" >made.bvh
+	diff <(grep -v '^[-0-9]' made.bvh) <(grep -v '^[-0-9]' "$EXAMPLES/walk.bvh")
+	paste -d ' ' made.bvh "$EXAMPLES/walk.bvh" | awk '
+		/nan|inf/ { exit 1 }
+		/^[-0-9]/ {
+			for (i = 1; i <= NF / 2; i++)
+				if (($i - $(i + NF / 2)) ^ 2 > 0.011 ^ 2)
+					exit 1
+		}'
+}
+
+@test "the walker's toes are planted, and neither sink nor slide" {
+	animate "$EXAMPLES/walk.bvh" | probe -n LeftToeBase -n RightToeBase | awk '
+		function fault(what) { print "frame " $1 ": " $3 " " what; faults++ }
+		NR == 1 { next }
+		{ down = $5 < 2.52 }
+		$5 < 2.48 { fault("sinks") }
+		down && was_down[$3] && ($4 - x[$3]) ^ 2 + ($6 - z[$3]) ^ 2 > 0.06 ^ 2 { fault("slides") }
+		{ was_down[$3] = down; x[$3] = $4; z[$3] = $6; planted += down }
+		END { exit faults > 0 || planted < NR / 3 }'
+}
+
+@test "the ball lands on the drum" {
+	near "$(animate "$EXAMPLES/ball.scene" | probe -n ball | tail -n 1 | cut -f 1,4-6)" \
+		"24 1.1 0.5 0" 1e-6
+}
