@@ -58,6 +58,7 @@ buffer_print(struct buffer *buffer, const char *format, ...)
 	const int length = vsnprintf(NULL, 0, format, arguments);
 	va_end(arguments);
 
+	buffer->failed |= length < 0;
 	char *room = length < 0 ? NULL : buffer_extend(buffer, (size_t)length);
 	if (!room)
 		return;

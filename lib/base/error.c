@@ -5,6 +5,24 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/utf8.h"
+
+/* Messages quote pieces of the input, which must not break the line or drive the terminal. */
+static void
+make_printable(char *line)
+{
+	uint32_t code;
+
+	while (*line) {
+		const size_t length = utf8_decode(line, &code);
+
+		if (length == 0 || code < ' ' || (code >= 0x7f && code < 0xa0))
+			*line++ = '?';
+		else
+			line += length;
+	}
+}
+
 PRINTF_LIKE(3, 0)
 static void
 compose(char line[ERROR_LENGTH], struct location where, const char *format, va_list arguments)
@@ -16,11 +34,7 @@ compose(char line[ERROR_LENGTH], struct location where, const char *format, va_l
 	else if (where.file)
 		used = snprintf(line, ERROR_LENGTH, "%.500s: ", where.file);
 	vsnprintf(line + used, ERROR_LENGTH - (size_t)used, format, arguments);
-
-	/* Messages quote the input, which must not break the line or drive the terminal. */
-	for (char *c = line; *c; c++)
-		if ((unsigned char)*c < ' ' || *c == 0x7f)
-			*c = '?';
+	make_printable(line);
 }
 
 void
@@ -53,6 +67,7 @@ error_record_prefix(struct error *err, struct location where, const char *format
 	compose(line, where, format, arguments);
 	va_end(arguments);
 	strncat(line, err->message, sizeof line - strlen(line) - 1);
+	make_printable(line);
 	memcpy(err->message, line, sizeof line);
 }
 

@@ -15,20 +15,28 @@ enum { MOST_ATTEMPTS = 1000, STDIO_BUFFER = 1 << 16 };
 /* Global because a signal handler has no other way to find it. */
 static _Atomic(const char *) open_draft;
 
-bool
-output_adopt(struct output *output, int fd, const char *name, struct error *err)
+static bool
+attach(struct output *output, int fd, const char *name, struct error *err)
 {
 	if (fd < 0)
 		return error_system(err, name);
 	output->name = memory_copy_text(name, err);
-	output->file = output->name ? fdopen(fd, "wb") : NULL;
+	output->stdio_buffer = memory_new(STDIO_BUFFER, 1, err);
+	output->file = output->name && output->stdio_buffer ? fdopen(fd, "wb") : NULL;
 	if (!output->file) {
 		error_system(err, name);
 		close(fd);
-		return output_close(output, err);
+		return false;
 	}
-	setvbuf(output->file, NULL, _IOFBF, STDIO_BUFFER);
+	setvbuf(output->file, output->stdio_buffer, _IOFBF, STDIO_BUFFER);
 	return true;
+}
+
+bool
+output_adopt(struct output *output, int fd, const char *name, struct error *err)
+{
+	*output = (struct output){0};
+	return attach(output, fd, name, err) || output_close(output, err);
 }
 
 /* Returns a descriptor, or -1 with errno set. */
@@ -56,35 +64,38 @@ create_draft(struct output *output, struct error *err)
 	return -1;
 }
 
-/* Whether the file is the one that the shell opened for us, as with -o /dev/stdout. */
+/* `old` is the file that the draft will replace, or NULL. */
 static bool
-is_standard_output(const char *path, const struct stat *status)
+open_draft_for(struct output *output, const char *path, const struct stat *old, struct error *err)
 {
-	struct stat standard;
-
-	return strncmp(path, "/dev/", 5) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
-	       standard.st_dev == status->st_dev && standard.st_ino == status->st_ino;
+	/* Renaming would get round a file's write protection, which the shell's > respects. */
+	if (old && access(path, W_OK) != 0)
+		return error_system(err, path);
+	output->target = path_follow_links(path, err);
+	if (!output->target || !attach(output, create_draft(output, err), path, err))
+		return output_close(output, err);
+	if (old)
+		fchmod(fileno(output->file), old->st_mode & 0777);
+	return true;
 }
 
 bool
 output_open(struct output *output, const char *path, struct error *err)
 {
 	struct stat status;
-	const bool exists = path && stat(path, &status) == 0;
 
 	*output = (struct output){0};
-	if (!path || strcmp(path, "-") == 0 || (exists && is_standard_output(path, &status)))
+	if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
 		return output_adopt(output, fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "stdout",
 		                    err);
+	const bool exists = stat(path, &status) == 0;
 	if (exists && !S_ISREG(status.st_mode))
 		return output_adopt(output, open(path, O_WRONLY | O_CLOEXEC), path, err);
 
-	output->target = path_follow_links(path, err);
-	if (!output->target || !output_adopt(output, create_draft(output, err), path, err))
-		return output_close(output, err);
-	if (exists)
-		fchmod(fileno(output->file), status.st_mode & 0777);
-	return true;
+	/* The shell has opened this file already, and emptied it if it meant to. */
+	if (path_is_descriptor(path))
+		return output_adopt(output, open(path, O_WRONLY | O_APPEND | O_CLOEXEC), path, err);
+	return open_draft_for(output, path, exists ? &status : NULL, err);
 }
 
 bool
@@ -129,6 +140,7 @@ output_close(struct output *output, struct error *err)
 			unlink(output->draft);
 		open_draft = NULL;
 	}
+	free(output->stdio_buffer);
 	free(output->name);
 	free(output->target);
 	free(output->draft);

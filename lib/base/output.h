@@ -10,6 +10,7 @@
 
 struct output {
 	FILE *file;
+	char *stdio_buffer;
 	char *name;   /* for messages */
 	char *target; /* the file to replace, and */
 	char *draft;  /* the sibling being written; both NULL when writing directly */

@@ -25,6 +25,17 @@ path_suffix(const char *path)
 	return dot ? dot + 1 : "";
 }
 
+bool
+path_is_descriptor(const char *path)
+{
+	static const char *const starts[] = {"/dev/std", "/dev/fd/", "/proc/self/fd/"};
+
+	for (size_t i = 0; i < COUNT_OF(starts); i++)
+		if (strncmp(path, starts[i], strlen(starts[i])) == 0)
+			return true;
+	return false;
+}
+
 char *
 path_beside(const char *file, const char *path, struct error *err)
 {

@@ -9,6 +9,9 @@ const char *path_base(const char *path);
 /* What follows the last dot of the base name, or "". The path may be NULL. */
 const char *path_suffix(const char *path);
 
+/* Whether the path stands for an open descriptor, as /dev/stdout and /dev/fd/63 do. */
+bool path_is_descriptor(const char *path);
+
 /* `path` as seen from the folder that holds `file`. An absolute path is kept. */
 char *path_beside(const char *file, const char *path, struct error *err);
 

@@ -41,7 +41,7 @@ rate_parse(const char *text, struct rate *rate)
 const char *
 rate_format(char text[RATE_LENGTH], struct rate rate)
 {
-	if (100 % rate.seconds == 0)
+	if (1000 % rate.seconds == 0)
 		number_format(text, rate_value(rate));
 	else
 		snprintf(text, RATE_LENGTH, "%ld/%ld", rate.frames, rate.seconds);

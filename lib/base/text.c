@@ -4,42 +4,35 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/utf8.h"
 
 enum { BYTE_ORDER_MARK = 0xfeff, NO_BREAK_SPACE = 0xa0, NARROW_NO_BREAK_SPACE = 0x202f };
+enum { HIGH_SURROGATE = 0xd800, LOW_SURROGATE = 0xdc00, SURROGATE_BITS = 0x3ff };
 
 static void
 add_character(struct buffer *line, uint32_t code)
 {
-	static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
+	char bytes[UTF8_LONGEST];
 
 	if (code == BYTE_ORDER_MARK) /* in any line, since cat joins files */
 		return;
 	if (code == NO_BREAK_SPACE || code == NARROW_NO_BREAK_SPACE)
 		code = ' ';
-	const int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-	buffer_add_char(line, (char)(leads[more] | code >> 6 * more));
-	for (int i = more - 1; i >= 0; i--)
-		buffer_add_char(line, (char)(0x80 | (code >> 6 * i & 0x3f)));
+	buffer_add(line, bytes, utf8_encode(bytes, code));
 }
 
-/* Reads one UTF-8 character; a byte that does not start one is Latin-1. Returns its length. */
-static size_t
-decode(const unsigned char *at, uint32_t *code)
+/* Windows-1252 is Latin-1 with punctuation and a few letters in place of its upper controls. */
+static uint32_t
+from_windows_1252(unsigned char byte)
 {
-	static const uint32_t smallest[] = {0, 0x80, 0x800, 0x10000};
-	const size_t more = *at < 0xf5 ? (size_t)(*at >= 0xc2) + (*at >= 0xe0) + (*at >= 0xf0) : 0;
-	uint32_t value = *at & 0x3fU >> more;
+	static const uint16_t codes[32] = {
+		0x20ac, 0x0081, 0x201a, 0x0192, 0x201e, 0x2026, 0x2020, 0x2021,
+		0x02c6, 0x2030, 0x0160, 0x2039, 0x0152, 0x008d, 0x017d, 0x008f,
+		0x0090, 0x2018, 0x2019, 0x201c, 0x201d, 0x2022, 0x2013, 0x2014,
+		0x02dc, 0x2122, 0x0161, 0x203a, 0x0153, 0x009d, 0x017e, 0x0178,
+	};
 
-	*code = *at;
-	for (size_t i = 1; i <= more; i++) {
-		if ((at[i] & 0xc0) != 0x80)
-			return 1;
-		value = value << 6 | (at[i] & 0x3f);
-	}
-	if (more == 0 || value < smallest[more])
-		return 1;
-	*code = value;
-	return more + 1;
+	return byte >= 0x80 && byte < 0xa0 ? codes[byte - 0x80] : byte;
 }
 
 static bool
@@ -68,11 +61,26 @@ tidy_characters(struct buffer *line, size_t start)
 	buffer_add(&raw, line->bytes + start, line->length - start);
 	buffer_truncate(line, start);
 	for (size_t i = 0; i < raw.length;) {
-		i += decode((const unsigned char *)raw.bytes + i, &code);
-		add_character(line, code);
+		const size_t length = utf8_decode(raw.bytes + i, &code);
+
+		add_character(line, length ? code : from_windows_1252((unsigned char)raw.bytes[i]));
+		i += length ? length : 1;
 	}
 	line->failed |= raw.failed;
 	buffer_free(&raw);
+}
+
+static struct location
+next_line(const struct text_reader *reader)
+{
+	return (struct location){reader->input->name, reader->where.line + 1};
+}
+
+static int
+refuse_utf16(const struct text_reader *reader, struct error *err)
+{
+	error_at(err, next_line(reader), "the UTF-16 text holds half a character");
+	return -1;
 }
 
 /* The next UTF-16 code unit, or -1. */
@@ -81,9 +89,25 @@ read_unit(struct text_reader *reader, struct error *err)
 {
 	const int first = input_byte(reader->input, err), second = input_byte(reader->input, err);
 
-	if (first < 0 || second < 0)
+	if (first < 0)
 		return -1;
+	if (second < 0)
+		return refuse_utf16(reader, err);
 	return reader->encoding == TEXT_UTF16_BIG ? first << 8 | second : second << 8 | first;
+}
+
+/* The next character, or -1. */
+static int
+read_character(struct text_reader *reader, struct error *err)
+{
+	const int high = read_unit(reader, err);
+
+	if (high < HIGH_SURROGATE || high > LOW_SURROGATE + SURROGATE_BITS)
+		return high;
+	const int low = read_unit(reader, err);
+	if (high >= LOW_SURROGATE || (low & ~SURROGATE_BITS) != LOW_SURROGATE)
+		return refuse_utf16(reader, err);
+	return 0x10000 + ((high & SURROGATE_BITS) << 10 | (low & SURROGATE_BITS));
 }
 
 static bool
@@ -96,18 +120,16 @@ has_room(const struct buffer *line)
 static int
 read_utf16(struct text_reader *reader, struct buffer *line, struct error *err)
 {
-	int unit = read_unit(reader, err);
+	int code = read_character(reader, err);
 
-	if (unit == '\n' && reader->after_return)
-		unit = read_unit(reader, err);
-	for (; unit > 0 && unit != '\n' && unit != '\r'; unit = read_unit(reader, err)) {
+	if (code == '\n' && reader->after_return)
+		code = read_character(reader, err);
+	for (; code > 0 && code != '\n' && code != '\r'; code = read_character(reader, err)) {
 		if (!has_room(line))
 			return -1;
-		if (unit >= 0xd800 && unit < 0xdc00)
-			unit = 0x10000 + ((unit & 0x3ff) << 10 | (read_unit(reader, err) & 0x3ff));
-		add_character(line, (uint32_t)unit);
+		add_character(line, (uint32_t)code);
 	}
-	return unit;
+	return code;
 }
 
 static size_t
@@ -150,10 +172,19 @@ find_encoding(struct input *input, struct error *err)
 }
 
 bool
+text_check_length(const struct buffer *line, struct location where, struct error *err)
+{
+	if (line->length > LIMIT_LINE_BYTES)
+		return error_at(err, where, "the line is longer than the limit of %d MiB",
+		                LIMIT_LINE_BYTES >> 20);
+	return buffer_check(line, err);
+}
+
+bool
 text_read_line(struct text_reader *reader, struct buffer *line, struct error *err)
 {
 	const size_t start = line->length;
-	const struct location where = {reader->input->name, reader->where.line + 1};
+	const struct location where = next_line(reader);
 
 	if (reader->encoding == TEXT_UNSEEN)
 		reader->encoding = find_encoding(reader->input, err);
@@ -161,10 +192,9 @@ text_read_line(struct text_reader *reader, struct buffer *line, struct error *er
 	const int stop = reader->encoding == TEXT_BYTES ? read_bytes(reader, line, err)
 	                                                : read_utf16(reader, line, err);
 	if (stop == '\0')
-		return error_at(err, where, "binary data where text belongs");
-	if (line->length > LIMIT_LINE_BYTES)
-		return error_at(err, where, "the line is longer than the limit of %d MiB",
-		                LIMIT_LINE_BYTES >> 20);
+		return error_at(err, where, "binary data (a NUL byte) where text belongs");
+	if (!text_check_length(line, where, err))
+		return false;
 	reader->where.file = where.file;
 	if (stop < 0 && line->length == start)
 		return false;

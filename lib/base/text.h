@@ -1,7 +1,7 @@
 /*
  * Lines of text as people save them: UTF-8 with or without a byte-order mark, UTF-16 with one, or
- * Latin-1; ended by LF, CRLF, CR or nothing. Every line comes out as UTF-8, with no-break spaces
- * made plain.
+ * Windows-1252; ended by LF, CRLF, CR or nothing. Every line comes out as UTF-8, with no-break
+ * spaces made plain.
  */
 #pragma once
 
@@ -21,3 +21,6 @@ struct text_reader {
 
 /* Appends the next line, without its ending. False at the end of the input, or on error. */
 bool text_read_line(struct text_reader *reader, struct buffer *line, struct error *err);
+
+/* For a line joined from several: fails if it has outgrown the limit, or memory. */
+bool text_check_length(const struct buffer *line, struct location where, struct error *err);

@@ -64,30 +64,29 @@ refuse_long(const struct table *table, const char *typed, struct error *err)
 	return error_misuse(err, "unknown option --%s; --help lists the options", name);
 }
 
+/* An abbreviation that works today would break when a later release adds an option. */
+static bool
+is_spelled_out(const struct cli_option *row, const char *typed)
+{
+	return strcspn(typed + 2, "=") == strlen(row->name);
+}
+
 /* Acts on one answer from getopt_long, whose state says which words it came from. */
 static bool
-take_option(const struct table *table, int code, char *const *argv, struct error *err)
+take_option(const struct table *table, int answer, char *const *argv, struct error *err)
 {
-	const struct cli_option *row =
-		table_find(table, code == ':' || code == '?' ? optopt : code);
-	const char *typed = argv[optind - 1];
+	const int code = answer == ':' || answer == '?' ? optopt : answer;
+	const struct cli_option *row = table_find(table, code);
+	const char *typed = argv[optarg == argv[optind - 1] ? optind - 2 : optind - 1];
 
-	if (!row && optopt)
-		return error_misuse(err, "unknown option -%c; --help lists the options", optopt);
-	if (!row)
+	if (!row && code)
+		return error_misuse(err, "unknown option -%c; --help lists the options", code);
+	if (!row || (code >= FIRST_LONG_CODE && !is_spelled_out(row, typed)))
 		return refuse_long(table, typed, err);
-	if (code == ':')
+	if (answer == ':')
 		return error_misuse(err, "--%s needs a value: %s", row->name, row->argument);
-	if (code == '?')
+	if (answer == '?')
 		return error_misuse(err, "--%s takes no value", row->name);
-
-	/* An abbreviation that works today would break when a later release adds an option. */
-	if (code >= FIRST_LONG_CODE) {
-		if (optarg == typed)
-			typed = argv[optind - 2];
-		if (strcspn(typed + 2, "=") != strlen(row->name))
-			return refuse_long(table, typed, err);
-	}
 	return option_store(row, optarg ? optarg : "", err);
 }
 
@@ -135,13 +134,13 @@ catch_signals(void)
 	const struct sigaction action = {.sa_handler = die_cleanly, .sa_flags = (int)SA_RESETHAND};
 	struct sigaction before;
 
-	/* Respect nohup; but a closed pipe ends us quietly, whatever the parent chose for itself.
-	 */
+	/* Respect nohup; but a closed pipe ends us quietly, whatever the parent chose. */
 	for (size_t i = 0; i < COUNT_OF(fatal); i++)
 		if (sigaction(fatal[i], NULL, &before) == 0 &&
 		    (before.sa_handler != SIG_IGN || fatal[i] == SIGPIPE))
 			sigaction(fatal[i], &action, NULL);
 	signal(SIGXFSZ, SIG_IGN); /* so that a file size limit is an ordinary write error */
+	signal(SIGCHLD, SIG_DFL); /* if it came ignored, a child's failure would go unseen */
 }
 
 void

@@ -32,7 +32,6 @@ static bool
 parse(const struct cli_target *target, const char *text, struct error *err)
 {
 	long whole;
-	int place;
 
 	switch (target->type) {
 	case CLI_TYPE_FLAG:
@@ -51,9 +50,8 @@ parse(const struct cli_target *target, const char *text, struct error *err)
 	case CLI_TYPE_TEXTS:
 		return list_push(target->texts, text, err);
 	case CLI_TYPE_CHOICE:
-		place = words_find(target->words, text);
-		memcpy(target->choice, &place, sizeof place);
-		return place >= 0;
+		*target->integer = words_find(target->words, text);
+		return *target->integer >= 0;
 	case CLI_TYPE_RATE:
 		return rate_parse(text, target->rate);
 	case CLI_TYPE_RANGE:
@@ -110,8 +108,6 @@ option_store(const struct cli_option *option, const char *text, struct error *er
 static void
 describe_default(const struct cli_target *target, struct buffer *text)
 {
-	int place;
-
 	if (target->type == CLI_TYPE_INTEGER && in_range(target, *target->integer))
 		buffer_print(text, " (default %d)", *target->integer);
 	if (target->type == CLI_TYPE_REAL && in_range(target, *target->real))
@@ -121,9 +117,9 @@ describe_default(const struct cli_target *target, struct buffer *text)
 	if (target->type == CLI_TYPE_CHOICE) {
 		buffer_add_text(text, ": ");
 		describe_legal(target, text);
-		memcpy(&place, target->choice, sizeof place);
-		if (place >= 0)
-			buffer_print(text, " (default %s)", target->words[place]);
+		for (int i = 0; target->words[i]; i++)
+			if (i == *target->integer)
+				buffer_print(text, " (default %s)", target->words[i]);
 	}
 }
 

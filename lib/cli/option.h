@@ -30,7 +30,6 @@ struct cli_target {
 		double *real;
 		const char **text;
 		cli_texts *texts;
-		void *choice;
 		struct rate *rate;
 		struct range *range;
 	};
@@ -51,8 +50,13 @@ struct cli_target {
 #define CLI_RANGE(to) {.type = CLI_TYPE_RANGE, .range = (to)}
 #define CLI_SIZE(wide, high) {.type = CLI_TYPE_SIZE, .integer = (wide), .height = (high)}
 
-/* Sets an enum to the place of the word in a list that ends with NULL. */
-#define CLI_CHOICE(to, list) {.type = CLI_TYPE_CHOICE, .choice = (to), .words = (list)}
+/*
+ * Sets an enum to the place of the word in a list that ends with NULL. An enum is an int or an
+ * unsigned, and either may be written through an int pointer; any other target does not compile.
+ */
+#define CLI_CHOICE(to, list) \
+	{.type = CLI_TYPE_CHOICE, .words = (list), \
+	 .integer = _Generic((to), int *: (int *)(to), unsigned *: (int *)(to))}
 /* clang-format on */
 
 /* A table ends with a zeroed row. */

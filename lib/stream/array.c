@@ -1,5 +1,6 @@
 #include "stream/array.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -88,7 +89,7 @@ parse_packed(struct array *array, enum packing packing, const char *text, bool l
 	if (size % word != 0)
 		return error_set(err, "the packed array stops in the middle of a number");
 	array->count = size / word;
-	if (leave_packed && array->count > LONGEST_PLAIN) {
+	if (leave_packed && array->count > LONGEST_PLAIN && base64_is_valid(digits)) {
 		array->packed = memory_copy_text(text, err);
 		return array->packed != NULL;
 	}
@@ -115,6 +116,17 @@ array_parse(struct array *array, enum array_type type, const char *text, bool le
 	return false;
 }
 
+static void
+add_item(const struct array *array, size_t i, struct buffer *line)
+{
+	if (array->type == ARRAY_REALS)
+		buffer_add_number(line, number_widen(array->reals[i]));
+	else if (array->indices[i] < 1000000000)
+		buffer_add_number(line, array->indices[i]);
+	else /* nine digits would round it */
+		buffer_print(line, "%" PRIu32, array->indices[i]);
+}
+
 void
 array_format(const struct array *array, bool plain, struct buffer *line)
 {
@@ -130,9 +142,7 @@ array_format(const struct array *array, bool plain, struct buffer *line)
 		for (size_t i = 0; i < array->count; i++) {
 			if (i > 0)
 				buffer_add_char(line, ',');
-			buffer_add_number(line, array->type == ARRAY_REALS
-			                                ? number_widen(array->reals[i])
-			                                : array->indices[i]);
+			add_item(array, i, line);
 		}
 	}
 }

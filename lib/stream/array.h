@@ -22,8 +22,8 @@ struct array {
 bool array_create(struct array *array, enum array_type type, size_t count, struct error *err);
 
 /*
- * Reals must be finite, and indices whole and not negative. With `leave_packed`, a packed array
- * is only counted and kept as text.
+ * Reals must be finite, and indices whole and not negative. With `leave_packed`, a long packed
+ * array is only counted and kept as text.
  */
 bool array_parse(struct array *array, enum array_type type, const char *text, bool leave_packed,
                  struct error *err);

@@ -33,12 +33,28 @@ base64_encode(struct buffer *text, const void *bytes, size_t count)
 	}
 }
 
-size_t
-base64_size(const char *text, size_t length)
+static size_t
+count_digits(const char *text, size_t length)
 {
 	for (int i = 0; i < 2 && length > 0 && text[length - 1] == '='; i++)
 		length--;
-	return length / 4 * 3 + length % 4 * 3 / 4;
+	return length;
+}
+
+size_t
+base64_size(const char *text, size_t length)
+{
+	const size_t digits = count_digits(text, length);
+
+	return digits / 4 * 3 + digits % 4 * 3 / 4;
+}
+
+bool
+base64_is_valid(const char *text)
+{
+	const size_t digits = count_digits(text, strlen(text));
+
+	return digits % 4 != 1 && strspn(text, alphabet) == digits;
 }
 
 /* Returns all the digits' bits together, which shows whether any was NOT_BASE64. */
@@ -73,5 +89,5 @@ base64_decode(const char *text, size_t length, void *bytes)
 		seen |= decode_group(digits, memcpy(last, from, count + 1), group);
 		memcpy(to, group, count);
 	}
-	return !(seen & NOT_BASE64);
+	return !(seen & NOT_BASE64) && count_digits(text, length) % 4 != 1;
 }

@@ -56,11 +56,18 @@ scan_name(char *at, struct word *word, struct error *err)
 	return true;
 }
 
-/* Whether the text starts with `key=`, and so cannot be a value. */
+/* Whether the text starts with `key=`, and so cannot be a value. Base64 ends in = signs too. */
 static bool
 starts_field(char *at)
 {
-	return *at != '"' && at[strcspn(at, BLANKS "=")] == '=';
+	return *at != '"' && *skip_blanks(at + strcspn(at, BLANKS "=:")) == '=';
+}
+
+/* A # starts a comment, unless it starts a colour that a key is waiting for. */
+static bool
+is_hex_color(const char *at)
+{
+	return *at == '#' && strspn(at + 1, "0123456789abcdefABCDEF") == 6;
 }
 
 static bool
@@ -91,9 +98,12 @@ parse_field(struct record *record, struct word *key, struct error *err)
 	*key->end = '\0';
 	if (!*key->start)
 		return error_set(err, "\"=\" has no key before it");
-	if (!*at ||
-	    (at > after_sign &&
-	     (starts_field(at) || (*at == '#' && strspn(at + 1, "0123456789abcdefABCDEF") != 6))))
+	if (!record->kind)
+		return error_set(err,
+		                 "the line starts with \"%.60s=\", not with a kind; to continue a "
+		                 "record, end the line before with \\",
+		                 key->start);
+	if (!*at || (at > after_sign && (starts_field(at) || (*at == '#' && !is_hex_color(at)))))
 		return error_set(err, "\"%.60s\" has no value", key->start);
 	if (!scan_value(at, &value, err))
 		return false;
@@ -102,35 +112,40 @@ parse_field(struct record *record, struct word *key, struct error *err)
 	return list_push(&record->fields, ((struct field){key->start, value.start}), err);
 }
 
+/* Takes a word that no = follows. */
+static bool
+parse_bare_word(struct record *record, const struct word *word, struct error *err)
+{
+	*word->end = '\0';
+	if (!record->kind)
+		record->kind = word->start;
+	else if (!record->name && record->fields.count == 0)
+		record->name = word->start;
+	else
+		return error_set(err,
+		                 "expected key=value, not \"%.60s\"; join numbers with commas, and "
+		                 "put \"straight quotes\" around names that hold spaces",
+		                 word->start);
+	return true;
+}
+
 static bool
 parse_words(struct record *record, char *at, struct error *err)
 {
 	struct word word;
 
+	if (strchr(at, '\033'))
+		return error_set(err, "the line holds a terminal's escape codes, as for colour");
 	for (; !at_end(at); at = word.next) {
+		const bool quoted = *at == '"';
+
 		if (!scan_name(at, &word, err))
 			return false;
-		if (*word.next == '=') {
-			if (!parse_field(record, &word, err))
-				return false;
-			if (!record->kind)
-				return error_set(
-					err,
-					"the line starts with \"%.60s=\", not with a kind; to "
-				        "continue a record, end the line before with \\",
-					word.start);
-			continue;
-		}
-		*word.end = '\0';
-		if (!record->kind)
-			record->kind = word.start;
-		else if (!record->name && record->fields.count == 0)
-			record->name = word.start;
-		else
-			return error_set(err,
-			                 "expected key=value, not \"%.60s\"; join numbers with "
-			                 "commas, and quote names that hold spaces",
-			                 word.start);
+		if (quoted && *word.next == '=')
+			return error_set(err, "a key cannot be quoted");
+		if (!(*word.next == '=' ? parse_field(record, &word, err)
+		                        : parse_bare_word(record, &word, err)))
+			return false;
 	}
 	return true;
 }
@@ -143,21 +158,30 @@ record_parse(struct record *record, char *line, struct error *err)
 	return parse_words(record, skip_blanks(line), err) || error_locate(err, record->where);
 }
 
+/* The closing quote of the string that opens here, or else the line's last character. */
+static char *
+find_closing_quote(char *at)
+{
+	for (; at[1] && at[1] != '"'; at++)
+		at += at[1] == '\\' && at[2];
+	return at + (at[1] == '"');
+}
+
 bool
 record_continues(struct buffer *line)
 {
-	bool quoted = false;
+	char before = '\0'; /* the last character that was not blank */
 
 	if (line->length == 0 || !memchr(line->bytes, '\\', line->length))
 		return false;
-	for (char *at = line->bytes; *at; at++) {
-		if (*at == '"') {
-			quoted = !quoted;
-		} else if (quoted) {
-			at += *at == '\\' && at[1];
-		} else if (*at == '#' && (at == line->bytes || strchr(BLANKS, at[-1]))) {
+	for (char *at = skip_blanks(line->bytes); *at; before = *at, at = skip_blanks(at + 1)) {
+		const bool starts_word = at == line->bytes || strchr(BLANKS, at[-1]);
+
+		if (*at == '"' && (starts_word || before == '=')) {
+			at = find_closing_quote(at);
+		} else if (*at == '#' && starts_word && !(before == '=' && is_hex_color(at))) {
 			break;
-		} else if (*at == '\\' && at_end(skip_blanks(at + 1))) {
+		} else if (*at == '\\' && at[1] != '#' && at_end(skip_blanks(at + 1))) {
 			*at = ' ';
 			buffer_truncate(line, (size_t)(at + 1 - line->bytes));
 			return true;

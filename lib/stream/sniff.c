@@ -12,29 +12,25 @@ enum { BYTES_WANTED = 12, WORD_LENGTH = 16 };
 const char *const model_format_names[] = {"scene", "bvh", NULL};
 
 static const struct {
-	size_t offset;
 	const char *magic, *what;
 } strangers[] = {
-	{0, "\x89PNG", "a PNG image"},
-	{0, "\xff\xd8\xff", "a JPEG image"},
-	{0, "GIF8", "a GIF image"},
-	{0, "#?RADIANCE", "a Radiance image"},
-	{4, "ftyp", "a video"},
-	{0, "\x1a\x45\xdf\xa3", "a video"},
-	{0, "\x1f\x8b", "compressed with gzip"},
-	{0, "PK\x03\x04", "a zip archive"},
+	{"\x89PNG", "a PNG image"},      {"\xff\xd8\xff", "a JPEG image"},
+	{"GIF8", "a GIF image"},         {"#?RADIANCE", "a Radiance image"},
+	{"\x1a\x45\xdf\xa3", "a video"}, {"\x1f\x8b", "compressed with gzip"},
+	{"PK\x03\x04", "a zip archive"},
 };
 
 static const char *
 name_stranger(const unsigned char *bytes, size_t count)
 {
 	for (size_t i = 0; i < COUNT_OF(strangers); i++) {
-		const size_t offset = strangers[i].offset, length = strlen(strangers[i].magic);
+		const size_t length = strlen(strangers[i].magic);
 
-		if (count >= offset + length &&
-		    memcmp(bytes + offset, strangers[i].magic, length) == 0)
+		if (count >= length && memcmp(bytes, strangers[i].magic, length) == 0)
 			return strangers[i].what;
 	}
+	if (count >= 8 && bytes[0] == 0 && memcmp(bytes + 4, "ftyp", 4) == 0)
+		return "a video";
 	if (count > 2 && bytes[0] == 'P' && bytes[1] && strchr("1234567Ff", bytes[1]) &&
 	    bytes[2] <= ' ')
 		return "a PNM image";
