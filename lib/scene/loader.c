@@ -102,8 +102,11 @@ set_clip(struct loader *loader, const struct scope *scope, struct error *err)
 	const long frames = (long)thing_real_or(&scene->clip, KEY_FRAMES, 0);
 
 	/* A model only lends its rate to a scene that has none; its tracks tell its length. */
+	if (scope->model && fps)
+		scope->model->rate = value_rate(fps->numbers);
 	if (scope->model)
-		return !fps || had_rate || scene_set_rate(scene, value_rate(fps->numbers), err);
+		return !fps || had_rate || scene->framed ||
+		       scene_set_rate(scene, scope->model->rate, err);
 
 	/* A new rate keeps the length in seconds. */
 	if (fps && had_rate && frames > 0) {
@@ -136,12 +139,13 @@ resolve_path(struct loader *loader, const struct scope *scope, struct error *err
 {
 	const struct value *file = thing_find(&loader->parsed, KEY_FILE);
 
-	if (!file) {
+	if (!file || !*file->text) {
 		error_set(err, "%s needs file=PATH", schema_kinds[scope->source->kind].name);
 		return NULL;
 	}
-	char *path = path_beside(strcmp(file->text, "-") == 0 ? "./" : scope->source->input.name,
-	                         file->text, err);
+	const char *holder = scope->source->input.name;
+	char *path = path_beside(path_is_descriptor(holder) ? "" : holder,
+	                         strcmp(file->text, "-") == 0 ? "./-" : file->text, err);
 	if (!path || !list_push(&loader->paths, path, err)) {
 		free(path);
 		return NULL;
@@ -180,19 +184,12 @@ add_model(struct loader *loader, const struct scope *scope, struct error *err)
 {
 	scene_unset(&loader->parsed, KEY_FILE);
 	const struct thing *node = declare(loader, scope, KIND_NODE, err);
-	struct model *model = node ? memory_new(1, sizeof *model, err) : NULL;
+	struct model *model = node ? model_create(loader->scene, node, scope->model, err) : NULL;
 
-	if (!model || !list_push(&loader->models, model, err)) {
-		free(model);
-		return NULL;
-	}
-	*model = (struct model){value_scoped_name(node->name, "/", err),
-	                        {.kind = KIND_WORLD},
-	                        scope->model,
-	                        loader->scene->tick};
-	struct thing *converter =
-		scene_declare(loader->scene, KIND_NODE, model->prefix, node->where, err);
-	return scene_set_target(loader->scene, converter, KEY_PARENT, node, err) ? model : NULL;
+	if (model && list_push(&loader->models, model, err))
+		return model;
+	model_destroy(model);
+	return NULL;
 }
 
 static bool
@@ -248,20 +245,14 @@ loader_apply(struct loader *loader, const struct source *source, struct error *e
 	return apply(loader, &(struct scope){.source = source}, err);
 }
 
-/* Scales and turns a model from its own unit and up axis to those of what holds it. */
-static bool
-convert_model(struct scene *scene, const struct model *model, struct error *err)
+/* The rate of the model that a note came from; unknown if there is neither. */
+static struct rate
+model_rate(const struct loader *loader, const struct note *note)
 {
-	const struct thing *host = model->outer ? &model->outer->world : &scene->world;
-	struct thing *converter = scene_find(scene, model->prefix);
-	const double scale = thing_real(&model->world, KEY_UNIT) / thing_real(host, KEY_UNIT);
-	const int quarter_turns = thing_int(host, KEY_UP) - thing_int(&model->world, KEY_UP);
-
-	if (converter && scale != 1)
-		scene_set_real(scene, converter, KEY_SCALE, scale, err);
-	if (converter && quarter_turns != 0)
-		scene_set_vector(scene, converter, KEY_ROT, vec3(90 * quarter_turns, 0, 0), err);
-	return !error_failed(err);
+	for (size_t i = 0; note->kind == KIND_TRACK && i < loader->models.count; i++)
+		if (loader->models.items[i]->prefix == note->prefix)
+			return loader->models.items[i]->rate;
+	return (struct rate){0};
 }
 
 static bool
@@ -272,12 +263,13 @@ check_notes(struct loader *loader, struct error *err)
 
 	while (notes_read(&loader->unchecked, &note, err)) {
 		if (note.kind != KIND_USER) {
+			motion.rate = model_rate(loader, &note);
 			if (!motion_parse(&motion, loader->scene, &note, !loader->plain, err))
 				break;
 			buffer_truncate(&note.line, 0);
 			motion_format(&motion, loader->plain, &note.line);
-			note.prefix = NULL;
 		}
+		note.prefix = NULL;
 		if (!notes_add_note(&loader->scene->notes, &note, err))
 			break;
 	}
@@ -287,13 +279,31 @@ check_notes(struct loader *loader, struct error *err)
 	return !error_failed(err);
 }
 
+static void
+forget_models(struct loader *loader)
+{
+	while (loader->models.count > 0)
+		model_destroy(loader->models.items[--loader->models.count]);
+}
+
 bool
 loader_finish(struct loader *loader, struct error *err)
 {
-	for (size_t i = loader->models.count;
-	     i-- > 0 && loader->models.items[i]->tick == loader->scene->tick;)
-		convert_model(loader->scene, loader->models.items[i], err);
-	return scene_settle(loader->scene, err) && check_notes(loader, err);
+	for (size_t i = 0; i < loader->models.count; i++)
+		model_convert(loader->models.items[i], loader->scene, err);
+	const bool finished = scene_settle(loader->scene, err) && check_notes(loader, err);
+	forget_models(loader);
+	return finished;
+}
+
+void
+loader_end(struct loader *loader)
+{
+	if (spool_size(&loader->unchecked.spool) == 0)
+		return;
+	notes_free(&loader->scene->trailer);
+	loader->scene->trailer = loader->unchecked;
+	loader->unchecked = (struct notes){0};
 }
 
 void
@@ -301,11 +311,7 @@ loader_free(struct loader *loader)
 {
 	for (size_t i = 0; i < loader->paths.count; i++)
 		free(loader->paths.items[i]);
-	for (size_t i = 0; i < loader->models.count; i++) {
-		free(loader->models.items[i]->prefix);
-		thing_free(&loader->models.items[i]->world);
-		free(loader->models.items[i]);
-	}
+	forget_models(loader);
 	list_free(&loader->paths);
 	list_free(&loader->models);
 	thing_free(&loader->parsed);

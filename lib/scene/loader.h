@@ -1,16 +1,9 @@
 /* Applies records to a scene: declarations, set and drop, keys, include and model. */
 #pragma once
 
+#include "scene/model.h"
 #include "scene/motion.h"
 #include "scene/source.h"
-
-/* A file placed by `model`. */
-struct model {
-	char *prefix;              /* "NAME/", which also names the node that converts its units */
-	struct thing world;        /* its own */
-	const struct model *outer; /* or NULL */
-	uint64_t tick;
-};
 
 /* Start with the first three members. */
 struct loader {
@@ -21,8 +14,8 @@ struct loader {
 	struct thing parsed;
 	struct notes unchecked; /* keys may come before their targets, so they wait */
 	struct buffer line;
-	LIST(char *) paths; /* of included files, which locations point at */
-	LIST(struct model *) models;
+	LIST(char *) paths;          /* of included files, which locations point at */
+	LIST(struct model *) models; /* of this tick */
 };
 
 /* Applies the source's current record, which is neither `frame` nor `end`. */
@@ -30,5 +23,8 @@ bool loader_apply(struct loader *loader, const struct source *source, struct err
 
 /* Ends the declarations or a frame, and settles the scene. */
 bool loader_finish(struct loader *loader, struct error *err);
+
+/* Ends the stream: the x- records that no frame followed become the scene's trailer. */
+void loader_end(struct loader *loader);
 
 void loader_free(struct loader *loader);

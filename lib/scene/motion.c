@@ -1,6 +1,14 @@
 #include "scene/motion.h"
 
 #include "base/number.h"
+#include "base/words.h"
+
+/* Whether a key belongs to the record itself. A key record can move x- keys; a track cannot. */
+static bool
+is_own_key(enum kind kind, const char *key)
+{
+	return schema_key_named(kind, key) || (kind == KIND_TRACK && words_start(key, "x-"));
+}
 
 /* Copies into motion->part the fields that belong to the record itself, or else the others. */
 static bool
@@ -11,7 +19,7 @@ select_fields(struct motion *motion, const struct record *record, bool own, stru
 	for (size_t i = 0; i < record->fields.count; i++) {
 		const struct field field = record->fields.items[i];
 
-		if ((schema_key_named(motion->timing.kind, field.key) != NULL) == own &&
+		if (is_own_key(motion->timing.kind, field.key) == own &&
 		    !list_push(&motion->part.fields, field, err))
 			return false;
 	}
@@ -30,7 +38,7 @@ check_samples(const struct value *value, size_t width, struct error *err)
 			return error_set(err, "sample %zu of %s is outside the key's range",
 			                 i / width + 1, value->spec->name);
 	}
-	return true;
+	return value_check_array(value, err);
 }
 
 /* How many numbers make one sample of a track. */
@@ -47,12 +55,16 @@ parse_samples(struct motion *motion, const struct field *field, bool leave_packe
               struct error *err)
 {
 	const struct key_spec *spec = schema_find_key(motion->moved.kind, field->key, err);
+	const struct value empty = {.spec = spec, .where = motion->part.where};
 
-	if (!spec || !list_push(&motion->moved.values,
-	                        ((struct value){.spec = spec, .where = motion->part.where}), err))
+	if (!spec || !thing_accepts(&motion->moved, &empty, err) ||
+	    !list_push(&motion->moved.values, empty, err))
 		return false;
 	struct value *value = &motion->moved.values.items[motion->moved.values.count - 1];
 	const size_t width = sample_width(motion, spec);
+	if (width == 0 && spec->type == VALUE_REALS)
+		return error_set(err, "\"%.60s\" has no %s for the track to move",
+		                 motion->target->name, spec->name);
 	if (width == 0)
 		return error_set(err,
 		                 "a track moves numbers, which %s does not hold; use key records",
@@ -72,16 +84,30 @@ parse_samples(struct motion *motion, const struct field *field, bool leave_packe
 }
 
 static bool
+check_times(const struct thing *timing, struct error *err)
+{
+	const struct value *times = thing_find(timing, KEY_TIMES);
+
+	if (!times)
+		return true;
+	if (times->array.count == 0)
+		return error_set(err, "times is empty");
+	if (thing_find(timing, KEY_FPS))
+		return error_set(err, "give either fps or times, not both");
+	for (size_t i = 1; times->array.reals && i < times->array.count; i++)
+		if (times->array.reals[i] <= times->array.reals[i - 1])
+			return error_set(err, "times must rise, but item %zu does not", i + 1);
+	return value_check_array(times, err);
+}
+
+static bool
 parse_track(struct motion *motion, const struct scene *scene, bool leave_packed, struct error *err)
 {
 	const struct array *times = thing_array(&motion->timing, KEY_TIMES);
-	const struct rate rate = scene_rate(scene);
+	const struct rate rate = rate_known(motion->rate) ? motion->rate : scene_rate(scene);
 
-	if (times->count && thing_find(&motion->timing, KEY_FPS))
-		return error_set(err, "give either fps or times, not both");
-	for (size_t i = 1; times->reals && i < times->count; i++)
-		if (times->reals[i] <= times->reals[i - 1])
-			return error_set(err, "times must rise, but item %zu does not", i + 1);
+	if (!check_times(&motion->timing, err))
+		return false;
 	motion->samples = times->count;
 	for (size_t i = 0; i < motion->part.fields.count; i++)
 		if (!parse_samples(motion, &motion->part.fields.items[i], leave_packed, err))

@@ -5,11 +5,12 @@
 
 /* Start zeroed; reusable. */
 struct motion {
+	struct rate rate; /* for tracks that give none; if unknown, the scene's */
+
 	struct thing *target;
 	struct thing timing; /* the record's own keys: time, interp and so on */
-	struct thing
-		moved;  /* the target's keys; in a track, each value's array holds its samples */
-	size_t samples; /* 1 for a key */
+	struct thing moved;  /* the target's keys; in a track, each array holds the samples */
+	size_t samples;      /* 1 for a key */
 	struct record part;
 };
 

@@ -17,8 +17,7 @@ struct note {
 	enum kind kind;
 	const char *prefix; /* for its names: see struct value_options */
 	struct buffer line;
-	struct record
-		record; /* `where` always; the rest after note_parse, which consumes the line */
+	struct record record; /* `where` always; the rest once note_parse consumes the line */
 };
 
 /* The location's file and the prefix are borrowed. */

@@ -145,8 +145,9 @@ bool
 probe_close(struct probe *probe, const struct scene *scene, struct error *err)
 {
 	for (size_t i = 0; probe->seen && i < probe->name_count && !error_failed(err); i++)
-		if (!probe->seen[i])
-			scene_require(scene, probe->names[i], err);
+		if (!probe->seen[i] && scene_require(scene, probe->names[i], err))
+			error_set(err, "unknown name \"%.60s\" in the chosen frames",
+			          probe->names[i]);
 	free(probe->seen);
 	list_free(&probe->placed);
 	buffer_free(&probe->text);

@@ -8,7 +8,6 @@ static bool
 arrive_at_frame(struct reader_stream *stream, struct error *err)
 {
 	const struct record *record = &stream->source.record;
-	struct thing frame = {.kind = KIND_FRAME};
 	long number;
 
 	if (!number_parse_integer(record->name, &number) || number < 0 || number >= LIMIT_FRAMES)
@@ -21,10 +20,21 @@ arrive_at_frame(struct reader_stream *stream, struct error *err)
 		                stream->frame);
 	stream->state = STREAM_AT_FRAME;
 	stream->frame = number;
-	stream->cut = thing_parse(&frame, record, &(struct value_options){0}, err) &&
-	              thing_int(&frame, KEY_CUT);
-	thing_free(&frame);
-	return !error_failed(err);
+	stream->keys.kind = KIND_FRAME;
+	thing_clear(&stream->keys);
+	return thing_parse(&stream->keys, record, &(struct value_options){0}, err);
+}
+
+/* Hands the keys of the stream's `frame` record to the scene. */
+static bool
+take_frame_keys(struct scene *scene, struct reader_stream *stream, struct error *err)
+{
+	scene->cut |= thing_int(&stream->keys, KEY_CUT);
+	scene_unset(&stream->keys, KEY_CUT);
+	for (size_t i = 0; i < stream->keys.values.count; i++)
+		if (!scene_set(scene, &scene->frame_keys, &stream->keys.values.items[i], err))
+			return false;
+	return true;
 }
 
 /* Reads up to the next `frame` record, or the end. Only the first time may declarations come. */
@@ -162,8 +172,7 @@ earliest_frame(struct scene_reader *reader, struct error *err)
 	return earliest;
 }
 
-/* `clip frames=` has been passed on as a promise, so a stream that ends early is made to keep it.
- */
+/* `clip frames=` has been passed on as a promise, so a stream that ends early must keep it. */
 static bool
 holds_last_frame(struct scene_reader *reader, struct error *err)
 {
@@ -190,8 +199,12 @@ scene_reader_next(struct scene_reader *reader, struct error *err)
 	if (error_failed(err) || !reader->has_frames)
 		return first && !error_failed(err);
 	const long earliest = earliest_frame(reader, err);
-	if (earliest < 0 && !holds_last_frame(reader, err))
+	if (earliest < 0 && !holds_last_frame(reader, err)) {
+		loader_end(&reader->loader);
 		return false;
+	}
+	if (first)
+		reader->first_frame = earliest;
 
 	scene_begin_frame(scene, first ? earliest : scene->frame + 1, false);
 	for (size_t i = 0; i < reader->stream_count; i++) {
@@ -199,8 +212,7 @@ scene_reader_next(struct scene_reader *reader, struct error *err)
 
 		if (stream->state != STREAM_AT_FRAME || stream->frame != scene->frame)
 			continue;
-		scene->cut |= stream->cut;
-		if (!read_frame(reader, stream, err))
+		if (!take_frame_keys(scene, stream, err) || !read_frame(reader, stream, err))
 			return false;
 	}
 	return finish_block(reader, err);
@@ -224,20 +236,23 @@ scene_reader_next_within(struct scene_reader *reader, struct range range, struct
 		reader->any_chosen |= range_has(range, reader->scene.frame);
 		return true;
 	}
-	const long reached = reader->scene.frame;
+	const bool ran_out = reader->scene.frame < range.last;
 	while (reads_a_pipe(reader) && scene_reader_next(reader, err))
 		continue;
 	if (!reader->any_chosen)
 		error_set(err, "-r selects no frame; the stream %s frame %ld",
-		          reached > range.last ? "starts at" : "ends with", reached);
+		          ran_out ? "ends with" : "starts at",
+		          ran_out ? reader->scene.frame : reader->first_frame);
 	return false;
 }
 
 void
 scene_reader_close(struct scene_reader *reader)
 {
-	for (size_t i = 0; i < reader->stream_count; i++)
+	for (size_t i = 0; i < reader->stream_count; i++) {
 		source_close(&reader->streams[i].source);
+		thing_free(&reader->streams[i].keys);
+	}
 	free(reader->streams);
 	scene_free(&reader->scene);
 	loader_free(&reader->loader);

@@ -16,8 +16,8 @@ struct scene_reader_params {
 struct reader_stream {
 	struct source source;
 	enum { STREAM_BETWEEN_FRAMES, STREAM_AT_FRAME, STREAM_ENDED } state;
-	long frame; /* the one it is at, or the last that it had; -1 if none */
-	bool cut;
+	long frame;        /* the one it is at, or the last that it had; -1 if none */
+	struct thing keys; /* of the frame record that it is at */
 };
 
 struct scene_reader {
@@ -27,6 +27,7 @@ struct scene_reader {
 	struct loader loader;
 	struct reader_stream *streams;
 	size_t stream_count;
+	long first_frame;
 	bool started, warn_of_motion, warned_of_hold;
 	bool any_chosen;
 };

@@ -7,8 +7,10 @@
 void
 scene_init(struct scene *scene)
 {
-	*scene = (struct scene){
-		.world.kind = KIND_WORLD, .clip.kind = KIND_CLIP, .tick = TICK_DECLARATIONS};
+	*scene = (struct scene){.world.kind = KIND_WORLD,
+	                        .clip.kind = KIND_CLIP,
+	                        .frame_keys.kind = KIND_FRAME,
+	                        .tick = TICK_DECLARATIONS};
 }
 
 static void
@@ -43,6 +45,7 @@ scene_begin_frame(struct scene *scene, long frame, bool cut)
 {
 	forget_dropped(scene);
 	notes_clear(&scene->notes);
+	thing_clear(&scene->frame_keys);
 	scene->framed = true;
 	scene->frame = frame;
 	scene->cut = cut;
@@ -62,6 +65,11 @@ scene_require(const struct scene *scene, const char *name, struct error *err)
 
 	if (thing)
 		return thing;
+	for (size_t i = 0; i < scene->dropped.count; i++)
+		if (strcmp(scene->dropped.items[i]->name, name) == 0) {
+			error_set(err, "\"%.60s\" has been dropped", name);
+			return NULL;
+		}
 	struct suggestion near = {.word = name};
 	for (size_t i = 0; i < scene->things.count; i++)
 		if (!scene->things.items[i]->dropped)
@@ -233,6 +241,7 @@ scene_unset(struct thing *thing, enum key key)
 	struct value *slot = &thing->values.items[value - thing->values.items];
 	value_free(slot);
 	*slot = thing->values.items[--thing->values.count];
+	thing->pose_stale = true;
 }
 
 struct rate
@@ -275,10 +284,12 @@ scene_free(struct scene *scene)
 		destroy(scene->things.items[i]);
 	thing_free(&scene->world);
 	thing_free(&scene->clip);
+	thing_free(&scene->frame_keys);
 	list_free(&scene->things);
 	list_free(&scene->nodes);
 	list_free(&scene->dropped);
 	names_free(&scene->names);
 	notes_free(&scene->notes);
+	notes_free(&scene->trailer);
 	*scene = (struct scene){0};
 }

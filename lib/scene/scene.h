@@ -27,6 +27,9 @@ struct scene {
 	/* Of this tick only. */
 	LIST(struct thing *) dropped;
 	struct notes notes;
+	struct thing frame_keys; /* the x- keys of the frame record */
+
+	struct notes trailer; /* the x- records after the last frame, once a reader has ended */
 
 	uint64_t last_id;
 	bool links_stale;

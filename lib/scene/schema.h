@@ -126,8 +126,8 @@ extern const char *const euler_order_names[];
 #define SCHEMA_LARGEST 1e12
 
 struct key_spec {
-	enum key key;
 	const char *name;
+	enum key key;
 	enum value_type type;
 	const char *unit;   /* or NULL */
 	double min, max;    /* of each number */

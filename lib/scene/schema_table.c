@@ -20,135 +20,135 @@ static const char *const interps[] = {"step", "linear", "smooth", NULL};
 
 /* clang-format off */
 const struct key_spec schema_node_keys[] = {
-	{KEY_PARENT,   "parent",   VALUE_NODE,     NULL,      ANY,  {NONE},       NULL},
-	{KEY_POS,      "pos",      VALUE_VECTOR,   LENGTH,    ANY,  {0, 0, 0},    NULL},
-	{KEY_QUAT,     "quat",     VALUE_QUAT,     NULL,      ANY,  {1, 0, 0, 0}, NULL},
-	{KEY_ROT,      "rot",      VALUE_VECTOR,   "degrees", ANY,  {0, 0, 0},    NULL},
-	{KEY_ORDER,    "order",    VALUE_WORD,     NULL,      ANY,  {0},          euler_order_names},
-	{KEY_SCALE,    "scale",    VALUE_SIZE,     NULL,      ANY,  {1, 1, 1},    NULL},
-	{KEY_MATERIAL, "material", VALUE_MATERIAL, NULL,      ANY,  {NONE},       NULL},
-	{KEY_VISIBLE,  "visible",  VALUE_FLAG,     NULL,      0, 1, {1},          NULL},
+	{"parent",   KEY_PARENT,   VALUE_NODE,     NULL,      ANY,  {NONE},       NULL},
+	{"pos",      KEY_POS,      VALUE_VECTOR,   LENGTH,    ANY,  {0, 0, 0},    NULL},
+	{"quat",     KEY_QUAT,     VALUE_QUAT,     NULL,      ANY,  {1, 0, 0, 0}, NULL},
+	{"rot",      KEY_ROT,      VALUE_VECTOR,   "degrees", ANY,  {0, 0, 0},    NULL},
+	{"order",    KEY_ORDER,    VALUE_WORD,     NULL,      ANY,  {0},          euler_order_names},
+	{"scale",    KEY_SCALE,    VALUE_SIZE,     NULL,      ANY,  {1, 1, 1},    NULL},
+	{"material", KEY_MATERIAL, VALUE_MATERIAL, NULL,      ANY,  {NONE},       NULL},
+	{"visible",  KEY_VISIBLE,  VALUE_FLAG,     NULL,      0, 1, {1},          NULL},
 	{0},
 };
 
 static const struct key_spec no_keys[] = {{0}};
 
 static const struct key_spec sphere_keys[] = {
-	{KEY_RADIUS, "radius", VALUE_REAL, LENGTH, FROM(0), {1}, NULL},
+	{"radius", KEY_RADIUS, VALUE_REAL, LENGTH, FROM(0), {1}, NULL},
 	{0},
 };
 
 static const struct key_spec box_keys[] = {
-	{KEY_SIZE, "size", VALUE_SIZE, LENGTH, FROM(0), {1, 1, 1}, NULL},
+	{"size", KEY_SIZE, VALUE_SIZE, LENGTH, FROM(0), {1, 1, 1}, NULL},
 	{0},
 };
 
 static const struct key_spec rod_keys[] = {
-	{KEY_RADIUS, "radius", VALUE_REAL, LENGTH, FROM(0), {0.5}, NULL},
-	{KEY_LENGTH, "length", VALUE_REAL, LENGTH, FROM(0), {1},   NULL},
-	{KEY_TAPER,  "taper",  VALUE_REAL, NULL,   FROM(0), {1},   NULL},
+	{"radius", KEY_RADIUS, VALUE_REAL, LENGTH, FROM(0), {0.5}, NULL},
+	{"length", KEY_LENGTH, VALUE_REAL, LENGTH, FROM(0), {1},   NULL},
+	{"taper",  KEY_TAPER,  VALUE_REAL, NULL,   FROM(0), {1},   NULL},
 	{0},
 };
 
 static const struct key_spec plane_keys[] = {
-	{KEY_FADE, "fade", VALUE_REAL, LENGTH, FROM(0), {0}, NULL},
+	{"fade", KEY_FADE, VALUE_REAL, LENGTH, FROM(0), {0}, NULL},
 	{0},
 };
 
 static const struct key_spec mesh_keys[] = {
-	{KEY_VERTICES, "vertices", VALUE_REALS,   LENGTH, ANY,  {NONE}, NULL},
-	{KEY_FACES,    "faces",    VALUE_INDICES, NULL,   ANY,  {NONE}, NULL},
-	{KEY_NORMALS,  "normals",  VALUE_REALS,   NULL,   ANY,  {NONE}, NULL},
-	{KEY_SMOOTH,   "smooth",   VALUE_FLAG,    NULL,   0, 1, {0},    NULL},
+	{"vertices", KEY_VERTICES, VALUE_REALS,   LENGTH, ANY,  {NONE}, NULL},
+	{"faces",    KEY_FACES,    VALUE_INDICES, NULL,   ANY,  {NONE}, NULL},
+	{"normals",  KEY_NORMALS,  VALUE_REALS,   NULL,   ANY,  {NONE}, NULL},
+	{"smooth",   KEY_SMOOTH,   VALUE_FLAG,    NULL,   0, 1, {0},    NULL},
 	{0},
 };
 
 static const struct key_spec instance_keys[] = {
-	{KEY_OF, "of", VALUE_NODE, NULL, ANY, {NONE}, NULL},
+	{"of", KEY_OF, VALUE_NODE, NULL, ANY, {NONE}, NULL},
 	{0},
 };
 
 static const struct key_spec camera_keys[] = {
-	{KEY_LOOK,   "look",   VALUE_VECTOR, LENGTH,    ANY,        {NONE}, NULL},
-	{KEY_FOV,    "fov",    VALUE_REAL,   "degrees", 0.001, 179, {40},   NULL},
-	{KEY_ASPECT, "aspect", VALUE_REAL,   NULL,      0, 1000,    {0},    NULL},
+	{"look",   KEY_LOOK,   VALUE_VECTOR, LENGTH,    ANY,        {NONE}, NULL},
+	{"fov",    KEY_FOV,    VALUE_REAL,   "degrees", 0.001, 179, {40},   NULL},
+	{"aspect", KEY_ASPECT, VALUE_REAL,   NULL,      0, 1000,    {0},    NULL},
 	{0},
 };
 
 static const struct key_spec light_keys[] = {
-	{KEY_TYPE,     "type",     VALUE_WORD,      NULL,      ANY,     {NONE},    light_types},
-	{KEY_COLOR,    "color",    VALUE_COLOR,     NULL,      FROM(0), {1, 1, 1}, NULL},
-	{KEY_POWER,    "power",    VALUE_REAL,      NULL,      FROM(0), {1},       NULL},
-	{KEY_DIR,      "dir",      VALUE_DIRECTION, NULL,      ANY,     {NONE},    NULL},
-	{KEY_LOOK,     "look",     VALUE_VECTOR,    LENGTH,    ANY,     {NONE},    NULL},
-	{KEY_SOFTNESS, "softness", VALUE_REAL,      "degrees", 0, 60,   {2},       NULL},
-	{KEY_CONE,     "cone",     VALUE_REAL,      "degrees", 0, 180,  {60},      NULL},
-	{KEY_BLEND,    "blend",    VALUE_REAL,      NULL,      0, 1,    {0.25},    NULL},
-	{KEY_HORIZON,  "horizon",  VALUE_COLOR,     NULL,      FROM(0), {NONE},    NULL},
-	{KEY_GROUND,   "ground",   VALUE_COLOR,     NULL,      FROM(0), {NONE},    NULL},
-	{KEY_REACH,    "reach",    VALUE_REAL,      LENGTH,    FROM(0), {NONE},    NULL},
+	{"type",     KEY_TYPE,     VALUE_WORD,      NULL,      ANY,     {NONE},    light_types},
+	{"color",    KEY_COLOR,    VALUE_COLOR,     NULL,      FROM(0), {1, 1, 1}, NULL},
+	{"power",    KEY_POWER,    VALUE_REAL,      NULL,      FROM(0), {1},       NULL},
+	{"dir",      KEY_DIR,      VALUE_DIRECTION, NULL,      ANY,     {NONE},    NULL},
+	{"look",     KEY_LOOK,     VALUE_VECTOR,    LENGTH,    ANY,     {NONE},    NULL},
+	{"softness", KEY_SOFTNESS, VALUE_REAL,      "degrees", 0, 60,   {2},       NULL},
+	{"cone",     KEY_CONE,     VALUE_REAL,      "degrees", 0, 180,  {60},      NULL},
+	{"blend",    KEY_BLEND,    VALUE_REAL,      NULL,      0, 1,    {0.25},    NULL},
+	{"horizon",  KEY_HORIZON,  VALUE_COLOR,     NULL,      FROM(0), {NONE},    NULL},
+	{"ground",   KEY_GROUND,   VALUE_COLOR,     NULL,      FROM(0), {NONE},    NULL},
+	{"reach",    KEY_REACH,    VALUE_REAL,      LENGTH,    FROM(0), {NONE},    NULL},
 	{0},
 };
 
 static const struct key_spec joint_keys[] = {
-	{KEY_TYPE,  "type",  VALUE_WORD,      NULL,      ANY, {JOINT_BALL}, joint_types},
-	{KEY_AXIS,  "axis",  VALUE_DIRECTION, NULL,      ANY, {1, 0, 0},    NULL},
-	{KEY_ANGLE, "angle", VALUE_REAL,      "degrees", ANY, {0},          NULL},
-	{KEY_SLIDE, "slide", VALUE_REAL,      LENGTH,    ANY, {0},          NULL},
-	{KEY_MIN,   "min",   VALUE_REAL,      NULL,      ANY, {NONE},       NULL},
-	{KEY_MAX,   "max",   VALUE_REAL,      NULL,      ANY, {NONE},       NULL},
+	{"type",  KEY_TYPE,  VALUE_WORD,      NULL,      ANY, {JOINT_BALL}, joint_types},
+	{"axis",  KEY_AXIS,  VALUE_DIRECTION, NULL,      ANY, {1, 0, 0},    NULL},
+	{"angle", KEY_ANGLE, VALUE_REAL,      "degrees", ANY, {0},          NULL},
+	{"slide", KEY_SLIDE, VALUE_REAL,      LENGTH,    ANY, {0},          NULL},
+	{"min",   KEY_MIN,   VALUE_REAL,      NULL,      ANY, {NONE},       NULL},
+	{"max",   KEY_MAX,   VALUE_REAL,      NULL,      ANY, {NONE},       NULL},
 	{0},
 };
 
 static const struct key_spec material_keys[] = {
-	{KEY_COLOR,         "color",         VALUE_COLOR, NULL,   FROM(0), {0.8, 0.8, 0.8}, NULL},
-	{KEY_SPECULAR,      "specular",      VALUE_REAL,  NULL,   0, 1,    {0.5},           NULL},
-	{KEY_ROUGHNESS,     "roughness",     VALUE_REAL,  NULL,   0, 1,    {0.5},           NULL},
-	{KEY_METALLIC,      "metallic",      VALUE_REAL,  NULL,   0, 1,    {0},             NULL},
-	{KEY_EMIT,          "emit",          VALUE_COLOR, NULL,   FROM(0), {0, 0, 0},       NULL},
-	{KEY_CHECKER,       "checker",       VALUE_REAL,  LENGTH, FROM(0), {0},             NULL},
-	{KEY_CHECKER_COLOR, "checker-color", VALUE_COLOR, NULL,   FROM(0), {0.2, 0.2, 0.2}, NULL},
+	{"color",         KEY_COLOR,         VALUE_COLOR, NULL,   FROM(0), {0.8, 0.8, 0.8}, NULL},
+	{"specular",      KEY_SPECULAR,      VALUE_REAL,  NULL,   0, 1,    {0.5},           NULL},
+	{"roughness",     KEY_ROUGHNESS,     VALUE_REAL,  NULL,   0, 1,    {0.5},           NULL},
+	{"metallic",      KEY_METALLIC,      VALUE_REAL,  NULL,   0, 1,    {0},             NULL},
+	{"emit",          KEY_EMIT,          VALUE_COLOR, NULL,   FROM(0), {0, 0, 0},       NULL},
+	{"checker",       KEY_CHECKER,       VALUE_REAL,  LENGTH, FROM(0), {0},             NULL},
+	{"checker-color", KEY_CHECKER_COLOR, VALUE_COLOR, NULL,   FROM(0), {0.2, 0.2, 0.2}, NULL},
 	{0},
 };
 
 static const struct key_spec world_keys[] = {
-	{KEY_UNIT, "unit", VALUE_REAL, "metres", 1e-9, 1e9, {1},    NULL},
-	{KEY_UP,   "up",   VALUE_WORD, NULL,     ANY,       {UP_Y}, up_axis_names},
+	{"unit", KEY_UNIT, VALUE_REAL, "metres", 1e-9, 1e9, {1},    NULL},
+	{"up",   KEY_UP,   VALUE_WORD, NULL,     ANY,       {UP_Y}, up_axis_names},
 	{0},
 };
 
 static const struct key_spec clip_keys[] = {
-	{KEY_FPS,    "fps",    VALUE_RATE,    NULL, ANY,             {24, 1}, NULL},
-	{KEY_FRAMES, "frames", VALUE_INTEGER, NULL, 1, LIMIT_FRAMES, {NONE},  NULL},
+	{"fps",    KEY_FPS,    VALUE_RATE,    NULL, ANY,             {24, 1}, NULL},
+	{"frames", KEY_FRAMES, VALUE_INTEGER, NULL, 1, LIMIT_FRAMES, {NONE},  NULL},
 	{0},
 };
 
 static const struct key_spec key_keys[] = {
-	{KEY_TIME,   "time",   VALUE_REAL, "seconds", ANY, {NONE},          NULL},
-	{KEY_INTERP, "interp", VALUE_WORD, NULL,      ANY, {INTERP_SMOOTH}, interps},
+	{"time",   KEY_TIME,   VALUE_REAL, "seconds", ANY, {NONE},          NULL},
+	{"interp", KEY_INTERP, VALUE_WORD, NULL,      ANY, {INTERP_SMOOTH}, interps},
 	{0},
 };
 
 static const struct key_spec track_keys[] = {
-	{KEY_FPS,    "fps",    VALUE_RATE,  NULL,      ANY, {NONE},          NULL},
-	{KEY_START,  "start",  VALUE_REAL,  "seconds", ANY, {0},             NULL},
-	{KEY_TIMES,  "times",  VALUE_REALS, "seconds", ANY, {NONE},          NULL},
-	{KEY_INTERP, "interp", VALUE_WORD,  NULL,      ANY, {INTERP_LINEAR}, interps},
+	{"fps",    KEY_FPS,    VALUE_RATE,  NULL,      ANY, {NONE},          NULL},
+	{"start",  KEY_START,  VALUE_REAL,  "seconds", ANY, {0},             NULL},
+	{"times",  KEY_TIMES,  VALUE_REALS, "seconds", ANY, {NONE},          NULL},
+	{"interp", KEY_INTERP, VALUE_WORD,  NULL,      ANY, {INTERP_LINEAR}, interps},
 	{0},
 };
 
 static const struct key_spec pegbar_keys[] = {
-	{KEY_SEALED, "sealed", VALUE_FLAG, NULL, 0, 1, {0}, NULL},
+	{"sealed", KEY_SEALED, VALUE_FLAG, NULL, 0, 1, {0}, NULL},
 	{0},
 };
 
 static const struct key_spec frame_keys[] = {
-	{KEY_CUT, "cut", VALUE_FLAG, NULL, 0, 1, {0}, NULL},
+	{"cut", KEY_CUT, VALUE_FLAG, NULL, 0, 1, {0}, NULL},
 	{0},
 };
 
 static const struct key_spec file_keys[] = {
-	{KEY_FILE, "file", VALUE_TEXT, NULL, ANY, {NONE}, NULL},
+	{"file", KEY_FILE, VALUE_TEXT, NULL, ANY, {NONE}, NULL},
 	{0},
 };
 

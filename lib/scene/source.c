@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "base/spool.h"
+#include "base/words.h"
 #include "stream/sniff.h"
 
 #define CONVERTER "sceneconv"
@@ -88,6 +89,37 @@ finish(struct source *source, struct error *err)
 	       error_set(err, "%s: the input is empty; expected a scene", source->input.name);
 }
 
+/* Each piece is scanned alone, so that a mesh typed over many lines takes linear time. */
+static bool
+join_continuations(struct source *source, struct error *err)
+{
+	struct buffer piece = {0};
+	bool continues = record_continues(&source->line);
+
+	while (continues && text_read_line(&source->text, &piece, err)) {
+		continues = record_continues(&piece);
+		buffer_add(&source->line, piece.bytes, piece.length);
+		buffer_truncate(&piece, 0);
+		if (!text_check_length(&source->line, source->record.where, err))
+			break;
+	}
+	buffer_free(&piece);
+	return !error_failed(err);
+}
+
+/* Half a line would only give a misleading complaint, or pass for an empty scene. */
+static bool
+is_half_a_line(const struct source *source)
+{
+	const char *line = buffer_text(&source->line);
+
+	if (!source->text.unterminated)
+		return false;
+	if (source->sealed)
+		return !words_start(line + strspn(line, " \t"), "done");
+	return !source->any_record && words_start("pegbar 1 sealed=", line);
+}
+
 /* Reads a line and its continuations. */
 static bool
 read_line(struct source *source, struct error *err)
@@ -96,13 +128,7 @@ read_line(struct source *source, struct error *err)
 	if (!text_read_line(&source->text, &source->line, err))
 		return false;
 	source->record.where = source->text.where;
-	while (record_continues(&source->line) && text_read_line(&source->text, &source->line, err))
-		continue;
-
-	/* Half a line would only give a misleading complaint. */
-	if (source->sealed && source->text.unterminated && strcmp(source->line.bytes, "done") != 0)
-		return false;
-	return !error_failed(err);
+	return join_continuations(source, err) && !is_half_a_line(source);
 }
 
 static bool
@@ -119,10 +145,26 @@ check_shape(struct source *source, struct error *err)
 	if (spec->named && !record->name)
 		return error_at(err, record->where, "%s needs a %s after it", spec->name,
 		                numbered ? "number" : "name");
+	if (spec->named && !*record->name)
+		return error_at(err, record->where, "a name cannot be empty");
 	if (!spec->named && record->name)
 		return error_at(err, record->where,
 		                "%s takes no name; expected key=value, not \"%.60s\"", spec->name,
 		                record->name);
+	return true;
+}
+
+/* `end` and `done` have no keys of their own, and nothing else looks at their fields. */
+static bool
+check_closer(const struct source *source, struct error *err)
+{
+	const struct record *record = &source->record;
+
+	if (source->kind != KIND_END && source->kind != KIND_DONE)
+		return true;
+	for (size_t i = 0; i < record->fields.count; i++)
+		if (!schema_find_key(source->kind, record->fields.items[i].key, err))
+			return error_locate(err, record->where);
 	return true;
 }
 
@@ -157,7 +199,7 @@ source_next(struct source *source, struct error *err)
 		if (!source->record.kind)
 			continue;
 		source->any_record = true;
-		if (!check_shape(source, err) ||
+		if (!check_shape(source, err) || !check_closer(source, err) ||
 		    (source->kind == KIND_PEGBAR && !read_header(source, err)))
 			return false;
 		if (source->kind == KIND_DONE)

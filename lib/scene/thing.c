@@ -89,8 +89,8 @@ thing_light_type(const struct thing *light)
 	return thing_find(light, KEY_DIR) || thing_find(light, KEY_LOOK) ? LIGHT_SPOT : LIGHT_POINT;
 }
 
-static bool
-is_new_key(const struct thing *thing, const struct value *value, struct error *err)
+bool
+thing_accepts(const struct thing *thing, const struct value *value, struct error *err)
 {
 	for (size_t i = 0; i < thing->values.count; i++) {
 		const struct value *other = &thing->values.items[i];
@@ -117,7 +117,7 @@ thing_parse(struct thing *thing, const struct record *record, const struct value
 		if (!spec || !value_parse(&value, spec, field, options, err))
 			return error_locate(err, record->where);
 		value.where = record->where;
-		if (!is_new_key(thing, &value, err) || !list_push(&thing->values, value, err)) {
+		if (!thing_accepts(thing, &value, err) || !list_push(&thing->values, value, err)) {
 			value_free(&value);
 			return error_locate(err, record->where);
 		}
@@ -129,11 +129,15 @@ thing_parse(struct thing *thing, const struct record *record, const struct value
 static struct location
 last_change(const struct thing *thing)
 {
-	for (size_t i = 0; i < thing->values.count; i++)
-		if (thing->values.items[i].stamp == thing->stamp &&
-		    thing->values.items[i].where.file)
-			return thing->values.items[i].where;
-	return thing->where;
+	struct location latest = NOWHERE;
+
+	for (size_t i = 0; i < thing->values.count; i++) {
+		const struct value *value = &thing->values.items[i];
+
+		if (value->stamp == thing->stamp && value->where.line > latest.line)
+			latest = value->where;
+	}
+	return latest.file ? latest : thing->where;
 }
 
 static bool
@@ -168,10 +172,9 @@ check_mesh(const struct thing *mesh, struct error *err)
 				err,
 				"faces names vertex %u, but there are only %zu, counted from 0",
 				faces->indices[i], vertices->count / 3);
-	for (size_t i = 0; vertices->reals && i < vertices->count; i++)
-		if (fabsf(vertices->reals[i]) > SCHEMA_LARGEST)
-			return error_set(err, "vertices holds %g; no number may exceed %g",
-			                 vertices->reals[i], SCHEMA_LARGEST);
+	for (size_t i = 0; i < mesh->values.count; i++)
+		if (!value_check_array(&mesh->values.items[i], err))
+			return false;
 	return true;
 }
 

@@ -60,6 +60,9 @@ thing_is_node(const struct thing *thing)
 	return schema_kinds[thing->kind].is_node;
 }
 
+/* A key that the thing has already, or a second orientation, is an error. It is not located. */
+bool thing_accepts(const struct thing *thing, const struct value *value, struct error *err);
+
 /* Parses every field of a record into a thing's values, which must be empty. */
 bool thing_parse(struct thing *thing, const struct record *record,
                  const struct value_options *options, struct error *err);

@@ -77,6 +77,18 @@ value_numbers_legal(const struct key_spec *spec, const double *numbers)
 	return !all_zero || (spec->type != VALUE_DIRECTION && spec->type != VALUE_QUAT);
 }
 
+bool
+value_check_array(const struct value *value, struct error *err)
+{
+	const struct array *array = &value->array;
+
+	for (size_t i = 0; array->type == ARRAY_REALS && array->reals && i < array->count; i++)
+		if (!(fabsf(array->reals[i]) <= SCHEMA_LARGEST))
+			return error_set(err, "%s holds %g; no number may exceed %g",
+			                 value->spec->name, array->reals[i], SCHEMA_LARGEST);
+	return true;
+}
+
 static bool
 parse_numbers(const struct key_spec *spec, const char *text, double numbers[4])
 {
@@ -128,6 +140,13 @@ value_scoped_name(const char *prefix, const char *name, struct error *err)
 	return buffer_take(&text, err);
 }
 
+/* The empty name is none; but within a model, no parent means the node that the prefix names. */
+static bool
+takes_prefix(const struct key_spec *spec, const char *text)
+{
+	return spec->type != VALUE_TEXT && (*text || spec->key == KEY_PARENT);
+}
+
 static bool
 parse_content(struct value *value, const char *text, const struct value_options *options,
               struct error *err)
@@ -138,8 +157,8 @@ parse_content(struct value *value, const char *text, const struct value_options 
 	case VALUE_NODE:
 	case VALUE_MATERIAL:
 	case VALUE_TEXT:
-		value->text = value_scoped_name(
-			spec->type != VALUE_TEXT && *text ? options->prefix : NULL, text, err);
+		value->text = value_scoped_name(takes_prefix(spec, text) ? options->prefix : NULL,
+		                                text, err);
 		return value->text != NULL;
 	case VALUE_REALS:
 	case VALUE_INDICES:

@@ -34,6 +34,9 @@ bool value_parse(struct value *value, const struct key_spec *spec, const struct 
 /* Whether `schema_width` numbers are legal for the key. */
 bool value_numbers_legal(const struct key_spec *spec, const double *numbers);
 
+/* Holds an array of reals to SCHEMA_LARGEST, unless it was left packed. Other values pass. */
+bool value_check_array(const struct value *value, struct error *err);
+
 /* Adds ` key=value`. */
 void value_format(const struct value *value, bool plain, struct buffer *line);
 

@@ -7,6 +7,27 @@ end_line(struct scene_writer *writer, struct error *err)
 	return output_send(&writer->series.output, &writer->text, err);
 }
 
+static bool
+write_notes(struct scene_writer *writer, const struct notes *notes, struct error *err)
+{
+	for (writer->note.next = 0; !error_failed(err) && notes_read(notes, &writer->note, err);) {
+		buffer_add(&writer->text, writer->note.line.bytes, writer->note.line.length);
+		end_line(writer, err);
+	}
+	return !error_failed(err);
+}
+
+/* Sets the declarations' notes aside, to go into each file of a series. */
+static bool
+keep_notes(struct scene_writer *writer, const struct scene *scene, struct error *err)
+{
+	for (writer->note.next = 0; notes_read(&scene->notes, &writer->note, err);)
+		if (writer->note.kind == KIND_USER &&
+		    !notes_add_note(&writer->declared_notes, &writer->note, err))
+			break;
+	return !error_failed(err);
+}
+
 /* A declaration if the thing is newer than tick `since`, or else a `set` of its newer keys. */
 static bool
 write_thing(struct scene_writer *writer, const struct thing *thing, uint64_t since,
@@ -34,12 +55,7 @@ write_changes(struct scene_writer *writer, const struct scene *scene, uint64_t s
 	}
 	for (size_t i = 0; i < scene->things.count && !error_failed(err); i++)
 		write_thing(writer, scene->things.items[i], since, err);
-	for (writer->note.next = 0;
-	     !error_failed(err) && notes_read(&scene->notes, &writer->note, err);) {
-		buffer_add(&writer->text, writer->note.line.bytes, writer->note.line.length);
-		end_line(writer, err);
-	}
-	return !error_failed(err);
+	return write_notes(writer, &scene->notes, err);
 }
 
 static bool
@@ -50,13 +66,18 @@ write_declarations(struct scene_writer *writer, const struct scene *scene, struc
 		write_thing(writer, &scene->world, 0, err);
 	if (scene->clip.values.count > 0 && scene->tick == TICK_DECLARATIONS)
 		write_thing(writer, &scene->clip, 0, err);
+	if (scene->tick != TICK_DECLARATIONS)
+		write_notes(writer, &writer->declared_notes, err);
 	return write_changes(writer, scene, 0, err);
 }
 
 static bool
 write_frame(struct scene_writer *writer, const struct scene *scene, struct error *err)
 {
-	buffer_print(&writer->text, "frame %ld%s\n", scene->frame, scene->cut ? " cut=1" : "");
+	buffer_print(&writer->text, "frame %ld%s", scene->frame, scene->cut ? " cut=1" : "");
+	for (size_t i = 0; i < scene->frame_keys.values.count; i++)
+		value_format(&scene->frame_keys.values.items[i], writer->plain, &writer->text);
+	buffer_add_char(&writer->text, '\n');
 	write_changes(writer, scene, writer->written, err);
 	buffer_add_text(&writer->text, "end\n");
 	return !error_failed(err);
@@ -71,7 +92,7 @@ scene_write(struct scene_writer *writer, const struct scene *scene, struct error
 	/* Until the second call, a still cannot be told from the declarations of a clip. */
 	if (numbered ? writer->written == 0 : again) {
 		writer->written = scene->tick;
-		return !error_failed(err);
+		return numbered ? keep_notes(writer, scene, err) : !error_failed(err);
 	}
 	if (error_failed(err) || !series_begin(&writer->series, scene->frame, err) ||
 	    !(writer->series.fresh ? write_declarations(writer, scene, err)
@@ -85,6 +106,13 @@ scene_write(struct scene_writer *writer, const struct scene *scene, struct error
 }
 
 bool
+scene_write_trailer(struct scene_writer *writer, const struct scene *scene, struct error *err)
+{
+	return writer->series.output.file ? write_notes(writer, &scene->trailer, err)
+	                                  : !error_failed(err);
+}
+
+bool
 scene_writer_close(struct scene_writer *writer, struct error *err)
 {
 	if (writer->series.output.file && !error_failed(err)) {
@@ -93,5 +121,6 @@ scene_writer_close(struct scene_writer *writer, struct error *err)
 	}
 	buffer_free(&writer->text);
 	note_free(&writer->note);
+	notes_free(&writer->declared_notes);
 	return series_close(&writer->series, err);
 }

@@ -12,6 +12,7 @@ struct scene_writer {
 	uint64_t written; /* the last tick */
 	struct buffer text;
 	struct note note;
+	struct notes declared_notes;
 };
 
 /*
@@ -20,6 +21,12 @@ struct scene_writer {
  * goes to a file of its own, as a still.
  */
 bool scene_write(struct scene_writer *writer, const struct scene *scene, struct error *err);
+
+/*
+ * Passes on the x- records that followed the last frame: call it with the reader's scene once the
+ * reader has ended. A numbered series has no place for them.
+ */
+bool scene_write_trailer(struct scene_writer *writer, const struct scene *scene, struct error *err);
 
 /* Closes the seal and keeps the file, unless err holds an error. Safe on a zeroed struct. */
 bool scene_writer_close(struct scene_writer *writer, struct error *err);
