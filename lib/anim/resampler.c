@@ -1,0 +1,224 @@
+#include "anim/resampler.h"
+
+#include "anim/take.h"
+#include "scene/settle.h"
+
+static bool
+copy_values(struct scene *scene, struct thing *to, const struct thing *from, uint64_t since,
+            struct error *err)
+{
+	for (size_t i = 0; i < from->values.count; i++) {
+		struct value copy;
+
+		if (from->values.items[i].stamp > since &&
+		    !(value_copy(&copy, &from->values.items[i], err) &&
+		      scene_set(scene, to, &copy, err)))
+			return false;
+	}
+	return true;
+}
+
+/* The same thing in another scene, or NULL. A name alone may have been dropped and reused. */
+static struct thing *
+twin(const struct scene *scene, const struct thing *thing)
+{
+	struct thing *other = scene_find(scene, thing->name);
+
+	return other && other->id == thing->id ? other : NULL;
+}
+
+/* Repeats in one scene what has happened in the other since a tick. */
+static bool
+mirror(struct scene *to, const struct scene *from, uint64_t since, struct error *err)
+{
+	for (size_t i = 0; i < to->things.count; i++)
+		if (!twin(from, to->things.items[i]) && !scene_drop(to, to->things.items[i], err))
+			return false;
+	for (size_t i = 0; i < from->things.count; i++) {
+		const struct thing *thing = from->things.items[i];
+
+		if (thing->dropped || thing->stamp <= since)
+			continue;
+		struct thing *copy = twin(to, thing);
+		if (!copy)
+			copy = scene_declare(to, thing->kind, thing->name, thing->where, err);
+		if (!copy || !copy_values(to, copy, thing, since, err))
+			return false;
+		copy->id = thing->id;
+	}
+	return true;
+}
+
+static bool
+append_notes(struct notes *to, const struct notes *from, struct error *err)
+{
+	struct note note = {0};
+
+	while (notes_read(from, &note, err) && notes_add_note(to, &note, err))
+		continue;
+	note_free(&note);
+	return !error_failed(err);
+}
+
+bool
+resampler_open(struct resampler *resampler, struct scene_reader *reader, struct rate rate,
+               struct error *err)
+{
+	struct scene *scene = &resampler->scene;
+	const struct scene *source = &reader->scene;
+
+	*resampler = (struct resampler){.reader = reader, .kept = source->tick};
+	scene_init(scene);
+	scene_init(&resampler->before);
+	resampler->shown = resampler->before.tick;
+	return mirror(&resampler->before, source, 0, err) && mirror(scene, source, 0, err) &&
+	       copy_values(scene, &scene->world, &source->world, 0, err) &&
+	       copy_values(scene, &scene->clip, &source->clip, 0, err) &&
+	       scene_set_rate(scene, rate, err) &&
+	       append_notes(&scene->notes, &source->notes, err) && scene_settle(scene, err);
+}
+
+/* Makes the reader's frame the one before. */
+static bool
+pass_frame(struct resampler *resampler, struct error *err)
+{
+	const struct scene *source = &resampler->reader->scene;
+	const uint64_t since = resampler->kept;
+
+	scene_begin_frame(&resampler->before, source->frame, source->cut);
+	resampler->cut |= source->cut;
+	resampler->kept = source->tick;
+	resampler->is_ahead = false;
+	return mirror(&resampler->before, source, since, err) &&
+	       append_notes(&resampler->notes, &source->notes, err);
+}
+
+static bool
+unpacked_copy(struct array *copy, const struct array *array, struct error *err)
+{
+	return array->packed ? array_parse(copy, array->type, array->packed, false, err)
+	                     : array_copy(copy, array, err);
+}
+
+static bool
+blend_arrays(struct array *blend, const struct array *from, const struct array *to, float share,
+             struct error *err)
+{
+	struct array end = {0};
+
+	if (unpacked_copy(blend, from, err) && unpacked_copy(&end, to, err))
+		for (size_t i = 0; i < blend->count; i++)
+			blend->reals[i] += (end.reals[i] - blend->reals[i]) * share;
+	else
+		array_free(blend);
+	array_free(&end);
+	return !error_failed(err);
+}
+
+static bool
+is_aimed(const struct thing *thing)
+{
+	return thing_find(thing, KEY_LOOK) || thing_find(thing, KEY_DIR);
+}
+
+/* Moves one key of `thing` part of the way from its value in `before` to that in `after`. */
+static bool
+blend_value(struct scene *scene, struct thing *thing, const struct thing *before,
+            const struct thing *after, const struct value *goal, double share, struct error *err)
+{
+	const enum key key = goal->spec->key;
+	struct value blend = {.spec = goal->spec};
+
+	if (key == KEY_QUAT || key == KEY_ROT)
+		return is_aimed(before) || scene_set_quat(scene, thing,
+		                                          quat_slerp(thing_rotation(before),
+		                                                     thing_rotation(after), share),
+		                                          err);
+	if (goal->spec->type == VALUE_REALS)
+		return thing_array(before, key)->count != goal->array.count ||
+		       (blend_arrays(&blend.array, thing_array(before, key), &goal->array,
+		                     (float)share, err) &&
+		        scene_set(scene, thing, &blend, err));
+
+	const double *start = thing_numbers(before, key);
+	for (size_t i = 0; i < schema_width(goal->spec->type); i++)
+		blend.numbers[i] = start[i] + (goal->numbers[i] - start[i]) * share;
+	return !value_numbers_legal(goal->spec, blend.numbers) ||
+	       scene_set(scene, thing, &blend, err);
+}
+
+/* Numbers mean something else under a new parent, or on a new mesh. */
+static bool
+is_remade(const struct thing *thing)
+{
+	const struct value *parent = thing_find(thing, KEY_PARENT),
+			   *faces = thing_find(thing, KEY_FACES);
+
+	return (parent && parent->stamp == thing->stamp) || (faces && faces->stamp == thing->stamp);
+}
+
+static bool
+blend_frame(struct resampler *resampler, double share, struct error *err)
+{
+	const struct scene *source = &resampler->reader->scene;
+
+	for (size_t i = 0; i < source->things.count; i++) {
+		const struct thing *after = source->things.items[i];
+
+		if (after->stamp < source->tick || after->born == source->tick || is_remade(after))
+			continue;
+		const struct thing *before = twin(&resampler->before, after);
+		struct thing *thing = twin(&resampler->scene, after);
+		for (size_t j = 0; before && thing && j < after->values.count; j++) {
+			const struct value *goal = &after->values.items[j];
+
+			if (goal->stamp == source->tick && take_blends(goal->spec) &&
+			    !blend_value(&resampler->scene, thing, before, after, goal, share, err))
+				return false;
+		}
+	}
+	return true;
+}
+
+bool
+resampler_make(struct resampler *resampler, long frame, bool hold, struct error *err)
+{
+	struct scene *scene = &resampler->scene, *before = &resampler->before;
+	const struct scene *source = &resampler->reader->scene;
+
+	/* Where the new frame falls, counted in the old ones. */
+	const double place = rate_time(scene_rate(scene), frame) * rate_value(scene_rate(source));
+	const double slack = 1e-6;
+
+	while (!resampler->started || (double)before->frame < place - slack) {
+		if (!resampler->is_ahead && !scene_reader_next(resampler->reader, err))
+			break;
+		resampler->is_ahead = true;
+		if (resampler->started && (double)source->frame > place + slack)
+			break;
+		resampler->started = true;
+		if (!pass_frame(resampler, err))
+			return false;
+	}
+	const double share = place - (double)before->frame;
+	if (error_failed(err) || (share > slack && !resampler->is_ahead && !hold))
+		return false;
+
+	scene_begin_frame(scene, frame, resampler->cut);
+	if (!mirror(scene, before, resampler->shown, err) ||
+	    !append_notes(&scene->notes, &resampler->notes, err))
+		return false;
+	resampler->shown = before->tick;
+	resampler->cut = false;
+	notes_clear(&resampler->notes);
+	return (!resampler->is_ahead || source->cut || blend_frame(resampler, share, err)) &&
+	       scene_settle(scene, err);
+}
+
+void
+resampler_close(struct resampler *resampler)
+{
+	scene_free(&resampler->scene);
+	scene_free(&resampler->before);
+	notes_free(&resampler->notes);
+}

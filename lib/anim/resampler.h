@@ -1,0 +1,28 @@
+/* Makes frames at a new rate from the frames that arrive, blending the two on either side. */
+#pragma once
+
+#include "scene/reader.h"
+
+struct resampler {
+	struct scene scene; /* the result */
+
+	struct scene_reader *reader; /* its scene is the frame after */
+	struct scene before;
+	struct notes notes;     /* of the frames passed since the last that was made, */
+	bool cut;               /* and whether any was a cut */
+	uint64_t kept, shown;   /* the last ticks copied into `before`, and out of it */
+	bool started, is_ahead; /* the reader holds a frame that `before` has not reached */
+};
+
+/* Copies the declarations of a reader that has frames. The resampler must not move. */
+bool resampler_open(struct resampler *resampler, struct scene_reader *reader, struct rate rate,
+                    struct error *err);
+
+/*
+ * Makes this frame; the numbers must rise. Past the last frame that arrives it holds that pose if
+ * `hold`, and otherwise returns false, as it does on error.
+ */
+bool resampler_make(struct resampler *resampler, long frame, bool hold, struct error *err);
+
+/* Safe on a zeroed struct. */
+void resampler_close(struct resampler *resampler);

@@ -1,0 +1,71 @@
+/* A study of the bare skeletons in a scene: their bones, and a sample of the poses they take. */
+#pragma once
+
+#include "anim/anatomy.h"
+#include "math/bounds.h"
+#include "scene/scene.h"
+
+enum { NO_BONE = -1 };
+
+/* A joint, with the link that joins it to its parent. */
+struct bone {
+	char *name;
+	int parent; /* always an earlier bone, or NO_BONE */
+	int child_count;
+	enum side side; /* its name's, or else its parent's */
+	enum part part;
+	bool is_body; /* and not a mark on the ground or a helper */
+
+	/* Known once measured. */
+	bool is_linked; /* to its parent */
+	double length;  /* of that link, in world space; otherwise 0 */
+	int top;        /* the bone at which the links above it end */
+};
+
+/* Empty when zeroed. */
+struct skeleton {
+	LIST(struct bone) bones;
+
+	/* World transforms, a bone after another, evenly spread over all that were watched. */
+	LIST(struct affine) samples;
+	size_t pose_count;
+	long watched;
+	int halvings; /* of the share of poses that are kept */
+
+	double size; /* the usual diagonal of the box around the body; known once measured */
+};
+
+/*
+ * Lists the joints of every tree that has hardly any shapes on it, and the empty nodes that end
+ * them. A scene of nothing but empty nodes is a skeleton too. It must be settled.
+ */
+bool skeleton_find(struct skeleton *skeleton, const struct scene *scene, struct error *err);
+
+/* Takes note of the scene's present pose. Memory stays bounded, however many there are. */
+bool skeleton_watch(struct skeleton *skeleton, struct scene *scene, struct error *err);
+
+/* Whether the next skeleton_watch will look at the scene, or only count it. */
+bool skeleton_wants_pose(const struct skeleton *skeleton);
+
+/* Forgets the first pose, which must not be the only one. */
+void skeleton_forget_opening(struct skeleton *skeleton);
+
+/* Ends the watching. */
+void skeleton_measure(struct skeleton *skeleton);
+
+/* Which way the measured skeleton stands. */
+enum up_axis skeleton_guess_up(const struct skeleton *skeleton);
+
+/* Of the usual units, the one that makes it most nearly life size; in metres. */
+double skeleton_guess_unit(const struct skeleton *skeleton);
+
+static inline const struct affine *
+skeleton_pose(const struct skeleton *skeleton, size_t pose)
+{
+	return skeleton->samples.items + pose * skeleton->bones.count;
+}
+
+/* The box around the body in one pose. */
+struct bounds skeleton_bounds(const struct skeleton *skeleton, const struct affine *pose);
+
+void skeleton_free(struct skeleton *skeleton);

@@ -1,0 +1,38 @@
+/* One stretch of motion for one key of one thing: a run of key records, or a track. */
+#pragma once
+
+#include "anim/curve.h"
+#include "scene/motion.h"
+
+/* What one key record gives to one key. */
+struct keyframe {
+	double time;
+	enum interp interp;
+	const char *order; /* of the turns in a `rot` */
+	struct value value;
+};
+
+/* Empty when zeroed. */
+struct take {
+	const struct key_spec *spec; /* of the values that it yields */
+	struct curve curve;
+	struct value *steps; /* one a knot, for values that do not blend; otherwise NULL */
+	double *scratch;
+};
+
+/* The keyframes are in order of time, and hold one key, except that `rot` and `quat` may mix. */
+bool take_from_keys(struct take *take, const struct keyframe *keys, size_t count,
+                    struct error *err);
+
+/* From the samples of motion->moved.values.items[which]. */
+bool take_from_track(struct take *take, const struct motion *motion, size_t which,
+                     struct error *err);
+
+/* Sets the thing's key to its value at this time. */
+bool take_apply(struct take *take, double time, struct scene *scene, struct thing *thing,
+                struct error *err);
+
+void take_free(struct take *take);
+
+/* Whether values of this key have anything between them. The others step. */
+bool take_blends(const struct key_spec *spec);

@@ -1,0 +1,30 @@
+/* The frames that a program works on: those that arrive, resampled on request, or else new ones. */
+#pragma once
+
+#include "anim/resampler.h"
+
+struct timeline_params {
+	struct scene_reader_params input;
+	struct rate fps; /* unknown: the scene's own */
+	int frames;      /* exactly so many; 0: the scene's own length */
+};
+
+struct timeline {
+	struct scene *scene; /* the declarations, and then each frame */
+
+	struct scene_reader reader;
+	struct resampler resampler;
+	long next, end; /* frame numbers; the end is 0 while it is left to the input */
+};
+
+/* Reads the declarations. The timeline must not move, and must be closed. */
+bool timeline_open(struct timeline *timeline, const struct timeline_params *params,
+                   struct error *err);
+
+/* Lets the clip run to this time, in seconds, unless something else has given it a length. */
+bool timeline_offer_length(struct timeline *timeline, double seconds, struct error *err);
+
+/* Moves to the next frame. A scene with no frames and no length yields once, as a still. */
+bool timeline_next(struct timeline *timeline, struct error *err);
+
+void timeline_close(struct timeline *timeline);

@@ -1,0 +1,40 @@
+/* animate - turn keys and tracks into frames */
+#include "anim/animator.h"
+#include "anim/timeline.h"
+#include "base/limits.h"
+#include "cli/cli.h"
+#include "scene/writer.h"
+
+int
+main(int argc, char **argv)
+{
+	struct timeline_params params = {.input.leave_packed = true};
+	const struct cli_option options[] = {
+		{"fps", 0, "RATE", "make frames at this rate, not the scene's own",
+	         CLI_RATE(&params.fps)},
+		{"frames", 0, "N", "make exactly N frames, holding the last pose",
+	         CLI_INTEGER(&params.frames, 1, LIMIT_FRAMES)},
+		CLI_OPTION_PLAIN(&params.input.plain),
+		{0},
+	};
+	struct cli cli;
+
+	cli_parse(&cli, argc, argv, "animate", "Turn keys and tracks into frames.", options);
+	params.input.paths = cli.operands;
+
+	struct scene_writer writer = {.series.path = cli.output, .plain = params.input.plain};
+	struct animator animator = {0};
+	struct timeline timeline;
+	struct error *err = &cli.err;
+
+	if (timeline_open(&timeline, &params, err) && animator_open(&animator, &timeline, err) &&
+	    scene_write(&writer, timeline.scene, err))
+		while (timeline_next(&timeline, err) &&
+		       animator_apply(&animator, timeline.scene, err) &&
+		       scene_write(&writer, timeline.scene, err))
+			continue;
+	scene_writer_close(&writer, err);
+	animator_free(&animator);
+	timeline_close(&timeline);
+	return cli_finish(&cli);
+}

@@ -1,0 +1,23 @@
+/* sceneconv - turn a foreign model into a scene stream */
+#include "cli/cli.h"
+#include "formats/convert.h"
+
+int
+main(int argc, char **argv)
+{
+	struct scene_writer writer = {0};
+	enum model_format from = MODEL_UNKNOWN;
+	const struct cli_option options[] = {
+		{"from", 0, "FORMAT", "read this format, whatever the file looks like",
+	         CLI_CHOICE(&from, model_format_names)},
+		CLI_OPTION_PLAIN(&writer.plain),
+		{0},
+	};
+	struct cli cli;
+
+	cli_parse(&cli, argc, argv, "sceneconv", "Turn a BVH file into a scene stream.", options);
+	writer.series.path = cli.output;
+	convert_to_scene(cli.operands, from, &writer, &cli.err);
+	scene_writer_close(&writer, &cli.err);
+	return cli_finish(&cli);
+}
