@@ -77,9 +77,10 @@ check_blocks(struct recipe recipe, int columns, const char *order)
 	assert_int_equal(image.channels, recipe.space == JCS_GRAYSCALE ? 1 : 3);
 	for (int i = 0; i < 6; i++) {
 		const uint8_t *row = image_row(&image, i / columns * BLOCK + BLOCK / 2);
+		const int x = i % columns * BLOCK + BLOCK / 2;
 
 		for (int c = 0; c < image.channels; c++)
-			assert_near(row[(i % columns * BLOCK + BLOCK / 2) * image.channels + c],
+			assert_near(row[x * image.channels + c],
 			            light * block_value(order[i] - '0', c), 1.5);
 	}
 	image_free(&image);
