@@ -73,10 +73,8 @@ the_tag_is_found_among_other_comments(void **state)
 		BYTES("P5\n# pegbar made this\n# pegbar frame=3 left=2 fps=30000/1001 eye=1,2\n#\n"
 	              "1 1\n255\nx"),
 		BYTES("Pf\r\n#Pegbar Frame=3 left=2 fps=30000/1001 eye=1,2\r\n1 1\r\n-1\r\nxxxx"),
-		BYTES(
-			PAM(
-				"# pegbar eye=1,2 fps=30000/1001 left=2 frame=3\nDEPTH 1\nMAXVAL "
-	                        "255\n") "xx"),
+		BYTES("P7\n# pegbar eye=1,2 fps=30000/1001 left=2 frame=3\n"
+	              "WIDTH 1\nHEIGHT 1\nDEPTH 1\nMAXVAL 255\nENDHDR\nx"),
 	};
 
 	(void)state;
