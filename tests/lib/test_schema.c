@@ -1,0 +1,197 @@
+/* The schema table against its manual and the samples. Run from the top of the tree. */
+#include "support.h"
+
+#include <glob.h>
+#include <string.h>
+
+#include "scene/source.h"
+
+#define MANUAL "man/pegbar-scene.5"
+#define SAMPLES "tests/samples/scenes/version*.scene"
+
+static bool
+has_default(const struct key_spec *spec)
+{
+	return !isnan(spec->fallback[0]);
+}
+
+static void
+add_default(const struct key_spec *spec, struct buffer *text)
+{
+	struct value value = {.spec = spec};
+	struct buffer field = {0};
+
+	memcpy(value.numbers, spec->fallback, sizeof value.numbers);
+	value_format(&value, true, &field);
+	buffer_print(text, "; default %s", strchr(field.bytes, '=') + 1);
+	buffer_free(&field);
+}
+
+static void
+outline_keys(const struct key_spec *spec, struct buffer *text)
+{
+	for (; spec->name; spec++) {
+		buffer_print(text, ".It Cm %s\n(", spec->name);
+		schema_describe(spec, text);
+		if (spec->unit)
+			buffer_print(text, "; %s", spec->unit);
+		if (has_default(spec))
+			add_default(spec, text);
+		buffer_add_text(text, ")\n");
+	}
+}
+
+/* The lines that the manual's KINDS AND KEYS must have. */
+static struct buffer
+outline_table(void)
+{
+	struct buffer text = {0};
+
+	buffer_add_text(&text, ".Ss Every node\n");
+	outline_keys(schema_node_keys, &text);
+	for (enum kind kind = 0; kind < KIND_USER; kind++) {
+		const char *name = kind == KIND_PEGBAR  ? " VERSION"
+		                   : kind == KIND_FRAME ? " NUMBER"
+		                                        : " NAME";
+
+		buffer_print(&text, ".Ss %s%s\n", schema_kinds[kind].name,
+		             schema_kinds[kind].named ? name : "");
+		outline_keys(schema_kinds[kind].keys, &text);
+	}
+	return text;
+}
+
+/* The headings and items that it has, and the line after each item. */
+static struct buffer
+outline_manual(void)
+{
+	struct buffer text = {0}, line = {0};
+	struct error err = {0};
+	struct input input;
+	struct text_reader reader = {.input = &input};
+	bool in_records = false, after_item = false;
+
+	assert_true(input_open(&input, MANUAL, &err));
+	for (; text_read_line(&reader, &line, &err); buffer_truncate(&line, 0)) {
+		const bool is_item = strncmp(line.bytes, ".It ", 4) == 0;
+
+		if (strncmp(line.bytes, ".Sh ", 4) == 0)
+			in_records = strcmp(line.bytes, ".Sh KINDS AND KEYS") == 0;
+		if (in_records && (is_item || after_item || strncmp(line.bytes, ".Ss ", 4) == 0))
+			buffer_print(&text, "%s\n", line.bytes);
+		after_item = is_item;
+	}
+	input_close(&input);
+	buffer_free(&line);
+	return text;
+}
+
+static void
+the_manual_lists_the_table_and_nothing_else(void **state)
+{
+	struct buffer table = outline_table(), manual = outline_manual();
+	const char *wanted = buffer_text(&table), *found = buffer_text(&manual);
+
+	(void)state;
+	for (size_t length; *wanted || *found; wanted += length + 1, found += length + 1) {
+		length = strcspn(wanted, "\n");
+		if (strncmp(found, wanted, length + 1) != 0)
+			fail_msg(MANUAL " has\n%.200s\nwhere the table has\n%.200s", found, wanted);
+	}
+	buffer_free(&table);
+	buffer_free(&manual);
+}
+
+static void
+check_rows(enum kind kind, const struct key_spec *spec)
+{
+	for (; spec->name; spec++) {
+		assert_ptr_equal(schema_key(kind, spec->key), spec);
+		assert_ptr_equal(schema_key_named(kind, spec->name), spec);
+		assert_true(!has_default(spec) || value_numbers_legal(spec, spec->fallback));
+
+		/* Key and track records mix a thing's keys with their own. */
+		if (kind <= KIND_MATERIAL)
+			assert_false(schema_key(KIND_KEY, spec->key) ||
+			             schema_key(KIND_TRACK, spec->key));
+	}
+}
+
+static void
+keys_are_distinct_and_defaults_legal(void **state)
+{
+	(void)state;
+	for (enum kind kind = 0; kind < KIND_USER; kind++) {
+		check_rows(kind, schema_kinds[kind].keys);
+		if (schema_kinds[kind].is_node)
+			check_rows(kind, schema_node_keys);
+	}
+}
+
+/* Adds a line for each kind and key of a sample, such as "sphere radius" or "node pos". */
+static void
+list_uses(const char *path, struct buffer *uses)
+{
+	struct error err = {0};
+	struct source source = {0};
+	struct input input;
+
+	assert_true(input_open(&input, path, &err) && source_open(&source, &input, &err));
+	while (source_next(&source, &err)) {
+		buffer_print(uses, "\n%s\n", source.record.kind);
+		for (size_t i = 0; i < source.record.fields.count; i++) {
+			const char *key = source.record.fields.items[i].key;
+
+			buffer_print(uses, "%s %s\n", source.record.kind, key);
+			if (source.kind != KIND_USER && schema_kinds[source.kind].is_node)
+				buffer_print(uses, "node %s\n", key);
+		}
+	}
+	if (source.was_sealed && !error_failed(&err))
+		buffer_add_text(uses, "pegbar\npegbar sealed\ndone\n");
+	source_close(&source);
+}
+
+static void
+check_used(const struct buffer *uses, const char *kind, const char *key)
+{
+	struct buffer line = {0};
+
+	buffer_print(&line, "\n%s%s%s\n", kind, *key ? " " : "", key);
+	if (!strstr(buffer_text(uses), line.bytes))
+		fail_msg("none of " SAMPLES " uses %s %s; add a sample that does", kind, key);
+	buffer_free(&line);
+}
+
+static void
+the_samples_use_every_kind_and_key(void **state)
+{
+	struct buffer uses = {0};
+	glob_t samples;
+
+	(void)state;
+	assert_int_equal(glob(SAMPLES, 0, NULL, &samples), 0);
+	for (size_t i = 0; i < samples.gl_pathc; i++)
+		list_uses(samples.gl_pathv[i], &uses);
+	for (const struct key_spec *spec = schema_node_keys; spec->name; spec++)
+		check_used(&uses, "node", spec->name);
+	for (enum kind kind = 0; kind < KIND_USER; kind++) {
+		check_used(&uses, schema_kinds[kind].name, "");
+		for (const struct key_spec *spec = schema_kinds[kind].keys; spec->name; spec++)
+			check_used(&uses, schema_kinds[kind].name, spec->name);
+	}
+	globfree(&samples);
+	buffer_free(&uses);
+}
+
+int
+main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(the_manual_lists_the_table_and_nothing_else),
+		cmocka_unit_test(keys_are_distinct_and_defaults_legal),
+		cmocka_unit_test(the_samples_use_every_kind_and_key),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

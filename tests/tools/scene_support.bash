@@ -1,0 +1,34 @@
+# What the tests that drive probe with typed scenes share.
+# shellcheck shell=bash
+
+# scene RECORD...: prints one record a line.
+scene() {
+	printf '%s\n' "$@"
+}
+
+# cells FIELDS ARGUMENT...: those columns of probe's rows, as one line of words.
+cells() {
+	{ probe -q "${@:2}" || echo $'\nfailed'; } | tail -n +2 | cut -f "$1" | tr '\t' '\n' | paste -sd ' '
+}
+
+# same ACTUAL EXPECTED
+same() {
+	echo "comparing \"$1\" with \"$2\""
+	[[ $1 == "$2" ]]
+}
+
+# rejects WORDS RECORD...: probe fails on this scene, bad.scene, with one line holding WORDS.
+rejects() {
+	scene "${@:2}" >bad.scene
+	refuses 1 "$1" probe -q bad.scene
+}
+
+# clip COUNT: a sealed stream in which node a is at x = the frame's number.
+clip() {
+	awk -v count="$1" 'BEGIN {
+		print "pegbar 1 sealed=1\nnode a"
+		for (i = 0; i < count; i++)
+			print "frame " i "\nset a pos=" i ",0,0\nend"
+		print "done"
+	}'
+}
