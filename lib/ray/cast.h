@@ -1,0 +1,44 @@
+/* Casting packets of rays, one ray a lane. For files named *_simd.c. */
+#pragma once
+
+#include "math/lanes3.h"
+#include "ray/world.h"
+
+enum { RAY_NOTHING = -1 };
+
+struct rays {
+	struct lanes3 origin, direction; /* of unit length */
+	floats reach;
+	ints active;
+};
+
+struct hits {
+	ints item;       /* or RAY_NOTHING */
+	floats distance; /* or the ray's reach */
+	ints on_plane;   /* a mask */
+	ints face;       /* on a mesh, with */
+	floats u, v;     /* the weights of its second and third vertex */
+};
+
+/* The surface where rays land. Both normals are of unit length, and on the side that was hit. */
+struct landing {
+	struct lanes3 normal, face_normal; /* these differ on a smooth mesh, */
+	struct lanes3 bulge;               /* whose curved surface lies this far off the face */
+	struct lanes3 local;               /* the point in the item's own space */
+};
+
+#define ray_nearest SIMD(ray_nearest)
+void ray_nearest(const struct ray_world *world, const struct rays *rays, struct hits *hits);
+
+/* The active lanes in which anything is hit. */
+#define ray_blocked SIMD(ray_blocked)
+ints ray_blocked(const struct ray_world *world, const struct rays *rays);
+
+/* Fills in the lanes that hit this item, and leaves nonsense in the others. */
+#define ray_land SIMD(ray_land)
+void ray_land(const struct ray_world *world, int item, const struct rays *rays,
+              const struct hits *hits, struct landing *landing);
+
+/* A vector in the item's own space. */
+#define ray_localize SIMD(ray_localize)
+struct lanes3 ray_localize(const struct ray_world *world, int item, const struct lanes3 *vector);

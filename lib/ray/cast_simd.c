@@ -1,0 +1,181 @@
+#include "ray/cast.h"
+
+#include "ray/intersect.h"
+#include "ray/parts.h"
+
+typedef struct EMBREE_WIDE(RTCRay, LANES) embree_rays;
+typedef struct EMBREE_WIDE(RTCRayHit, LANES) embree_hits;
+
+/* Embree hands its context back to the leaves, which so find our own rays and hits. */
+struct query {
+	embree_context context;
+	const struct rays *rays;
+	struct hits *hits;
+};
+
+/* Most rays of most pictures miss a layer altogether, and need not enter Embree. */
+static ints
+enters(const struct ray_layer *layer, const struct rays *rays, floats reach)
+{
+	const struct stretch inside =
+		cross_box(rays->origin, rays->direction, layer->box.low, layer->box.high);
+
+	return (inside.enter <= inside.leave) & (inside.leave >= 0) & (inside.enter <= reach);
+}
+
+static void
+pack(embree_rays *packet, const struct rays *rays, floats reach)
+{
+	lanes_store(packet->org_x, rays->origin.x);
+	lanes_store(packet->org_y, rays->origin.y);
+	lanes_store(packet->org_z, rays->origin.z);
+	lanes_store(packet->dir_x, rays->direction.x);
+	lanes_store(packet->dir_y, rays->direction.y);
+	lanes_store(packet->dir_z, rays->direction.z);
+	lanes_store(packet->tnear, lanes_of(0));
+	lanes_store(packet->tfar, reach);
+	lanes_store(packet->time, lanes_of(0));
+	lanes_store_int((int32_t *)packet->mask, lanes_of_int(-1));
+	lanes_store_int((int32_t *)packet->id, lanes_index());
+	lanes_store_int((int32_t *)packet->flags, lanes_of_int(0));
+}
+
+/*
+ * Lowers the reach of Embree's rays, where `valid`, to the given distances if they are nearer.
+ * A build of Embree without packets as wide as ours passes fewer rays, which their ids tell apart.
+ */
+static ints
+shorten(struct RTCRayN *packet, unsigned count, const int *valid, floats distance, bool to_nothing)
+{
+	const floats new_reach = to_nothing ? lanes_of(-INFINITY) : distance;
+	float *reach = EMBREE_FIELD(packet, count, tfar);
+	const unsigned *ids = EMBREE_FIELD(packet, count, id);
+	ints nearer = {0};
+
+	if (count == LANES) {
+		nearer = (lanes_load_int(valid) != 0) & (distance < lanes_load(reach));
+		lanes_store(reach, lanes_select(nearer, new_reach, lanes_load(reach)));
+		return nearer;
+	}
+	for (unsigned i = 0; i < count; i++) {
+		const unsigned lane = ids[i];
+
+		if (valid[i] && distance[lane] < reach[i]) {
+			reach[i] = new_reach[lane];
+			nearer[lane] = -1;
+		}
+	}
+	return nearer;
+}
+
+static void
+record(struct hits *hits, ints nearer, int item, floats distance)
+{
+	hits->item = lanes_select_int(nearer, lanes_of_int(item), hits->item);
+	hits->distance = lanes_select(nearer, distance, hits->distance);
+}
+
+void
+SIMD(ray_leaf_intersect)(const struct RTCIntersectFunctionNArguments *arguments)
+{
+	const struct query *query = (const struct query *)arguments->context;
+	const struct ray_layer *layer = arguments->geometryUserPtr;
+	const int item = layer->solids.items[arguments->primID];
+	const floats distance = intersect_solid(&layer->world->solids.items[item], query->rays);
+
+	record(query->hits,
+	       shorten((struct RTCRayN *)arguments->rayhit, arguments->N, arguments->valid,
+	               distance, false),
+	       item, distance);
+}
+
+void
+SIMD(ray_leaf_occluded)(const struct RTCOccludedFunctionNArguments *arguments)
+{
+	const struct query *query = (const struct query *)arguments->context;
+	const struct ray_layer *layer = arguments->geometryUserPtr;
+	const struct ray_solid *solid =
+		&layer->world->solids.items[layer->solids.items[arguments->primID]];
+
+	shorten(arguments->ray, arguments->N, arguments->valid, intersect_solid(solid, query->rays),
+	        true);
+}
+
+/* The leaves have recorded the solids, so wherever Embree got nearer still, it met a mesh. */
+static void
+record_meshes(struct hits *hits, const struct ray_layer *layer, const embree_hits *packet,
+              ints valid)
+{
+	const floats distance = lanes_load(packet->ray.tfar);
+	const ints nearer = valid & (distance < hits->distance);
+
+	for (unsigned bits = lanes_bits(nearer); bits; bits &= bits - 1) {
+		const int lane = __builtin_ctz(bits);
+
+		hits->item[lane] = layer->meshes.items[packet->hit.instID[0][lane] - 1];
+		hits->face[lane] = (int32_t)packet->hit.primID[lane];
+		hits->u[lane] = packet->hit.u[lane];
+		hits->v[lane] = packet->hit.v[lane];
+	}
+	hits->distance = lanes_select(nearer, distance, hits->distance);
+}
+
+void
+ray_nearest(const struct ray_world *world, const struct rays *rays, struct hits *hits)
+{
+	*hits = (struct hits){.item = lanes_of_int(RAY_NOTHING), .distance = rays->reach};
+	for (size_t i = 0; i < world->planes.count; i++) {
+		const int item = world->planes.items[i];
+		const floats distance = intersect_plane(&world->solids.items[item], rays);
+
+		record(hits, rays->active & (distance < hits->distance), item, distance);
+	}
+	const floats to_plane = hits->distance;
+	hits->on_plane = hits->item != RAY_NOTHING;
+	for (size_t i = 0; i < COUNT_OF(world->layers); i++) {
+		const struct ray_layer *layer = &world->layers[i];
+
+		if (!layer->scene)
+			continue;
+		_Alignas(sizeof(ints)) const ints valid =
+			rays->active & enters(layer, rays, hits->distance);
+		if (!lanes_any(valid))
+			continue;
+		struct query query = {.rays = rays, .hits = hits};
+		embree_hits packet;
+		embree_context_init(&query.context);
+		pack(&packet.ray, rays, hits->distance);
+		lanes_store_int((int32_t *)packet.hit.geomID, lanes_of_int(-1));
+		embree_intersect(LANES, (const int *)&valid, layer->scene, &query.context, &packet);
+		if (layer->meshes.count > 0)
+			record_meshes(hits, layer, &packet, valid);
+		hits->on_plane &= hits->distance == to_plane;
+	}
+}
+
+ints
+ray_blocked(const struct ray_world *world, const struct rays *rays)
+{
+	ints blocked = {0};
+
+	for (size_t i = 0; i < world->planes.count; i++)
+		blocked |= intersect_plane(&world->solids.items[world->planes.items[i]], rays) <
+		           rays->reach;
+	for (size_t i = 0; i < COUNT_OF(world->layers); i++) {
+		const struct ray_layer *layer = &world->layers[i];
+
+		if (!layer->scene)
+			continue;
+		_Alignas(sizeof(ints)) const ints valid =
+			rays->active & ~blocked & enters(layer, rays, rays->reach);
+		if (!lanes_any(valid))
+			continue;
+		struct query query = {.rays = rays};
+		embree_rays packet;
+		embree_context_init(&query.context);
+		pack(&packet, rays, rays->reach);
+		embree_occluded(LANES, (const int *)&valid, layer->scene, &query.context, &packet);
+		blocked |= lanes_load(packet.tfar) < 0;
+	}
+	return blocked & rays->active;
+}

@@ -1,0 +1,34 @@
+/* Embree 3 and Embree 4 under one set of names. Nothing outside lib/ray includes this. */
+#pragma once
+
+#if EMBREE_VERSION >= 4
+#include <embree4/rtcore.h>
+
+typedef struct RTCRayQueryContext embree_context;
+
+#define embree_context_init(context) rtcInitRayQueryContext(context)
+#define EMBREE_QUERY(function, arguments, valid, scene, query, rays) \
+	function(valid, scene, rays,                                 \
+	         &(struct arguments){.feature_mask = RTC_FEATURE_FLAG_ALL, .context = (query)})
+#else
+#include <embree3/rtcore.h>
+
+typedef struct RTCIntersectContext embree_context;
+
+#define embree_context_init(context) rtcInitIntersectContext(context)
+#define EMBREE_QUERY(function, arguments, valid, scene, query, rays) \
+	function(valid, scene, query, rays)
+#endif
+
+/* The array that one field of a ray becomes in a packet of `count`. */
+#define EMBREE_FIELD(packet, count, field) \
+	(void *)((char *)(packet) + offsetof(struct RTCRay, field) * (count))
+
+/* The packet types and calls carry their width in their names. */
+#define EMBREE_PASTE(name, width) name##width
+#define EMBREE_WIDE(name, width) EMBREE_PASTE(name, width)
+
+#define embree_intersect(width, ...) \
+	EMBREE_QUERY(EMBREE_WIDE(rtcIntersect, width), RTCIntersectArguments, __VA_ARGS__)
+#define embree_occluded(width, ...) \
+	EMBREE_QUERY(EMBREE_WIDE(rtcOccluded, width), RTCOccludedArguments, __VA_ARGS__)

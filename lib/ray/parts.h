@@ -1,0 +1,60 @@
+/* The inside of a ray world, shared by the files of lib/ray. */
+#pragma once
+
+#include "base/memory.h"
+#include "base/names.h"
+#include "base/simd.h"
+#include "ray/embree.h"
+#include "ray/solid.h"
+#include "ray/world.h"
+
+/* A mesh's own hierarchy, which every copy of it shares. */
+struct ray_mesh {
+	char *name;
+	uint64_t id, stamp;
+	bool in_use;
+	struct mesh mesh;
+	float *own_normals;
+	struct bounds bounds;
+	RTCScene scene;
+};
+
+/* What tells whether a layer must be rebuilt. */
+struct ray_mark {
+	uint64_t id, stamp;
+};
+
+/* The items that stay still, or those that move, under one hierarchy. */
+struct ray_layer {
+	LIST(int)
+		solids; /* the items that we intersect ourselves: one Embree geometry, the first */
+	LIST(int) meshes; /* and an Embree instance for each of these */
+	LIST(struct ray_mark) marks;
+	size_t mark_count; /* so far in this update */
+	bool stale;
+
+	struct ray_box box;
+	const struct ray_world *world;
+	RTCScene scene; /* NULL when empty */
+};
+
+struct ray_world {
+	RTCDevice device;
+	LIST(struct ray_solid) solids; /* one for each item */
+	LIST(int) planes;              /* endless, so in no hierarchy */
+	struct ray_layer layers[2];
+	LIST(struct ray_mesh *) meshes;
+	struct names meshes_by_name;
+	struct ray_tally tally;
+};
+
+/* The hierarchy for an item's mesh, built if need be and marked as in use. */
+const struct ray_mesh *ray_mesh_require(struct ray_world *world, const struct ray_item *item,
+                                        struct error *err);
+
+/* Frees the meshes that are not marked, and unmarks the rest. */
+void ray_mesh_sweep(struct ray_world *world);
+
+/* Embree calls these at the leaves of a layer's solids. */
+SIMD_DECLARE(void, ray_leaf_intersect, (const struct RTCIntersectFunctionNArguments *arguments));
+SIMD_DECLARE(void, ray_leaf_occluded, (const struct RTCOccludedFunctionNArguments *arguments));

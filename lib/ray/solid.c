@@ -1,0 +1,80 @@
+#include "ray/solid.h"
+
+static void
+store_map(float to[4][3], const struct affine *map)
+{
+	vec3_store_floats(to[0], map->x);
+	vec3_store_floats(to[1], map->y);
+	vec3_store_floats(to[2], map->z);
+	vec3_store_floats(to[3], map->origin);
+}
+
+/* A capsule's side touches its two spheres, and so leans past their equators. */
+static struct ray_rod
+make_rod(const struct rod *rod, bool round_ends)
+{
+	const double length = 2 * rod->half_length, narrowing = rod->bottom - rod->top;
+	const bool has_side = length > (round_ends ? fabs(narrowing) * 1.0001 : 0);
+	const double slope = has_side ? narrowing / length : 0;
+	const double lean = round_ends ? slope : 0, upright = sqrt(1 - lean * lean);
+
+	return (struct ray_rod){
+		.half_length = (float)rod->half_length,
+		.bottom = (float)rod->bottom,
+		.top = (float)rod->top,
+		.waist = (float)((rod->bottom + rod->top) / 2 / upright),
+		.flare = (float)(-slope / upright),
+		.from = has_side ? (float)(rod->bottom * lean - rod->half_length) : INFINITY,
+		.to = has_side ? (float)(rod->top * lean + rod->half_length) : -INFINITY,
+	};
+}
+
+struct ray_box
+ray_box_around(struct bounds box)
+{
+	const double slack = 1e-6 * (vec3_length(box.low) + vec3_length(box.high));
+	struct ray_box rounded;
+
+	vec3_store_floats(rounded.low, vec3_sub(box.low, vec3(slack, slack, slack)));
+	vec3_store_floats(rounded.high, vec3_add(box.high, vec3(slack, slack, slack)));
+	return rounded;
+}
+
+/* Squashing a solid along one axis leaves a sheet, which a very thin solid stands in for. */
+static struct affine
+thicken(struct affine map)
+{
+	struct vec3 *const axes[] = {&map.x, &map.y, &map.z};
+
+	for (int i = 0; i < 3; i++) {
+		const struct vec3 normal = vec3_cross(*axes[(i + 1) % 3], *axes[(i + 2) % 3]);
+
+		if (vec3_length(*axes[i]) == 0 && vec3_length(normal) > 0)
+			*axes[i] = vec3_scale(normal, 1e-3 / sqrt(vec3_length(normal)));
+	}
+	return map;
+}
+
+bool
+ray_solid_make(struct ray_solid *solid, const struct shape *shape, const struct affine *world)
+{
+	const struct affine map = thicken(*world);
+	struct affine inverse;
+
+	*solid = (struct ray_solid){.type = shape->type};
+	if (!affine_invert(&map, &inverse) ||
+	    vec3_length(inverse.x) + vec3_length(inverse.y) + vec3_length(inverse.z) > 1e15)
+		return false;
+	store_map(solid->to_local, &inverse);
+	store_map(solid->to_world, &map);
+	if (shape->type == SHAPE_PLANE || shape->type == SHAPE_MESH)
+		return shape->type == SHAPE_PLANE || shape->mesh.face_count > 0;
+
+	solid->box = ray_box_around(shape_bounds(shape, &map));
+	if (shape->type == SHAPE_BOX) {
+		vec3_store_floats(solid->half_size, shape->half_size);
+		return vec3_length(shape->half_size) > 0;
+	}
+	solid->rod = make_rod(&shape->rod, shape->type == SHAPE_CAPSULE);
+	return shape->rod.bottom + shape->rod.top > 0;
+}

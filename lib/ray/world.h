@@ -1,0 +1,35 @@
+/* The shapes of one frame, arranged for casting rays at them: see ray/cast.h. */
+#pragma once
+
+#include "base/error.h"
+#include "geom/shape.h"
+
+/* One placed shape. Hits name it by its place in the list. */
+struct ray_item {
+	struct shape shape;
+	struct affine world;
+	const char *name; /* items of one name share their mesh */
+	uint64_t id;      /* with `stamp`, the same for as long as the item is */
+	uint64_t stamp;
+	uint64_t shape_stamp; /* differs whenever the mesh of this name does */
+	bool moves;           /* it is likely to change again, so keep it apart from the rest */
+};
+
+/* How much work the updates have done so far. */
+struct ray_tally {
+	size_t meshes; /* hierarchies built over triangles */
+	size_t items;  /* put into the hierarchies above those */
+};
+
+struct ray_world;
+
+struct ray_world *ray_world_create(struct error *err);
+
+/* Rebuilds only what differs from the last call. The meshes are borrowed until the next. */
+bool ray_world_update(struct ray_world *world, const struct ray_item *items, size_t count,
+                      struct error *err);
+
+struct ray_tally ray_world_tally(const struct ray_world *world);
+
+/* Safe on NULL. */
+void ray_world_free(struct ray_world *world);

@@ -1,0 +1,32 @@
+/* Where the picture is taken from. */
+#pragma once
+
+#include "scene/placement.h"
+
+/* The ray through the point (x, y), in pixels from the top left, is corner + x across + y down. */
+struct view {
+	float origin[3], corner[3], across[3], down[3];
+};
+
+/* A camera in the world. */
+struct eye {
+	struct vec3 position, back, up; /* the last two of unit length, and at right angles */
+	double fov, aspect;             /* as on a camera record */
+};
+
+/* Start with the first member. */
+struct viewfinder {
+	const char *name; /* of the camera to use; NULL for the first visible one */
+
+	struct bounds seen; /* every place where shapes have been while there was no camera */
+	uint64_t tick;      /* the last that was looked at */
+};
+
+/*
+ * Finds the camera, or for a scene with none makes one that holds all that has been seen so far.
+ * Call it for every frame, drawn or not. `aspect` is the picture's.
+ */
+bool viewfinder_follow(struct viewfinder *finder, const struct scene *scene,
+                       const placements *placed, double aspect, struct eye *eye, struct error *err);
+
+struct view view_from(const struct eye *eye, int width, int height);
