@@ -33,6 +33,8 @@ main(int argc, char **argv)
 		       animator_apply(&animator, timeline.scene, err) &&
 		       scene_write(&writer, timeline.scene, err))
 			continue;
+	if (timeline_finish(&timeline, err))
+		scene_write_trailer(&writer, timeline.scene, err);
 	scene_writer_close(&writer, err);
 	animator_free(&animator);
 	timeline_close(&timeline);

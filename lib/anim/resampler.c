@@ -67,7 +67,8 @@ resampler_open(struct resampler *resampler, struct scene_reader *reader, struct 
 	struct scene *scene = &resampler->scene;
 	const struct scene *source = &reader->scene;
 
-	*resampler = (struct resampler){.reader = reader, .kept = source->tick};
+	*resampler = (struct resampler){
+		.reader = reader, .frame_keys.kind = KIND_FRAME, .kept = source->tick};
 	scene_init(scene);
 	scene_init(&resampler->before);
 	resampler->shown = resampler->before.tick;
@@ -90,6 +91,8 @@ pass_frame(struct resampler *resampler, struct error *err)
 	resampler->kept = source->tick;
 	resampler->is_ahead = false;
 	return mirror(&resampler->before, source, since, err) &&
+	       copy_values(&resampler->before, &resampler->frame_keys, &source->frame_keys, 0,
+	                   err) &&
 	       append_notes(&resampler->notes, &source->notes, err);
 }
 
@@ -201,18 +204,34 @@ resampler_make(struct resampler *resampler, long frame, bool hold, struct error 
 			return false;
 	}
 	const double share = place - (double)before->frame;
-	if (error_failed(err) || (share > slack && !resampler->is_ahead && !hold))
+	const bool ran_out = share > slack && !resampler->is_ahead;
+	if (error_failed(err) || (ran_out && !hold && scene->framed))
 		return false;
 
 	scene_begin_frame(scene, frame, resampler->cut);
 	if (!mirror(scene, before, resampler->shown, err) ||
+	    !copy_values(scene, &scene->frame_keys, &resampler->frame_keys, 0, err) ||
 	    !append_notes(&scene->notes, &resampler->notes, err))
 		return false;
 	resampler->shown = before->tick;
 	resampler->cut = false;
+	thing_clear(&resampler->frame_keys);
 	notes_clear(&resampler->notes);
 	return (!resampler->is_ahead || source->cut || blend_frame(resampler, share, err)) &&
 	       scene_settle(scene, err);
+}
+
+bool
+resampler_finish(struct resampler *resampler, struct error *err)
+{
+	struct notes *trailer = &resampler->scene.trailer;
+	struct note note = {0};
+
+	while (notes_read(&resampler->notes, &note, err) &&
+	       (note.kind != KIND_USER || notes_add_note(trailer, &note, err)))
+		continue;
+	note_free(&note);
+	return !error_failed(err) && append_notes(trailer, &resampler->reader->scene.trailer, err);
 }
 
 void
@@ -220,5 +239,6 @@ resampler_close(struct resampler *resampler)
 {
 	scene_free(&resampler->scene);
 	scene_free(&resampler->before);
+	thing_free(&resampler->frame_keys);
 	notes_free(&resampler->notes);
 }

@@ -8,10 +8,11 @@ struct resampler {
 
 	struct scene_reader *reader; /* its scene is the frame after */
 	struct scene before;
-	struct notes notes;     /* of the frames passed since the last that was made, */
-	bool cut;               /* and whether any was a cut */
-	uint64_t kept, shown;   /* the last ticks copied into `before`, and out of it */
-	bool started, is_ahead; /* the reader holds a frame that `before` has not reached */
+	struct notes notes;      /* of the frames passed since the last that was made, */
+	struct thing frame_keys; /* their x- keys, the latest of each, */
+	bool cut;                /* and whether any was a cut */
+	uint64_t kept, shown;    /* the last ticks copied into `before`, and out of it */
+	bool started, is_ahead;  /* the reader holds a frame that `before` has not reached */
 };
 
 /* Copies the declarations of a reader that has frames. The resampler must not move. */
@@ -20,9 +21,13 @@ bool resampler_open(struct resampler *resampler, struct scene_reader *reader, st
 
 /*
  * Makes this frame; the numbers must rise. Past the last frame that arrives it holds that pose if
- * `hold`, and otherwise returns false, as it does on error.
+ * `hold` or if it has made none yet, and otherwise returns false, as it does on error.
  */
 bool resampler_make(struct resampler *resampler, long frame, bool hold, struct error *err);
+
+/* Once the reader has ended, gives the scene a trailer: the x- records that no frame has carried.
+ */
+bool resampler_finish(struct resampler *resampler, struct error *err);
 
 /* Safe on a zeroed struct. */
 void resampler_close(struct resampler *resampler);

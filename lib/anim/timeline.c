@@ -13,19 +13,6 @@ set_end(struct timeline *timeline, double end, struct error *err)
 	       scene_set_real(timeline->scene, &timeline->scene->clip, KEY_FRAMES, end, err);
 }
 
-/* The number of the first frame to arrive, or 0 if none will. */
-static long
-first_frame(const struct scene_reader *reader)
-{
-	long first = -1;
-
-	for (size_t i = 0; i < reader->stream_count; i++)
-		if (reader->streams[i].state == STREAM_AT_FRAME &&
-		    (first < 0 || reader->streams[i].frame < first))
-			first = reader->streams[i].frame;
-	return first < 0 ? 0 : first;
-}
-
 /* The first frame that is not before this time. */
 static double
 frame_from(double seconds, struct rate rate)
@@ -37,9 +24,11 @@ bool
 timeline_open(struct timeline *timeline, const struct timeline_params *params, struct error *err)
 {
 	struct scene_reader *reader = &timeline->reader;
+	struct scene_reader_params input = params->input;
 
 	*timeline = (struct timeline){.scene = &reader->scene};
-	if (!scene_reader_open(reader, &params->input, err))
+	input.holds_quietly |= params->frames > 0; /* holding is what was asked for */
+	if (!scene_reader_open(reader, &input, err))
 		return false;
 	const struct rate own = scene_rate(&reader->scene);
 	const struct rate rate = rate_known(params->fps) ? params->fps : own;
@@ -51,12 +40,14 @@ timeline_open(struct timeline *timeline, const struct timeline_params *params, s
 	} else if (rate_known(params->fps)) {
 		scene_set_rate(timeline->scene, rate, err);
 	}
-	timeline->next = (long)frame_from(rate_time(own, first_frame(reader)), rate);
-	reader->warned_of_hold = params->frames > 0; /* holding is what was asked for */
+	timeline->next = (long)frame_from(rate_time(own, scene_reader_first_frame(reader)), rate);
 	if (params->frames > 0)
 		return set_end(timeline, (double)timeline->next + params->frames, err);
-	if (!set_end(timeline, length > 0 ? (double)rate_rescale_count(length, own, rate) : 0, err))
-		return false;
+	if (length > 0)
+		set_end(timeline,
+		        fmax((double)rate_rescale_count(length, own, rate),
+		             (double)timeline->next + 1),
+		        err);
 	if (reader->has_frames)
 		timeline->end = 0;
 	return !error_failed(err);
@@ -70,6 +61,12 @@ timeline_offer_length(struct timeline *timeline, double seconds, struct error *e
 	return set_end(timeline, frame_from(seconds, scene_rate(timeline->scene)) + 1, err);
 }
 
+static bool
+is_resampled(const struct timeline *timeline)
+{
+	return timeline->scene != &timeline->reader.scene;
+}
+
 bool
 timeline_next(struct timeline *timeline, struct error *err)
 {
@@ -77,22 +74,24 @@ timeline_next(struct timeline *timeline, struct error *err)
 	const bool exact = timeline->end > 0;
 	const long frame = timeline->next++;
 
-	if (exact && frame >= timeline->end) {
-		/* Leave no writer with a broken pipe, and no cut-off input unnoticed. */
-		while (scene_reader_next(reader, err) && !reader->streams[0].source.input.is_file)
-			continue;
+	if (exact && frame >= timeline->end)
 		return false;
-	}
-	if (frame >= LIMIT_FRAMES)
-		return set_end(timeline, (double)frame + 1, err);
-	if (timeline->scene != &reader->scene)
-		return resampler_make(&timeline->resampler, frame, exact, err);
+	if (is_resampled(timeline))
+		return resampler_make(&timeline->resampler, frame, exact, err) &&
+		       (frame < LIMIT_FRAMES || set_end(timeline, (double)frame + 1, err));
 	if ((reader->has_frames || !exact) && scene_reader_next(reader, err))
 		return true;
 	if (!exact || error_failed(err))
 		return false;
 	scene_begin_frame(timeline->scene, frame, false);
 	return true;
+}
+
+bool
+timeline_finish(struct timeline *timeline, struct error *err)
+{
+	return scene_reader_finish(&timeline->reader, err) &&
+	       (!is_resampled(timeline) || resampler_finish(&timeline->resampler, err));
 }
 
 void

@@ -27,4 +27,10 @@ bool timeline_offer_length(struct timeline *timeline, double seconds, struct err
 /* Moves to the next frame. A scene with no frames and no length yields once, as a still. */
 bool timeline_next(struct timeline *timeline, struct error *err);
 
+/*
+ * After the last frame, reads the rest of the input: no writer is left with a broken pipe, no
+ * cut-off input goes unnoticed, and the scene gets its trailer.
+ */
+bool timeline_finish(struct timeline *timeline, struct error *err);
+
 void timeline_close(struct timeline *timeline);

@@ -26,6 +26,7 @@ copy(const char *const *paths, struct input *opened, struct scene_writer *writer
 	if (scene_reader_open(&reader, &params, err) && scene_write(writer, &reader.scene, err))
 		while (scene_reader_next(&reader, err) && scene_write(writer, &reader.scene, err))
 			continue;
+	scene_write_trailer(writer, &reader.scene, err);
 	scene_reader_close(&reader);
 }
 

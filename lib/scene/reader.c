@@ -125,6 +125,8 @@ read_declarations(struct scene_reader *reader, const struct scene_reader_params 
 			                 stream->source.input.name);
 		if (stream->state != STREAM_AT_FRAME)
 			continue;
+		if (!reader->has_frames || stream->frame < reader->first_frame)
+			reader->first_frame = stream->frame;
 		reader->has_frames = true;
 		longest = fmax(longest, thing_real_or(clip, KEY_FRAMES, 0));
 		if (thing_find(clip, KEY_FPS))
@@ -145,6 +147,7 @@ scene_reader_open(struct scene_reader *reader, const struct scene_reader_params 
 	                   .leave_packed = params->leave_packed && !params->plain,
 	                   .plain = params->plain},
 		.warn_of_motion = params->shows_poses,
+		.warn_of_hold = !params->holds_quietly,
 	};
 	scene_init(&reader->scene);
 	while (params->paths[count])
@@ -153,6 +156,12 @@ scene_reader_open(struct scene_reader *reader, const struct scene_reader_params 
 	reader->stream_count = reader->streams ? count : 0;
 	return reader->streams && read_declarations(reader, params, err) &&
 	       finish_block(reader, err);
+}
+
+long
+scene_reader_first_frame(const struct scene_reader *reader)
+{
+	return reader->first_frame;
 }
 
 /* The lowest frame that any stream is at; -1 if all have ended, or on error. */
@@ -180,12 +189,12 @@ holds_last_frame(struct scene_reader *reader, struct error *err)
 
 	if (error_failed(err) || came >= promised)
 		return false;
-	if (!reader->warned_of_hold)
+	if (reader->warn_of_hold)
 		error_warn(
 			err, thing_find(&reader->scene.clip, KEY_FRAMES)->where,
 			"the clip has %ld frames, but the stream ends after %ld; holding the last",
 			promised, came);
-	reader->warned_of_hold = true;
+	reader->warn_of_hold = false;
 	return true;
 }
 
@@ -203,8 +212,6 @@ scene_reader_next(struct scene_reader *reader, struct error *err)
 		loader_end(&reader->loader);
 		return false;
 	}
-	if (first)
-		reader->first_frame = earliest;
 
 	scene_begin_frame(scene, first ? earliest : scene->frame + 1, false);
 	for (size_t i = 0; i < reader->stream_count; i++) {
@@ -244,6 +251,14 @@ scene_reader_next_within(struct scene_reader *reader, struct range range, struct
 		          ran_out ? "ends with" : "starts at",
 		          ran_out ? reader->scene.frame : reader->first_frame);
 	return false;
+}
+
+bool
+scene_reader_finish(struct scene_reader *reader, struct error *err)
+{
+	while (scene_reader_next(reader, err))
+		continue;
+	return !error_failed(err);
 }
 
 void

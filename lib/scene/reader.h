@@ -10,6 +10,7 @@ struct scene_reader_params {
 	bool leave_packed;        /* the program only copies geometry, so do not decode it */
 	bool plain;               /* it will write with --plain */
 	bool shows_poses;         /* warn, once, of keys that animate has not run */
+	bool holds_quietly;       /* do not warn when the frames end before the clip does */
 };
 
 /* One operand. */
@@ -28,13 +29,16 @@ struct scene_reader {
 	struct reader_stream *streams;
 	size_t stream_count;
 	long first_frame;
-	bool started, warn_of_motion, warned_of_hold;
+	bool started, warn_of_motion, warn_of_hold;
 	bool any_chosen;
 };
 
 /* Reads the declarations into reader->scene. The reader must not move, and must be closed. */
 bool scene_reader_open(struct scene_reader *reader, const struct scene_reader_params *params,
                        struct error *err);
+
+/* The number of the first frame that an open reader yields, which for a still is 0. */
+long scene_reader_first_frame(const struct scene_reader *reader);
 
 /*
  * Moves the scene to its next frame, and reads no further. A still yields one frame, and a frame
@@ -47,6 +51,9 @@ bool scene_reader_next(struct scene_reader *reader, struct error *err);
  * state, up to the range's last; then it drains any pipe. A range that holds no frame is an error.
  */
 bool scene_reader_next_within(struct scene_reader *reader, struct range range, struct error *err);
+
+/* Reads all that is left, so that the seal is checked and the scene's trailer is known. */
+bool scene_reader_finish(struct scene_reader *reader, struct error *err);
 
 /* Safe on a zeroed struct. */
 void scene_reader_close(struct scene_reader *reader);
