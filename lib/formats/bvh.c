@@ -132,14 +132,6 @@ watch_row(struct playback *playback, const double *values, struct error *err)
 	return !error_failed(err) && skeleton_watch(&playback->skeleton, playback->scene, err);
 }
 
-static bool
-line_is_spent(const struct bvh *bvh)
-{
-	const char *next = bvh->rest + strspn(bvh->rest, " \t\x1a");
-
-	return !*next || *next == '#';
-}
-
 /* A row starts on a new line. Some writers wrap it, so it may run on, but must end with a line. */
 static bool
 read_row(struct bvh *bvh, double *values, struct error *err)
@@ -149,7 +141,7 @@ read_row(struct bvh *bvh, double *values, struct error *err)
 	double extra;
 
 	while (count < bvh->channel_count && bvh_find_text(bvh, err))
-		while (!line_is_spent(bvh)) {
+		while (bvh_line_has_text(bvh)) {
 			if (!bvh_number(bvh, count < bvh->channel_count ? &values[count] : &extra,
 			                err))
 				return false;

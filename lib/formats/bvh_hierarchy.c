@@ -65,6 +65,19 @@ read_channel(struct bvh *bvh, struct bvh_channel *channel, struct error *err)
 	return bvh_expected(bvh, "a channel such as Xposition or Zrotation", err);
 }
 
+/* Turns may repeat an axis, as in ZXZ. A second position or scale would only hide the first. */
+static bool
+check_repeat(const struct bvh *bvh, const struct bvh_channel *channels, int last, struct error *err)
+{
+	const struct bvh_channel channel = channels[last];
+
+	for (int i = 0; i < last && channel.type != BVH_ROTATION; i++)
+		if (channels[i].type == channel.type && channels[i].axis == channel.axis)
+			return error_at(err, bvh->text.where, "the joint has %s twice",
+			                channel_names[3 * channel.type + channel.axis]);
+	return true;
+}
+
 /* The rows follow the order of the CHANNELS lines, which must therefore be that of the joints. */
 static bool
 read_channels(struct bvh *bvh, struct bvh_joint *joint, struct error *err)
@@ -83,7 +96,8 @@ read_channels(struct bvh *bvh, struct bvh_joint *joint, struct error *err)
 	joint->channel_count = (int)count;
 	bvh->channel_count += (size_t)count;
 	for (int i = 0; i < joint->channel_count; i++)
-		if (!read_channel(bvh, &joint->channels[i], err))
+		if (!read_channel(bvh, &joint->channels[i], err) ||
+		    !check_repeat(bvh, joint->channels, i, err))
 			return false;
 	return true;
 }
@@ -177,5 +191,10 @@ bvh_read_hierarchy(struct bvh *bvh, struct scene *scene, bool *has_motion, struc
 	*has_motion = bvh_accept(bvh, "MOTION", err);
 	if (!*has_motion && bvh_find_text(bvh, err))
 		return bvh_expected(bvh, "ROOT or MOTION", err);
-	return !error_failed(err) && declare_nodes(bvh, scene, err);
+	if (error_failed(err) || !declare_nodes(bvh, scene, err))
+		return false;
+	if (!*has_motion && bvh->channel_count > 0)
+		error_warn(err, bvh->text.where,
+		           "the file ends without MOTION; using the rest pose");
+	return true;
 }

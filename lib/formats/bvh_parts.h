@@ -30,6 +30,9 @@ struct bvh {
 	size_t channel_count;
 };
 
+/* Passes over blanks, and tells whether the present line holds more than a comment after them. */
+bool bvh_line_has_text(struct bvh *bvh);
+
 /* Moves to the next line that holds anything, unless this one still does. False at the end. */
 bool bvh_find_text(struct bvh *bvh, struct error *err);
 

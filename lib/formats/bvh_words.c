@@ -1,30 +1,33 @@
 /* The words and numbers of a BVH file. */
 #include "formats/bvh_parts.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/number.h"
 #include "base/words.h"
 
-#define BLANKS " \t\f\v"
+/* The last is the end-of-file mark of DOS. */
+#define BLANKS " \t\f\v\x1a"
+
+bool
+bvh_line_has_text(struct bvh *bvh)
+{
+	bvh->rest += strspn(bvh->rest, BLANKS);
+	return *bvh->rest && *bvh->rest != '#' && strncmp(bvh->rest, "//", 2) != 0;
+}
 
 bool
 bvh_find_text(struct bvh *bvh, struct error *err)
 {
-	for (;;) {
-		if (bvh->rest) {
-			/* A DOS end-of-file mark counts as a blank, and some writers leave
-			 * comments. */
-			bvh->rest += strspn(bvh->rest, BLANKS "\x1a");
-			if (*bvh->rest && *bvh->rest != '#' && strncmp(bvh->rest, "//", 2) != 0)
-				return true;
-		}
+	while (!bvh->rest || !bvh_line_has_text(bvh)) {
 		bvh->rest = NULL;
 		buffer_truncate(&bvh->line, 0);
 		if (error_failed(err) || !text_read_line(&bvh->text, &bvh->line, err))
 			return false;
 		bvh->rest = bvh->line.bytes;
 	}
+	return true;
 }
 
 bool
@@ -35,8 +38,11 @@ bvh_accept(struct bvh *bvh, const char *keyword, struct error *err)
 	char *after = bvh->rest + strlen(keyword);
 	if (!strchr("{}", *keyword) && !strchr(BLANKS "{}:", *after))
 		return false;
-	after += strspn(after, BLANKS);
-	bvh->rest = after + (*after == ':');
+	bvh->rest = after + strspn(after, BLANKS);
+
+	/* A colon may also open a name whose namespace is empty: "ROOT :Hips". */
+	if (*bvh->rest == ':' && (bvh->rest == after || !isalpha((unsigned char)bvh->rest[1])))
+		bvh->rest++;
 	return true;
 }
 
@@ -56,7 +62,7 @@ bvh_number(struct bvh *bvh, double *number, struct error *err)
 {
 	bvh->rest += strspn(bvh->rest, BLANKS);
 	char *word = bvh->rest;
-	const size_t length = strcspn(word, BLANKS);
+	const size_t length = strcspn(word, BLANKS ";");
 	char *comma = memchr(word, ',', length);
 
 	/* A lone comma between digits was written under a locale; any other separates numbers. */
@@ -65,7 +71,7 @@ bvh_number(struct bvh *bvh, double *number, struct error *err)
 	    (word == bvh->line.bytes || word[-1] != ','))
 		*comma = '.';
 	const char *end = number_scan(word, number);
-	if (!end || !strchr(BLANKS ",;{}\x1a", *end))
+	if (!end || !strchr(BLANKS ",;{}", *end))
 		return bvh_expected(bvh, "a number", err);
 	if (fabs(*number) > SCHEMA_LARGEST)
 		return error_at(err, bvh->text.where, "%g is too large; no number may exceed %g",

@@ -36,6 +36,20 @@ input_of(const void *bytes, size_t count)
 	return input;
 }
 
+struct buffer
+contents_of(const char *path)
+{
+	struct buffer bytes = {0};
+	struct error err = {0};
+	struct input input;
+
+	assert_true(input_open(&input, path, &err));
+	for (size_t count; (count = input_peek(&input, 1, &err)); input.at += count)
+		buffer_add(&bytes, input.at, count);
+	input_close(&input);
+	return bytes;
+}
+
 double
 random_between(uint64_t *state, double low, double high)
 {

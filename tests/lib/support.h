@@ -8,6 +8,7 @@
 
 #include <cmocka.h>
 
+#include "base/buffer.h"
 #include "base/input.h"
 
 /* cmocka's own comparison rounds to float. NaN is near nothing. */
@@ -21,6 +22,9 @@ void check_error(const struct error *err, const char *words, const char *file, i
 
 /* An input named "sample" that yields these bytes. The caller closes it. */
 struct input input_of(const void *bytes, size_t count);
+
+/* All the bytes of a file. The caller frees them. */
+struct buffer contents_of(const char *path);
 
 /* The next number in [low, high) of a sequence that is the same on every machine. */
 double random_between(uint64_t *state, double low, double high);
