@@ -1,5 +1,6 @@
 #include "anim/animator.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "scene/settle.h"
@@ -51,17 +52,27 @@ free_channel(struct channel *channel)
 	free(channel);
 }
 
+/* The letter case of a key makes no difference, even in the user's own. */
+static struct buffer
+make_label(enum kind kind, const char *key, const char *name)
+{
+	struct buffer label = {0};
+
+	while (*key)
+		buffer_add_char(&label, (char)tolower((unsigned char)*key++));
+	buffer_print(&label, " %d %s", kind, name);
+	return label;
+}
+
 /* Keys that replace each other, such as `rot` and `look`, share a channel. */
 static struct channel *
 find_channel(struct animator *animator, const struct value *value, struct error *err)
 {
 	const struct thing *target = animator->motion.target;
-	struct buffer label = {0};
-
-	buffer_print(&label, "%d %s %s", target->kind,
-	             schema_is_orientation(value->spec->key) ? "quat" : value_key_name(value),
-	             target->name);
+	const char *key = schema_is_orientation(value->spec->key) ? "quat" : value_key_name(value);
+	struct buffer label = make_label(target->kind, key, target->name);
 	struct channel *channel = names_find(&animator->by_label, buffer_text(&label));
+
 	if (!channel && list_reserve(&animator->channels, animator->channels.count + 1, err) &&
 	    (channel = memory_new(1, sizeof *channel, err))) {
 		animator->channels.items[animator->channels.count++] = channel;
@@ -91,13 +102,11 @@ static bool
 add_key(struct channel *channel, const struct motion *motion, const struct value *value,
         struct error *err)
 {
-	const struct thing *orders =
-		thing_find(&motion->moved, KEY_ORDER) ? &motion->moved : motion->target;
 	const struct keyframe key = {
 		.time = motion_time(motion, 0),
 		.interp = (enum interp)thing_int(&motion->timing, KEY_INTERP),
 		.order = value->spec->key == KEY_ROT
-	                         ? euler_order_names[thing_int(orders, KEY_ORDER)]
+	                         ? euler_order_names[thing_int(motion->target, KEY_ORDER)]
 	                         : NULL,
 	};
 	size_t place = channel->keys.count;
@@ -131,7 +140,11 @@ absorb_note(struct animator *animator, const struct scene *scene, struct error *
 	if ((is_track && !notes_add_note(&animator->tracks, &animator->note, err)) ||
 	    !motion_parse(motion, scene, &animator->note, false, err))
 		return false;
-	animator->end = fmax(animator->end, motion_time(motion, motion->samples - 1));
+	const double end = motion_time(motion, motion->samples - 1);
+	if (end > animator->end) {
+		animator->end = end;
+		animator->end_where = animator->note.record.where;
+	}
 	for (size_t i = 0; i < motion->moved.values.count; i++) {
 		const struct value *value = &motion->moved.values.items[i];
 		struct channel *channel = find_channel(animator, value, err);
@@ -143,6 +156,30 @@ absorb_note(struct animator *animator, const struct scene *scene, struct error *
 			return false;
 	}
 	return true;
+}
+
+/* If `order` has keys too, each `rot` is in the order that they give for its time. */
+static bool
+follow_order(const struct animator *animator, struct channel *channel, struct error *err)
+{
+	if (channel->keys.count == 0)
+		return true;
+	struct buffer label = make_label(channel->kind, "order", channel->name);
+	const struct channel *orders = names_find(&animator->by_label, buffer_text(&label));
+
+	for (size_t i = 0, now = 0; orders && orders->keys.count && i < channel->keys.count; i++) {
+		struct keyframe *key = &channel->keys.items[i];
+
+		while (now + 1 < orders->keys.count &&
+		       orders->keys.items[now + 1].time <= key->time + CURVE_INSTANT)
+			now++;
+		if (key->order)
+			key->order =
+				euler_order_names[(int)orders->keys.items[now].value.numbers[0]];
+	}
+	const bool made = buffer_check(&label, err);
+	buffer_free(&label);
+	return made;
 }
 
 static enum key
@@ -187,6 +224,8 @@ absorb(struct animator *animator, struct scene *scene, struct error *err)
 	notes_free(&scene->notes);
 	scene->notes = kept;
 	for (size_t i = 0; i < animator->channels.count && !error_failed(err); i++)
+		follow_order(animator, animator->channels.items[i], err);
+	for (size_t i = 0; i < animator->channels.count && !error_failed(err); i++)
 		cue_keys(animator->channels.items[i], err);
 	return !error_failed(err);
 }
@@ -196,7 +235,8 @@ animator_open(struct animator *animator, struct timeline *timeline, struct error
 {
 	return absorb(animator, timeline->scene, err) &&
 	       (animator->channels.count == 0 ||
-	        timeline_offer_length(timeline, animator->end, err));
+	        timeline_offer_length(timeline, animator->end, err) ||
+	        error_locate(err, animator->end_where));
 }
 
 static int

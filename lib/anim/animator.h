@@ -12,6 +12,7 @@ struct animator {
 	struct names by_label;
 	struct notes tracks; /* kept as text until their time comes */
 	double end;          /* the time of the last key or sample, or 0 */
+	struct location end_where;
 
 	struct note note;
 	struct motion motion;

@@ -1,5 +1,7 @@
 #include "anim/resampler.h"
 
+#include <string.h>
+
 #include "anim/take.h"
 #include "scene/settle.h"
 
@@ -79,6 +81,36 @@ resampler_open(struct resampler *resampler, struct scene_reader *reader, struct 
 	       append_notes(&scene->notes, &source->notes, err) && scene_settle(scene, err);
 }
 
+static bool
+was_dropped(const struct scene *scene, const char *name)
+{
+	for (size_t i = 0; i < scene->dropped.count; i++)
+		if (strcmp(scene->dropped.items[i]->name, name) == 0)
+			return true;
+	return false;
+}
+
+/* Motion that waits for the next new frame must not outlive the thing that it moves. */
+static bool
+forget_dropped_motion(struct notes *notes, const struct scene *source, struct error *err)
+{
+	struct notes kept = {0};
+	struct note note = {0}, parsed = {0};
+
+	if (notes->motion_count == 0 || source->dropped.count == 0)
+		return true;
+	while (notes_read(notes, &note, err) && notes_read(notes, &parsed, err) &&
+	       note_parse(&parsed, err))
+		if ((note.kind == KIND_USER || !was_dropped(source, parsed.record.name)) &&
+		    !notes_add_note(&kept, &note, err))
+			break;
+	note_free(&note);
+	note_free(&parsed);
+	notes_free(notes);
+	*notes = kept;
+	return !error_failed(err);
+}
+
 /* Makes the reader's frame the one before. */
 static bool
 pass_frame(struct resampler *resampler, struct error *err)
@@ -93,6 +125,7 @@ pass_frame(struct resampler *resampler, struct error *err)
 	return mirror(&resampler->before, source, since, err) &&
 	       copy_values(&resampler->before, &resampler->frame_keys, &source->frame_keys, 0,
 	                   err) &&
+	       forget_dropped_motion(&resampler->notes, source, err) &&
 	       append_notes(&resampler->notes, &source->notes, err);
 }
 

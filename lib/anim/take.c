@@ -101,6 +101,7 @@ take_from_keys(struct take *take, const struct keyframe *keys, size_t count, str
 		spec->type == VALUE_REALS ? keys[0].value.array.count : schema_width(spec->type);
 	if (!create(take, spec, count, steps ? 0 : width, err))
 		return false;
+	take->where = keys[0].value.where;
 	if (steps)
 		take->steps = memory_new(count, sizeof *take->steps, err);
 	for (size_t i = 0; i < count && !error_failed(err); i++)
@@ -119,6 +120,7 @@ take_from_track(struct take *take, const struct motion *motion, size_t which, st
 	if (!create(take, is_euler ? quat_spec() : value->spec, motion->samples,
 	            is_euler ? 4 : given, err))
 		return false;
+	take->where = value->where;
 	curve->in_motion = true;
 	for (size_t i = 0; i < motion->samples; i++) {
 		double *values = curve->values + i * curve->width;
@@ -127,6 +129,10 @@ take_from_track(struct take *take, const struct motion *motion, size_t which, st
 		curve->interps[i] = take_blends(value->spec)
 		                            ? (enum interp)thing_int(&motion->timing, KEY_INTERP)
 		                            : INTERP_STEP;
+
+		/* Adding a start can round two close times into one, and that span has no slope. */
+		if (i > 0 && curve->times[i] == curve->times[i - 1])
+			curve->interps[i - 1] = INTERP_STEP;
 		for (size_t j = 0; j < given; j++) {
 			const float sample = value->array.reals[i * given + j];
 
@@ -150,7 +156,7 @@ evaluate(struct take *take, double time, struct value *value, struct error *err)
 
 	if (take->steps)
 		return value_copy(value, &take->steps[curve_knot(curve, time)], err);
-	*value = (struct value){.spec = take->spec};
+	*value = (struct value){.spec = take->spec, .where = take->where};
 	if (take->spec->type != VALUE_REALS) {
 		curve_evaluate(curve, time, value->numbers);
 

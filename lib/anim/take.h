@@ -15,6 +15,7 @@ struct keyframe {
 /* Empty when zeroed. */
 struct take {
 	const struct key_spec *spec; /* of the values that it yields */
+	struct location where;       /* of its track or first key */
 	struct curve curve;
 	struct value *steps; /* one a knot, for values that do not blend; otherwise NULL */
 	double *scratch;

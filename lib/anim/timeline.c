@@ -40,17 +40,21 @@ timeline_open(struct timeline *timeline, const struct timeline_params *params, s
 	} else if (rate_known(params->fps)) {
 		scene_set_rate(timeline->scene, rate, err);
 	}
+	if (error_failed(err))
+		return false;
 	timeline->next = (long)frame_from(rate_time(own, scene_reader_first_frame(reader)), rate);
 	if (params->frames > 0)
 		return set_end(timeline, (double)timeline->next + params->frames, err);
-	if (length > 0)
-		set_end(timeline,
-		        fmax((double)rate_rescale_count(length, own, rate),
-		             (double)timeline->next + 1),
-		        err);
+	if (length > 0) {
+		const struct location where = thing_find(&reader->scene.clip, KEY_FRAMES)->where;
+		const long rescaled = rate_rescale_count(length, own, rate);
+
+		if (!set_end(timeline, fmax((double)rescaled, (double)timeline->next + 1), err))
+			return error_locate(err, where);
+	}
 	if (reader->has_frames)
 		timeline->end = 0;
-	return !error_failed(err);
+	return true;
 }
 
 bool
