@@ -82,7 +82,7 @@ check_repeat(const struct bvh *bvh, const struct bvh_channel *channels, int last
 static bool
 read_channels(struct bvh *bvh, struct bvh_joint *joint, struct error *err)
 {
-	double count;
+	double count = 0;
 
 	if (joint->has_channels || joint != &bvh->joints.items[bvh->joints.count - 1])
 		return error_at(err, bvh->text.where,

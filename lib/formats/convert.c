@@ -17,10 +17,16 @@ import(struct input *input, struct scene_writer *writer, struct error *err)
 }
 
 static void
-copy(const char *const *paths, struct input *opened, struct scene_writer *writer, struct error *err)
+copy(const char *const *paths, struct input *opened, enum model_format format,
+     struct scene_writer *writer, struct error *err)
 {
 	const struct scene_reader_params params = {
-		.paths = paths, .opened = opened, .leave_packed = true, .plain = writer->plain};
+		.paths = paths,
+		.opened = opened,
+		.opened_is_scene = format == MODEL_SCENE,
+		.leave_packed = true,
+		.plain = writer->plain,
+	};
 	struct scene_reader reader;
 
 	if (scene_reader_open(&reader, &params, err) && scene_write(writer, &reader.scene, err))
@@ -43,7 +49,7 @@ convert_to_scene(const char *const *paths, enum model_format from, struct scene_
 	    (from != MODEL_UNKNOWN || sniff_model(&input, &from, err))) {
 		/* The reader runs us once for each foreign file among several. */
 		if (several || from == MODEL_SCENE)
-			copy(paths, &input, writer, err);
+			copy(paths, &input, from, writer, err);
 		else
 			import(&input, writer, err);
 	}

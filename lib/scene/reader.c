@@ -91,16 +91,18 @@ finish_block(struct scene_reader *reader, struct error *err)
 }
 
 static bool
-open_stream(struct scene_reader *reader, struct reader_stream *stream, const char *path,
-            struct input *opened, struct error *err)
+open_source(struct source *source, const struct scene_reader_params *params, size_t operand,
+            struct error *err)
 {
 	struct input input;
 
-	stream->frame = -1;
-	if (!opened && !input_open(&input, path, err))
-		return false;
-	return source_open(&stream->source, opened ? opened : &input, err) &&
-	       seek_frame(reader, stream, err);
+	if (operand > 0 || !params->opened)
+		return input_open(&input, params->paths[operand], err) &&
+		       source_open(source, &input, err);
+	if (!params->opened_is_scene)
+		return source_open(source, params->opened, err);
+	source_open_scene(source, params->opened);
+	return true;
 }
 
 /* Frames are merged by number, so every stream that has them must agree on the rate. */
@@ -115,8 +117,9 @@ read_declarations(struct scene_reader *reader, const struct scene_reader_params 
 	for (size_t i = 0; i < reader->stream_count; i++) {
 		struct reader_stream *stream = &reader->streams[i];
 
-		if (!open_stream(reader, stream, params->paths[i], i == 0 ? params->opened : NULL,
-		                 err))
+		stream->frame = -1;
+		if (!open_source(&stream->source, params, i, err) ||
+		    !seek_frame(reader, stream, err))
 			return false;
 		if (rate_known(fixed) && !rate_equal(fixed, scene_rate(&reader->scene)))
 			return error_set(err,

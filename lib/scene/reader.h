@@ -7,6 +7,7 @@
 struct scene_reader_params {
 	const char *const *paths; /* ends with NULL */
 	struct input *opened;     /* if not NULL, taken over and read in place of the first path */
+	bool opened_is_scene;     /* so do not judge it by its looks */
 	bool leave_packed;        /* the program only copies geometry, so do not decode it */
 	bool plain;               /* it will write with --plain */
 	bool shows_poses;         /* warn, once, of keys that animate has not run */

@@ -59,13 +59,19 @@ finish_converter(struct source *source, struct error *err)
 	                                       source->input.name, result.status);
 }
 
+void
+source_open_scene(struct source *source, struct input *input)
+{
+	*source = (struct source){.input = *input, .text.input = &source->input};
+	*input = (struct input){0};
+}
+
 bool
 source_open(struct source *source, struct input *input, struct error *err)
 {
 	enum model_format format;
 
-	*source = (struct source){.input = *input, .text.input = &source->input};
-	*input = (struct input){0};
+	source_open_scene(source, input);
 	return sniff_model(&source->input, &format, err) &&
 	       (format == MODEL_SCENE || start_converter(source, format, err));
 }

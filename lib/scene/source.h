@@ -23,6 +23,9 @@ struct source {
 /* Takes the input over, even on failure. The source must not move afterwards. */
 bool source_open(struct source *source, struct input *input, struct error *err);
 
+/* The same for input that is to be read as a scene, whatever it looks like. */
+void source_open_scene(struct source *source, struct input *input);
+
 /*
  * Reads the next record other than `pegbar` and `done`. False at the end, where an open seal, an
  * empty file and a failed conversion are errors.

@@ -139,16 +139,16 @@ fails() {
 	for file in "$EXAMPLES"/{walk.bvh,ball.scene} "$SAMPLES/motion/busy.scene"; do
 		animate -q --fps 12 "$file" >once
 		animate once | cmp once -
-		animate --fps 12 -j 1 <once | cmp once -
+		animate --fps 12 -j 1 once | cmp once -
 	done
 }
 
 @test "keys are laid over the frames that arrive" {
 	clip 3 >s
-	scene 'key a time=0 scale=2' >more
-	same "$(values pos s more) $(values scale s more)" '0 0 0 1 0 0 2 0 0 2 2 2 2 2 2 2 2 2'
-	scene 'key a time=0 pos=5,5,5' >more
-	same "$(body s more)" 'frame 0;set a pos=5,5,5;frame 1;set a pos=5,5,5;frame 2;set a pos=5,5,5'
+	scene 'key a time=0 scale=2' >keys
+	same "$(values pos s keys) $(values scale s keys)" '0 0 0 1 0 0 2 0 0 2 2 2 2 2 2 2 2 2'
+	scene 'key a time=0 pos=5,5,5' >keys
+	same "$(body s keys)" 'frame 0;set a pos=5,5,5;frame 1;set a pos=5,5,5;frame 2;set a pos=5,5,5'
 }
 
 @test "--frames cuts or holds the frames that arrive, alike from a file and a pipe" {

@@ -202,7 +202,13 @@ agrees() {
 	refuses 1 'is a directory' sceneconv .
 	refuses 1 'is a PNG image' sceneconv "$SAMPLES/images/greys-0.1.png"
 	refuses 1 'No space left' sceneconv "$CRANE" -o /dev/full
-	refuses 1 'crane.bvh:1: unknown kind' sceneconv --from scene "$CRANE"
+}
+
+@test "--from overrules the file's name and its looks" {
+	scene 'node a' >a.bvh
+	same "$(sceneconv --from scene a.bvh | cells 3)" a
+	refuses 1 'crane.bvh:1: ' sceneconv --from scene "$CRANE"
+	{ echo '// exported' && cat "$CRANE"; } | sceneconv --from bvh | cmp - <(sceneconv "$CRANE")
 	refuses 2 'one file at a time' sceneconv --from bvh "$CRANE" "$CRANE"
 }
 
