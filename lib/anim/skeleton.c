@@ -4,6 +4,7 @@
 
 #include "scene/pose.h"
 
+enum { MOST_PROPS = 7 }; /* joints that may hold a shape in a skeleton that counts as bare */
 enum { MOST_POSES = 256, FEWEST_POSES = 8, SAMPLE_BUDGET = 1 << 18 };
 
 /* What lies at and under a node. */
@@ -43,14 +44,16 @@ take_census(const struct scene *scene, struct census *counts, struct census *tot
 }
 
 static bool
-add_bone(struct skeleton *skeleton, const struct thing *node, int parent, struct error *err)
+add_bone(struct skeleton *skeleton, const struct thing *node, int parent, bool is_bare,
+         struct error *err)
 {
 	const struct anatomy anatomy = anatomy_of(node->name);
 	struct bone bone = {.name = memory_copy_text(node->name, err),
 	                    .parent = parent,
 	                    .side = anatomy.side,
 	                    .part = anatomy.part,
-	                    .is_body = anatomy.part != PART_HELPER};
+	                    .is_body = anatomy.part != PART_HELPER,
+	                    .is_bare = is_bare};
 
 	if (parent != NO_BONE) {
 		struct bone *above = &skeleton->bones.items[parent];
@@ -102,18 +105,18 @@ skeleton_find(struct skeleton *skeleton, const struct scene *scene, struct error
 		const int parent = above ? above->bone : NO_BONE;
 		bool belongs = false;
 
-		own->is_bare = above && above->is_bare;
+		own->is_bare = only_nodes || (above && above->is_bare);
 		if (node->kind == KIND_JOINT) {
 			if (!node->parent || node->parent->kind != KIND_JOINT)
-				own->is_bare |= 4 * own->clothed < own->joints;
-			belongs = own->is_bare;
+				own->is_bare |= 4 * own->clothed < own->joints && own->clothed <= MOST_PROPS;
+			belongs = true;
 		} else if (node->kind == KIND_NODE) {
 			belongs = parent != NO_BONE ? own->joints > 0 || !own->holds_other
 			                            : only_nodes && !own->holds_other;
 		}
 		own->bone = belongs ? (int)skeleton->bones.count : NO_BONE;
 		if (belongs)
-			add_bone(skeleton, node, parent, err);
+			add_bone(skeleton, node, parent, own->is_bare, err);
 	}
 	free(counts);
 	set_marks_aside(skeleton);
@@ -144,6 +147,18 @@ skeleton_wants_pose(const struct skeleton *skeleton)
 	return skeleton->bones.count > 0 && skeleton->watched % (1L << skeleton->halvings) == 0;
 }
 
+void
+skeleton_read_pose(const struct skeleton *skeleton, struct scene *scene, struct affine *pose)
+{
+	scene_pose(scene);
+	for (size_t i = 0; i < skeleton->bones.count; i++) {
+		const struct thing *node = scene_find(scene, skeleton->bones.items[i].name);
+
+		if (node && thing_is_node(node))
+			pose[i] = node->pose.world;
+	}
+}
+
 bool
 skeleton_watch(struct skeleton *skeleton, struct scene *scene, struct error *err)
 {
@@ -157,15 +172,9 @@ skeleton_watch(struct skeleton *skeleton, struct scene *scene, struct error *err
 		return false;
 
 	struct affine *pose = skeleton->samples.items + skeleton->pose_count * count;
-	scene_pose(scene);
-	for (size_t i = 0; i < count; i++) {
-		const struct thing *node = scene_find(scene, skeleton->bones.items[i].name);
-
-		/* One that has been dropped stays where it was last seen. */
-		pose[i] = node && thing_is_node(node) ? node->pose.world
-		          : skeleton->pose_count > 0  ? (pose - count)[i]
-		                                      : AFFINE_IDENTITY;
-	}
+	for (size_t i = 0; i < count; i++)
+		pose[i] = skeleton->pose_count > 0 ? (pose - count)[i] : AFFINE_IDENTITY;
+	skeleton_read_pose(skeleton, scene, pose);
 	if (++skeleton->pose_count > FEWEST_POSES &&
 	    (skeleton->pose_count > MOST_POSES || skeleton->pose_count * count > SAMPLE_BUDGET))
 		keep_every_other_pose(skeleton);
@@ -173,13 +182,16 @@ skeleton_watch(struct skeleton *skeleton, struct scene *scene, struct error *err
 }
 
 void
-skeleton_forget_opening(struct skeleton *skeleton)
+skeleton_forget_opening(struct skeleton *skeleton, long frames)
 {
-	if (skeleton->pose_count < 2)
+	const long stride = 1L << skeleton->halvings;
+	const size_t count = (size_t)((frames + stride - 1) / stride);
+
+	if (count >= skeleton->pose_count)
 		return;
-	skeleton->pose_count--;
+	skeleton->pose_count -= count;
 	for (size_t i = 0; i < skeleton->pose_count; i++)
-		move_pose(skeleton, i, i + 1);
+		move_pose(skeleton, i, i + count);
 }
 
 struct bounds
@@ -200,6 +212,7 @@ measure_link(struct skeleton *skeleton, size_t index)
 	double shortest = INFINITY, longest = 0, sum = 0;
 
 	bone->top = (int)index;
+	bone->heir = bone->first_child = bone->next_sibling = NO_BONE;
 	if (bone->parent == NO_BONE || !bone->is_body ||
 	    !skeleton->bones.items[bone->parent].is_body)
 		return;
@@ -224,12 +237,30 @@ measure_link(struct skeleton *skeleton, size_t index)
 	bone->top = above->top;
 }
 
+/* Adds a bone, whose own sums are complete, to those of its parent. */
+static void
+hang_on_parent(struct bone *bones, int index)
+{
+	struct bone *bone = &bones[index], *above = &bones[bone->parent];
+
+	bone->next_sibling = above->first_child;
+	above->first_child = index;
+	above->carried += bone->length + bone->carried;
+	if (bone->length + bone->reach >= above->reach) {
+		above->reach = bone->length + bone->reach;
+		above->heir = index;
+	}
+}
+
 void
 skeleton_measure(struct skeleton *skeleton)
 {
 	skeleton->size = 0;
 	for (size_t i = 0; i < skeleton->bones.count && skeleton->pose_count > 0; i++)
 		measure_link(skeleton, i);
+	for (size_t i = skeleton->bones.count; i-- > 0;)
+		if (skeleton->bones.items[i].is_linked)
+			hang_on_parent(skeleton->bones.items, (int)i);
 	for (size_t i = 0; i < skeleton->pose_count; i++) {
 		const struct bounds box = skeleton_bounds(skeleton, skeleton_pose(skeleton, i));
 

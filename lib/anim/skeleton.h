@@ -1,4 +1,4 @@
-/* A study of the bare skeletons in a scene: their bones, and a sample of the poses they take. */
+/* A study of the skeletons in a scene: their bones, and a sample of the poses they take. */
 #pragma once
 
 #include "anim/anatomy.h"
@@ -15,11 +15,16 @@ struct bone {
 	enum side side; /* its name's, or else its parent's */
 	enum part part;
 	bool is_body; /* and not a mark on the ground or a helper */
+	bool is_bare; /* its tree has hardly any shapes on it */
 
 	/* Known once measured. */
 	bool is_linked; /* to its parent */
 	double length;  /* of that link, in world space; otherwise 0 */
 	int top;        /* the bone at which the links above it end */
+	double carried; /* the length of all the links below it */
+	double reach;   /* the length of the longest chain of them */
+	int heir;       /* the child with which that chain starts, or NO_BONE */
+	int first_child, next_sibling; /* of the linked ones */
 };
 
 /* Empty when zeroed. */
@@ -36,10 +41,13 @@ struct skeleton {
 };
 
 /*
- * Lists the joints of every tree that has hardly any shapes on it, and the empty nodes that end
- * them. A scene of nothing but empty nodes is a skeleton too. It must be settled.
+ * Lists the joints, and the empty nodes that end their chains. A scene of nothing but empty nodes
+ * is a skeleton too. It must be settled.
  */
 bool skeleton_find(struct skeleton *skeleton, const struct scene *scene, struct error *err);
+
+/* Fills in each bone's world transform. That of a bone not in the scene is left as it is. */
+void skeleton_read_pose(const struct skeleton *skeleton, struct scene *scene, struct affine *pose);
 
 /* Takes note of the scene's present pose. Memory stays bounded, however many there are. */
 bool skeleton_watch(struct skeleton *skeleton, struct scene *scene, struct error *err);
@@ -47,8 +55,8 @@ bool skeleton_watch(struct skeleton *skeleton, struct scene *scene, struct error
 /* Whether the next skeleton_watch will look at the scene, or only count it. */
 bool skeleton_wants_pose(const struct skeleton *skeleton);
 
-/* Forgets the first pose, which must not be the only one. */
-void skeleton_forget_opening(struct skeleton *skeleton);
+/* Forgets so many of the first poses watched, unless no other is left. */
+void skeleton_forget_opening(struct skeleton *skeleton, long frames);
 
 /* Ends the watching. */
 void skeleton_measure(struct skeleton *skeleton);

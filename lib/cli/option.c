@@ -29,6 +29,25 @@ in_range(const struct cli_target *target, double value)
 }
 
 static bool
+parse_choices(const struct cli_target *target, const char *text)
+{
+	for (;;) {
+		const size_t length = strcspn(text, ",");
+		int place = 0;
+
+		while (target->words[place] && !(strlen(target->words[place]) == length &&
+		                                 words_start(text, target->words[place])))
+			place++;
+		if (!target->words[place])
+			return false;
+		*target->bits |= 1U << place;
+		if (text[length] == '\0')
+			return true;
+		text += length + 1 + strspn(text + length + 1, " ");
+	}
+}
+
+static bool
 parse(const struct cli_target *target, const char *text, struct error *err)
 {
 	long whole;
@@ -52,6 +71,8 @@ parse(const struct cli_target *target, const char *text, struct error *err)
 	case CLI_TYPE_CHOICE:
 		*target->integer = words_find(target->words, text);
 		return *target->integer >= 0;
+	case CLI_TYPE_CHOICES:
+		return parse_choices(target, text);
 	case CLI_TYPE_RATE:
 		return rate_parse(text, target->rate);
 	case CLI_TYPE_RANGE:
@@ -76,6 +97,9 @@ describe_legal(const struct cli_target *target, struct buffer *text)
 		break;
 	case CLI_TYPE_CHOICE:
 		buffer_add_text(text, words_join(words, target->words));
+		break;
+	case CLI_TYPE_CHOICES:
+		buffer_print(text, "%s, or several joined by commas", words_join(words, target->words));
 		break;
 	case CLI_TYPE_RATE:
 		buffer_add_text(text, RATE_FORMS);
@@ -114,9 +138,11 @@ describe_default(const struct cli_target *target, struct buffer *text)
 		buffer_print(text, " (default %g)", *target->real);
 	if (target->type == CLI_TYPE_SIZE && *target->integer > 0)
 		buffer_print(text, " (default %dx%d)", *target->integer, *target->height);
-	if (target->type == CLI_TYPE_CHOICE) {
+	if (target->words) {
 		buffer_add_text(text, ": ");
 		describe_legal(target, text);
+	}
+	if (target->type == CLI_TYPE_CHOICE) {
 		for (int i = 0; target->words[i]; i++)
 			if (i == *target->integer)
 				buffer_print(text, " (default %s)", target->words[i]);

@@ -13,6 +13,7 @@ enum cli_type {
 	CLI_TYPE_TEXT,
 	CLI_TYPE_TEXTS,
 	CLI_TYPE_CHOICE,
+	CLI_TYPE_CHOICES,
 	CLI_TYPE_RATE,
 	CLI_TYPE_RANGE,
 	CLI_TYPE_SIZE,
@@ -27,6 +28,7 @@ struct cli_target {
 	union {
 		bool *flag;
 		int *integer;
+		unsigned *bits;
 		double *real;
 		const char **text;
 		cli_texts *texts;
@@ -57,6 +59,9 @@ struct cli_target {
 #define CLI_CHOICE(to, list) \
 	{.type = CLI_TYPE_CHOICE, .words = (list), \
 	 .integer = _Generic((to), int *: (int *)(to), unsigned *: (int *)(to))}
+
+/* Words joined by commas. Each adds the bit of its place in the list. */
+#define CLI_CHOICES(to, list) {.type = CLI_TYPE_CHOICES, .bits = (to), .words = (list)}
 /* clang-format on */
 
 /* A table ends with a zeroed row. */

@@ -95,7 +95,7 @@ scene_write(struct scene_writer *writer, const struct scene *scene, struct error
 		return numbered ? keep_notes(writer, scene, err) : !error_failed(err);
 	}
 	if (error_failed(err) || !series_begin(&writer->series, scene->frame, err) ||
-	    !(writer->series.fresh ? write_declarations(writer, scene, err)
+	    !(numbered || writer->written == 0 ? write_declarations(writer, scene, err)
 	                           : write_frame(writer, scene, err)))
 		return false;
 	if (numbered)

@@ -1,0 +1,152 @@
+#include "anim/biped.h"
+
+/* Thigh and shin together, as a share of a person's height (Drillis and Contini 1966). */
+static const double leg_share = 0.49;
+
+/* The next real joint down a limb's longest chain, and how far away it is. */
+static int
+next_joint(const struct bone *bones, int bone, double *length)
+{
+	*length = 0;
+	do {
+		bone = bones[bone].heir;
+		*length += bone == NO_BONE ? 0 : bones[bone].length;
+	} while (bone != NO_BONE && (bones[bone].part == PART_TWIST || *length == 0));
+	return bone;
+}
+
+/* Takes the two links in a row whose shorter one is the longest. */
+static bool
+find_limb(const struct bone *bones, int start, struct limb *limb)
+{
+	double best = 0;
+
+	for (int upper = start; upper != NO_BONE; upper = bones[upper].heir) {
+		struct limb trial = {.upper = upper, .hub = bones[start].parent};
+
+		trial.middle = next_joint(bones, upper, &trial.upper_length);
+		if (trial.middle == NO_BONE)
+			break;
+		trial.end = next_joint(bones, trial.middle, &trial.lower_length);
+		if (trial.end != NO_BONE && bones[upper].part != PART_TWIST &&
+		    fmin(trial.upper_length, trial.lower_length) >= best) {
+			best = fmin(trial.upper_length, trial.lower_length);
+			*limb = trial;
+		}
+	}
+	return best > 0;
+}
+
+/* Fills in the two limbs of one side, if it has just two of any size. */
+static bool
+find_side(const struct skeleton *skeleton, int top, enum side side, struct limb limbs[2])
+{
+	const struct bone *bones = skeleton->bones.items;
+	int count = 0;
+
+	for (int i = top + 1; i < (int)skeleton->bones.count; i++) {
+		if (bones[i].top != top)
+			continue;
+		if (bones[i].part == PART_TAIL)
+			return false;
+		if (bones[i].side != side || bones[bones[i].parent].side != SIDE_MIDDLE ||
+		    bones[i].reach < 0.3 * bones[top].reach)
+			continue;
+		if (count == 2 || !find_limb(bones, i, &limbs[count++]))
+			return false;
+	}
+	return count == 2;
+}
+
+static double
+mean_distance(const struct skeleton *skeleton, int a, int b)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < skeleton->pose_count; i++)
+		sum += vec3_distance(skeleton_pose(skeleton, i)[a].origin,
+		                     skeleton_pose(skeleton, i)[b].origin);
+	return sum / (double)skeleton->pose_count;
+}
+
+/* The mean height of one bone above another. */
+static double
+mean_rise(const struct skeleton *skeleton, int from, int to, struct vec3 up)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < skeleton->pose_count; i++)
+		sum += vec3_dot(up, vec3_sub(skeleton_pose(skeleton, i)[to].origin,
+		                             skeleton_pose(skeleton, i)[from].origin));
+	return sum / (double)skeleton->pose_count;
+}
+
+static double
+length_of(const struct limb *limb)
+{
+	return limb->upper_length + limb->lower_length;
+}
+
+/* The first joint called a head on the way up from the chest, or else the one about as high. */
+static int
+find_head(const struct skeleton *skeleton, const struct biped *biped)
+{
+	const struct bone *bones = skeleton->bones.items;
+	int head = biped->chest, neck = NO_BONE;
+
+	for (int i = bones[head].first_child; i != NO_BONE; i = bones[i].next_sibling)
+		if (bones[i].side == SIDE_MIDDLE &&
+		    (neck == NO_BONE || bones[i].length + bones[i].reach > bones[neck].length + bones[neck].reach))
+			neck = i;
+	for (int i = neck; i != NO_BONE; i = bones[i].heir) {
+		if (bones[i].part == PART_HEAD)
+			return i;
+		if (bones[i].heir != NO_BONE || head == biped->chest)
+			head = i;
+	}
+	return head;
+}
+
+static bool
+is_arm_of_pair(const struct skeleton *skeleton, const struct limb *limb, const struct limb *other,
+               struct vec3 up)
+{
+	const enum part end = skeleton->bones.items[limb->end].part;
+
+	if (end != skeleton->bones.items[other->end].part && (end == PART_HAND || end == PART_FOOT))
+		return end == PART_HAND;
+	return mean_rise(skeleton, other->upper, limb->upper, up) > 0;
+}
+
+/* A person is upright, or else is on all fours with hands and with arms shorter than the legs. */
+static bool
+looks_human(const struct skeleton *skeleton, const struct biped *biped, struct vec3 up)
+{
+	const struct bone *bones = skeleton->bones.items;
+	const struct limb *leg = &biped->legs[0], *arm = &biped->arms[0];
+	const double trunk = mean_distance(skeleton, leg->upper, arm->upper);
+	const bool named = bones[arm->end].part == PART_HAND && bones[leg->end].part == PART_FOOT;
+
+	return trunk > 0.35 * length_of(leg) && trunk < 1.1 * length_of(leg) &&
+	       (mean_rise(skeleton, leg->upper, arm->upper, up) > 0.6 * trunk ||
+	        (named && length_of(arm) < 0.9 * length_of(leg)));
+}
+
+bool
+biped_find(const struct skeleton *skeleton, int top, struct vec3 up, struct biped *biped)
+{
+	for (int side = 0; side < 2; side++) {
+		struct limb limbs[2];
+
+		if (!find_side(skeleton, top, side == 0 ? SIDE_LEFT : SIDE_RIGHT, limbs))
+			return false;
+		const bool arm_first = is_arm_of_pair(skeleton, &limbs[0], &limbs[1], up);
+		biped->legs[side] = limbs[arm_first];
+		biped->arms[side] = limbs[!arm_first];
+	}
+	biped->pelvis = biped->legs[0].hub;
+	biped->chest = biped->arms[0].hub;
+	biped->head = find_head(skeleton, biped);
+	biped->stature = (length_of(&biped->legs[0]) + length_of(&biped->legs[1])) / 2 / leg_share;
+	return looks_human(skeleton, biped, up);
+}

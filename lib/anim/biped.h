@@ -1,0 +1,21 @@
+/* Recognises the human form in a measured skeleton, by its branching and its proportions. */
+#pragma once
+
+#include "anim/skeleton.h"
+
+/* Hip, knee and ankle, or shoulder, elbow and wrist. */
+struct limb {
+	int upper, middle, end;
+	int hub; /* where it leaves the spine */
+	double upper_length, lower_length;
+};
+
+struct biped {
+	struct limb legs[2], arms[2]; /* left, then right */
+	int pelvis, chest;            /* where the legs and the arms leave the spine */
+	int head;                     /* the joint that turns it, or else the chest */
+	double stature;               /* the height of a person with such legs */
+};
+
+/* False if the tree under this top bone is anything else. Its sides must be known. */
+bool biped_find(const struct skeleton *skeleton, int top, struct vec3 up, struct biped *biped);

@@ -1,0 +1,26 @@
+/*
+ * Finds the frames that many captures put before the motion: a T-pose or another rest pose, held
+ * for a moment, from which the skeleton jumps to its first real one.
+ */
+#pragma once
+
+#include "anim/skeleton.h"
+
+enum { OPENING_STEPS = 8 };
+
+/* Ready when zeroed. */
+struct opening {
+	struct affine *pose, *previous;
+	long held;                   /* frames in the first pose */
+	double steps[OPENING_STEPS]; /* how far the joints moved in each frame after those */
+	int step_count;
+};
+
+/* Call it for every frame. It does no work after the first few. */
+bool opening_watch(struct opening *opening, const struct skeleton *skeleton, struct scene *scene,
+                   struct error *err);
+
+/* How many frames come before the motion; 0 if it starts at once. */
+long opening_length(const struct opening *opening);
+
+void opening_free(struct opening *opening);

@@ -1,0 +1,204 @@
+#include "anim/symmetry.h"
+
+#include "geom/framing.h"
+
+/* More branches than this at one joint are fingers, tentacles or twigs, not pairs. */
+enum { MOST_BRANCHES = 6 };
+
+static bool
+is_fan_or_sided(const struct skeleton *skeleton, int top)
+{
+	int hubs = 0, widest = 0;
+
+	for (size_t i = (size_t)top; i < skeleton->bones.count; i++) {
+		const struct bone *bone = &skeleton->bones.items[i];
+
+		if (bone->top != top)
+			continue;
+		if (bone->side != SIDE_MIDDLE)
+			return true;
+		hubs += bone->child_count > 1;
+		widest = bone->child_count > widest ? bone->child_count : widest;
+	}
+	return hubs == 1 && widest >= 4;
+}
+
+static bool
+nearly_equal(double a, double b, double tolerance)
+{
+	return fabs(a - b) <= tolerance * fmax(a, b);
+}
+
+/* Whether the longest chains of two branches match, link for link. */
+static bool
+are_twins(const struct bone *bones, int a, int b)
+{
+	const double whole = bones[a].length + bones[a].reach;
+
+	if (whole == 0 || !nearly_equal(bones[a].length + bones[a].carried,
+	                                bones[b].length + bones[b].carried, 0.1))
+		return false;
+	for (; a != NO_BONE && b != NO_BONE; a = bones[a].heir, b = bones[b].heir)
+		if (fabs(bones[a].length - bones[b].length) > 0.06 * whole)
+			return false;
+	return a == b;
+}
+
+/* The mean place of the joints in a branch's longest chain. */
+static struct vec3
+middle_of(const struct bone *bones, const struct affine *pose, int bone)
+{
+	struct vec3 sum = {0};
+	double count = 0;
+
+	for (; bone != NO_BONE; bone = bones[bone].heir) {
+		sum = vec3_add(sum, pose[bone].origin);
+		count++;
+	}
+	return vec3_scale(sum, 1 / count);
+}
+
+static struct vec3
+last_link(const struct bone *bones, const struct affine *pose, int bone)
+{
+	while (bones[bone].heir != NO_BONE && bones[bone].reach > 0)
+		bone = bones[bone].heir;
+	return vec3_unit(vec3_sub(pose[bone].origin, pose[bones[bone].parent].origin),
+	                 vec3(0, 0, 0));
+}
+
+/* Positive if branch a seems to be the left one of the pair. */
+static double
+votes_for_left(const struct skeleton *skeleton, int a, int b, struct vec3 up)
+{
+	const struct bone *bones = skeleton->bones.items;
+	const int hub = bones[a].parent;
+	double votes = 0;
+
+	for (size_t i = 0; i < skeleton->pose_count; i++) {
+		const struct affine *pose = skeleton_pose(skeleton, i);
+		const struct affine *before = skeleton_pose(skeleton, i > 0 ? i - 1 : 0);
+		const struct vec3 apart = vec3_sub(middle_of(bones, pose, a), middle_of(bones, pose, b));
+		const struct vec3 forward = vec3_unit(vec3_cross(apart, up), vec3(0, 0, 0));
+		const struct vec3 toes = vec3_add(last_link(bones, pose, a), last_link(bones, pose, b));
+		const struct vec3 way = vec3_sub(pose[hub].origin, before[hub].origin);
+
+		votes += vec3_dot(forward, vec3_step(toes, framing_front(up), 0.2)) /
+		                 (double)skeleton->pose_count +
+		         vec3_dot(forward, way) / skeleton->size;
+	}
+	return votes;
+}
+
+/* Positive if branch a lies to the same side of its twin as branch c does of its own. */
+static double
+agreement(const struct skeleton *skeleton, const int pair[2], const int other[2])
+{
+	const struct bone *bones = skeleton->bones.items;
+	double sum = 0;
+
+	for (size_t i = 0; i < skeleton->pose_count; i++) {
+		const struct affine *pose = skeleton_pose(skeleton, i);
+
+		sum += vec3_dot(
+			vec3_sub(middle_of(bones, pose, pair[0]), middle_of(bones, pose, pair[1])),
+			vec3_sub(middle_of(bones, pose, other[0]), middle_of(bones, pose, other[1])));
+	}
+	return sum;
+}
+
+static int
+twin_of(const struct bone *bones, int bone)
+{
+	if (bones[bones[bone].parent].child_count > MOST_BRANCHES)
+		return NO_BONE;
+	for (int other = bones[bone].next_sibling; other != NO_BONE; other = bones[other].next_sibling)
+		if (bones[other].side == SIDE_MIDDLE && are_twins(bones, bone, other))
+			return other;
+	return NO_BONE;
+}
+
+/* The first pair, which is the legs in most rigs, decides for the rest. */
+static void
+find_sides_under(struct skeleton *skeleton, int top, struct vec3 up)
+{
+	struct bone *bones = skeleton->bones.items;
+	int first[2] = {NO_BONE, NO_BONE};
+
+	for (int i = top + 1; i < (int)skeleton->bones.count; i++) {
+		if (bones[i].top != top || bones[i].side != SIDE_MIDDLE)
+			continue;
+		bones[i].side = bones[bones[i].parent].side;
+
+		const int pair[2] = {i, bones[i].side == SIDE_MIDDLE ? twin_of(bones, i) : NO_BONE};
+		if (pair[1] == NO_BONE)
+			continue;
+		const bool swapped = first[0] == NO_BONE
+		                             ? votes_for_left(skeleton, pair[0], pair[1], up) < 0
+		                             : agreement(skeleton, pair, first) < 0;
+		bones[pair[swapped]].side = SIDE_LEFT;
+		bones[pair[!swapped]].side = SIDE_RIGHT;
+		if (first[0] == NO_BONE) {
+			first[0] = pair[swapped];
+			first[1] = pair[!swapped];
+		}
+	}
+}
+
+void
+symmetry_find_sides(struct skeleton *skeleton, struct vec3 up)
+{
+	for (int i = 0; i < (int)skeleton->bones.count && skeleton->size > 0; i++)
+		if (skeleton->bones.items[i].top == i && skeleton->bones.items[i].reach > 0 &&
+		    !is_fan_or_sided(skeleton, i))
+			find_sides_under(skeleton, i, up);
+}
+
+/* Whether a limb of this side starts here. */
+static bool
+starts_side(const struct bone *bones, size_t index, enum side side)
+{
+	return bones[index].is_linked && bones[index].side == side &&
+	       bones[bones[index].parent].side == SIDE_MIDDLE;
+}
+
+/* From the tops of the right limbs to those of the left; zero if either side has none. */
+static struct vec3
+leftward(const struct skeleton *skeleton, const struct affine *pose, int top)
+{
+	const struct bone *bones = skeleton->bones.items;
+	struct vec3 sums[2] = {0};
+	double counts[2] = {0};
+
+	for (size_t i = (size_t)top; i < skeleton->bones.count; i++) {
+		const bool is_right = starts_side(bones, i, SIDE_RIGHT);
+
+		if (bones[i].top != top || !(is_right || starts_side(bones, i, SIDE_LEFT)))
+			continue;
+		/* Collar bones and their like may start on the spine itself. */
+		const bool is_short = bones[i].length < 0.05 * bones[i].reach;
+		sums[is_right] = vec3_add(sums[is_right], pose[is_short ? (size_t)bones[i].heir : i].origin);
+		counts[is_right]++;
+	}
+	if (counts[0] == 0 || counts[1] == 0)
+		return vec3(0, 0, 0);
+	return vec3_sub(vec3_scale(sums[0], 1 / counts[0]), vec3_scale(sums[1], 1 / counts[1]));
+}
+
+struct vec3
+symmetry_facing(const struct skeleton *skeleton, struct vec3 up)
+{
+	struct vec3 sum = {0};
+
+	for (int top = 0; top < (int)skeleton->bones.count && vec3_length(sum) == 0; top++) {
+		const struct bone *bone = &skeleton->bones.items[top];
+
+		for (size_t i = 0; i < skeleton->pose_count && bone->top == top && bone->reach > 0; i++) {
+			const struct vec3 left = leftward(skeleton, skeleton_pose(skeleton, i), top);
+
+			sum = vec3_step(sum, vec3_unit(vec3_cross(left, up), vec3(0, 0, 0)),
+			                1 / (double)skeleton->pose_count);
+		}
+	}
+	return sum;
+}
