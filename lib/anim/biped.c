@@ -96,7 +96,8 @@ find_head(const struct skeleton *skeleton, const struct biped *biped)
 
 	for (int i = bones[head].first_child; i != NO_BONE; i = bones[i].next_sibling)
 		if (bones[i].side == SIDE_MIDDLE &&
-		    (neck == NO_BONE || bones[i].length + bones[i].reach > bones[neck].length + bones[neck].reach))
+		    (neck == NO_BONE ||
+		     bones[i].length + bones[i].reach > bones[neck].length + bones[neck].reach))
 			neck = i;
 	for (int i = neck; i != NO_BONE; i = bones[i].heir) {
 		if (bones[i].part == PART_HEAD)

@@ -108,7 +108,8 @@ skeleton_find(struct skeleton *skeleton, const struct scene *scene, struct error
 		own->is_bare = only_nodes || (above && above->is_bare);
 		if (node->kind == KIND_JOINT) {
 			if (!node->parent || node->parent->kind != KIND_JOINT)
-				own->is_bare |= 4 * own->clothed < own->joints && own->clothed <= MOST_PROPS;
+				own->is_bare |= 4 * own->clothed < own->joints &&
+				                own->clothed <= MOST_PROPS;
 			belongs = true;
 		} else if (node->kind == KIND_NODE) {
 			belongs = parent != NO_BONE ? own->joints > 0 || !own->holds_other

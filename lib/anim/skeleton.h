@@ -18,12 +18,12 @@ struct bone {
 	bool is_bare; /* its tree has hardly any shapes on it */
 
 	/* Known once measured. */
-	bool is_linked; /* to its parent */
-	double length;  /* of that link, in world space; otherwise 0 */
-	int top;        /* the bone at which the links above it end */
-	double carried; /* the length of all the links below it */
-	double reach;   /* the length of the longest chain of them */
-	int heir;       /* the child with which that chain starts, or NO_BONE */
+	bool is_linked;                /* to its parent */
+	double length;                 /* of that link, in world space; otherwise 0 */
+	int top;                       /* the bone at which the links above it end */
+	double carried;                /* the length of all the links below it */
+	double reach;                  /* the length of the longest chain of them */
+	int heir;                      /* the child with which that chain starts, or NO_BONE */
 	int first_child, next_sibling; /* of the linked ones */
 };
 

@@ -78,9 +78,11 @@ votes_for_left(const struct skeleton *skeleton, int a, int b, struct vec3 up)
 	for (size_t i = 0; i < skeleton->pose_count; i++) {
 		const struct affine *pose = skeleton_pose(skeleton, i);
 		const struct affine *before = skeleton_pose(skeleton, i > 0 ? i - 1 : 0);
-		const struct vec3 apart = vec3_sub(middle_of(bones, pose, a), middle_of(bones, pose, b));
+		const struct vec3 apart =
+			vec3_sub(middle_of(bones, pose, a), middle_of(bones, pose, b));
 		const struct vec3 forward = vec3_unit(vec3_cross(apart, up), vec3(0, 0, 0));
-		const struct vec3 toes = vec3_add(last_link(bones, pose, a), last_link(bones, pose, b));
+		const struct vec3 toes =
+			vec3_add(last_link(bones, pose, a), last_link(bones, pose, b));
 		const struct vec3 way = vec3_sub(pose[hub].origin, before[hub].origin);
 
 		votes += vec3_dot(forward, vec3_step(toes, framing_front(up), 0.2)) /
@@ -102,7 +104,8 @@ agreement(const struct skeleton *skeleton, const int pair[2], const int other[2]
 
 		sum += vec3_dot(
 			vec3_sub(middle_of(bones, pose, pair[0]), middle_of(bones, pose, pair[1])),
-			vec3_sub(middle_of(bones, pose, other[0]), middle_of(bones, pose, other[1])));
+			vec3_sub(middle_of(bones, pose, other[0]),
+		                 middle_of(bones, pose, other[1])));
 	}
 	return sum;
 }
@@ -112,7 +115,8 @@ twin_of(const struct bone *bones, int bone)
 {
 	if (bones[bones[bone].parent].child_count > MOST_BRANCHES)
 		return NO_BONE;
-	for (int other = bones[bone].next_sibling; other != NO_BONE; other = bones[other].next_sibling)
+	for (int other = bones[bone].next_sibling; other != NO_BONE;
+	     other = bones[other].next_sibling)
 		if (bones[other].side == SIDE_MIDDLE && are_twins(bones, bone, other))
 			return other;
 	return NO_BONE;
@@ -177,7 +181,8 @@ leftward(const struct skeleton *skeleton, const struct affine *pose, int top)
 			continue;
 		/* Collar bones and their like may start on the spine itself. */
 		const bool is_short = bones[i].length < 0.05 * bones[i].reach;
-		sums[is_right] = vec3_add(sums[is_right], pose[is_short ? (size_t)bones[i].heir : i].origin);
+		sums[is_right] =
+			vec3_add(sums[is_right], pose[is_short ? (size_t)bones[i].heir : i].origin);
 		counts[is_right]++;
 	}
 	if (counts[0] == 0 || counts[1] == 0)
@@ -193,8 +198,10 @@ symmetry_facing(const struct skeleton *skeleton, struct vec3 up)
 	for (int top = 0; top < (int)skeleton->bones.count && vec3_length(sum) == 0; top++) {
 		const struct bone *bone = &skeleton->bones.items[top];
 
-		for (size_t i = 0; i < skeleton->pose_count && bone->top == top && bone->reach > 0; i++) {
-			const struct vec3 left = leftward(skeleton, skeleton_pose(skeleton, i), top);
+		for (size_t i = 0; i < skeleton->pose_count && bone->top == top && bone->reach > 0;
+		     i++) {
+			const struct vec3 left =
+				leftward(skeleton, skeleton_pose(skeleton, i), top);
 
 			sum = vec3_step(sum, vec3_unit(vec3_cross(left, up), vec3(0, 0, 0)),
 			                1 / (double)skeleton->pose_count);

@@ -99,7 +99,8 @@ describe_legal(const struct cli_target *target, struct buffer *text)
 		buffer_add_text(text, words_join(words, target->words));
 		break;
 	case CLI_TYPE_CHOICES:
-		buffer_print(text, "%s, or several joined by commas", words_join(words, target->words));
+		buffer_print(text, "%s, or several joined by commas",
+		             words_join(words, target->words));
 		break;
 	case CLI_TYPE_RATE:
 		buffer_add_text(text, RATE_FORMS);

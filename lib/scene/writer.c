@@ -96,7 +96,7 @@ scene_write(struct scene_writer *writer, const struct scene *scene, struct error
 	}
 	if (error_failed(err) || !series_begin(&writer->series, scene->frame, err) ||
 	    !(numbered || writer->written == 0 ? write_declarations(writer, scene, err)
-	                           : write_frame(writer, scene, err)))
+	                                       : write_frame(writer, scene, err)))
 		return false;
 	if (numbered)
 		buffer_add_text(&writer->text, "done\n");

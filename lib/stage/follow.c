@@ -1,0 +1,246 @@
+#include "stage/follow.h"
+
+#include "base/memory.h"
+
+enum { WIDEST_WINDOW = 500 }; /* frames to each side, however high the rate */
+
+static const double fill = 0.86;
+static const double pan_time = 0.6, zoom_time = 1.5; /* seconds */
+
+struct entry {
+	struct sighting sighting;
+	struct vec3 back, target;
+	double distance;
+	long shot;
+};
+
+/* The notes of one shot that lie around a frame. */
+struct window {
+	const struct entry *centre;
+	long before, after, half;
+};
+
+typedef void revision(const struct follow *follow, const struct window *window, struct entry *note);
+
+struct framing
+follow_framing(const struct follow *follow, struct vec3 back)
+{
+	return framing_make(vec3(0, 0, 0), back, follow->params.up, FOLLOW_FOV, FOLLOW_ASPECT,
+	                    fill);
+}
+
+static bool
+read_notes(const struct follow *follow, long first, long count, struct entry *notes,
+           struct error *err)
+{
+	return spool_read(&follow->notes, (size_t)first * sizeof *notes, notes,
+	                  (size_t)count * sizeof *notes, err);
+}
+
+bool
+follow_add(struct follow *follow, const struct sighting *sighting, struct vec3 back, bool cut,
+           struct error *err)
+{
+	struct entry note = {*sighting, back, bounds_centre(sighting->box), 0, follow->shot};
+
+	if (follow->count == follow->params.opening)
+		follow->swept = follow->centres = BOUNDS_EMPTY;
+	if (follow->count >= follow->params.opening) {
+		follow->swept = bounds_join(follow->swept, sighting->box);
+		follow->centres = bounds_add(follow->centres, note.target);
+		follow->size = fmax(follow->size, vec3_length(bounds_size(sighting->box)));
+	}
+	if (cut ? follow->count >= follow->params.opening : follow->count == follow->params.opening)
+		note.shot = ++follow->shot;
+	follow->count++;
+	return spool_add(&follow->notes, &note, sizeof note, err);
+}
+
+/* The least distance that holds the subject between two opposite sides: 0 and 1, or 2 and 3. */
+static double
+clearance(const struct follow *follow, const struct entry *note, int side)
+{
+	struct framing framing = follow_framing(follow, note->back);
+
+	framing.target = note->target;
+	return fmax(framing_clearance(&framing, side, note->sighting.reaches[side]),
+	            framing_clearance(&framing, side + 1, note->sighting.reaches[side + 1]));
+}
+
+static double
+needed_distance(const struct follow *follow, const struct entry *note)
+{
+	return fmax(clearance(follow, note, 0), clearance(follow, note, 2));
+}
+
+/* A bell that comes down to zero at the window's edge, so that no note enters with a jolt. */
+static double
+weight(const struct window *window, long offset)
+{
+	const double x = (double)offset / (double)(window->half + 1), rest = 1 - x * x;
+
+	return rest * rest * rest;
+}
+
+/* Fits a line to the subject's path, so that the camera does not lag at the ends of a shot. */
+static void
+smooth_target(const struct follow *follow, const struct window *window, struct entry *note)
+{
+	double sum = 0, first = 0, second = 0;
+	struct vec3 mean = {0}, moment = {0};
+
+	for (long i = -window->before; i <= window->after; i++) {
+		const double share = weight(window, i), t = (double)i;
+		const struct vec3 offset =
+			vec3_sub(window->centre[i].target, window->centre->target);
+
+		sum += share;
+		first += share * t;
+		second += share * t * t;
+		mean = vec3_step(mean, offset, share);
+		moment = vec3_step(moment, offset, share * t);
+	}
+	const double spread = sum * second - first * first;
+	if (spread > 0)
+		note->target =
+			vec3_step(note->target, vec3_step(vec3_scale(mean, second), moment, -first),
+		                  1 / spread);
+	note->distance = needed_distance(follow, note);
+}
+
+static void
+fix_target(const struct follow *follow, const struct window *window, struct entry *note)
+{
+	(void)window;
+	if (note->shot > 0)
+		note->target = bounds_centre(follow->swept);
+	note->distance = needed_distance(follow, note);
+}
+
+/* Taking the largest before averaging over as wide a window leaves every frame enough room. */
+static void
+widen_distance(const struct follow *follow, const struct window *window, struct entry *note)
+{
+	if (note->shot > 0)
+		note->distance = fmax(note->distance, follow->usual_distance);
+	for (long i = -window->before; i <= window->after; i++)
+		note->distance = fmax(note->distance, window->centre[i].distance);
+}
+
+static void
+smooth_distance(const struct follow *follow, const struct window *window, struct entry *note)
+{
+	double sum = 0, change = 0;
+
+	(void)follow;
+	for (long i = -window->before; i <= window->after; i++) {
+		sum += weight(window, i);
+		change += weight(window, i) * (window->centre[i].distance - note->distance);
+	}
+	note->distance += change / sum;
+}
+
+/* Of the distances after the opening. */
+struct tally {
+	double mean, largest;
+};
+
+static void
+take_stock(struct follow *follow, const struct entry *note, struct tally *tally)
+{
+	if (note->shot == 0)
+		return;
+	tally->mean += note->distance / (double)(follow->count - follow->params.opening);
+	tally->largest = fmax(tally->largest, note->distance);
+	if (note->distance > 0)
+		follow->aspect = fmax(follow->aspect,
+		                      FOLLOW_ASPECT * clearance(follow, note, 2) / note->distance);
+}
+
+/* Rewrites every note in the light of those within so many seconds of it. */
+static bool
+revise(struct follow *follow, revision *change, double seconds, struct tally *tally,
+       struct error *err)
+{
+	const long half = (long)fmin(ceil(seconds * follow->params.fps), WIDEST_WINDOW);
+	struct entry *notes = memory_new(2 * (size_t)half + 1, sizeof *notes, err);
+	struct spool revised = {0};
+
+	*tally = (struct tally){0};
+	follow->aspect = 0;
+	for (long i = 0; i < follow->count && notes && !error_failed(err); i++) {
+		const long left = follow->count - 1 - i;
+		struct window window = {NULL, i < half ? i : half, left < half ? left : half, half};
+
+		if (!read_notes(follow, i - window.before, window.before + 1 + window.after, notes,
+		                err))
+			break;
+		window.centre = notes + window.before;
+		while (window.centre[-window.before].shot != window.centre->shot)
+			window.before--;
+		while (window.centre[window.after].shot != window.centre->shot)
+			window.after--;
+
+		struct entry note = *window.centre;
+		change(follow, &window, &note);
+		take_stock(follow, &note, tally);
+		spool_add(&revised, &note, sizeof note, err);
+	}
+	free(notes);
+	spool_free(&follow->notes);
+	follow->notes = revised;
+	return !error_failed(err);
+}
+
+bool
+follow_plan(struct follow *follow, struct error *err)
+{
+	const bool stands =
+		vec3_length(bounds_size(follow->centres)) <= follow->params.roam * follow->size;
+	struct tally tally;
+
+	if (!revise(follow, stands ? fix_target : smooth_target, stands ? 0 : 3 * pan_time, &tally,
+	            err))
+		return false;
+
+	/* One distance for the whole clip, unless a few moments need much more than the rest. */
+	follow->usual_distance = stands ? tally.largest : fmin(tally.largest, 1.15 * tally.mean);
+	return revise(follow, widen_distance, zoom_time, &tally, err) &&
+	       revise(follow, smooth_distance, zoom_time, &tally, err);
+}
+
+/* The opening borrows the view of the first real frame if it nearly fits, to spare a jump. */
+static void
+join_opening(const struct follow *follow, const struct entry *first, struct entry *note)
+{
+	struct entry joined = *note;
+
+	joined.target = first->target;
+	joined.distance = first->distance;
+	if (needed_distance(follow, &joined) * fill < first->distance)
+		*note = joined;
+	else
+		note->distance = fmax(note->distance, first->distance);
+}
+
+bool
+follow_aim(const struct follow *follow, long index, struct aim *aim, struct error *err)
+{
+	struct entry note, first;
+
+	if (!read_notes(follow, index, 1, &note, err))
+		return false;
+	if (index < follow->params.opening) {
+		if (!read_notes(follow, follow->params.opening, 1, &first, err))
+			return false;
+		join_opening(follow, &first, &note);
+	}
+	*aim = (struct aim){vec3_step(note.target, note.back, note.distance), note.target};
+	return true;
+}
+
+void
+follow_free(struct follow *follow)
+{
+	spool_free(&follow->notes);
+}

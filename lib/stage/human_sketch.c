@@ -1,0 +1,232 @@
+/* The figure's proportions. Lengths are in metres, for a person 1.75 m tall. */
+#include "stage/human.h"
+
+struct sitting {
+	const struct human *human;
+	const struct skeleton *skeleton;
+	const struct affine *pose;
+	sketch *pieces;
+};
+
+/* A place and three axes, each a metre long, to lay out a head, a hand or a foot. */
+static struct affine
+layout_at(const struct sitting *sitting, struct vec3 origin, int bone, struct bearing bearing)
+{
+	const struct quat turn =
+		human_frame(sitting->human, sitting->skeleton, sitting->pose, bone);
+	const struct vec3 x = quat_rotate(turn, bearing.along),
+			  y = quat_rotate(turn, bearing.across);
+	const double metre = sitting->human->metre;
+
+	return (struct affine){vec3_scale(x, metre), vec3_scale(y, metre),
+	                       vec3_scale(vec3_cross(x, y), metre), origin};
+}
+
+static struct vec3
+at(const struct affine *layout, double x, double y)
+{
+	return affine_point(layout, vec3(x, y, 0));
+}
+
+static void
+add(const struct sitting *sitting, struct piece piece)
+{
+	piece.from_radius *= sitting->human->metre;
+	piece.to_radius *= sitting->human->metre;
+	sketch_add(sitting->pieces, piece);
+}
+
+/* How far the middle of the spine stands off the line between its ends. */
+static struct vec3
+bow_of_spine(const struct sitting *sitting, struct vec3 shoulders)
+{
+	const struct bone *bones = sitting->skeleton->bones.items;
+	const struct biped *form = &sitting->human->form;
+	const struct vec3 base = sitting->pose[form->pelvis].origin;
+	const struct vec3 axis = vec3_unit(vec3_sub(shoulders, base), vec3_axis(1));
+	const double half = vec3_distance(shoulders, base) / 2;
+	struct vec3 above = vec3_sub(shoulders, base);
+
+	for (int i = form->chest; i != NO_BONE; i = bones[i].parent) {
+		const struct vec3 below = vec3_sub(sitting->pose[i].origin, base);
+		const double high = vec3_dot(above, axis), low = vec3_dot(below, axis);
+
+		if (low < half)
+			return vec3_reject(vec3_mix(below, above, (half - low) / (high - low)),
+			                   axis);
+		above = below;
+	}
+	return vec3(0, 0, 0);
+}
+
+/* Three masses, as in a figure drawing, that pass the turn of the hips on to the shoulders. */
+static void
+sketch_trunk(const struct sitting *sitting)
+{
+	static const double shares[] = {0.07, 0.36, 0.52, 0.81}, wide = 1.42;
+	const struct biped *form = &sitting->human->form;
+	const double metre = sitting->human->metre;
+	const struct vec3 hips = limbs_middle(form->legs, sitting->pose);
+	const struct vec3 shoulders = limbs_middle(form->arms, sitting->pose);
+	const struct vec3 hip_line = limbs_apart(form->legs, sitting->pose);
+	const struct vec3 shoulder_line = limbs_apart(form->arms, sitting->pose);
+	const struct vec3 bow = bow_of_spine(sitting, shoulders);
+	const double hip = clamp((vec3_length(hip_line) / 2 / metre + 0.064) / wide, 0.098, 0.12);
+	const double chest = 0.114;
+	struct vec3 spine[4];
+
+	for (int i = 0; i < 4; i++)
+		spine[i] = vec3_step(vec3_mix(hips, shoulders, shares[i]), bow,
+		                     4 * shares[i] * (1 - shares[i]));
+	add(sitting, (struct piece){form->pelvis, "pelvis", SIDE_MIDDLE, spine[0], spine[1], hip,
+	                            0.091, hip_line, wide, 1});
+	add(sitting, (struct piece){form->pelvis, "waist", SIDE_MIDDLE, spine[1], spine[2], 0.091,
+	                            0.096, vec3_step(hip_line, shoulder_line, 0.5), wide, 1});
+	add(sitting, (struct piece){form->chest, "chest", SIDE_MIDDLE, spine[2], spine[3], 0.096,
+	                            chest, shoulder_line, wide, 1});
+	for (int side = 0; side < 2; side++)
+		add(sitting, (struct piece){form->chest, side == 0 ? "left-collar" : "right-collar",
+		                            SIDE_MIDDLE, vec3_mix(spine[3], shoulders, 0.85),
+		                            sitting->pose[form->arms[side].upper].origin, 0.074,
+		                            0.048, .wide = 1});
+}
+
+static void
+sketch_head(const struct sitting *sitting)
+{
+	const struct human *human = sitting->human;
+	const int bone = human->form.head;
+	struct affine head = layout_at(sitting, sitting->pose[bone].origin, bone, human->head);
+
+	head.origin = at(&head, human->head_rise / human->metre, 0.008);
+	add(sitting, (struct piece){human->form.chest, "neck", SIDE_MIDDLE,
+	                            limbs_middle(human->form.arms, sitting->pose),
+	                            at(&head, -0.04, -0.016), 0.052, 0.043, .wide = 1});
+	add(sitting, (struct piece){bone, "head", SIDE_MIDDLE, at(&head, -0.058, 0.034),
+	                            at(&head, 0.02, 0), 0.054, 0.092, head.z, 0.86, 1});
+	add(sitting, (struct piece){bone, "nose", SIDE_MIDDLE, at(&head, -0.024, 0.09),
+	                            at(&head, 0.012, 0.084), 0.014, 0.008, .wide = 1});
+}
+
+/* Each joint of the fingers, where the rig has them. */
+static void
+sketch_fingers(const struct sitting *sitting, int wrist, enum side side)
+{
+	const struct bone *bones = sitting->skeleton->bones.items;
+	const double longest = bones[wrist].reach;
+	int bone = bones[wrist].first_child;
+
+	while (bone != NO_BONE) {
+		const struct bone *own = &bones[bone];
+
+		if (own->length > 0)
+			add(sitting,
+			    (struct piece){
+				    own->parent, own->name, side, sitting->pose[own->parent].origin,
+				    sitting->pose[bone].origin,
+				    own->parent == wrist
+					    ? 0.022
+					    : 0.007 + 0.008 * (own->reach + own->length) / longest,
+				    0.007 + 0.008 * own->reach / longest, .wide = 1});
+		if (own->first_child != NO_BONE) {
+			bone = own->first_child;
+			continue;
+		}
+		while (bones[bone].next_sibling == NO_BONE && bones[bone].parent != wrist)
+			bone = bones[bone].parent;
+		bone = bones[bone].next_sibling;
+	}
+}
+
+static void
+sketch_hand(const struct sitting *sitting, int index, enum side side)
+{
+	const int wrist = sitting->human->form.arms[index].end;
+	const struct affine hand = layout_at(sitting, sitting->pose[wrist].origin, wrist,
+	                                     sitting->human->hands[index]);
+
+	if (sitting->human->has_fingers[index]) {
+		sketch_fingers(sitting, wrist, side);
+		return;
+	}
+	add(sitting, (struct piece){wrist, "palm", side, at(&hand, 0.015, 0), at(&hand, 0.075, 0),
+	                            0.028, 0.041, hand.y, 1, 0.5});
+	add(sitting, (struct piece){wrist, "fingers", side, at(&hand, 0.075, 0),
+	                            at(&hand, 0.142, 0), 0.041, 0.03, hand.y, 1, 0.42});
+	add(sitting, (struct piece){wrist, "thumb", side, at(&hand, 0.025, 0.016),
+	                            at(&hand, 0.09, 0.058), 0.016, 0.01, .wide = 1});
+}
+
+static void
+sketch_arm(const struct sitting *sitting, int index, enum side side)
+{
+	const struct limb *arm = &sitting->human->form.arms[index];
+	const struct vec3 shoulder = sitting->pose[arm->upper].origin,
+			  elbow = sitting->pose[arm->middle].origin;
+	const struct vec3 wrist = sitting->pose[arm->end].origin,
+			  muscle = vec3_mix(elbow, wrist, 0.25);
+
+	add(sitting,
+	    (struct piece){arm->upper, "arm", side, shoulder, elbow, 0.053, 0.036, .wide = 1});
+	add(sitting,
+	    (struct piece){arm->middle, "elbow", side, elbow, muscle, 0.036, 0.038, .wide = 1});
+	add(sitting,
+	    (struct piece){arm->middle, "forearm", side, muscle, wrist, 0.038, 0.024, .wide = 1});
+	sketch_hand(sitting, index, side);
+}
+
+static void
+sketch_foot(const struct sitting *sitting, int index, enum side side)
+{
+	static const double heel = 0.036, ball = 0.026, tip = 0.019;
+	const struct foot *foot = &sitting->human->feet[index];
+	const int ankle = sitting->human->form.legs[index].end;
+	const struct affine sole =
+		layout_at(sitting, sitting->pose[ankle].origin, ankle, foot->sole);
+	const double drop = foot->height / sitting->human->metre;
+	const struct affine toes =
+		layout_at(sitting, at(&sole, foot->length / sitting->human->metre, ball - drop),
+	                  foot->ball, foot->toes);
+
+	add(sitting, (struct piece){ankle, "heel", side, sole.origin, at(&sole, -0.02, heel - drop),
+	                            0.032, heel, .wide = 1});
+	add(sitting, (struct piece){ankle, "instep", side, sole.origin, toes.origin, 0.032, ball,
+	                            sole.z, 1.1, 1});
+	add(sitting, (struct piece){ankle, "sole", side, at(&sole, 0, ball - drop), toes.origin,
+	                            ball, ball, sole.z, 1.55, 1});
+	add(sitting, (struct piece){foot->ball, "toes", side, toes.origin,
+	                            at(&toes, 0.052, tip - ball), ball, tip, toes.z, 1.62, 1});
+}
+
+static void
+sketch_leg(const struct sitting *sitting, int index, enum side side)
+{
+	const struct limb *leg = &sitting->human->form.legs[index];
+	const struct vec3 hip = sitting->pose[leg->upper].origin,
+			  knee = sitting->pose[leg->middle].origin;
+	const struct vec3 ankle = sitting->pose[leg->end].origin,
+			  calf = vec3_mix(knee, ankle, 0.28);
+
+	add(sitting, (struct piece){leg->upper, "thigh", side, hip, knee, 0.08, 0.051, .wide = 1});
+	add(sitting,
+	    (struct piece){leg->middle, "calf", side, knee, calf, 0.051, 0.054, .wide = 1});
+	add(sitting,
+	    (struct piece){leg->middle, "shin", side, calf, ankle, 0.054, 0.032, .wide = 1});
+	sketch_foot(sitting, index, side);
+}
+
+void
+human_sketch(const struct human *human, const struct skeleton *skeleton, const struct affine *pose,
+             sketch *pieces)
+{
+	const struct sitting sitting = {human, skeleton, pose, pieces};
+
+	sketch_trunk(&sitting);
+	sketch_head(&sitting);
+	for (int index = 0; index < 2; index++) {
+		const enum side side = index == 0 ? SIDE_LEFT : SIDE_RIGHT;
+
+		sketch_arm(&sitting, index, side);
+		sketch_leg(&sitting, index, side);
+	}
+}

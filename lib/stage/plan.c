@@ -1,0 +1,175 @@
+#include "stage/plan.h"
+
+#include "anim/symmetry.h"
+#include "base/limits.h"
+#include "geom/framing.h"
+
+static const double usual_turntable = 6; /* seconds */
+
+/* Floors, lights and cameras are typed with y up in mind, unless the world says otherwise. */
+static enum up_axis
+find_up(const struct survey *survey, const struct scene *scene)
+{
+	if (thing_find(&scene->world, KEY_UP) || survey->has_plane || survey->has_light ||
+	    survey->has_camera)
+		return (enum up_axis)thing_int(&scene->world, KEY_UP);
+	return skeleton_guess_up(&survey->skeleton);
+}
+
+static double
+diagonal(struct bounds box)
+{
+	return bounds_empty(box) ? 0 : vec3_length(bounds_size(box));
+}
+
+static int
+compare_heights(const void *a, const void *b)
+{
+	const double x = *(const double *)a, y = *(const double *)b;
+
+	return (x > y) - (x < y);
+}
+
+/*
+ * Captured feet sink and float by a little, and now and then by a lot. The floor is the median of
+ * the lowest points, among the poses that come near the bottom.
+ */
+static double
+floor_under_bodies(struct mannequin *mannequin, struct vec3 up, struct error *err)
+{
+	const struct skeleton *skeleton = mannequin->skeleton;
+	const size_t count = skeleton->pose_count, first = count / 32;
+	double *lows = memory_new(count, sizeof *lows, err), height = INFINITY;
+
+	if (lows && count > 0) {
+		size_t last = first;
+
+		for (size_t i = 0; i < count; i++) {
+			mannequin_sketch(mannequin, skeleton_pose(skeleton, i));
+			lows[i] = mannequin_lowest(mannequin, up);
+		}
+		qsort(lows, count, sizeof *lows, compare_heights);
+		while (last + 1 < count && lows[last + 1] < lows[first] + 0.02 * skeleton->size)
+			last++;
+		height = lows[(first + last) / 2];
+	}
+	free(lows);
+	return height;
+}
+
+static double
+find_floor(struct plan *plan, const struct survey *survey, struct error *err)
+{
+	const double bodies = floor_under_bodies(&plan->mannequin, plan->up, err);
+	const double shapes =
+		bounds_empty(survey->shapes) ? INFINITY : vec3_dot(survey->shapes.low, plan->up);
+
+	/* With nothing else added, what is above the ground is most likely there to be dropped. */
+	if (plan->parts == STAGE_FLOOR && survey->skeleton.size == 0)
+		return fmin(shapes, 0);
+	return isfinite(fmin(bodies, shapes)) ? fmin(bodies, shapes) : 0;
+}
+
+/* The box swept by the middle of the skeletons. */
+static struct bounds
+path_of(const struct skeleton *skeleton)
+{
+	struct bounds path = BOUNDS_EMPTY;
+
+	for (size_t i = 0; i < skeleton->pose_count && skeleton->size > 0; i++)
+		path = bounds_add(
+			path, bounds_centre(skeleton_bounds(skeleton, skeleton_pose(skeleton, i))));
+	return path;
+}
+
+static void
+choose_subject(struct plan *plan, const struct survey *survey, double metre)
+{
+	const double figures = survey->skeleton.size;
+	const struct bounds all = bounds_join(path_of(&survey->skeleton), survey->scenery);
+
+	plan->figures_only = figures > 0 && diagonal(all) > 2.5 * figures;
+	plan->roam = figures > 0 ? 0.4 : 5;
+	plan->size = figures > 0 ? figures : fmin(diagonal(survey->shapes), 6 * survey->largest);
+	if (!(plan->size > 0))
+		plan->size = 2 * metre;
+}
+
+/* A stride shows best from the side, a gesture from the front, and an animal from its flank. */
+static struct vec3
+choose_view(const struct plan *plan, const struct stage_params *params,
+            const struct skeleton *skeleton)
+{
+	const struct vec3 facing = symmetry_facing(skeleton, plan->up);
+	const bool has_front = vec3_length(facing) > 0;
+	const bool travels = diagonal(path_of(skeleton)) > 0.6 * skeleton->size;
+	const double azimuth = !has_front                          ? 25
+	                       : plan->mannequin.humans.count == 0 ? -60
+	                       : travels                           ? -52
+	                                                           : -25;
+
+	return framing_bearing(vec3_unit(facing, framing_front(plan->up)), plan->up,
+	                       isnan(params->azimuth) ? azimuth : params->azimuth,
+	                       !isnan(params->elevation) ? params->elevation
+	                       : has_front               ? 11
+	                                                 : 18);
+}
+
+static bool
+choose_turntable(struct plan *plan, const struct stage_params *params, const struct survey *survey,
+                 const struct scene *scene, struct error *err)
+{
+	const double fps = rate_value(scene_rate(scene));
+	const double stated =
+		scene->framed ? (double)survey->frame_count
+			      : thing_real_or(&scene->clip, KEY_FRAMES, usual_turntable * fps);
+	const bool by_itself = !survey->moves && !survey->has_unrun_keys && !params->fixed;
+	const double frames = round(!isnan(params->turntable) ? params->turntable * fps
+	                            : by_itself               ? stated
+	                                                      : 0);
+
+	if (frames < 2 || !(plan->parts & STAGE_CAMERA))
+		return true;
+	if (frames > LIMIT_FRAMES)
+		return error_set(err, "the turntable would have %.0f frames; the limit is %d",
+		                 frames, LIMIT_FRAMES);
+	plan->turn = 360 / frames;
+	plan->made_frames = scene->framed || survey->has_unrun_keys ? 0 : (long)frames;
+	return true;
+}
+
+bool
+plan_make(struct plan *plan, const struct stage_params *params, struct survey *survey,
+          const struct scene *scene, struct error *err)
+{
+	const unsigned wanted = (params->only ? params->only : ~0U) & ~params->without;
+	const unsigned missing = STAGE_BODY | (survey->has_plane ? 0 : STAGE_FLOOR) |
+	                         (survey->has_light ? 0 : STAGE_LIGHTS) |
+	                         (survey->has_camera ? 0 : STAGE_CAMERA);
+
+	plan->up_axis = find_up(survey, scene);
+	plan->up = vec3_axis(plan->up_axis == UP_Z ? 2 : 1);
+	symmetry_find_sides(&survey->skeleton, plan->up);
+	if (!mannequin_fit(&plan->mannequin, &survey->skeleton, plan->up, params->girth, err))
+		return false;
+	choose_subject(plan, survey, scene_metre(scene));
+	plan->roam = params->fixed ? INFINITY : plan->roam;
+	plan->parts = wanted;
+	plan->floor = isnan(params->floor) ? find_floor(plan, survey, err) : params->floor;
+	plan->parts &= missing;
+	plan->back = survey->has_camera ? survey->camera_back
+	                                : choose_view(plan, params, &survey->skeleton);
+	return choose_turntable(plan, params, survey, scene, err) && !error_failed(err);
+}
+
+struct vec3
+plan_back(const struct plan *plan, long index)
+{
+	return quat_rotate(quat_about(plan->up, -plan->turn * (double)index), plan->back);
+}
+
+void
+plan_free(struct plan *plan)
+{
+	mannequin_free(&plan->mannequin);
+}

@@ -1,0 +1,27 @@
+/* Adds what a bare scene lacks: a body for each skeleton, a floor, lights and a camera. */
+#pragma once
+
+#include "scene/writer.h"
+
+/* Bits, in the order of their names. */
+enum stage_part { STAGE_BODY = 1, STAGE_FLOOR = 2, STAGE_LIGHTS = 4, STAGE_CAMERA = 8 };
+
+extern const char *const stage_part_names[];
+
+/* What is NaN, or UP_UNKNOWN, is found from the scene. */
+struct stage_params {
+	unsigned only, without; /* sets of parts; an empty `only` holds them all */
+	enum up_axis up;
+	double unit;               /* metres */
+	double floor;              /* its height, in the scene's unit */
+	double girth;              /* a factor of the body's thickness */
+	double azimuth, elevation; /* of the camera, in degrees from the subject's front */
+	double turntable;          /* seconds a turn; 0 for none */
+	bool fixed;                /* the camera does not follow */
+};
+
+struct stage_params stage_defaults(void);
+
+/* Reads the scenes at these paths to their end, and then writes the staged scene. */
+bool stage_run(const struct stage_params *params, const char *const *paths,
+               struct scene_writer *writer, struct error *err);

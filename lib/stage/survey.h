@@ -1,0 +1,36 @@
+/* What one pass over a clip shows: what it has, what it lacks, and how large it is. */
+#pragma once
+
+#include "anim/opening.h"
+#include "scene/placement.h"
+
+/* Ready when zeroed. */
+struct survey {
+	struct skeleton skeleton; /* as found in the first frame */
+	long opening_frames;      /* that come before the motion; known once finished */
+
+	struct bounds shapes;  /* swept by every shape but planes */
+	struct bounds scenery; /* by those that hang from no joint */
+	double largest;        /* the diagonal of the largest box around one shape */
+
+	bool has_plane, has_light, has_camera;
+	bool has_unrun_keys;
+	bool moves;              /* anything changes after the first frame */
+	struct vec3 camera_back; /* from the first camera's subject towards it */
+	long frame_count, last_frame;
+
+	struct opening opening;
+	placements placed;
+	uint64_t tick;
+};
+
+/* Call it for every frame. */
+bool survey_watch(struct survey *survey, struct scene *scene, struct error *err);
+
+/* Measures the skeleton, without its opening pose. */
+void survey_finish(struct survey *survey);
+
+/* Whether a node hangs from a joint, and so is part of a figure. */
+bool survey_is_worn(const struct thing *node);
+
+void survey_free(struct survey *survey);

@@ -1,0 +1,43 @@
+/* stage - add the body, floor, lights and camera that a scene lacks */
+#include "stage/stage.h"
+#include "cli/cli.h"
+
+int
+main(int argc, char **argv)
+{
+	struct stage_params params = stage_defaults();
+	struct scene_writer writer = {0};
+	const struct cli_option options[] = {
+		{"only", 0, "PARTS", "add nothing but these",
+	         CLI_CHOICES(&params.only, stage_part_names)},
+		{"without", 0, "PARTS", "leave these out",
+	         CLI_CHOICES(&params.without, stage_part_names)},
+		{"up", 0, "AXIS", "say which axis is up", CLI_CHOICE(&params.up, up_axis_names)},
+		{"unit", 0, "METRES", "say how long the scene's unit is",
+	         CLI_REAL(&params.unit, 1e-9, 1e9)},
+		{"floor", 0, "HEIGHT", "put the floor here, in the scene's unit",
+	         CLI_REAL(&params.floor, -SCHEMA_LARGEST, SCHEMA_LARGEST)},
+		{"girth", 0, "FACTOR", "make the body stouter or slimmer",
+	         CLI_REAL(&params.girth, 0.05, 5)},
+		{"azimuth", 0, "DEGREES",
+	         "look from this far round from the subject's front, towards its left",
+	         CLI_REAL(&params.azimuth, -360, 360)},
+		{"elevation", 0, "DEGREES", "look down at this angle",
+	         CLI_REAL(&params.elevation, -89, 89)},
+		{"fixed", 0, NULL, "keep the camera still, with all of the action in view",
+	         CLI_FLAG(&params.fixed)},
+		{"turntable", 0, "SECONDS",
+	         "circle the subject once in this time; 0 leaves a still as one picture",
+	         CLI_REAL(&params.turntable, 0, 1e6)},
+		CLI_OPTION_PLAIN(&writer.plain),
+		{0},
+	};
+	struct cli cli;
+
+	cli_parse(&cli, argc, argv, "stage",
+	          "Add the body, floor, lights and camera that a scene lacks.", options);
+	writer.series.path = cli.output;
+	stage_run(&params, cli.operands, &writer, &cli.err);
+	scene_writer_close(&writer, &cli.err);
+	return cli_finish(&cli);
+}
