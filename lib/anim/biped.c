@@ -15,7 +15,10 @@ next_joint(const struct bone *bones, int bone, double *length)
 	return bone;
 }
 
-/* Takes the two links in a row whose shorter one is the longest. */
+/*
+ * Takes the two links that end in a hand or a foot or, failing such names, the two whose shorter
+ * one is longest. A collar bone may outdo a forearm by a little, so later links are favoured.
+ */
 static bool
 find_limb(const struct bone *bones, int start, struct limb *limb)
 {
@@ -25,14 +28,21 @@ find_limb(const struct bone *bones, int start, struct limb *limb)
 		struct limb trial = {.upper = upper, .hub = bones[start].parent};
 
 		trial.middle = next_joint(bones, upper, &trial.upper_length);
-		if (trial.middle == NO_BONE)
+		if (trial.middle != NO_BONE)
+			trial.end = next_joint(bones, trial.middle, &trial.lower_length);
+		if (trial.middle == NO_BONE || trial.end == NO_BONE)
 			break;
-		trial.end = next_joint(bones, trial.middle, &trial.lower_length);
-		if (trial.end != NO_BONE && bones[upper].part != PART_TWIST &&
-		    fmin(trial.upper_length, trial.lower_length) >= best) {
-			best = fmin(trial.upper_length, trial.lower_length);
-			*limb = trial;
-		}
+		const double shorter = fmin(trial.upper_length, trial.lower_length);
+		const enum part end = bones[trial.end].part;
+		const bool is_named = end == PART_HAND || end == PART_FOOT;
+
+		if (bones[upper].part == PART_TWIST || bones[bones[upper].heir].length == 0 ||
+		    shorter < (is_named ? 0.5 : 0.8) * best)
+			continue;
+		best = shorter;
+		*limb = trial;
+		if (is_named)
+			break;
 	}
 	return best > 0;
 }

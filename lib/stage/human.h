@@ -22,8 +22,9 @@ struct foot {
 
 struct human {
 	struct biped form;
-	double metre;   /* in a figure 1.75 of them tall */
-	bool is_turned; /* its joints have rotations, and not only places */
+	double metre;                     /* in a figure 1.75 of them tall */
+	bool is_turned;                   /* its joints have rotations, and not only places */
+	double hip_width, shoulder_width; /* between the joints, in those metres */
 
 	struct bearing head;     /* up, and forward */
 	double head_rise;        /* from the joint to the middle of the head */

@@ -100,7 +100,7 @@ fit_head(const struct study *study)
 		          (double)study->skeleton->pose_count;
 	}
 	human->head = squared(snapped(human, top), snapped(human, face));
-	human->head_rise = clamp(0.215 * human->metre - height, -0.02 * human->metre,
+	human->head_rise = clamp(0.208 * human->metre - height, -0.02 * human->metre,
 	                         form->head == form->chest ? INFINITY : 0.12 * human->metre);
 }
 
@@ -256,6 +256,16 @@ fit_feet(const struct study *study)
 	}
 }
 
+static double
+mean_width(const struct study *study, const struct limb pair[2])
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < study->skeleton->pose_count; i++)
+		sum += vec3_length(limbs_apart(pair, skeleton_pose(study->skeleton, i)));
+	return sum / (double)study->skeleton->pose_count / study->human->metre;
+}
+
 void
 human_fit(struct human *human, const struct skeleton *skeleton, const struct biped *form,
           struct vec3 up)
@@ -265,6 +275,8 @@ human_fit(struct human *human, const struct skeleton *skeleton, const struct bip
 	*human = (struct human){.form = *form,
 	                        .metre = form->stature / 1.75,
 	                        .is_turned = has_rotations(skeleton, &form->legs[0])};
+	human->hip_width = mean_width(&study, form->legs);
+	human->shoulder_width = mean_width(&study, form->arms);
 	fit_head(&study);
 	fit_hand(&study, 0);
 	fit_hand(&study, 1);

@@ -59,36 +59,46 @@ bow_of_spine(const struct sitting *sitting, struct vec3 shoulders)
 	return vec3(0, 0, 0);
 }
 
-/* Three masses, as in a figure drawing, that pass the turn of the hips on to the shoulders. */
+/* The muscles from the chest and from the neck to each shoulder. */
+static void
+sketch_yoke(const struct sitting *sitting, struct vec3 chest, struct vec3 nape)
+{
+	static const char *const labels[2][2] = {{"left-breast", "left-nape"},
+	                                         {"right-breast", "right-nape"}};
+	const struct biped *form = &sitting->human->form;
+
+	for (int side = 0; side < 2; side++) {
+		const struct vec3 shoulder = sitting->pose[form->arms[side].upper].origin;
+
+		add(sitting, (struct piece){form->chest, labels[side][0], SIDE_MIDDLE, chest,
+		                            shoulder, 0.112, 0.049, .wide = 1});
+		add(sitting, (struct piece){form->chest, labels[side][1], SIDE_MIDDLE, nape,
+		                            shoulder, 0.078, 0.047, .wide = 1});
+	}
+}
+
+/* Two masses, as in a figure drawing, that pass the turn of the hips on to the shoulders. */
 static void
 sketch_trunk(const struct sitting *sitting)
 {
-	static const double shares[] = {0.07, 0.36, 0.52, 0.81}, wide = 1.42;
-	const struct biped *form = &sitting->human->form;
-	const double metre = sitting->human->metre;
+	static const double shares[] = {0.08, 0.42, 0.84, 0.99}, waist = 0.09;
+	const struct human *human = sitting->human;
+	const struct biped *form = &human->form;
 	const struct vec3 hips = limbs_middle(form->legs, sitting->pose);
 	const struct vec3 shoulders = limbs_middle(form->arms, sitting->pose);
-	const struct vec3 hip_line = limbs_apart(form->legs, sitting->pose);
-	const struct vec3 shoulder_line = limbs_apart(form->arms, sitting->pose);
 	const struct vec3 bow = bow_of_spine(sitting, shoulders);
-	const double hip = clamp((vec3_length(hip_line) / 2 / metre + 0.064) / wide, 0.098, 0.12);
-	const double chest = 0.114;
+	const double broad = clamp((human->shoulder_width / 2 - 0.012) / 0.115, 1.25, 1.48);
+	const double hip = clamp((human->hip_width / 2 + 0.064) / broad, 0.098, 0.116);
 	struct vec3 spine[4];
 
 	for (int i = 0; i < 4; i++)
 		spine[i] = vec3_step(vec3_mix(hips, shoulders, shares[i]), bow,
 		                     4 * shares[i] * (1 - shares[i]));
 	add(sitting, (struct piece){form->pelvis, "pelvis", SIDE_MIDDLE, spine[0], spine[1], hip,
-	                            0.091, hip_line, wide, 1});
-	add(sitting, (struct piece){form->pelvis, "waist", SIDE_MIDDLE, spine[1], spine[2], 0.091,
-	                            0.096, vec3_step(hip_line, shoulder_line, 0.5), wide, 1});
-	add(sitting, (struct piece){form->chest, "chest", SIDE_MIDDLE, spine[2], spine[3], 0.096,
-	                            chest, shoulder_line, wide, 1});
-	for (int side = 0; side < 2; side++)
-		add(sitting, (struct piece){form->chest, side == 0 ? "left-collar" : "right-collar",
-		                            SIDE_MIDDLE, vec3_mix(spine[3], shoulders, 0.85),
-		                            sitting->pose[form->arms[side].upper].origin, 0.074,
-		                            0.048, .wide = 1});
+	                            waist, limbs_apart(form->legs, sitting->pose), broad, 1});
+	add(sitting, (struct piece){form->chest, "chest", SIDE_MIDDLE, spine[1], spine[2], waist,
+	                            0.115, limbs_apart(form->arms, sitting->pose), broad, 1});
+	sketch_yoke(sitting, spine[2], spine[3]);
 }
 
 static void
@@ -102,8 +112,8 @@ sketch_head(const struct sitting *sitting)
 	add(sitting, (struct piece){human->form.chest, "neck", SIDE_MIDDLE,
 	                            limbs_middle(human->form.arms, sitting->pose),
 	                            at(&head, -0.04, -0.016), 0.052, 0.043, .wide = 1});
-	add(sitting, (struct piece){bone, "head", SIDE_MIDDLE, at(&head, -0.058, 0.034),
-	                            at(&head, 0.02, 0), 0.054, 0.092, head.z, 0.86, 1});
+	add(sitting, (struct piece){bone, "head", SIDE_MIDDLE, at(&head, -0.052, 0.03),
+	                            at(&head, 0.02, 0), 0.058, 0.092, head.z, 0.86, 1});
 	add(sitting, (struct piece){bone, "nose", SIDE_MIDDLE, at(&head, -0.024, 0.09),
 	                            at(&head, 0.012, 0.084), 0.014, 0.008, .wide = 1});
 }
@@ -152,7 +162,7 @@ sketch_hand(const struct sitting *sitting, int index, enum side side)
 	add(sitting, (struct piece){wrist, "palm", side, at(&hand, 0.015, 0), at(&hand, 0.075, 0),
 	                            0.028, 0.041, hand.y, 1, 0.5});
 	add(sitting, (struct piece){wrist, "fingers", side, at(&hand, 0.075, 0),
-	                            at(&hand, 0.142, 0), 0.041, 0.03, hand.y, 1, 0.42});
+	                            at(&hand, 0.142, 0), 0.041, 0.03, hand.y, 1, 0.5});
 	add(sitting, (struct piece){wrist, "thumb", side, at(&hand, 0.025, 0.016),
 	                            at(&hand, 0.09, 0.058), 0.016, 0.01, .wide = 1});
 }
@@ -178,7 +188,7 @@ sketch_arm(const struct sitting *sitting, int index, enum side side)
 static void
 sketch_foot(const struct sitting *sitting, int index, enum side side)
 {
-	static const double heel = 0.036, ball = 0.026, tip = 0.019;
+	static const double heel = 0.037, ball = 0.029, tip = 0.021, wide = 1.22;
 	const struct foot *foot = &sitting->human->feet[index];
 	const int ankle = sitting->human->form.legs[index].end;
 	const struct affine sole =
@@ -188,14 +198,14 @@ sketch_foot(const struct sitting *sitting, int index, enum side side)
 		layout_at(sitting, at(&sole, foot->length / sitting->human->metre, ball - drop),
 	                  foot->ball, foot->toes);
 
-	add(sitting, (struct piece){ankle, "heel", side, sole.origin, at(&sole, -0.02, heel - drop),
-	                            0.032, heel, .wide = 1});
+	add(sitting, (struct piece){ankle, "heel", side, sole.origin,
+	                            at(&sole, -0.016, heel - drop), 0.032, heel, .wide = 1});
 	add(sitting, (struct piece){ankle, "instep", side, sole.origin, toes.origin, 0.032, ball,
-	                            sole.z, 1.1, 1});
-	add(sitting, (struct piece){ankle, "sole", side, at(&sole, 0, ball - drop), toes.origin,
-	                            ball, ball, sole.z, 1.55, 1});
+	                            .wide = 1});
+	add(sitting, (struct piece){ankle, "sole", side, at(&sole, -0.008, heel - drop),
+	                            toes.origin, heel, ball, sole.z, wide, 1});
 	add(sitting, (struct piece){foot->ball, "toes", side, toes.origin,
-	                            at(&toes, 0.052, tip - ball), ball, tip, toes.z, 1.62, 1});
+	                            at(&toes, 0.05, tip - ball), ball, tip, toes.z, wide, 1});
 }
 
 static void
