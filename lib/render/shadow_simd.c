@@ -6,6 +6,9 @@
 
 enum { SCOUT_RANGE = TILE_MARGIN };
 
+/* A share of a lamp too small to be worth following. */
+#define FAINT 0.01f
+
 /* For each row, the pixels whose scouts got through, and those whose scouts were stopped. */
 struct reports {
 	uint64_t lit[TILE_SIDE], dark[TILE_SIDE];
@@ -84,23 +87,52 @@ measure_share(const struct shot *shot, const struct lamp *lamp, const struct spo
 	return lanes_to_float(through) / (float)count;
 }
 
+/* Measures the wanted pixels, and marks in `partial` those that are clearly in a penumbra. */
 static void
-refine_penumbras(struct tile *tile, const struct lamp *lamp, const struct reports *reports)
+measure(struct tile *tile, const struct lamp *lamp, const uint64_t wanted[TILE_SIDE],
+        uint64_t partial[TILE_SIDE])
 {
-	const int range = lamp->radius > 0 ? SCOUT_RANGE : 1;
-	uint64_t doubtful[TILE_SIDE] = {0};
-
-	for (int y = TILE_MARGIN; y < tile->bottom; y++)
-		doubtful[y] = spread(reports->lit, y, range) & spread(reports->dark, y, range) &
-		              (reports->lit[y] | reports->dark[y]) & tile_own_bits(tile, y) &
-		              ~tile->edges[y];
-	tile_enqueue(tile, doubtful);
+	tile_enqueue(tile, wanted);
 	for (int first = 0; first < tile->queue.count; first += LANES) {
 		struct spots spots;
 
 		tile_gather(tile, first, &spots);
 		const floats share = measure_share(tile->shot, lamp, &spots);
 		tile_scatter(tile, first, &share, &tile->share);
+		for (unsigned bits =
+		             lanes_bits(spots.active & (share > FAINT) & (share < 1 - FAINT));
+		     bits; bits &= bits - 1) {
+			const int pixel = tile->queue.pixels[first + __builtin_ctz(bits)];
+
+			partial[pixel / TILE_SIDE] |= UINT64_C(1) << pixel % TILE_SIDE;
+		}
+	}
+}
+
+/* Scouts can all miss a thin shadow or a chink of light, so a penumbra is followed to its end. */
+static void
+refine_penumbras(struct tile *tile, const struct lamp *lamp, const struct reports *reports)
+{
+	const int range = lamp->radius > 0 ? SCOUT_RANGE : 1;
+	uint64_t unmeasured[TILE_SIDE] = {0}, doubtful[TILE_SIDE] = {0}, any = 0;
+
+	for (int y = TILE_MARGIN; y < tile->bottom; y++) {
+		unmeasured[y] = (reports->lit[y] | reports->dark[y]) & tile_own_bits(tile, y) &
+		                ~tile->edges[y];
+		doubtful[y] = spread(reports->lit, y, range) & spread(reports->dark, y, range) &
+		              unmeasured[y];
+		any |= doubtful[y];
+	}
+	while (any) {
+		uint64_t partial[TILE_SIDE] = {0};
+
+		measure(tile, lamp, doubtful, partial);
+		any = 0;
+		for (int y = TILE_MARGIN; y < tile->bottom; y++) {
+			unmeasured[y] &= ~doubtful[y];
+			doubtful[y] = spread(partial, y, 1) & unmeasured[y];
+			any |= doubtful[y];
+		}
 	}
 }
 
