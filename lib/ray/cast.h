@@ -7,7 +7,8 @@
 enum { RAY_NOTHING = -1 };
 
 struct rays {
-	struct lanes3 origin, direction; /* of unit length */
+	struct lanes3 origin;    /* from the world's anchor */
+	struct lanes3 direction; /* of unit length */
 	floats reach;
 	ints active;
 };
@@ -25,6 +26,7 @@ struct landing {
 	struct lanes3 normal, face_normal; /* these differ on a smooth mesh, */
 	struct lanes3 bulge;               /* whose curved surface lies this far off the face */
 	struct lanes3 local;               /* the point in the item's own space */
+	floats clearance;                  /* how far rounding may have put it off the surface */
 };
 
 #define ray_nearest SIMD(ray_nearest)

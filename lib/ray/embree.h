@@ -1,6 +1,8 @@
 /* Embree 3 and Embree 4 under one set of names. Nothing outside lib/ray includes this. */
 #pragma once
 
+/* Leave the queries' COHERENT flag off: with it, Embree 3.13.5 hangs on our user geometry. */
+
 #if EMBREE_VERSION >= 4
 #include <embree4/rtcore.h>
 

@@ -54,7 +54,11 @@ cross_side(struct stretch *inside, struct lanes3 from, struct lanes3 along,
 	const floats a = along.x * along.x + along.z * along.z - growth * growth;
 	const floats b = from.x * along.x + from.z * along.z - radius * growth;
 	const floats c = from.x * from.x + from.z * from.z - radius * radius;
-	const floats square = b * b - a * c;
+
+	/* b² - ac by Lagrange's identity, which stays exact far along a thin rod. */
+	const floats x = radius * along.x - growth * from.x, z = radius * along.z - growth * from.z;
+	const floats miss = from.x * along.z - from.z * along.x;
+	const floats square = x * x + z * z - miss * miss;
 
 	if (!lanes_any(square >= 0))
 		return;

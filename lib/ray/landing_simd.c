@@ -111,15 +111,30 @@ land_on_mesh(const struct ray_solid *solid, ints where, const struct rays *rays,
 	smooth_over(solid, corners, normals, hits, landing);
 }
 
+/* A flat face may lie just where a pattern changes, and rounding must not speckle it. */
+static void
+sink(const struct ray_solid *solid, struct landing *landing)
+{
+	landing->local =
+		lanes3_step(landing->local, map_vector(solid->to_local, landing->face_normal),
+	                    -landing->clearance);
+}
+
 void
 ray_land(const struct ray_world *world, int item, const struct rays *rays, const struct hits *hits,
          struct landing *landing)
 {
 	const struct ray_solid *solid = &world->solids.items[item];
-	const struct lanes3 local = map_point(
-		solid->to_local, lanes3_step(rays->origin, rays->direction, hits->distance));
+	const struct lanes3 point = lanes3_step(rays->origin, rays->direction, hits->distance);
+	const struct lanes3 local = map_point(solid->to_local, point);
 
 	landing->local = local;
+	landing->clearance = 1e-5f * hits->distance + 1e-6f * lanes3_largest(point);
+
+	/* A shape is met in its own space, where a huge one has coarse coordinates. */
+	if (solid->type != SHAPE_PLANE)
+		landing->clearance +=
+			5e-7f * lanes3_largest(lanes3_sub(point, lanes3_of(solid->to_world[3])));
 	switch (solid->type) {
 	case SHAPE_CAPSULE:
 		face_ray(solid, capsule_normal(&solid->rod, local), rays, landing);
@@ -129,12 +144,14 @@ ray_land(const struct ray_world *world, int item, const struct rays *rays, const
 		break;
 	case SHAPE_BOX:
 		face_ray(solid, box_normal(solid->half_size, local), rays, landing);
+		sink(solid, landing);
 		break;
 	case SHAPE_PLANE:
 		face_ray(solid, lanes3_of((const float[]){0, 1, 0}), rays, landing);
 		break;
 	case SHAPE_MESH:
 		land_on_mesh(solid, hits->item == item, rays, hits, landing);
+		sink(solid, landing);
 		break;
 	}
 }

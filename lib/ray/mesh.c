@@ -21,7 +21,6 @@ build(struct ray_world *world, struct ray_mesh *mesh, const struct ray_item *ite
 	mesh->id = item->id;
 	mesh->stamp = item->shape_stamp;
 	mesh->mesh = *shape;
-	mesh->bounds = shape_bounds(&item->shape, &AFFINE_IDENTITY);
 	if (shape->smooth && !shape->normals) {
 		mesh->own_normals = memory_new(shape->vertex_count, 3 * sizeof(float), err);
 		if (!mesh->own_normals)

@@ -15,7 +15,6 @@ struct ray_mesh {
 	bool in_use;
 	struct mesh mesh;
 	float *own_normals;
-	struct bounds bounds;
 	RTCScene scene;
 };
 
@@ -26,8 +25,7 @@ struct ray_mark {
 
 /* The items that stay still, or those that move, under one hierarchy. */
 struct ray_layer {
-	LIST(int)
-		solids; /* the items that we intersect ourselves: one Embree geometry, the first */
+	LIST(int) solids; /* the items that we intersect ourselves, as Embree's geometry 0 */
 	LIST(int) meshes; /* and an Embree instance for each of these */
 	LIST(struct ray_mark) marks;
 	size_t mark_count; /* so far in this update */
@@ -40,6 +38,7 @@ struct ray_layer {
 
 struct ray_world {
 	RTCDevice device;
+	struct vec3 anchor;
 	LIST(struct ray_solid) solids; /* one for each item */
 	LIST(int) planes;              /* endless, so in no hierarchy */
 	struct ray_layer layers[2];

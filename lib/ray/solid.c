@@ -40,18 +40,25 @@ ray_box_around(struct bounds box)
 	return rounded;
 }
 
-/* Squashing a solid along one axis leaves a sheet, which a very thin solid stands in for. */
+/* Squashing a solid in any direction leaves a sheet, which a very thin solid stands in for. */
 static struct affine
 thicken(struct affine map)
 {
 	struct vec3 *const axes[] = {&map.x, &map.y, &map.z};
+	struct vec3 normal = {0};
+	int lost = 0;
 
 	for (int i = 0; i < 3; i++) {
-		const struct vec3 normal = vec3_cross(*axes[(i + 1) % 3], *axes[(i + 2) % 3]);
+		const struct vec3 face = vec3_cross(*axes[(i + 1) % 3], *axes[(i + 2) % 3]);
 
-		if (vec3_length(*axes[i]) == 0 && vec3_length(normal) > 0)
-			*axes[i] = vec3_scale(normal, 1e-3 / sqrt(vec3_length(normal)));
+		if (vec3_length(face) > vec3_length(normal)) {
+			normal = face;
+			lost = i;
+		}
 	}
+	const double area = vec3_length(normal), width = sqrt(area);
+	if (fabs(vec3_dot(*axes[lost], normal)) < 1e-9 * area * width)
+		*axes[lost] = vec3_step(*axes[lost], normal, 1e-4 / width);
 	return map;
 }
 

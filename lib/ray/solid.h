@@ -17,11 +17,11 @@ struct ray_box {
 struct ray_solid {
 	enum shape_type type;
 	float to_local[4][3], to_world[4][3]; /* where the three axes and the origin go */
-	struct ray_box box;                   /* in the world */
+	struct ray_box box;                   /* in the world; not for a plane or a mesh */
 	union {
 		struct ray_rod rod;
 		float half_size[3];
-		const struct ray_mesh *mesh; /* left to the caller, as is its box */
+		const struct ray_mesh *mesh; /* left to the caller */
 	};
 };
 

@@ -40,8 +40,10 @@ static bool
 add_item(struct ray_world *world, const struct ray_item *item, int index, struct error *err)
 {
 	struct ray_solid *solid = &world->solids.items[index];
+	struct affine map = item->world;
 
-	if (!ray_solid_make(solid, &item->shape, &item->world))
+	map.origin = vec3_sub(map.origin, world->anchor);
+	if (!ray_solid_make(solid, &item->shape, &map))
 		return true;
 	if (solid->type == SHAPE_PLANE)
 		return list_push(&world->planes, index, err);
@@ -49,7 +51,6 @@ add_item(struct ray_world *world, const struct ray_item *item, int index, struct
 		solid->mesh = ray_mesh_require(world, item, err);
 		if (!solid->mesh)
 			return false;
-		solid->box = ray_box_around(bounds_map(solid->mesh->bounds, &item->world));
 	}
 	return join_layer(&world->layers[item->moves], item, index, err);
 }
@@ -120,7 +121,7 @@ rebuild_layer(struct ray_world *world, struct ray_layer *layer)
 
 bool
 ray_world_update(struct ray_world *world, const struct ray_item *items, size_t count,
-                 struct error *err)
+                 struct vec3 anchor, struct error *err)
 {
 	struct ray_layer *const end = world->layers + COUNT_OF(world->layers);
 
@@ -128,8 +129,11 @@ ray_world_update(struct ray_world *world, const struct ray_item *items, size_t c
 		return false;
 	world->solids.count = count;
 	world->planes.count = 0;
-	for (struct ray_layer *layer = world->layers; layer < end; layer++)
+	for (struct ray_layer *layer = world->layers; layer < end; layer++) {
 		layer->solids.count = layer->meshes.count = layer->mark_count = 0;
+		layer->stale |= vec3_distance(anchor, world->anchor) > 0;
+	}
+	world->anchor = anchor;
 	for (size_t i = 0; i < count; i++)
 		if (!add_item(world, &items[i], (int)i, err))
 			return false;

@@ -60,7 +60,7 @@ make_sun(struct vec3 color, struct vec3 back, double softness)
 }
 
 static struct lamp
-make_lamp(const struct placement *placement, const struct scene *scene)
+make_lamp(const struct placement *placement, const struct scene *scene, struct vec3 anchor)
 {
 	const struct thing *light = placement->node;
 	const enum light_type type = thing_light_type(light);
@@ -75,7 +75,7 @@ make_lamp(const struct placement *placement, const struct scene *scene)
 	lamp.radius *= (float)metre;
 	lamp.rim = (float)cos(half_cone);
 	lamp.core = (float)cos(half_cone * (1 - thing_real(light, KEY_BLEND)));
-	vec3_store_floats(lamp.position, placement->world.origin);
+	vec3_store_floats(lamp.position, vec3_sub(placement->world.origin, anchor));
 	return lamp;
 }
 
@@ -111,7 +111,8 @@ lighting_collect(struct lighting *lighting, const struct scene *scene, const pla
 			continue;
 		if (thing_light_type(placement->node) == LIGHT_SKY)
 			add_sky(&lighting->sky, placement->node, scene_metre(scene));
-		else if (!list_push(&lighting->lamps, make_lamp(placement, scene), err))
+		else if (!list_push(&lighting->lamps, make_lamp(placement, scene, eye->anchor),
+		                    err))
 			return false;
 	}
 

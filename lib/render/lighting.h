@@ -1,4 +1,4 @@
-/* The lights of one frame, in world space. */
+/* The lights of one frame, in world space, with positions taken from the eye's anchor. */
 #pragma once
 
 #include "render/view.h"

@@ -71,8 +71,23 @@ shape_stamp(const struct thing *node)
 	return stamp;
 }
 
+/* Slides a plane's origin toward the anchor by whole repeats of its checker, to keep that sharp. */
+static void
+bring_near(struct affine *plane, const struct placement *placement, struct vec3 anchor)
+{
+	const double repeat =
+		placement->material ? 2 * thing_real(placement->material, KEY_CHECKER) : 0;
+	struct affine inverse;
+
+	if (repeat == 0 || !affine_invert(plane, &inverse))
+		return;
+	const struct vec3 local = affine_point(&inverse, anchor);
+	plane->origin = affine_point(plane, vec3(local.x - remainder(local.x, repeat), 0,
+	                                         local.z - remainder(local.z, repeat)));
+}
+
 static bool
-arrange_shapes(struct renderer *renderer, struct error *err)
+arrange_shapes(struct renderer *renderer, struct vec3 anchor, struct error *err)
 {
 	struct shot *shot = &renderer->shot;
 
@@ -90,12 +105,15 @@ arrange_shapes(struct renderer *renderer, struct error *err)
 			.moves = placement->stamp > TICK_FIRST_FRAME,
 		};
 
+		if (placement->node->kind == KIND_PLANE)
+			bring_near(&item.world, placement, anchor);
 		if (placement_shape(placement, &item.shape) &&
 		    !(list_push(&renderer->items, item, err) &&
 		      list_push(&shot->finishes, finish_of(placement), err)))
 			return false;
 	}
-	return ray_world_update(shot->world, renderer->items.items, renderer->items.count, err);
+	return ray_world_update(shot->world, renderer->items.items, renderer->items.count, anchor,
+	                        err);
 }
 
 static void
@@ -133,7 +151,7 @@ renderer_draw(struct renderer *renderer, struct scene *scene, struct error *err)
 	                       (double)shot->width / shot->height, &eye, err) ||
 	    !range_has(renderer->params.range, scene->frame) ||
 	    !lighting_collect(&shot->lighting, scene, &renderer->placed, &eye, err) ||
-	    !arrange_shapes(renderer, err))
+	    !arrange_shapes(renderer, eye.anchor, err))
 		return false;
 	shot->view = view_from(&eye, shot->width, shot->height);
 	parallel_for(renderer->params.threads,

@@ -77,9 +77,8 @@ place(struct spots *spots, const struct view *view, const struct rays *rays,
 	const struct lanes3 point = lanes3_step(rays->origin, rays->direction, distance),
 			    normal = landing->face_normal;
 	const floats slant = 1 / lanes_max(-lanes3_dot(rays->direction, normal), lanes_of(1e-4f));
-	const floats rounding = 1e-5f * distance + 1e-6f * lanes3_largest(point);
 
-	spots->origin = lanes3_step(lanes3_add(point, landing->bulge), normal, rounding);
+	spots->origin = lanes3_step(lanes3_add(point, landing->bulge), normal, landing->clearance);
 	spots->normal = landing->normal;
 	spots->across = footprint(view->across, rays->direction, normal, distance * shrink, slant);
 	spots->down = footprint(view->down, rays->direction, normal, distance * shrink, slant);

@@ -2,13 +2,19 @@
 
 #include "geom/framing.h"
 
+/* Metres between the places where the anchor may be. */
+#define ANCHOR_SPACING 64
+
 static struct eye
 eye_of(const struct thing *camera, const struct affine *world)
 {
 	const struct vec3 back = vec3_unit(world->z, vec3_axis(2));
 
-	return (struct eye){world->origin, back, vec3_across(back, world->y),
-	                    thing_real(camera, KEY_FOV), thing_real(camera, KEY_ASPECT)};
+	return (struct eye){.position = world->origin,
+	                    .back = back,
+	                    .up = vec3_across(back, world->y),
+	                    .fov = thing_real(camera, KEY_FOV),
+	                    .aspect = thing_real(camera, KEY_ASPECT)};
 }
 
 static void
@@ -37,13 +43,16 @@ frame_all(struct bounds box, const struct scene *scene, double aspect)
 	if (bounds_empty(box) || vec3_length(bounds_size(box)) == 0)
 		box = bounds_around(vec3_scale(up, metre), vec3(metre, metre, metre));
 	const struct framing framing = framing_make(bounds_centre(box), back, up, fov, aspect, 0.9);
-	return (struct eye){vec3_step(framing.target, back, framing_distance(&framing, box)), back,
-	                    vec3_across(back, up), fov, 0};
+	const double distance = framing_distance(&framing, box);
+	return (struct eye){.position = vec3_step(framing.target, back, distance),
+	                    .back = back,
+	                    .up = vec3_across(back, up),
+	                    .fov = fov};
 }
 
-bool
-viewfinder_follow(struct viewfinder *finder, const struct scene *scene, const placements *placed,
-                  double aspect, struct eye *eye, struct error *err)
+static bool
+find_eye(struct viewfinder *finder, const struct scene *scene, const placements *placed,
+         double aspect, struct eye *eye, struct error *err)
 {
 	if (finder->name) {
 		const struct thing *camera = scene_require(scene, finder->name, err);
@@ -71,6 +80,19 @@ viewfinder_follow(struct viewfinder *finder, const struct scene *scene, const pl
 	return true;
 }
 
+bool
+viewfinder_follow(struct viewfinder *finder, const struct scene *scene, const placements *placed,
+                  double aspect, struct eye *eye, struct error *err)
+{
+	const double spacing = ANCHOR_SPACING * scene_metre(scene);
+
+	if (!find_eye(finder, scene, placed, aspect, eye, err))
+		return false;
+	const struct vec3 steps = vec3_scale(eye->position, 1 / spacing);
+	eye->anchor = vec3_scale(vec3(round(steps.x), round(steps.y), round(steps.z)), spacing);
+	return true;
+}
+
 struct view
 view_from(const struct eye *eye, int width, int height)
 {
@@ -81,7 +103,7 @@ view_from(const struct eye *eye, int width, int height)
 	const struct vec3 centre = vec3_scale(eye->back, -1);
 	struct view view;
 
-	vec3_store_floats(view.origin, eye->position);
+	vec3_store_floats(view.origin, vec3_sub(eye->position, eye->anchor));
 	vec3_store_floats(view.corner,
 	                  vec3_step(vec3_step(centre, across, -width / 2.0), down, -height / 2.0));
 	vec3_store_floats(view.across, across);

@@ -12,6 +12,12 @@ struct view {
 struct eye {
 	struct vec3 position, back, up; /* the last two of unit length, and at right angles */
 	double fov, aspect;             /* as on a camera record */
+
+	/*
+	 * A point near the camera that seldom moves. Every position kept as floats is measured from
+	 * it, so a scene far from the origin is as sharp as any other.
+	 */
+	struct vec3 anchor;
 };
 
 /* Start with the first member. */
