@@ -118,18 +118,19 @@ cross_solid(const struct ray_solid *solid, struct lanes3 from, struct lanes3 alo
 static inline floats
 intersect_solid(const struct ray_solid *solid, const struct rays *rays)
 {
-	const struct lanes3 origin = map_point(solid->to_local, rays->origin);
+	/* Starting from the point nearest the centre keeps far rays as exact as near ones. */
+	const struct lanes3 offset = lanes3_sub(rays->origin, lanes3_of(solid->to_world[3]));
+	const floats ahead = -lanes3_dot(offset, rays->direction);
+	const struct lanes3 from =
+		map_vector(solid->to_local, lanes3_step(offset, rays->direction, ahead));
+
 	const struct lanes3 direction = map_vector(solid->to_local, rays->direction);
 	const floats shrink = lanes_inverse_sqrt(lanes3_dot(direction, direction));
-	const struct lanes3 along = lanes3_scale(direction, shrink);
+	const struct stretch inside = cross_solid(solid, from, lanes3_scale(direction, shrink));
+	const floats enter = ahead + inside.enter * shrink;
+	const floats t = lanes_select(enter > 0, enter, ahead + inside.leave * shrink);
 
-	/* Starting from the point nearest the centre keeps far rays as exact as near ones. */
-	const floats ahead = -lanes3_dot(origin, along);
-	const struct stretch inside = cross_solid(solid, lanes3_step(origin, along, ahead), along);
-	const floats t = ahead + lanes_select(inside.enter > -ahead, inside.enter, inside.leave);
-
-	return lanes_select((inside.enter <= inside.leave) & (t > 0), t * shrink,
-	                    lanes_of(INFINITY));
+	return lanes_select((inside.enter <= inside.leave) & (t > 0), t, lanes_of(INFINITY));
 }
 
 /* Infinity for a miss. */
