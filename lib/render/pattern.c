@@ -11,17 +11,30 @@ common_divisor(long a, long b)
 	return b == 0 ? a : common_divisor(b, a % b);
 }
 
-/* A lattice with one point in each of `count` rows and columns. */
+/*
+ * A lattice, but for the count that edges use: an edge along a lattice's lines would show steps.
+ * That table was annealed for the least error in the coverage of straight edges at all angles.
+ */
+static long
+row_of(int column, int count)
+{
+	static const int rows[PATTERN_FEWEST] = {6, 13, 0, 8, 4, 11, 15, 3,
+	                                         7, 12, 1, 9, 5, 14, 2,  10};
+	long stride = lrint(count * (1 - GOLDEN));
+
+	if (count == PATTERN_FEWEST)
+		return rows[column];
+	while (common_divisor(count, stride) != 1)
+		stride--;
+	return (column * stride + count / 3) % count;
+}
+
+/* One point in each of `count` rows and columns. */
 void
 pattern_in_pixel(int index, int count, float offset[2])
 {
-	long stride = lrint(count * (1 - GOLDEN));
-
-	while (common_divisor(count, stride) != 1)
-		stride--;
-	const long row = (index * stride + count / 3) % count;
 	offset[0] = (float)((index + 0.5) / count - 0.5);
-	offset[1] = (float)(((double)row + 0.5) / count - 0.5);
+	offset[1] = (float)(((double)row_of(index, count) + 0.5) / count - 0.5);
 }
 
 static void

@@ -71,13 +71,13 @@ sky_radiance(const struct sky *sky, const struct lanes3 *direction)
 	return mix_sky(sky, lanes_keep(height > 0, away), lanes_keep(height < 0, away));
 }
 
-/* The parabola through the exact integrals for surfaces that face up, sideways and down. */
+/* A fit to the integral, exact for surfaces that face up, sideways and down. */
 static struct lanes3
 sky_irradiance(const struct sky *sky, struct lanes3 normal)
 {
 	const floats height = lanes3_dot(normal, lanes3_of(sky->up));
-	const floats even = 0.3751f + (7.0f / 15 - 0.3751f) * height * height,
-		     odd = 7.0f / 15 * height;
+	const floats square = height * height, odd = 7.0f / 15 * height;
+	const floats even = 0.37586f + square * (0.044f + square * (7.0f / 15 - 0.37586f - 0.044f));
 
 	return mix_sky(sky, even + odd, even - odd);
 }

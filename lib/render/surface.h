@@ -38,7 +38,7 @@ void surfaces_see(struct surfaces *surfaces, const struct shot *shot, const floa
 #define lamp_arrival SIMD(lamp_arrival)
 void lamp_arrival(struct arrival *arrival, const struct lamp *lamp, const struct spots *spots);
 
-/* Where a lamp is in sight through the point (u, v) of its unit disc. */
+/* Where the point (u, v) of a lamp's unit disc is in sight from `origin`, at or near the spot. */
 #define lamp_reaches SIMD(lamp_reaches)
 ints lamp_reaches(const struct shot *shot, const struct lamp *lamp, const struct arrival *arrival,
                   const struct lanes3 *origin, const floats *u, const floats *v);

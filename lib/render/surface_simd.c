@@ -171,6 +171,8 @@ lamp_reaches(const struct shot *shot, const struct lamp *lamp, const struct arri
 	struct rays rays = {*origin, arrival->toward_lamp, arrival->distance * 0.9999f,
 	                    arrival->strength > 0};
 
+	if (lamp->type != LIGHT_SUN)
+		rays.direction = lanes3_unit(lanes3_sub(lanes3_of(lamp->position), *origin));
 	if (lamp->radius > 0) {
 		/* The disc's axes swing round near this direction, so it is an unlikely one. */
 		const struct lanes3 skew = lanes3_of((const float[]){0.8017f, -0.0931f, -0.5904f});
