@@ -32,8 +32,7 @@ a_frame_reached_by_changes_is_that_state_drawn_afresh(void **state)
 		"set tent visible=1",
 		"drop cone",
 		"sphere cone radius=0.2 pos=0.5,0.3,1",
-		"drop tent\n"
-		"mesh tent vertices=-1,0.1,1,0,0.1,1,0,1,1 faces=0,1,2",
+		"drop tent\nmesh tent vertices=-1,0.1,1,0,0.1,1,0,1,1 faces=0,1,2",
 		"set pill parent=crate",
 		"set crate rot=0,80,0",
 		"set tiles checker=0.3",
