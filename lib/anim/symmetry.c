@@ -6,21 +6,31 @@
 enum { MOST_BRANCHES = 6 };
 
 static bool
-is_fan_or_sided(const struct skeleton *skeleton, int top)
+names_sides(const struct skeleton *skeleton, int top)
 {
-	int hubs = 0, widest = 0;
+	for (size_t i = (size_t)top; i < skeleton->bones.count; i++)
+		if (skeleton->bones.items[i].top == top &&
+		    skeleton->bones.items[i].side != SIDE_MIDDLE)
+			return true;
+	return false;
+}
 
-	for (size_t i = (size_t)top; i < skeleton->bones.count; i++) {
+/* The joint at which a tree fans out into four or more chains, if it branches nowhere else. */
+static int
+find_fan(const struct skeleton *skeleton, int top)
+{
+	int fan = NO_BONE;
+
+	for (int i = top; i < (int)skeleton->bones.count; i++) {
 		const struct bone *bone = &skeleton->bones.items[i];
 
-		if (bone->top != top)
+		if (bone->top != top || bone->child_count < 2)
 			continue;
-		if (bone->side != SIDE_MIDDLE)
-			return true;
-		hubs += bone->child_count > 1;
-		widest = bone->child_count > widest ? bone->child_count : widest;
+		if (fan != NO_BONE || bone->child_count < 4)
+			return NO_BONE;
+		fan = i;
 	}
-	return hubs == 1 && widest >= 4;
+	return fan;
 }
 
 static bool
@@ -44,18 +54,13 @@ are_twins(const struct bone *bones, int a, int b)
 	return a == b;
 }
 
-/* The mean place of the joints in a branch's longest chain. */
+/* Where a branch stands clear of its hub. Collar bones and their like may start on the spine. */
 static struct vec3
-middle_of(const struct bone *bones, const struct affine *pose, int bone)
+base_of(const struct bone *bones, const struct affine *pose, int bone)
 {
-	struct vec3 sum = {0};
-	double count = 0;
-
-	for (; bone != NO_BONE; bone = bones[bone].heir) {
-		sum = vec3_add(sum, pose[bone].origin);
-		count++;
-	}
-	return vec3_scale(sum, 1 / count);
+	while (bones[bone].length < 0.05 * bones[bone].reach)
+		bone = bones[bone].heir;
+	return pose[bone].origin;
 }
 
 static struct vec3
@@ -79,7 +84,7 @@ votes_for_left(const struct skeleton *skeleton, int a, int b, struct vec3 up)
 		const struct affine *pose = skeleton_pose(skeleton, i);
 		const struct affine *before = skeleton_pose(skeleton, i > 0 ? i - 1 : 0);
 		const struct vec3 apart =
-			vec3_sub(middle_of(bones, pose, a), middle_of(bones, pose, b));
+			vec3_sub(base_of(bones, pose, a), base_of(bones, pose, b));
 		const struct vec3 forward = vec3_unit(vec3_cross(apart, up), vec3(0, 0, 0));
 		const struct vec3 toes =
 			vec3_add(last_link(bones, pose, a), last_link(bones, pose, b));
@@ -103,9 +108,8 @@ agreement(const struct skeleton *skeleton, const int pair[2], const int other[2]
 		const struct affine *pose = skeleton_pose(skeleton, i);
 
 		sum += vec3_dot(
-			vec3_sub(middle_of(bones, pose, pair[0]), middle_of(bones, pose, pair[1])),
-			vec3_sub(middle_of(bones, pose, other[0]),
-		                 middle_of(bones, pose, other[1])));
+			vec3_sub(base_of(bones, pose, pair[0]), base_of(bones, pose, pair[1])),
+			vec3_sub(base_of(bones, pose, other[0]), base_of(bones, pose, other[1])));
 	}
 	return sum;
 }
@@ -149,13 +153,53 @@ find_sides_under(struct skeleton *skeleton, int top, struct vec3 up)
 	}
 }
 
+/* Thumb, fingers and the way they curl are a right-handed set of axes on a right hand. */
+static enum side
+side_of_hand(const struct skeleton *skeleton, int wrist)
+{
+	const struct bone *bones = skeleton->bones.items;
+	int thumb = bones[wrist].first_child;
+	double volume = 0;
+
+	for (int i = thumb; i != NO_BONE; i = bones[i].next_sibling)
+		if (bones[thumb].part != PART_THUMB &&
+		    (bones[i].part == PART_THUMB ||
+		     bones[i].length + bones[i].reach < bones[thumb].length + bones[thumb].reach))
+			thumb = i;
+	for (size_t i = 0; i < skeleton->pose_count; i++) {
+		const struct affine *pose = skeleton_pose(skeleton, i);
+		const struct vec3 across =
+			vec3_sub(base_of(bones, pose, thumb), pose[wrist].origin);
+		const struct vec3 along =
+			vec3_sub(base_of(bones, pose, bones[wrist].heir), pose[wrist].origin);
+
+		volume += vec3_dot(vec3_unit(vec3_cross(across, along), vec3(0, 0, 0)),
+		                   last_link(bones, pose, bones[wrist].heir));
+	}
+	if (bones[wrist].child_count != 5 || fabs(volume) < 0.1 * (double)skeleton->pose_count)
+		return SIDE_MIDDLE;
+	return volume > 0 ? SIDE_RIGHT : SIDE_LEFT;
+}
+
 void
 symmetry_find_sides(struct skeleton *skeleton, struct vec3 up)
 {
-	for (int i = 0; i < (int)skeleton->bones.count && skeleton->size > 0; i++)
-		if (skeleton->bones.items[i].top == i && skeleton->bones.items[i].reach > 0 &&
-		    !is_fan_or_sided(skeleton, i))
-			find_sides_under(skeleton, i, up);
+	struct bone *bones = skeleton->bones.items;
+	const int count = (int)skeleton->bones.count;
+
+	for (int top = 0; top < count && skeleton->size > 0; top++) {
+		if (bones[top].top != top || bones[top].reach == 0 || names_sides(skeleton, top))
+			continue;
+		const int fan = find_fan(skeleton, top);
+		if (fan == NO_BONE) {
+			find_sides_under(skeleton, top, up);
+			continue;
+		}
+		const enum side side = side_of_hand(skeleton, fan);
+		for (int i = top; i < count; i++)
+			if (bones[i].top == top)
+				bones[i].side = side;
+	}
 }
 
 /* Whether a limb of this side starts here. */
@@ -179,10 +223,7 @@ leftward(const struct skeleton *skeleton, const struct affine *pose, int top)
 
 		if (bones[i].top != top || !(is_right || starts_side(bones, i, SIDE_LEFT)))
 			continue;
-		/* Collar bones and their like may start on the spine itself. */
-		const bool is_short = bones[i].length < 0.05 * bones[i].reach;
-		sums[is_right] =
-			vec3_add(sums[is_right], pose[is_short ? (size_t)bones[i].heir : i].origin);
+		sums[is_right] = vec3_add(sums[is_right], base_of(bones, pose, (int)i));
 		counts[is_right]++;
 	}
 	if (counts[0] == 0 || counts[1] == 0)

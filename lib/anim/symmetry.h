@@ -5,7 +5,8 @@
 
 /*
  * In each tree whose names tell no sides, takes matching branches for pairs of limbs, and tells
- * left from right by the way that the toes point and the body goes.
+ * left from right by the way that the toes point and the body goes. A lone hand is told by its
+ * thumb and the curl of its fingers.
  */
 void symmetry_find_sides(struct skeleton *skeleton, struct vec3 up);
 

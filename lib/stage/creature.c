@@ -1,11 +1,14 @@
 #include "stage/creature.h"
 
-/* How thick the link above a bone is, at its two ends. */
+enum build { BUILD_LIMB, BUILD_TRUNK, BUILD_NECK, BUILD_SKULL };
+
+/* The link above a bone. */
 struct girth {
-	double start, end;
-	int limbs;       /* how many pairs' worth of sizeable left or right limbs start under it */
-	bool has_digits; /* of a top bone: fingers are named under it, and no other limbs */
-	bool is_trunk;
+	enum build build;
+	double start, end;         /* its radii */
+	int limbs;                 /* how many sizeable left or right limbs start under the bone */
+	bool has_digits, has_head; /* of a top bone: whether its tree has them, or names one */
+	bool is_head;
 };
 
 static bool
@@ -18,19 +21,39 @@ is_limb(const struct bone *bones, size_t index)
 	       bone->length + bone->reach > 0.2 * bones[bone->top].reach;
 }
 
-/* A hand fans out into four or more chains, and has no pairs of limbs. */
 static void
 take_census(struct girth *girths, const struct skeleton *skeleton)
 {
 	const struct bone *bones = skeleton->bones.items;
 
 	for (size_t i = skeleton->bones.count; i-- > 0;) {
+		struct girth *whole = &girths[bones[i].top];
+
 		if (bones[i].is_linked)
 			girths[bones[i].parent].limbs += girths[i].limbs + is_limb(bones, i);
-		girths[bones[i].top].has_digits |=
-			(bones[i].child_count >= 4 || bones[i].part == PART_FINGER) &&
-			bones[i].reach > 0.3 * bones[bones[i].top].reach;
+		whole->has_head |= bones[i].part == PART_HEAD;
+		whole->has_digits |= (bones[i].child_count >= 4 || bones[i].part == PART_FINGER) &&
+		                     bones[i].reach > 0.3 * bones[bones[i].top].reach;
 	}
+}
+
+/* With no names to go by, the neck is what goes on from the last pair of several. */
+static enum build
+build_of(const struct girth *girths, const struct bone *bones, size_t index)
+{
+	const struct bone *bone = &bones[index];
+	const struct girth *whole = &girths[bone->top], *above = &girths[bone->parent];
+
+	if (bone->side != SIDE_MIDDLE || bone->part == PART_TAIL)
+		return BUILD_LIMB;
+	if (girths[index].limbs > 0)
+		return BUILD_TRUNK;
+	if (above->is_head || above->build == BUILD_SKULL)
+		return BUILD_SKULL;
+	if (above->build == BUILD_NECK || bone->part == PART_NECK || bone->part == PART_HEAD ||
+	    (above->build == BUILD_TRUNK && above->limbs == 2 && whole->limbs > 2))
+		return BUILD_NECK;
+	return BUILD_LIMB;
 }
 
 /*
@@ -41,7 +64,7 @@ static double
 radius_carrying(double carried, const struct bone *top, bool is_hand)
 {
 	if (is_hand)
-		return top->reach * (0.038 + 0.034 * fmin(carried / top->reach, 1.2));
+		return top->reach * (0.04 + 0.03 * fmin(carried / top->reach, 1.2));
 	return fmin(0.029 * sqrt((carried + 0.05 * top->carried) * top->carried),
 	            0.11 * top->reach);
 }
@@ -52,17 +75,29 @@ fit_link(struct girth *girths, const struct bone *bones, size_t index)
 	const struct bone *bone = &bones[index], *top = &bones[bone->top];
 	const struct girth *whole = &girths[bone->top], *above = &girths[bone->parent];
 	const bool is_hand = whole->has_digits && whole->limbs == 0;
+	const double stoutest = radius_carrying(top->carried, top, is_hand);
 	struct girth *girth = &girths[index];
 
-	girth->is_trunk = bone->side == SIDE_MIDDLE && girth->limbs > 0;
-	if (girth->is_trunk) {
-		girth->start = girth->end = 1.25 * radius_carrying(top->carried, top, false);
-		return;
-	}
+	girth->build = build_of(girths, bones, index);
 	girth->start = radius_carrying(bone->carried + bone->length, top, is_hand);
 	girth->end = radius_carrying(bone->carried, top, is_hand);
-	if (above->is_trunk && bone->part != PART_TAIL)
-		girth->start *= 1.35;
+	if (girth->build == BUILD_TRUNK) {
+		girth->start = girth->end = stoutest;
+	} else if (girth->build == BUILD_NECK) {
+		girth->start = above->build == BUILD_NECK ? above->end : 0.85 * stoutest;
+		girth->end = (girth->start + 0.4 * stoutest) / 2;
+		girth->is_head = whole->has_head
+		                         ? bone->part == PART_HEAD
+		                         : bone->heir != NO_BONE && bones[bone->heir].reach == 0;
+	} else if (is_hand && bones[bone->parent].child_count > 1) {
+		girth->start *= 1.6; /* so that the bones of the palm run together */
+		girth->end *= 1.15;
+	} else if (above->build == BUILD_LIMB && bones[bone->parent].child_count == 1 &&
+	           above->end > 0) {
+		girth->start = above->end;
+	} else if (above->build == BUILD_TRUNK && bone->side != SIDE_MIDDLE) {
+		girth->end *= 1.35; /* a haunch */
+	}
 }
 
 bool
@@ -80,8 +115,8 @@ creature_fit(struct creature *creature, const struct skeleton *skeleton, double 
 			fit_link(creature->girths, bones, i);
 		else if (bones[i].reach == 0)
 			creature->girths[i].end = marker_radius;
-		else
-			creature->girths[i].is_trunk = creature->girths[i].limbs > 0;
+		else if (creature->girths[i].limbs > 0)
+			creature->girths[i].build = BUILD_TRUNK;
 	}
 	return true;
 }
@@ -92,11 +127,11 @@ sketch_head(const struct skeleton *skeleton, int index, const struct affine *pos
 {
 	const struct bone *bones = skeleton->bones.items, *top = &bones[bones[index].top];
 	const int tip = bones[index].heir == NO_BONE ? index : bones[index].heir;
-	const double radius = 0.85 * radius_carrying(top->carried, top, false);
+	const double radius = 0.68 * radius_carrying(top->carried, top, false);
 
 	sketch_add(pieces, (struct piece){index, "head", SIDE_MIDDLE,
 	                                  vec3_mix(pose[index].origin, pose[tip].origin, 0.15),
-	                                  vec3_mix(pose[index].origin, pose[tip].origin, 0.9),
+	                                  pose[tip].origin,
 	                                  radius, 0.45 * radius, .wide = 1});
 }
 
@@ -118,7 +153,7 @@ creature_sketch(const struct creature *creature, const struct skeleton *skeleton
 		sketch_add(pieces, (struct piece){own->parent, own->name, own->side,
 		                                  pose[own->parent].origin, at, girth->start,
 		                                  girth->end, .wide = 1});
-	if (own->part == PART_HEAD && skeleton->bones.items[own->parent].part != PART_HEAD)
+	if (girth->is_head)
 		sketch_head(skeleton, bone, pose, pieces);
 }
 
