@@ -131,8 +131,7 @@ sketch_head(const struct skeleton *skeleton, int index, const struct affine *pos
 
 	sketch_add(pieces, (struct piece){index, "head", SIDE_MIDDLE,
 	                                  vec3_mix(pose[index].origin, pose[tip].origin, 0.15),
-	                                  pose[tip].origin,
-	                                  radius, 0.45 * radius, .wide = 1});
+	                                  pose[tip].origin, radius, 0.45 * radius, .wide = 1});
 }
 
 void

@@ -22,52 +22,21 @@ diagonal(struct bounds box)
 	return bounds_empty(box) ? 0 : vec3_length(bounds_size(box));
 }
 
-static int
-compare_heights(const void *a, const void *b)
+/* A floor that is added alone is there for a simulation: level, and under what is to fall on it. */
+static bool
+find_floor(struct plan *plan, const struct survey *survey, bool is_alone, struct error *err)
 {
-	const double x = *(const double *)a, y = *(const double *)b;
+	const bool has_shapes = !bounds_empty(survey->shapes);
+	struct ground *floor = &plan->floor;
 
-	return (x > y) - (x < y);
-}
-
-/*
- * Captured feet sink and float by a little, and now and then by a lot. The floor is the median of
- * the lowest points, among the poses that come near the bottom.
- */
-static double
-floor_under_bodies(struct mannequin *mannequin, struct vec3 up, struct error *err)
-{
-	const struct skeleton *skeleton = mannequin->skeleton;
-	const size_t count = skeleton->pose_count, first = count / 32;
-	double *lows = memory_new(count, sizeof *lows, err), height = INFINITY;
-
-	if (lows && count > 0) {
-		size_t last = first;
-
-		for (size_t i = 0; i < count; i++) {
-			mannequin_sketch(mannequin, skeleton_pose(skeleton, i));
-			lows[i] = mannequin_lowest(mannequin, up);
-		}
-		qsort(lows, count, sizeof *lows, compare_heights);
-		while (last + 1 < count && lows[last + 1] < lows[first] + 0.02 * skeleton->size)
-			last++;
-		height = lows[(first + last) / 2];
-	}
-	free(lows);
-	return height;
-}
-
-static double
-find_floor(struct plan *plan, const struct survey *survey, struct error *err)
-{
-	const double bodies = floor_under_bodies(&plan->mannequin, plan->up, err);
-	const double shapes =
-		bounds_empty(survey->shapes) ? INFINITY : vec3_dot(survey->shapes.low, plan->up);
-
-	/* With nothing else added, what is above the ground is most likely there to be dropped. */
-	if (plan->parts == STAGE_FLOOR && survey->skeleton.size == 0)
-		return fmin(shapes, 0);
-	return isfinite(fmin(bodies, shapes)) ? fmin(bodies, shapes) : 0;
+	if (!ground_find(floor, &plan->mannequin, plan->up, !is_alone && !has_shapes, err))
+		return false;
+	if (has_shapes)
+		floor->height = fmin(floor->height, vec3_dot(survey->shapes.low, plan->up));
+	if (!isfinite(floor->height) ||
+	    (is_alone && survey->skeleton.size == 0 && floor->height > 0))
+		floor->height = 0;
+	return true;
 }
 
 /* The box swept by the middle of the skeletons. */
@@ -142,7 +111,7 @@ bool
 plan_make(struct plan *plan, const struct stage_params *params, struct survey *survey,
           const struct scene *scene, struct error *err)
 {
-	const unsigned wanted = (params->only ? params->only : ~0U) & ~params->without;
+	const unsigned wanted = (params->only ? params->only : STAGE_ALL) & ~params->without;
 	const unsigned missing = STAGE_BODY | (survey->has_plane ? 0 : STAGE_FLOOR) |
 	                         (survey->has_light ? 0 : STAGE_LIGHTS) |
 	                         (survey->has_camera ? 0 : STAGE_CAMERA);
@@ -154,12 +123,13 @@ plan_make(struct plan *plan, const struct stage_params *params, struct survey *s
 		return false;
 	choose_subject(plan, survey, scene_metre(scene));
 	plan->roam = params->fixed ? INFINITY : plan->roam;
-	plan->parts = wanted;
-	plan->floor = isnan(params->floor) ? find_floor(plan, survey, err) : params->floor;
-	plan->parts &= missing;
+	plan->parts = wanted & missing;
+	plan->floor.height = params->floor;
+	if (isnan(params->floor) && !find_floor(plan, survey, wanted == STAGE_FLOOR, err))
+		return false;
 	plan->back = survey->has_camera ? survey->camera_back
 	                                : choose_view(plan, params, &survey->skeleton);
-	return choose_turntable(plan, params, survey, scene, err) && !error_failed(err);
+	return choose_turntable(plan, params, survey, scene, err);
 }
 
 struct vec3

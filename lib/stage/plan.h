@@ -1,7 +1,7 @@
 /* The decisions that follow from a survey and the user's wishes. */
 #pragma once
 
-#include "stage/mannequin.h"
+#include "stage/ground.h"
 #include "stage/stage.h"
 #include "stage/survey.h"
 
@@ -12,8 +12,8 @@ struct plan {
 	struct vec3 up;
 	struct mannequin mannequin;
 
-	double size;       /* of the subject, across */
-	double floor;      /* its height */
+	double size; /* of the subject, across */
+	struct ground floor;
 	bool figures_only; /* the scenery is too large to be framed with them */
 	double roam;       /* see follow_params */
 

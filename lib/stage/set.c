@@ -14,9 +14,11 @@ round_number(double x)
 }
 
 bool
-set_add_floor(struct scene *scene, double height, double size, struct error *err)
+set_add_floor(struct scene *scene, const struct ground *ground, double size, struct error *err)
 {
 	const double metre = scene_metre(scene);
+	const struct vec3 up = scene_up(scene), normal = vec3_unit(vec3_sub(up, ground->slope), up);
+	const struct vec3 x = vec3_across(normal, vec3_axis(0));
 	struct thing *tiles = scene_declare_unique(scene, KIND_MATERIAL, "stage/tiles", err);
 	struct thing *plane = scene_declare_unique(scene, KIND_PLANE, "stage/floor", err);
 
@@ -24,9 +26,9 @@ set_add_floor(struct scene *scene, double height, double size, struct error *err
 	scene_set_vector(scene, tiles, KEY_CHECKER_COLOR, vec3(0.42, 0.42, 0.43), err);
 	scene_set_real(scene, tiles, KEY_CHECKER, round_number(0.28 * size / metre) * metre, err);
 	scene_set_real(scene, tiles, KEY_SPECULAR, 0, err);
-	scene_set_vector(scene, plane, KEY_POS, vec3_scale(scene_up(scene), height), err);
-	if (thing_int(&scene->world, KEY_UP) == UP_Z)
-		scene_set_vector(scene, plane, KEY_ROT, vec3(90, 0, 0), err);
+	scene_set_vector(scene, plane, KEY_POS, vec3_scale(up, ground->height), err);
+	if (normal.y != 1)
+		scene_set_quat(scene, plane, quat_from_axes(x, normal, vec3_cross(x, normal)), err);
 	scene_set_target(scene, plane, KEY_MATERIAL, tiles, err);
 	return scene_set_real(scene, plane, KEY_FADE, fmin(14 * size, SCHEMA_LARGEST), err);
 }

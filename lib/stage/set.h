@@ -3,9 +3,11 @@
 
 #include "scene/scene.h"
 #include "stage/follow.h"
+#include "stage/ground.h"
 
 /* `size` is the subject's, and sets the scale of the tiles and of contact shading. */
-bool set_add_floor(struct scene *scene, double height, double size, struct error *err);
+bool set_add_floor(struct scene *scene, const struct ground *ground, double size,
+                   struct error *err);
 
 /* Returns the sun, or NULL on error. */
 struct thing *set_add_lights(struct scene *scene, double size, struct error *err);

@@ -107,7 +107,7 @@ rehearse(struct production *show, struct error *err)
 	struct scene *scene = &pass.reader.scene;
 
 	if (bounds_empty(seen) || vec3_length(bounds_size(seen)) == 0)
-		seen = bounds_around(vec3_scale(plan->up, plan->floor + plan->size / 4),
+		seen = bounds_around(vec3_scale(plan->up, plan->floor.height + plan->size / 4),
 		                     vec3_scale(vec3(1, 1, 1), plan->size / 4));
 	if (open_pass(&pass, show, false, err))
 		show->follow.params =
@@ -146,7 +146,7 @@ build_set(const struct production *show, struct scene *scene, struct rigging *ri
 	if (plan->made_frames > 0 || show->survey.frame_count > 1)
 		scene_set_real(scene, &scene->clip, KEY_FRAMES, (double)frames, err);
 	if (plan->parts & STAGE_FLOOR)
-		set_add_floor(scene, plan->floor, plan->size, err);
+		set_add_floor(scene, &plan->floor, plan->size, err);
 	if (plan->parts & STAGE_LIGHTS)
 		rigging->sun = set_add_lights(scene, plan->size, err);
 	if (plan->parts & STAGE_CAMERA)

@@ -4,7 +4,13 @@
 #include "scene/writer.h"
 
 /* Bits, in the order of their names. */
-enum stage_part { STAGE_BODY = 1, STAGE_FLOOR = 2, STAGE_LIGHTS = 4, STAGE_CAMERA = 8 };
+enum stage_part {
+	STAGE_BODY = 1,
+	STAGE_FLOOR = 2,
+	STAGE_LIGHTS = 4,
+	STAGE_CAMERA = 8,
+	STAGE_ALL = 15
+};
 
 extern const char *const stage_part_names[];
 

@@ -34,6 +34,22 @@ check_help(struct cli_target target, const char *expected)
 }
 
 static void
+choices_add_up_to_a_set(void **state)
+{
+	static const char *const words[] = {"red", "reddish", "blue", NULL};
+	unsigned bits = 0;
+	const struct cli_target set = CLI_CHOICES(&bits, words);
+
+	(void)state;
+	check_store(set, "Reddish");
+	assert_int_equal(bits, 2);
+	check_store(set, "blue, red");
+	assert_int_equal(bits, 7);
+	check_misuse(set, "red,", "red, reddish or blue, or several joined by commas");
+	check_misuse(set, "re", "not \"re\"");
+}
+
+static void
 numbers_stay_in_their_range(void **state)
 {
 	int count = 0;
@@ -125,6 +141,7 @@ int
 main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(choices_add_up_to_a_set),
 		cmocka_unit_test(numbers_stay_in_their_range),
 		cmocka_unit_test(a_choice_sets_an_enum_of_either_sign),
 		cmocka_unit_test(sizes_stop_at_the_limits),
