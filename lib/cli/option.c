@@ -139,7 +139,7 @@ describe_default(const struct cli_target *target, struct buffer *text)
 		buffer_print(text, " (default %g)", *target->real);
 	if (target->type == CLI_TYPE_SIZE && *target->integer > 0)
 		buffer_print(text, " (default %dx%d)", *target->integer, *target->height);
-	if (target->words) {
+	if (target->type == CLI_TYPE_CHOICE || target->type == CLI_TYPE_CHOICES) {
 		buffer_add_text(text, ": ");
 		describe_legal(target, text);
 	}

@@ -65,14 +65,14 @@ declare_piece(struct dresser *dresser, struct scene *scene, const struct piece *
 }
 
 static void
-nudge(struct scene *scene, struct thing *thing, enum key key, const double *numbers, double size,
+nudge(struct scene *scene, struct thing *thing, enum key key, const double numbers[4], double size,
       struct error *err)
 {
 	const double *present = thing_numbers(thing, key);
 	const size_t count = schema_width(schema_key(thing->kind, key)->type);
 	bool differs = false;
 
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < count && i < 4; i++)
 		differs |= fabs(numbers[i] - present[i]) > slack * size;
 	if (differs)
 		scene_set_numbers(scene, thing, key, numbers, err);
@@ -95,13 +95,14 @@ place_piece(struct scene *scene, struct thing *capsule, const struct piece *piec
 
 	quat_store(turn,
 	           quat_near(quat_from_axes(x, y, vec3_cross(x, y)), thing_rotation(capsule)));
-	nudge(scene, capsule, KEY_POS, (double[]){local.origin.x, local.origin.y, local.origin.z},
+	nudge(scene, capsule, KEY_POS, (double[4]){local.origin.x, local.origin.y, local.origin.z},
 	      size, err);
 	nudge(scene, capsule, KEY_QUAT, turn, 1, err);
-	nudge(scene, capsule, KEY_SCALE, (double[]){piece->wide, 1, piece->deep}, 1, err);
-	nudge(scene, capsule, KEY_LENGTH, &length, size, err);
-	nudge(scene, capsule, KEY_RADIUS, &radius, size, err);
-	nudge(scene, capsule, KEY_TAPER, &(double){piece->to_radius / piece->from_radius}, 1, err);
+	nudge(scene, capsule, KEY_SCALE, (double[4]){piece->wide, 1, piece->deep}, 1, err);
+	nudge(scene, capsule, KEY_LENGTH, (double[4]){length}, size, err);
+	nudge(scene, capsule, KEY_RADIUS, (double[4]){radius}, size, err);
+	nudge(scene, capsule, KEY_TAPER, (double[4]){piece->to_radius / piece->from_radius}, 1,
+	      err);
 }
 
 static bool

@@ -8,6 +8,12 @@ struct sitting {
 	sketch *pieces;
 };
 
+static struct vec3
+joint(const struct sitting *sitting, int bone)
+{
+	return sitting->pose[bone].origin;
+}
+
 /* A place and three axes, each a metre long, to lay out a head, a hand or a foot. */
 static struct affine
 layout_at(const struct sitting *sitting, struct vec3 origin, int bone, struct bearing bearing)
@@ -28,6 +34,7 @@ at(const struct affine *layout, double x, double y)
 	return affine_point(layout, vec3(x, y, 0));
 }
 
+/* The piece's radii are in the figure's metres. */
 static void
 add(const struct sitting *sitting, struct piece piece)
 {
@@ -42,13 +49,13 @@ bow_of_spine(const struct sitting *sitting, struct vec3 shoulders)
 {
 	const struct bone *bones = sitting->skeleton->bones.items;
 	const struct biped *form = &sitting->human->form;
-	const struct vec3 base = sitting->pose[form->pelvis].origin;
+	const struct vec3 base = joint(sitting, form->pelvis);
 	const struct vec3 axis = vec3_unit(vec3_sub(shoulders, base), vec3_axis(1));
 	const double half = vec3_distance(shoulders, base) / 2;
 	struct vec3 above = vec3_sub(shoulders, base);
 
 	for (int i = form->chest; i != NO_BONE; i = bones[i].parent) {
-		const struct vec3 below = vec3_sub(sitting->pose[i].origin, base);
+		const struct vec3 below = vec3_sub(joint(sitting, i), base);
 		const double high = vec3_dot(above, axis), low = vec3_dot(below, axis);
 
 		if (low < half)
@@ -63,12 +70,12 @@ bow_of_spine(const struct sitting *sitting, struct vec3 shoulders)
 static void
 sketch_yoke(const struct sitting *sitting, struct vec3 chest, struct vec3 nape)
 {
-	static const char *const labels[2][2] = {{"left-breast", "left-nape"},
-	                                         {"right-breast", "right-nape"}};
+	static const char *const labels[2][2] = {{"left-flank", "left-nape"},
+	                                         {"right-flank", "right-nape"}};
 	const struct biped *form = &sitting->human->form;
 
 	for (int side = 0; side < 2; side++) {
-		const struct vec3 shoulder = sitting->pose[form->arms[side].upper].origin;
+		const struct vec3 shoulder = joint(sitting, form->arms[side].upper);
 
 		add(sitting, (struct piece){form->chest, labels[side][0], SIDE_MIDDLE, chest,
 		                            shoulder, 0.112, 0.049, .wide = 1});
@@ -106,7 +113,7 @@ sketch_head(const struct sitting *sitting)
 {
 	const struct human *human = sitting->human;
 	const int bone = human->form.head;
-	struct affine head = layout_at(sitting, sitting->pose[bone].origin, bone, human->head);
+	struct affine head = layout_at(sitting, joint(sitting, bone), bone, human->head);
 
 	head.origin = at(&head, human->head_rise / human->metre, 0.008);
 	add(sitting, (struct piece){human->form.chest, "neck", SIDE_MIDDLE,
@@ -118,33 +125,33 @@ sketch_head(const struct sitting *sitting)
 	                            at(&head, 0.012, 0.084), 0.014, 0.008, .wide = 1});
 }
 
-/* Each joint of the fingers, where the rig has them. */
+/* The next bone in a walk through all those under the wrist, or NO_BONE. */
+static int
+next_in_hand(const struct bone *bones, int wrist, int bone)
+{
+	if (bones[bone].first_child != NO_BONE)
+		return bones[bone].first_child;
+	while (bones[bone].next_sibling == NO_BONE && bones[bone].parent != wrist)
+		bone = bones[bone].parent;
+	return bones[bone].next_sibling;
+}
+
+/* Each link of the fingers, where the rig has them. Those from the wrist make the palm. */
 static void
 sketch_fingers(const struct sitting *sitting, int wrist, enum side side)
 {
 	const struct bone *bones = sitting->skeleton->bones.items;
-	const double longest = bones[wrist].reach;
-	int bone = bones[wrist].first_child;
+	const double tip = 0.007, swell = 0.008 / bones[wrist].reach;
 
-	while (bone != NO_BONE) {
-		const struct bone *own = &bones[bone];
+	for (int i = bones[wrist].first_child; i != NO_BONE; i = next_in_hand(bones, wrist, i)) {
+		const int above = bones[i].parent;
+		const double end = tip + swell * bones[i].reach;
+		const double start = above == wrist ? 0.022 : end + swell * bones[i].length;
 
-		if (own->length > 0)
+		if (bones[i].length > 0)
 			add(sitting,
-			    (struct piece){
-				    own->parent, own->name, side, sitting->pose[own->parent].origin,
-				    sitting->pose[bone].origin,
-				    own->parent == wrist
-					    ? 0.022
-					    : 0.007 + 0.008 * (own->reach + own->length) / longest,
-				    0.007 + 0.008 * own->reach / longest, .wide = 1});
-		if (own->first_child != NO_BONE) {
-			bone = own->first_child;
-			continue;
-		}
-		while (bones[bone].next_sibling == NO_BONE && bones[bone].parent != wrist)
-			bone = bones[bone].parent;
-		bone = bones[bone].next_sibling;
+			    (struct piece){above, bones[i].name, side, joint(sitting, above),
+			                   joint(sitting, i), start, end, .wide = 1});
 	}
 }
 
@@ -152,8 +159,8 @@ static void
 sketch_hand(const struct sitting *sitting, int index, enum side side)
 {
 	const int wrist = sitting->human->form.arms[index].end;
-	const struct affine hand = layout_at(sitting, sitting->pose[wrist].origin, wrist,
-	                                     sitting->human->hands[index]);
+	const struct affine hand =
+		layout_at(sitting, joint(sitting, wrist), wrist, sitting->human->hands[index]);
 
 	if (sitting->human->has_fingers[index]) {
 		sketch_fingers(sitting, wrist, side);
@@ -171,10 +178,9 @@ static void
 sketch_arm(const struct sitting *sitting, int index, enum side side)
 {
 	const struct limb *arm = &sitting->human->form.arms[index];
-	const struct vec3 shoulder = sitting->pose[arm->upper].origin,
-			  elbow = sitting->pose[arm->middle].origin;
-	const struct vec3 wrist = sitting->pose[arm->end].origin,
-			  muscle = vec3_mix(elbow, wrist, 0.25);
+	const struct vec3 shoulder = joint(sitting, arm->upper),
+			  elbow = joint(sitting, arm->middle);
+	const struct vec3 wrist = joint(sitting, arm->end), muscle = vec3_mix(elbow, wrist, 0.25);
 
 	add(sitting,
 	    (struct piece){arm->upper, "arm", side, shoulder, elbow, 0.053, 0.036, .wide = 1});
@@ -191,8 +197,7 @@ sketch_foot(const struct sitting *sitting, int index, enum side side)
 	static const double heel = 0.037, ball = 0.029, tip = 0.021, wide = 1.22;
 	const struct foot *foot = &sitting->human->feet[index];
 	const int ankle = sitting->human->form.legs[index].end;
-	const struct affine sole =
-		layout_at(sitting, sitting->pose[ankle].origin, ankle, foot->sole);
+	const struct affine sole = layout_at(sitting, joint(sitting, ankle), ankle, foot->sole);
 	const double drop = foot->height / sitting->human->metre;
 	const struct affine toes =
 		layout_at(sitting, at(&sole, foot->length / sitting->human->metre, ball - drop),
@@ -212,10 +217,8 @@ static void
 sketch_leg(const struct sitting *sitting, int index, enum side side)
 {
 	const struct limb *leg = &sitting->human->form.legs[index];
-	const struct vec3 hip = sitting->pose[leg->upper].origin,
-			  knee = sitting->pose[leg->middle].origin;
-	const struct vec3 ankle = sitting->pose[leg->end].origin,
-			  calf = vec3_mix(knee, ankle, 0.28);
+	const struct vec3 hip = joint(sitting, leg->upper), knee = joint(sitting, leg->middle);
+	const struct vec3 ankle = joint(sitting, leg->end), calf = vec3_mix(knee, ankle, 0.28);
 
 	add(sitting, (struct piece){leg->upper, "thigh", side, hip, knee, 0.08, 0.051, .wide = 1});
 	add(sitting,

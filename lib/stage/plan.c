@@ -57,7 +57,8 @@ choose_subject(struct plan *plan, const struct survey *survey, double metre)
 	const double figures = survey->skeleton.size;
 	const struct bounds all = bounds_join(path_of(&survey->skeleton), survey->scenery);
 
-	plan->figures_only = figures > 0 && diagonal(all) > 2.5 * figures;
+	plan->figures_only =
+		figures > 0 && !bounds_empty(survey->scenery) && diagonal(all) > 2.5 * figures;
 	plan->roam = figures > 0 ? 0.4 : 5;
 	plan->size = figures > 0 ? figures : fmin(diagonal(survey->shapes), 6 * survey->largest);
 	if (!(plan->size > 0))

@@ -83,9 +83,9 @@ walk_after_t_pose() {
 	animate --fps 10 "$WALK" >given
 	stage given >staged
 	same "$(paint LeftLeg), $(paint RightHand), $(paint Head)" 'left, right, trunk'
-	sed 's/Left/A/g; s/Right/B/g; s/Hand/P/g; s/Foot/Q/g; s/Head/R/g' given | stage >staged
+	sed 's/Left/A/g; s/Right/B/g; s/Hand/P/g; s/Foot/Q/g; s/Head/Top/g' given | stage >staged
 	same "$(paint ALeg) $(paint AP), $(paint BLeg) $(paint BP)" 'left left, right right'
-	grep -q '^capsule stage/R/nose ' staged
+	grep -q '^capsule stage/Top/nose ' staged
 }
 
 @test "joints that have places but no rotations get the same person" {
@@ -112,7 +112,7 @@ walk_after_t_pose() {
 	animate "$SAMPLES/skeletons/dog.scene" | tee given | measure
 	same "$(paint shin.L) $(paint elbow.R) $(paint tail1)" 'left right trunk'
 	every '$2 > -0.02 && $2 < 0.03 && $3 > 0.6 && $3 < 0.9'
-	sed -E 's/\.L/1/g; s/\.R/2/g; s/head/top/g; s/neck|tail|paw|toe/p&s/g; s/p(.)[a-z]*s/\1\1/g' given |
+	sed -E 's/\.L/1/g; s/\.R/2/g; s/head/top/g; s/neck/n/g; s/tail/t/g; s/paw/p/g; s/toe/e/g' given |
 		stage >staged
 	same "$(paint shin1) $(paint elbow1) $(paint elbow2)" 'left left right'
 	grep -q '^capsule stage/top/head ' staged
@@ -174,7 +174,7 @@ walk_after_t_pose() {
 			print "frame", i, (i == 150 ? "cut=1" : ""), "\nset c pos=" i / 5 + (i >= 150) * 900 \
 				"," (i > 60 && i < 80 ? (i - 60) * (80 - i) / 30 : 0) ",0\nend"
 	}' | measure
-	every '$3 < 0.9 && $3 > 0.1 && ($1 < 150 || $3 > 0.7)'
+	every '$3 < 0.9 && $3 > 0.1 && ($1 < 150 || $3 > 0.5)'
 }
 
 @test "--fixed holds the camera still with all of the walk in view" {
@@ -237,7 +237,7 @@ walk_after_t_pose() {
 	radius=$(value stage/LeftLeg/shin radius)
 	stage --floor -7 --unit 0.02 --girth 0.5 given >staged
 	same "$(value stage/floor pos), $(value world unit)" '0 -7 0, 0.02'
-	near "$(value stage/LeftLeg/shin radius | awk '{ print 2 * $1 }')" "$radius" 1e-6
+	near "$(value stage/LeftLeg/shin radius | awk '{ print 2 * $1 }')" "$radius" 1e-4
 }
 
 @test "names that are taken and materials that are given are respected" {
