@@ -36,6 +36,14 @@ void ray_nearest(const struct ray_world *world, const struct rays *rays, struct 
 #define ray_blocked SIMD(ray_blocked)
 ints ray_blocked(const struct ray_world *world, const struct rays *rays);
 
+/*
+ * Where a ray that leaves a surface on the side of its unit normal, at more than a grazing angle,
+ * might hit something within reach. It is quick, and errs towards yes.
+ */
+#define ray_might_hit SIMD(ray_might_hit)
+ints ray_might_hit(const struct ray_world *world, const struct lanes3 *origin,
+                   const struct lanes3 *normal, float reach);
+
 /* Fills in the lanes that hit this item, and leaves nonsense in the others. */
 #define ray_land SIMD(ray_land)
 void ray_land(const struct ray_world *world, int item, const struct rays *rays,

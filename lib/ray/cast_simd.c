@@ -179,3 +179,36 @@ ray_blocked(const struct ray_world *world, const struct rays *rays)
 	}
 	return blocked & rays->active;
 }
+
+static floats
+gap_to(float low, float high, floats x)
+{
+	return lanes_max(lanes_max(low - x, x - high), lanes_of(0));
+}
+
+ints
+ray_might_hit(const struct ray_world *world, const struct lanes3 *origin,
+              const struct lanes3 *normal, float reach)
+{
+	ints might = {0};
+
+	for (size_t i = 0; i < world->planes.count; i++) {
+		const struct ray_solid *plane = &world->solids.items[world->planes.items[i]];
+		const struct lanes3 top =
+			map_normal(plane->to_local, lanes3_of((const float[]){0, 1, 0}));
+		const floats height = map_point(plane->to_local, *origin).y,
+			     facing = lanes3_dot(top, *normal);
+
+		might |= lanes_select(height > 0, facing, -facing) < 0.9999f;
+	}
+	for (size_t i = 0; i < COUNT_OF(world->layers); i++) {
+		const struct ray_box *box = &world->layers[i].box;
+		const struct lanes3 gap = {gap_to(box->low[0], box->high[0], origin->x),
+		                           gap_to(box->low[1], box->high[1], origin->y),
+		                           gap_to(box->low[2], box->high[2], origin->z)};
+
+		if (world->layers[i].scene)
+			might |= lanes3_dot(gap, gap) <= reach * reach;
+	}
+	return might;
+}

@@ -15,14 +15,16 @@ measure_openness(const struct shot *shot, const struct spots *spots)
 {
 	const float reach = shot->lighting.sky.reach;
 	struct rays rays = {.origin = spots->origin, .reach = lanes_of(reach)};
+	const ints crowded =
+		spots->active & ray_might_hit(shot->world, &spots->origin, &spots->normal, reach);
 	floats total = lanes_of(1e-9f), hidden = {0};
 
-	for (int i = 0; i < PATTERN_SKY; i++) {
+	for (int i = 0; i < PATTERN_SKY && lanes_any(crowded); i++) {
 		struct hits hits;
 
 		rays.direction = lanes3_of(shot->patterns.sky[i]);
 		const floats cosine = lanes3_dot(rays.direction, spots->normal);
-		rays.active = spots->active & (cosine > 0.03f);
+		rays.active = crowded & (cosine > 0.03f);
 		if (!lanes_any(rays.active))
 			continue;
 		ray_nearest(shot->world, &rays, &hits);
@@ -79,11 +81,12 @@ consult(struct guess *guess, const struct tile *tile, int pixel, int neighbour, 
 	guess->most = lanes_select(alike, lanes_max(value, guess->most), guess->most);
 }
 
-/* The pixels at multiples of `step` from the first of our own, as far as any of ours needs. */
+/* The pixels at multiples of `step`, a power of two, from our first to as far as ours need. */
 static ints
 on_lattice(ints place, int step, int end)
 {
-	return (place >= TILE_MARGIN) & ((place - TILE_MARGIN) % step == 0) & (place < end + step);
+	return (place >= TILE_MARGIN) & (((place - TILE_MARGIN) & (step - 1)) == 0) &
+	       (place < end + step);
 }
 
 /*
@@ -98,7 +101,7 @@ interpolate(struct tile *tile, int packet, int step)
 	const int rise = (y - TILE_MARGIN) % (2 * step) * TILE_SIDE;
 	const ints wanted = on_lattice(x, step, tile->right) & (x < TILE_SIDE - 1) &
 	                    tile->surfaces[packet].spots.active;
-	const ints between = wanted & ((x - TILE_MARGIN) % (2 * step) != 0),
+	const ints between = wanted & (((x - TILE_MARGIN) & (2 * step - 1)) != 0),
 		   in_line = wanted & ~between;
 	struct guess guess = {.least = lanes_of(1)};
 

@@ -16,8 +16,9 @@ lighting_studio(struct vec3 back, struct vec3 up, double azimuth)
 	};
 }
 
-bool
-lighting_is_source(const struct placement *placement)
+/* Whether this is a light, or a shape that glows. */
+static bool
+is_source(const struct placement *placement)
 {
 	struct shape shape;
 
@@ -106,7 +107,7 @@ lighting_collect(struct lighting *lighting, const struct scene *scene, const pla
 	for (size_t i = 0; i < placed->count; i++) {
 		const struct placement *placement = &placed->items[i];
 
-		any_source = any_source || lighting_is_source(placement);
+		any_source = any_source || is_source(placement);
 		if (placement->node->kind != KIND_LIGHT)
 			continue;
 		if (thing_light_type(placement->node) == LIGHT_SKY)

@@ -37,9 +37,6 @@ struct studio {
 /* `back` points from the subject to the camera; the sun stands `azimuth` degrees round from it. */
 struct studio lighting_studio(struct vec3 back, struct vec3 up, double azimuth);
 
-/* Whether this is a light, or a shape that glows. */
-bool lighting_is_source(const struct placement *placement);
-
 /* Gathers the scene's lights, or if it has no source at all, the studio's. */
 bool lighting_collect(struct lighting *lighting, const struct scene *scene,
                       const placements *placed, const struct eye *eye, struct error *err);

@@ -1,7 +1,5 @@
 #include "stage/survey.h"
 
-#include "render/lighting.h"
-
 bool
 survey_is_worn(const struct thing *node)
 {
@@ -16,7 +14,6 @@ take_in(struct survey *survey, const struct placement *placement)
 	struct shape shape;
 
 	survey->has_plane |= placement->node->kind == KIND_PLANE;
-	survey->has_light |= lighting_is_source(placement);
 	if (placement->node->kind == KIND_CAMERA && !survey->has_camera) {
 		survey->has_camera = true;
 		survey->camera_back = placement->world.z;

@@ -206,7 +206,8 @@ walk_after_t_pose() {
 @test "only what is missing is added, so a second pass adds nothing" {
 	same "$(scene 'box b' 'plane p' | stage | kinds)" 'camera light'
 	same "$(scene 'box b' 'light l visible=0' 'camera c' | stage | kinds)" 'material plane'
-	same "$(scene 'material m emit=1,1,1' 'box b material=m' | stage | kinds)" 'camera material plane'
+	same "$(scene 'material m emit=1,1,1' 'box b material=m' | stage | kinds)" \
+		'camera light material plane'
 	same "$(scene 'joint a' 'joint b parent=a pos=0,1,0' 'box c parent=a' | stage | kinds)" \
 		'camera light material plane'
 	animate --fps 5 "$WALK" | stage >staged
