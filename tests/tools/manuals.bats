@@ -50,11 +50,12 @@ run_examples() (
 	bash -e -o pipefail -x ../examples.sh </dev/null >../examples.out
 )
 
-@test "every program has a page with examples, and a line in pegbar(1)" {
+@test "every program has a page with examples, and a line in pegbar(1) and the README" {
 	diff <(programs | sort) <(basename -s .1 "$ROOT"/man/pegbar-*.1 | sed s/^pegbar-// | sort)
 	for program in $(programs); do
 		echo "$program"
 		grep -qx ".It Xr pegbar-$program 1" "$ROOT/man/pegbar.1"
+		grep -qF "(man/pegbar-$program.1)" "$ROOT/README.md"
 		[[ -n $(examples "$ROOT/man/pegbar-$program.1") ]]
 	done
 }

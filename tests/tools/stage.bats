@@ -109,7 +109,7 @@ walk_after_t_pose() {
 }
 
 @test "an animal stands on the floor with its sides told apart, by name or by shape" {
-	animate "$SAMPLES/skeletons/dog.scene" | tee given | measure
+	animate "$EXAMPLES/dog.scene" | tee given | measure
 	same "$(paint shin.L) $(paint elbow.R) $(paint tail1)" 'left right trunk'
 	every '$2 > -0.02 && $2 < 0.03 && $3 > 0.6 && $3 < 0.9'
 	sed -E 's/\.L/1/g; s/\.R/2/g; s/head/top/g; s/neck/n/g; s/tail/t/g; s/paw/p/g; s/toe/e/g' given |
@@ -119,9 +119,9 @@ walk_after_t_pose() {
 }
 
 @test "a hand's side is told by its thumb" {
-	stage "$SAMPLES/skeletons/hand.scene" >staged
+	stage "$EXAMPLES/hand.scene" >staged
 	same "$(paint wrist)" right
-	sed '/^joint wrist/s/$/ scale=-1,1,1/' "$SAMPLES/skeletons/hand.scene" | stage >staged
+	sed '/^joint wrist/s/$/ scale=-1,1,1/' "$EXAMPLES/hand.scene" | stage >staged
 	same "$(paint wrist)" left
 }
 
