@@ -18,8 +18,7 @@ struct census {
 static bool
 is_shape(const struct thing *node)
 {
-	return node->kind != KIND_NODE && node->kind != KIND_JOINT && node->kind != KIND_CAMERA &&
-	       node->kind != KIND_LIGHT && node->kind != KIND_PLANE;
+	return schema_is_shape(node->kind) || node->kind == KIND_INSTANCE;
 }
 
 /* Children come after their parents, so going backwards sums each tree from its leaves. */

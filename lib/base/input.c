@@ -60,12 +60,21 @@ read_some(struct input *input, unsigned char *bytes, size_t room, struct error *
 	return input->ended ? 0 : (size_t)count;
 }
 
+struct input
+input_borrow(void *bytes, size_t count, const char *name)
+{
+	unsigned char *start = bytes;
+
+	return (struct input){
+		.name = name, .fd = -1, .ended = true, .at = start, .end = start + count};
+}
+
 size_t
 input_peek(struct input *input, size_t count, struct error *err)
 {
 	size_t ready = (size_t)(input->end - input->at);
 
-	if (ready >= count)
+	if (ready >= count || input->ended)
 		return ready;
 	input->at = memmove(input->buffer, input->at, ready);
 	while (ready < count && !input->ended)
@@ -97,6 +106,18 @@ input_read(struct input *input, void *bytes, size_t count, struct error *err)
 		done += taken;
 	}
 	return done;
+}
+
+bool
+input_read_all(struct input *input, struct buffer *bytes, size_t limit, struct error *err)
+{
+	for (size_t count; (count = input_peek(input, 1, err)) > 0; input->at += count) {
+		if (count > limit - bytes->length)
+			return error_set(err, "%s: is over %zu MiB, which is the limit",
+			                 input->name, limit >> 20);
+		buffer_add(bytes, input->at, count);
+	}
+	return !error_failed(err) && buffer_check(bytes, err);
 }
 
 void

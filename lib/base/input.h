@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#include "base/error.h"
+#include "base/buffer.h"
 
 enum { INPUT_BUFFER = 1 << 16 };
 
@@ -23,6 +23,9 @@ bool input_open(struct input *input, const char *path, struct error *err);
 /* Takes over a descriptor, and closes it even on failure. */
 bool input_adopt(struct input *input, int fd, const char *name, struct error *err);
 
+/* Reads bytes that are in memory already. It needs no closing. */
+struct input input_borrow(void *bytes, size_t count, const char *name);
+
 /*
  * Waits until `count` bytes, at most INPUT_BUFFER, are ready at input->at. Returns how many are
  * ready, which is fewer only at the end of the input or after an error.
@@ -31,6 +34,9 @@ size_t input_peek(struct input *input, size_t count, struct error *err);
 
 /* Returns how many bytes were read: `count`, except at the end or after an error. */
 size_t input_read(struct input *input, void *bytes, size_t count, struct error *err);
+
+/* Adds all that is left to `bytes`. More than `limit` is an error. */
+bool input_read_all(struct input *input, struct buffer *bytes, size_t limit, struct error *err);
 
 /* The next byte, or -1. */
 static inline int

@@ -8,6 +8,8 @@ enum {
 	LIMIT_FRAMES = 1 << 24,
 	LIMIT_PARENT_DEPTH = 10000,
 	LIMIT_INCLUDE_DEPTH = 32,
-	LIMIT_PLACEMENTS = 1 << 24, /* nodes, counting every copy that instances make */
+	LIMIT_PLACEMENTS = 1 << 24,         /* nodes, counting every copy that instances make */
+	LIMIT_GENERATED_VERTICES = 1 << 26, /* of one patch or lathe */
+	LIMIT_TEXTURE_BYTES = 256 << 20,    /* of its file, so that packed it fits a line */
 	LIMIT_THREADS = 1024,
 };

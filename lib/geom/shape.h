@@ -16,10 +16,13 @@ struct rod {
 	double half_length, bottom, top;
 };
 
-/* Borrowed arrays of three numbers an item. */
+/* Borrowed arrays. Those after `faces` have an item a vertex, and may be NULL. */
 struct mesh {
-	const float *vertices, *normals; /* the normals may be NULL */
-	const uint32_t *faces;
+	const float *vertices; /* x, y, z */
+	const uint32_t *faces; /* three vertices each, anticlockwise from outside */
+	const float *normals;
+	const float *uvs;    /* u to the right and v up, from 0 to 1 across a picture */
+	const float *colors; /* linear RGB */
 	size_t vertex_count, face_count;
 	bool smooth;
 };

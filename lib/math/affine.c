@@ -33,3 +33,27 @@ affine_invert(const struct affine *map, struct affine *inverse)
 	                           {vec3_dot(a, back), vec3_dot(b, back), vec3_dot(c, back)}};
 	return factor != 0 && isfinite(factor) && isfinite(vec3_length(inverse->origin));
 }
+
+struct quat
+affine_rotation(const struct affine *map)
+{
+	const struct vec3 x = vec3_unit(map->x, vec3_axis(0)), y = vec3_across(x, map->y);
+
+	return quat_from_axes(x, y, vec3_cross(x, y));
+}
+
+struct affine
+affine_load_floats(const float numbers[12])
+{
+	return (struct affine){vec3_load_floats(numbers), vec3_load_floats(numbers + 3),
+	                       vec3_load_floats(numbers + 6), vec3_load_floats(numbers + 9)};
+}
+
+void
+affine_store_floats(float numbers[12], const struct affine *map)
+{
+	vec3_store_floats(numbers, map->x);
+	vec3_store_floats(numbers + 3, map->y);
+	vec3_store_floats(numbers + 6, map->z);
+	vec3_store_floats(numbers + 9, map->origin);
+}

@@ -29,3 +29,10 @@ struct affine affine_mul(const struct affine *a, const struct affine *b);
 
 /* False if the map flattens space, or is not finite. */
 bool affine_invert(const struct affine *map, struct affine *inverse);
+
+/* The rotation that is left when stretch and shear are taken out. A mirror is taken out of z. */
+struct quat affine_rotation(const struct affine *map);
+
+/* Twelve numbers: the three axes, and then the origin. */
+struct affine affine_load_floats(const float numbers[12]);
+void affine_store_floats(float numbers[12], const struct affine *map);

@@ -33,7 +33,8 @@ renderer_open(struct renderer *renderer, const struct renderer_params *params, s
 }
 
 static struct finish
-finish_of(const struct placement *placement)
+finish_of(const struct placement *placement, const struct shape *shape, textures *pictures,
+          struct error *err)
 {
 	static const struct thing plain = {.kind = KIND_MATERIAL};
 	const struct thing *material = placement->material ? placement->material : &plain;
@@ -48,27 +49,15 @@ finish_of(const struct placement *placement)
 		.fade = fade > 1e-12 ? (float)(1 / fade) : 0,
 	};
 
+	if (shape->type == SHAPE_MESH && shape->mesh.face_count > 0)
+		finish.mesh = shape->mesh;
+	if (thing_target(material, KEY_TEXTURE))
+		finish.texture =
+			textures_require(pictures, thing_target(material, KEY_TEXTURE), err);
 	vec3_store_floats(finish.color, thing_vector(material, KEY_COLOR));
 	vec3_store_floats(finish.checker_color, thing_vector(material, KEY_CHECKER_COLOR));
 	vec3_store_floats(finish.emit, thing_vector(material, KEY_EMIT));
 	return finish;
-}
-
-static uint64_t
-shape_stamp(const struct thing *node)
-{
-	uint64_t stamp = 0;
-
-	for (size_t i = 0; i < node->values.count; i++) {
-		const struct value *value = &node->values.items[i];
-		const enum key key = value->spec->key;
-
-		if ((key == KEY_VERTICES || key == KEY_FACES || key == KEY_NORMALS ||
-		     key == KEY_SMOOTH) &&
-		    value->stamp > stamp)
-			stamp = value->stamp;
-	}
-	return stamp;
 }
 
 /* Slides a plane's origin toward the anchor by whole repeats of its checker, to keep that sharp. */
@@ -79,7 +68,8 @@ bring_near(struct affine *plane, const struct placement *placement, struct vec3 
 		placement->material ? 2 * thing_real(placement->material, KEY_CHECKER) : 0;
 	struct affine inverse;
 
-	if (repeat == 0 || !affine_invert(plane, &inverse))
+	if (repeat == 0 || thing_target(placement->material, KEY_TEXTURE) ||
+	    !affine_invert(plane, &inverse))
 		return;
 	const struct vec3 local = affine_point(&inverse, anchor);
 	plane->origin = affine_point(plane, vec3(local.x - remainder(local.x, repeat), 0,
@@ -99,7 +89,7 @@ arrange_shapes(struct renderer *renderer, struct vec3 anchor, struct error *err)
 			.name = placement->node->name,
 			.id = placement->node->id,
 			.stamp = placement->stamp,
-			.shape_stamp = shape_stamp(placement->node),
+			.shape_stamp = placement->shape_stamp,
 
 			/* This depends on the stream alone, not on which frames were drawn. */
 			.moves = placement->stamp > TICK_FIRST_FRAME,
@@ -109,11 +99,13 @@ arrange_shapes(struct renderer *renderer, struct vec3 anchor, struct error *err)
 			bring_near(&item.world, placement, anchor);
 		if (placement_shape(placement, &item.shape) &&
 		    !(list_push(&renderer->items, item, err) &&
-		      list_push(&shot->finishes, finish_of(placement), err)))
+		      list_push(&shot->finishes,
+		                finish_of(placement, &item.shape, &renderer->pictures, err), err)))
 			return false;
 	}
-	return ray_world_update(shot->world, renderer->items.items, renderer->items.count, anchor,
-	                        err);
+	textures_sweep(&renderer->pictures);
+	return !error_failed(err) && ray_world_update(shot->world, renderer->items.items,
+	                                              renderer->items.count, anchor, err);
 }
 
 static void
@@ -146,10 +138,11 @@ renderer_draw(struct renderer *renderer, struct scene *scene, struct error *err)
 	struct shot *shot = &renderer->shot;
 	struct eye eye;
 
-	if (!placements_collect(&renderer->placed, scene, err) ||
+	if (!placements_list(&renderer->placed, scene, err) ||
 	    !viewfinder_follow(&renderer->finder, scene, &renderer->placed,
 	                       (double)shot->width / shot->height, &eye, err) ||
 	    !range_has(renderer->params.range, scene->frame) ||
+	    !placements_form(&renderer->placed, err) ||
 	    !lighting_collect(&shot->lighting, scene, &renderer->placed, &eye, err) ||
 	    !arrange_shapes(renderer, eye.anchor, err))
 		return false;
@@ -170,6 +163,7 @@ renderer_close(struct renderer *renderer)
 	ray_world_free(renderer->shot.world);
 	list_free(&renderer->shot.finishes);
 	list_free(&renderer->shot.lighting.lamps);
+	textures_free(&renderer->pictures);
 	list_free(&renderer->items);
 	list_free(&renderer->placed);
 	image_free(&renderer->picture);

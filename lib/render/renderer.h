@@ -18,6 +18,7 @@ struct renderer {
 
 	struct renderer_params params;
 	struct viewfinder finder;
+	textures pictures;
 	placements placed;
 	LIST(struct ray_item) items;
 	struct shot shot;

@@ -5,6 +5,7 @@
 #include "ray/world.h"
 #include "render/lighting.h"
 #include "render/pattern.h"
+#include "render/texture.h"
 
 /* The look of one item. */
 struct finish {
@@ -12,6 +13,9 @@ struct finish {
 	float checker; /* squares to a unit of length, or 0 */
 	float specular, roughness, metallic;
 	float fade; /* the inverse of a plane's `fade`, or 0 */
+
+	const struct texture *texture; /* or NULL */
+	struct mesh mesh;              /* zeroed for other shapes */
 };
 
 struct shot {

@@ -35,6 +35,11 @@ struct arrival {
 void surfaces_see(struct surfaces *surfaces, const struct shot *shot, const floats *x,
                   const floats *y, const ints *active, float blur);
 
+/* The factor that an item's texture and vertex colours put on its colour, where it was hit. */
+#define surface_tint SIMD(surface_tint)
+struct lanes3 surface_tint(const struct shot *shot, int item, const struct hits *hits,
+                           const struct landing *landing, const struct spots *spots, float blur);
+
 #define lamp_arrival SIMD(lamp_arrival)
 void lamp_arrival(struct arrival *arrival, const struct lamp *lamp, const struct spots *spots);
 

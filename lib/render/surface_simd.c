@@ -37,15 +37,18 @@ checker_color(const struct shot *shot, int item, const struct landing *landing,
 }
 
 static void
-paint(struct surfaces *own, const struct shot *shot, int item, const struct landing *landing,
-      float blur)
+paint(struct surfaces *own, const struct shot *shot, int item, const struct hits *hits,
+      const struct landing *landing, float blur)
 {
 	const struct finish *finish = &shot->finishes.items[item];
 	const float plain = 0.08f * finish->specular;
-	const struct lanes3 color = finish->checker > 0
-	                                    ? checker_color(shot, item, landing, &own->spots, blur)
-	                                    : lanes3_of(finish->color);
+	struct lanes3 color = finish->checker > 0
+	                              ? checker_color(shot, item, landing, &own->spots, blur)
+	                              : lanes3_of(finish->color);
 
+	if (finish->texture || finish->mesh.colors)
+		color = lanes3_mul(color,
+		                   surface_tint(shot, item, hits, landing, &own->spots, blur));
 	own->diffuse = lanes3_scale(color, lanes_of(1 - finish->metallic));
 	own->gloss = lanes3_mix(lanes3_of((const float[]){plain, plain, plain}), color,
 	                        lanes_of(finish->metallic));
@@ -131,7 +134,7 @@ surfaces_see(struct surfaces *surfaces, const struct shot *shot, const floats *x
 		own->distance = hits.distance;
 		ray_land(shot->world, item, &rays, &hits, &landing);
 		place(&own->spots, view, &rays, &landing, hits.distance, shrink);
-		paint(own, shot, item, &landing, blur);
+		paint(own, shot, item, &hits, &landing, blur);
 		if (is_mixed)
 			merge(surfaces, own, hits.item == item);
 		waiting &= hits.item != item;

@@ -51,8 +51,8 @@ frame_all(struct bounds box, const struct scene *scene, double aspect)
 }
 
 static bool
-find_eye(struct viewfinder *finder, const struct scene *scene, const placements *placed,
-         double aspect, struct eye *eye, struct error *err)
+find_eye(struct viewfinder *finder, const struct scene *scene, placements *placed, double aspect,
+         struct eye *eye, struct error *err)
 {
 	if (finder->name) {
 		const struct thing *camera = scene_require(scene, finder->name, err);
@@ -74,6 +74,8 @@ find_eye(struct viewfinder *finder, const struct scene *scene, const placements 
 		    (!first || placement->owner->id < first->owner->id))
 			first = placement;
 	}
+	if (!first && !placements_form(placed, err))
+		return false;
 	if (!first)
 		take_in_shapes(finder, scene, placed);
 	*eye = first ? eye_of(first->node, &first->world) : frame_all(finder->seen, scene, aspect);
@@ -81,7 +83,7 @@ find_eye(struct viewfinder *finder, const struct scene *scene, const placements 
 }
 
 bool
-viewfinder_follow(struct viewfinder *finder, const struct scene *scene, const placements *placed,
+viewfinder_follow(struct viewfinder *finder, const struct scene *scene, placements *placed,
                   double aspect, struct eye *eye, struct error *err)
 {
 	const double spacing = ANCHOR_SPACING * scene_metre(scene);

@@ -32,7 +32,7 @@ struct viewfinder {
  * Finds the camera, or for a scene with none makes one that holds all that has been seen so far.
  * Call it for every frame, drawn or not. `aspect` is the picture's.
  */
-bool viewfinder_follow(struct viewfinder *finder, const struct scene *scene,
-                       const placements *placed, double aspect, struct eye *eye, struct error *err);
+bool viewfinder_follow(struct viewfinder *finder, const struct scene *scene, placements *placed,
+                       double aspect, struct eye *eye, struct error *err);
 
 struct view view_from(const struct eye *eye, int width, int height);

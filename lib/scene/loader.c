@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "scene/settle.h"
+#include "scene/texture.h"
 
 /* Where a record comes from. */
 struct scope {
@@ -22,6 +23,49 @@ prefix_of(const struct scope *scope)
 	return scope->model ? scope->model->prefix : NULL;
 }
 
+/* The path of file=, from the folder of the file that holds it. It lives as long as the loader. */
+static const char *
+resolve_path(struct loader *loader, const struct scope *scope, struct error *err)
+{
+	const struct value *file = thing_find(&loader->parsed, KEY_FILE);
+
+	if (!file || !*file->text) {
+		error_set(err, "%s needs file=PATH", schema_kinds[scope->source->kind].name);
+		return NULL;
+	}
+	const char *holder = scope->source->input.name;
+	char *path = path_beside(path_is_descriptor(holder) ? "" : holder,
+	                         strcmp(file->text, "-") == 0 ? "./-" : file->text, err);
+	if (!path || !list_push(&loader->paths, path, err)) {
+		free(path);
+		return NULL;
+	}
+	if (access(path, F_OK) != 0) /* Perhaps it was typed on Windows. */
+		for (char *slash = path; (slash = strchr(slash, '\\'));)
+			*slash = '/';
+	return path;
+}
+
+/* Swaps a parsed texture's file= for the file's bytes. */
+static bool
+embed_texture(struct loader *loader, const struct scope *scope, struct error *err)
+{
+	const struct location where = scope->source->record.where;
+	struct value data = {.spec = schema_key(KIND_TEXTURE, KEY_DATA), .where = where};
+
+	if (!thing_find(&loader->parsed, KEY_FILE))
+		return true;
+	const char *path = resolve_path(loader, scope, err);
+	if (!path || !texture_read_file(&data.array, path, where, err))
+		return error_locate(err, where);
+	scene_unset(&loader->parsed, KEY_FILE);
+	scene_unset(&loader->parsed, KEY_DATA);
+	if (list_push(&loader->parsed.values, data, err))
+		return true;
+	value_free(&data);
+	return false;
+}
+
 /* Reads the record's fields into loader->parsed, as keys of this kind. */
 static bool
 parse_fields(struct loader *loader, const struct scope *scope, enum kind kind, struct error *err)
@@ -30,7 +74,8 @@ parse_fields(struct loader *loader, const struct scope *scope, enum kind kind, s
 
 	thing_clear(&loader->parsed);
 	loader->parsed.kind = kind;
-	return thing_parse(&loader->parsed, &scope->source->record, &options, err);
+	return thing_parse(&loader->parsed, &scope->source->record, &options, err) &&
+	       (kind != KIND_TEXTURE || embed_texture(loader, scope, err));
 }
 
 static bool
@@ -131,29 +176,6 @@ keep_as_note(struct loader *loader, const struct scope *scope, struct error *err
 		                 record->fields.items[i].value);
 	return notes_add(&loader->unchecked, scope->source->kind, record->where, prefix_of(scope),
 	                 &loader->line, err);
-}
-
-/* The path of file=, from the folder of the file that holds it. It lives as long as the loader. */
-static const char *
-resolve_path(struct loader *loader, const struct scope *scope, struct error *err)
-{
-	const struct value *file = thing_find(&loader->parsed, KEY_FILE);
-
-	if (!file || !*file->text) {
-		error_set(err, "%s needs file=PATH", schema_kinds[scope->source->kind].name);
-		return NULL;
-	}
-	const char *holder = scope->source->input.name;
-	char *path = path_beside(path_is_descriptor(holder) ? "" : holder,
-	                         strcmp(file->text, "-") == 0 ? "./-" : file->text, err);
-	if (!path || !list_push(&loader->paths, path, err)) {
-		free(path);
-		return NULL;
-	}
-	if (access(path, F_OK) != 0) /* Perhaps it was typed on Windows. */
-		for (char *slash = path; (slash = strchr(slash, '\\'));)
-			*slash = '/';
-	return path;
 }
 
 static bool

@@ -5,12 +5,14 @@
 #include "scene/scene.h"
 
 struct placement {
-	const struct thing *node;
+	struct thing *node;
 	const struct thing *owner;    /* the outermost instance that made this copy, or the node */
 	const struct thing *material; /* its own or the nearest above it; NULL if there is none */
 	struct affine world;
-	uint64_t stamp; /* the latest change to anything that placed it */
-	size_t serial;  /* its place in the list as collected */
+	uint64_t stamp;          /* the latest change to anything that placed or shaped it */
+	uint64_t shape_stamp;    /* to anything that shaped it */
+	const struct form *form; /* of a shape that is generated, deformed or textured; else NULL */
+	size_t serial;           /* its place in the list as collected */
 	bool is_copy;
 	bool material_is_imposed; /* by the node itself, so it outranks that of its original */
 };
@@ -19,7 +21,13 @@ struct placement {
 typedef LIST(struct placement) placements;
 
 /* Poses a settled scene and lists it, parents first. */
+bool placements_list(placements *list, struct scene *scene, struct error *err);
+
+/* Then evaluates the forms, which may take long. */
+bool placements_form(placements *list, struct error *err);
+
+/* Both of those. */
 bool placements_collect(placements *list, struct scene *scene, struct error *err);
 
-/* The geometry of a sphere, box, capsule, cylinder, plane or mesh; false for other nodes. */
+/* The geometry of a shape or a plane, once formed; false for other nodes. */
 bool placement_shape(const struct placement *placement, struct shape *shape);

@@ -1,10 +1,25 @@
 #include "scene/pose.h"
 
 static double
-within_limits(const struct thing *joint, enum key key)
+within_limits(const struct thing *joint, double value)
 {
-	return clamp(thing_real(joint, key), thing_real_or(joint, KEY_MIN, -INFINITY),
+	return clamp(value, thing_real_or(joint, KEY_MIN, -INFINITY),
 	             thing_real_or(joint, KEY_MAX, INFINITY));
+}
+
+/* A hinge's angle or a slider's slide. */
+static double
+joint_value(const struct thing *joint)
+{
+	const struct thing *leader = thing_target(joint, KEY_MIMIC);
+	const struct thing *driven = leader && leader->kind == KIND_JOINT ? leader : joint;
+	const double value = thing_real(
+		driven, thing_int(driven, KEY_TYPE) == JOINT_SLIDER ? KEY_SLIDE : KEY_ANGLE);
+
+	if (driven == joint)
+		return within_limits(joint, value);
+	return within_limits(joint, within_limits(leader, value) * thing_real(joint, KEY_RATIO) +
+	                                    thing_real(joint, KEY_OFFSET));
 }
 
 static void
@@ -16,10 +31,9 @@ move_joint(const struct thing *joint, struct vec3 *position, struct quat *rotati
 		return;
 	const struct vec3 axis = vec3_unit(thing_vector(joint, KEY_AXIS), vec3(1, 0, 0));
 	if (type == JOINT_HINGE)
-		*rotation = quat_mul(*rotation, quat_about(axis, within_limits(joint, KEY_ANGLE)));
+		*rotation = quat_mul(*rotation, quat_about(axis, joint_value(joint)));
 	else
-		*position = vec3_step(*position, quat_rotate(*rotation, axis),
-		                      within_limits(joint, KEY_SLIDE));
+		*position = vec3_step(*position, quat_rotate(*rotation, axis), joint_value(joint));
 }
 
 /* `up` is the world's, seen from the parent, so that an aimed camera stays upright. */
@@ -48,7 +62,9 @@ pose_node(struct thing *node, const struct pose *above, struct vec3 up)
 	pose->local = affine_compose(position, rotation, thing_vector(node, KEY_SCALE));
 	pose->world = affine_mul(&above->world, &pose->local);
 	pose->turn = quat_mul(above->turn, rotation);
-	pose->stamp = node->stamp > above->stamp ? node->stamp : above->stamp;
+	pose->stamp = stamp_later(node->stamp, above->stamp);
+	if (thing_target(node, KEY_MIMIC))
+		pose->stamp = stamp_later(pose->stamp, thing_target(node, KEY_MIMIC)->stamp);
 	pose->visible = above->visible && thing_int(node, KEY_VISIBLE);
 }
 
@@ -62,7 +78,7 @@ scene_pose(struct scene *scene)
 	for (size_t i = 0; i < scene->nodes.count; i++) {
 		struct thing *node = scene->nodes.items[i];
 
-		if (!node->pose_stale)
+		if (!node->pose_stale && !thing_target(node, KEY_MIMIC))
 			continue;
 		pose_node(node, node->parent ? &node->parent->pose : &origin, up);
 		node->pose_stale = false;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "scene/form.h"
 #include "scene/pose.h"
 
 static void
@@ -52,11 +53,14 @@ static bool
 write_vertices(struct probe *probe, const struct scene *scene, const struct placement *placed,
                size_t *index, struct error *err)
 {
-	const struct array *vertices = thing_array(placed->node, KEY_VERTICES);
+	struct shape shape;
 
-	for (size_t i = 0; i < vertices->count; i += 3) {
+	if (!(placed->node->kind == KIND_MESH || form_is_needed(placed->node)) ||
+	    !placement_shape(placed, &shape))
+		return true;
+	for (size_t i = 0; i < shape.mesh.vertex_count; i++) {
 		const struct vec3 at =
-			affine_point(&placed->world, vec3_load_floats(vertices->reals + i));
+			affine_point(&placed->world, vec3_load_floats(shape.mesh.vertices + 3 * i));
 
 		buffer_add_number(&probe->text, (double)scene->frame);
 		add_name(&probe->text, placed->owner->name);

@@ -172,63 +172,9 @@ scene_set(struct scene *scene, struct thing *thing, struct value *value, struct 
 
 	slot->stamp = thing->stamp = scene->tick;
 	thing->pose_stale = true;
-	if (slot->spec->type == VALUE_NODE || slot->spec->type == VALUE_MATERIAL ||
-	    thing == &scene->world)
+	if (schema_is_link(slot->spec->type) || thing == &scene->world)
 		scene->links_stale = true;
 	return true;
-}
-
-bool
-scene_set_numbers(struct scene *scene, struct thing *thing, enum key key, const double *numbers,
-                  struct error *err)
-{
-	if (error_failed(err))
-		return false;
-	struct value value = {.spec = schema_key(thing->kind, key)};
-	memcpy(value.numbers, numbers, schema_width(value.spec->type) * sizeof *numbers);
-	return scene_set(scene, thing, &value, err);
-}
-
-bool
-scene_set_real(struct scene *scene, struct thing *thing, enum key key, double number,
-               struct error *err)
-{
-	return scene_set_numbers(scene, thing, key, (const double[]){number, number, number}, err);
-}
-
-bool
-scene_set_vector(struct scene *scene, struct thing *thing, enum key key, struct vec3 vector,
-                 struct error *err)
-{
-	return scene_set_numbers(scene, thing, key, (const double[]){vector.x, vector.y, vector.z},
-	                         err);
-}
-
-bool
-scene_set_quat(struct scene *scene, struct thing *thing, struct quat rotation, struct error *err)
-{
-	double numbers[4];
-
-	quat_store(numbers, rotation);
-	return scene_set_numbers(scene, thing, KEY_QUAT, numbers, err);
-}
-
-bool
-scene_set_rate(struct scene *scene, struct rate rate, struct error *err)
-{
-	return scene_set_numbers(scene, &scene->clip, KEY_FPS,
-	                         (const double[]){(double)rate.frames, (double)rate.seconds}, err);
-}
-
-bool
-scene_set_target(struct scene *scene, struct thing *thing, enum key key, const struct thing *target,
-                 struct error *err)
-{
-	if (error_failed(err))
-		return false;
-	struct value value = {.spec = schema_key(thing->kind, key),
-	                      .text = memory_copy_text(target->name, err)};
-	return value.text && scene_set(scene, thing, &value, err);
 }
 
 void

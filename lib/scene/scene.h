@@ -78,6 +78,20 @@ bool scene_set_quat(struct scene *scene, struct thing *thing, struct quat rotati
 bool scene_set_rate(struct scene *scene, struct rate rate, struct error *err);
 bool scene_set_target(struct scene *scene, struct thing *thing, enum key key,
                       const struct thing *target, struct error *err);
+bool scene_set_targets(struct scene *scene, struct thing *thing, enum key key,
+                       const struct thing *const *targets, size_t count, struct error *err);
+
+/* Takes the array over, leaving it zeroed, even on failure. */
+bool scene_set_array(struct scene *scene, struct thing *thing, enum key key, struct array *array,
+                     struct error *err);
+
+/* These copy `count` items. Bytes are for a texture's `data`. */
+bool scene_set_reals(struct scene *scene, struct thing *thing, enum key key, const float *items,
+                     size_t count, struct error *err);
+bool scene_set_indices(struct scene *scene, struct thing *thing, enum key key,
+                       const uint32_t *items, size_t count, struct error *err);
+bool scene_set_bytes(struct scene *scene, struct thing *thing, enum key key, const void *bytes,
+                     size_t count, struct error *err);
 
 /* Forgets a key. No record says that, so it is for the declarations only. */
 void scene_unset(struct thing *thing, enum key key);

@@ -95,6 +95,24 @@ schema_is_orientation(enum key key)
 	return key == KEY_QUAT || key == KEY_ROT || key == KEY_LOOK || key == KEY_DIR;
 }
 
+bool
+schema_is_link(enum value_type type)
+{
+	return type >= VALUE_NODE && type <= VALUE_NODES;
+}
+
+bool
+schema_is_shape(enum kind kind)
+{
+	return kind >= KIND_SPHERE && kind <= KIND_LATHE && kind != KIND_PLANE;
+}
+
+bool
+schema_is_deformer(enum kind kind)
+{
+	return kind >= KIND_MORPH && kind <= KIND_SKIN;
+}
+
 void
 schema_describe(const struct key_spec *spec, struct buffer *text)
 {
@@ -110,6 +128,8 @@ schema_describe(const struct key_spec *spec, struct buffer *text)
 		[VALUE_RATE] = RATE_FORMS,
 		[VALUE_NODE] = "a node's name",
 		[VALUE_MATERIAL] = "a material's name",
+		[VALUE_TEXTURE] = "a texture's name",
+		[VALUE_NODES] = "names of nodes",
 		[VALUE_TEXT] = "text",
 		[VALUE_REALS] = "an array of numbers",
 		[VALUE_INDICES] = "an array of indices",

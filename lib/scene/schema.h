@@ -14,11 +14,21 @@ enum kind {
 	KIND_CYLINDER,
 	KIND_PLANE,
 	KIND_MESH,
+	KIND_PATCH,
+	KIND_LATHE,
 	KIND_INSTANCE,
 	KIND_CAMERA,
 	KIND_LIGHT,
 	KIND_JOINT,
+	/* Nodes that deform the shapes at and under their parent */
+	KIND_MORPH,
+	KIND_TWIST,
+	KIND_TAPER,
+	KIND_BEND,
+	KIND_LATTICE,
+	KIND_SKIN,
 	/* Other things */
+	KIND_TEXTURE,
 	KIND_MATERIAL,
 	KIND_WORLD,
 	KIND_CLIP,
@@ -42,38 +52,54 @@ enum key {
 	KEY_ANGLE,
 	KEY_ASPECT,
 	KEY_AXIS,
+	KEY_BIND,
 	KEY_BLEND,
+	KEY_BONES,
 	KEY_CHECKER,
 	KEY_CHECKER_COLOR,
 	KEY_COLOR,
+	KEY_COLORS,
 	KEY_CONE,
 	KEY_CUT,
+	KEY_DATA,
 	KEY_DIR,
 	KEY_EMIT,
 	KEY_FACES,
+	KEY_FACTOR,
 	KEY_FADE,
 	KEY_FILE,
 	KEY_FOV,
 	KEY_FPS,
 	KEY_FRAMES,
+	KEY_GRID,
 	KEY_GROUND,
 	KEY_HORIZON,
+	KEY_INDICES,
 	KEY_INTERP,
+	KEY_JOINTS,
 	KEY_LENGTH,
 	KEY_LOOK,
 	KEY_MATERIAL,
 	KEY_MAX,
 	KEY_METALLIC,
+	KEY_METHOD,
+	KEY_MIMIC,
 	KEY_MIN,
 	KEY_NORMALS,
 	KEY_OF,
+	KEY_OFFSET,
+	KEY_OFFSETS,
+	KEY_OPACITY,
 	KEY_ORDER,
 	KEY_PARENT,
+	KEY_POINTS,
 	KEY_POS,
 	KEY_POWER,
 	KEY_QUAT,
 	KEY_RADIUS,
+	KEY_RATIO,
 	KEY_REACH,
+	KEY_ROOT,
 	KEY_ROT,
 	KEY_ROUGHNESS,
 	KEY_SCALE,
@@ -84,14 +110,20 @@ enum key {
 	KEY_SOFTNESS,
 	KEY_SPECULAR,
 	KEY_START,
+	KEY_STEPS,
 	KEY_TAPER,
+	KEY_TEXTURE,
 	KEY_TIME,
 	KEY_TIMES,
 	KEY_TYPE,
 	KEY_UNIT,
 	KEY_UP,
+	KEY_UVS,
 	KEY_VERTICES,
 	KEY_VISIBLE,
+	KEY_WEIGHT,
+	KEY_WEIGHTS,
+	KEY_WRAP,
 	KEY_USER, /* any key that starts with x- */
 };
 
@@ -108,6 +140,8 @@ enum value_type {
 	VALUE_RATE,
 	VALUE_NODE,     /* the name of a node */
 	VALUE_MATERIAL, /* the name of a material */
+	VALUE_TEXTURE,  /* the name of a texture */
+	VALUE_NODES,    /* names joined by commas: see scene/name_list.h */
 	VALUE_TEXT,
 	VALUE_REALS,
 	VALUE_INDICES,
@@ -117,6 +151,8 @@ enum value_type {
 enum up_axis { UP_UNKNOWN = -1, UP_Y, UP_Z };
 enum light_type { LIGHT_SUN, LIGHT_POINT, LIGHT_SPOT, LIGHT_SKY };
 enum joint_type { JOINT_BALL, JOINT_SADDLE, JOINT_HINGE, JOINT_SLIDER, JOINT_FIXED };
+enum skin_method { SKIN_LINEAR, SKIN_DUAL };
+enum texture_wrap { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR };
 enum interp { INTERP_STEP, INTERP_LINEAR, INTERP_SMOOTH };
 
 extern const char *const up_axis_names[];
@@ -162,6 +198,14 @@ size_t schema_width(enum value_type type);
 
 /* quat, rot, look and dir all say which way a node points, so each replaces the others. */
 bool schema_is_orientation(enum key key);
+
+/* Whether values of this type name other things. */
+bool schema_is_link(enum value_type type);
+
+/* Whether this is a solid, a mesh or a surface: anything with a bounded geometry of its own. */
+bool schema_is_shape(enum kind kind);
+
+bool schema_is_deformer(enum kind kind);
 
 /* Adds what the key accepts, such as "a number from 0 to 1". */
 void schema_describe(const struct key_spec *spec, struct buffer *text);

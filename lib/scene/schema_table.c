@@ -1,4 +1,4 @@
-/* The table itself. pegbar-scene(5) says what each key means, and a test holds it to this. */
+/* The table itself. The manuals in section 5 say what each key means; a test holds them to it. */
 #include <math.h>
 
 #include "base/limits.h"
@@ -16,6 +16,8 @@ const char *const euler_order_names[] = {"xyz", "xzy", "yxz", "yzx", "zxy", "zyx
                                          "xzx", "yxy", "yzy", "zxz", "zyz", NULL};
 static const char *const light_types[] = {"sun", "point", "spot", "sky", NULL};
 static const char *const joint_types[] = {"ball", "saddle", "hinge", "slider", "fixed", NULL};
+static const char *const skin_methods[] = {"linear", "dual", NULL};
+static const char *const wraps[] = {"repeat", "clamp", "mirror", NULL};
 static const char *const interps[] = {"step", "linear", "smooth", NULL};
 
 /* clang-format off */
@@ -60,6 +62,25 @@ static const struct key_spec mesh_keys[] = {
 	{"faces",    KEY_FACES,    VALUE_INDICES, NULL,   ANY,  {NONE}, NULL},
 	{"normals",  KEY_NORMALS,  VALUE_REALS,   NULL,   ANY,  {NONE}, NULL},
 	{"smooth",   KEY_SMOOTH,   VALUE_FLAG,    NULL,   0, 1, {0},    NULL},
+	{"uvs",      KEY_UVS,      VALUE_REALS,   NULL,   ANY,  {NONE}, NULL},
+	{"colors",   KEY_COLORS,   VALUE_REALS,   NULL,   ANY,  {NONE}, NULL},
+	{"bones",    KEY_BONES,    VALUE_INDICES, NULL,   ANY,  {NONE}, NULL},
+	{"weights",  KEY_WEIGHTS,  VALUE_REALS,   NULL,   ANY,  {NONE}, NULL},
+	{0},
+};
+
+static const struct key_spec patch_keys[] = {
+	{"points",  KEY_POINTS,  VALUE_REALS,   LENGTH, ANY,     {NONE}, NULL},
+	{"indices", KEY_INDICES, VALUE_INDICES, NULL,   ANY,     {NONE}, NULL},
+	{"steps",   KEY_STEPS,   VALUE_INTEGER, NULL,   1, 1024, {16},   NULL},
+	{0},
+};
+
+static const struct key_spec lathe_keys[] = {
+	{"points", KEY_POINTS, VALUE_REALS,   LENGTH,    ANY,     {NONE}, NULL},
+	{"angle",  KEY_ANGLE,  VALUE_REAL,    "degrees", 0, 360,  {360},  NULL},
+	{"smooth", KEY_SMOOTH, VALUE_FLAG,    NULL,      0, 1,    {0},    NULL},
+	{"steps",  KEY_STEPS,  VALUE_INTEGER, NULL,      3, 4096, {64},   NULL},
 	{0},
 };
 
@@ -91,23 +112,74 @@ static const struct key_spec light_keys[] = {
 };
 
 static const struct key_spec joint_keys[] = {
-	{"type",  KEY_TYPE,  VALUE_WORD,      NULL,      ANY, {JOINT_BALL}, joint_types},
-	{"axis",  KEY_AXIS,  VALUE_DIRECTION, NULL,      ANY, {1, 0, 0},    NULL},
-	{"angle", KEY_ANGLE, VALUE_REAL,      "degrees", ANY, {0},          NULL},
-	{"slide", KEY_SLIDE, VALUE_REAL,      LENGTH,    ANY, {0},          NULL},
-	{"min",   KEY_MIN,   VALUE_REAL,      NULL,      ANY, {NONE},       NULL},
-	{"max",   KEY_MAX,   VALUE_REAL,      NULL,      ANY, {NONE},       NULL},
+	{"type",   KEY_TYPE,   VALUE_WORD,      NULL,      ANY, {JOINT_BALL}, joint_types},
+	{"axis",   KEY_AXIS,   VALUE_DIRECTION, NULL,      ANY, {1, 0, 0},    NULL},
+	{"angle",  KEY_ANGLE,  VALUE_REAL,      "degrees", ANY, {0},          NULL},
+	{"slide",  KEY_SLIDE,  VALUE_REAL,      LENGTH,    ANY, {0},          NULL},
+	{"min",    KEY_MIN,    VALUE_REAL,      NULL,      ANY, {NONE},       NULL},
+	{"max",    KEY_MAX,    VALUE_REAL,      NULL,      ANY, {NONE},       NULL},
+	{"mimic",  KEY_MIMIC,  VALUE_NODE,      NULL,      ANY, {NONE},       NULL},
+	{"ratio",  KEY_RATIO,  VALUE_REAL,      NULL,      ANY, {1},          NULL},
+	{"offset", KEY_OFFSET, VALUE_REAL,      NULL,      ANY, {0},          NULL},
+	{0},
+};
+
+static const struct key_spec morph_keys[] = {
+	{"weight",  KEY_WEIGHT,  VALUE_REAL,    NULL,   ANY, {0},    NULL},
+	{"offsets", KEY_OFFSETS, VALUE_REALS,   LENGTH, ANY, {NONE}, NULL},
+	{"normals", KEY_NORMALS, VALUE_REALS,   NULL,   ANY, {NONE}, NULL},
+	{"indices", KEY_INDICES, VALUE_INDICES, NULL,   ANY, {NONE}, NULL},
+	{0},
+};
+
+static const struct key_spec turn_keys[] = {
+	{"angle", KEY_ANGLE, VALUE_REAL, "degrees", ANY, {0},    NULL},
+	{"min",   KEY_MIN,   VALUE_REAL, LENGTH,    ANY, {NONE}, NULL},
+	{"max",   KEY_MAX,   VALUE_REAL, LENGTH,    ANY, {NONE}, NULL},
+	{0},
+};
+
+static const struct key_spec taper_keys[] = {
+	{"factor", KEY_FACTOR, VALUE_REAL, NULL,   FROM(0), {1},    NULL},
+	{"min",    KEY_MIN,    VALUE_REAL, LENGTH, ANY,     {NONE}, NULL},
+	{"max",    KEY_MAX,    VALUE_REAL, LENGTH, ANY,     {NONE}, NULL},
+	{0},
+};
+
+static const struct key_spec lattice_keys[] = {
+	{"grid",    KEY_GRID,    VALUE_SIZE,  NULL,   2, 16,   {2, 2, 2}, NULL},
+	{"offsets", KEY_OFFSETS, VALUE_REALS, LENGTH, ANY,     {NONE},    NULL},
+	{"min",     KEY_MIN,     VALUE_SIZE,  LENGTH, ANY,     {NONE},    NULL},
+	{"max",     KEY_MAX,     VALUE_SIZE,  LENGTH, ANY,     {NONE},    NULL},
+	{0},
+};
+
+static const struct key_spec skin_keys[] = {
+	{"joints", KEY_JOINTS, VALUE_NODES, NULL, ANY, {NONE},        NULL},
+	{"root",   KEY_ROOT,   VALUE_NODE,  NULL, ANY, {NONE},        NULL},
+	{"bind",   KEY_BIND,   VALUE_REALS, NULL, ANY, {NONE},        NULL},
+	{"method", KEY_METHOD, VALUE_WORD,  NULL, ANY, {SKIN_LINEAR}, skin_methods},
+	{0},
+};
+
+static const struct key_spec texture_keys[] = {
+	{"file",   KEY_FILE,   VALUE_TEXT,    NULL, ANY,  {NONE},        NULL},
+	{"data",   KEY_DATA,   VALUE_INDICES, NULL, ANY,  {NONE},        NULL},
+	{"wrap",   KEY_WRAP,   VALUE_WORD,    NULL, ANY,  {WRAP_REPEAT}, wraps},
+	{"smooth", KEY_SMOOTH, VALUE_FLAG,    NULL, 0, 1, {1},           NULL},
 	{0},
 };
 
 static const struct key_spec material_keys[] = {
-	{"color",         KEY_COLOR,         VALUE_COLOR, NULL,   FROM(0), {0.8, 0.8, 0.8}, NULL},
-	{"specular",      KEY_SPECULAR,      VALUE_REAL,  NULL,   0, 1,    {0.5},           NULL},
-	{"roughness",     KEY_ROUGHNESS,     VALUE_REAL,  NULL,   0, 1,    {0.5},           NULL},
-	{"metallic",      KEY_METALLIC,      VALUE_REAL,  NULL,   0, 1,    {0},             NULL},
-	{"emit",          KEY_EMIT,          VALUE_COLOR, NULL,   FROM(0), {0, 0, 0},       NULL},
-	{"checker",       KEY_CHECKER,       VALUE_REAL,  LENGTH, FROM(0), {0},             NULL},
-	{"checker-color", KEY_CHECKER_COLOR, VALUE_COLOR, NULL,   FROM(0), {0.2, 0.2, 0.2}, NULL},
+	{"color",         KEY_COLOR,         VALUE_COLOR,   NULL,   FROM(0), {0.8, 0.8, 0.8}, NULL},
+	{"specular",      KEY_SPECULAR,      VALUE_REAL,    NULL,   0, 1,    {0.5},           NULL},
+	{"roughness",     KEY_ROUGHNESS,     VALUE_REAL,    NULL,   0, 1,    {0.5},           NULL},
+	{"metallic",      KEY_METALLIC,      VALUE_REAL,    NULL,   0, 1,    {0},             NULL},
+	{"emit",          KEY_EMIT,          VALUE_COLOR,   NULL,   FROM(0), {0, 0, 0},       NULL},
+	{"checker",       KEY_CHECKER,       VALUE_REAL,    LENGTH, FROM(0), {0},             NULL},
+	{"checker-color", KEY_CHECKER_COLOR, VALUE_COLOR,   NULL,   FROM(0), {0.2, 0.2, 0.2}, NULL},
+	{"texture",       KEY_TEXTURE,       VALUE_TEXTURE, NULL,   ANY,     {NONE},          NULL},
+	{"opacity",       KEY_OPACITY,       VALUE_REAL,    NULL,   0, 1,    {1},             NULL},
 	{0},
 };
 
@@ -161,10 +233,19 @@ const struct kind_spec schema_kinds[KIND_USER] = {
 	[KIND_CYLINDER] = {"cylinder", true,  true,  rod_keys},
 	[KIND_PLANE]    = {"plane",    true,  true,  plane_keys},
 	[KIND_MESH]     = {"mesh",     true,  true,  mesh_keys},
+	[KIND_PATCH]    = {"patch",    true,  true,  patch_keys},
+	[KIND_LATHE]    = {"lathe",    true,  true,  lathe_keys},
 	[KIND_INSTANCE] = {"instance", true,  true,  instance_keys},
 	[KIND_CAMERA]   = {"camera",   true,  true,  camera_keys},
 	[KIND_LIGHT]    = {"light",    true,  true,  light_keys},
 	[KIND_JOINT]    = {"joint",    true,  true,  joint_keys},
+	[KIND_MORPH]    = {"morph",    true,  true,  morph_keys},
+	[KIND_TWIST]    = {"twist",    true,  true,  turn_keys},
+	[KIND_TAPER]    = {"taper",    true,  true,  taper_keys},
+	[KIND_BEND]     = {"bend",     true,  true,  turn_keys},
+	[KIND_LATTICE]  = {"lattice",  true,  true,  lattice_keys},
+	[KIND_SKIN]     = {"skin",     true,  true,  skin_keys},
+	[KIND_TEXTURE]  = {"texture",  true,  false, texture_keys},
 	[KIND_MATERIAL] = {"material", true,  false, material_keys},
 	[KIND_WORLD]    = {"world",    false, false, world_keys},
 	[KIND_CLIP]     = {"clip",     false, false, clip_keys},

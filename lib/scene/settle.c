@@ -1,5 +1,8 @@
 #include "scene/settle.h"
 
+#include "scene/binding.h"
+#include "scene/check.h"
+#include "scene/name_list.h"
 #include "scene/order.h"
 
 static void
@@ -59,17 +62,43 @@ drop_orphans(struct scene *scene, struct error *err)
 	return !error_failed(err);
 }
 
+static struct thing *
+find_target(const struct scene *scene, enum value_type type, const char *name, struct error *err)
+{
+	const enum kind wanted = type == VALUE_MATERIAL  ? KIND_MATERIAL
+	                         : type == VALUE_TEXTURE ? KIND_TEXTURE
+	                                                 : KIND_NODE;
+	struct thing *target = scene_require(scene, name, err);
+
+	if (target && (wanted == KIND_NODE ? !thing_is_node(target) : target->kind != wanted))
+		error_set(err, "\"%.60s\" is a %s, not a %s", name, schema_kinds[target->kind].name,
+		          schema_kinds[wanted].name);
+	return target;
+}
+
+static void
+find_targets(const struct scene *scene, struct value *value, struct error *err)
+{
+	struct buffer name = {0};
+	size_t count = 0;
+
+	free(value->targets);
+	value->targets = memory_new(name_list_count(value->text) + 1, sizeof(struct thing *), err);
+	for (const char *rest = value->text; !error_failed(err) && name_list_next(&rest, &name);)
+		value->targets[count++] = find_target(scene, VALUE_NODE, buffer_text(&name), err);
+	buffer_free(&name);
+}
+
 static bool
 resolve(const struct scene *scene, const struct thing *thing, struct value *value,
         struct error *err)
 {
-	const bool wants_node = value->spec->type == VALUE_NODE;
-
-	value->target = *value->text ? scene_require(scene, value->text, err) : NULL;
-	if (value->target &&
-	    (wants_node ? !thing_is_node(value->target) : value->target->kind != KIND_MATERIAL))
-		error_set(err, "\"%.60s\" is a %s, not a %s", value->text,
-		          schema_kinds[value->target->kind].name, wants_node ? "node" : "material");
+	if (value->spec->type == VALUE_NODES)
+		find_targets(scene, value, err);
+	else
+		value->target = *value->text
+		                        ? find_target(scene, value->spec->type, value->text, err)
+		                        : NULL;
 	return !error_failed(err) ||
 	       error_prefix(err, value->where, "%s= on \"%.60s\": ", value->spec->name,
 	                    thing->name);
@@ -83,10 +112,8 @@ link_things(struct scene *scene, struct error *err)
 
 		for (size_t j = 0; j < thing->values.count; j++) {
 			struct value *value = &thing->values.items[j];
-			const enum value_type type = value->spec->type;
 
-			if ((type == VALUE_NODE || type == VALUE_MATERIAL) &&
-			    !resolve(scene, thing, value, err))
+			if (schema_is_link(value->spec->type) && !resolve(scene, thing, value, err))
 				return false;
 		}
 		thing->index = i;
@@ -110,14 +137,33 @@ relink(struct scene *scene, struct error *err)
 		return false;
 	scene_sweep(scene);
 	scene->links_stale = !(link_things(scene, err) && scene_order_nodes(scene, err));
-	return !scene->links_stale;
+	if (scene->links_stale)
+		return false;
+	binding_link(scene);
+	return true;
+}
+
+static bool
+complete_deformers(struct scene *scene, struct error *err)
+{
+	for (size_t i = 0; i < scene->things.count; i++) {
+		struct thing *thing = scene->things.items[i];
+
+		if (thing->stamp == scene->tick && schema_is_deformer(thing->kind) &&
+		    !binding_complete(scene, thing, err))
+			return false;
+	}
+	return true;
 }
 
 bool
 scene_settle(struct scene *scene, struct error *err)
 {
-	if (error_failed(err) || (scene->links_stale && !relink(scene, err)))
-		return false;
+	do {
+		if (error_failed(err) || (scene->links_stale && !relink(scene, err)) ||
+		    !complete_deformers(scene, err))
+			return false;
+	} while (scene->links_stale);
 	for (size_t i = 0; i < scene->things.count; i++)
 		if (scene->things.items[i]->stamp == scene->tick &&
 		    !thing_check(scene->things.items[i], err))

@@ -1,5 +1,7 @@
 #include "scene/thing.h"
 
+#include "scene/form.h"
+
 const struct value *
 thing_find(const struct thing *thing, enum key key)
 {
@@ -60,12 +62,30 @@ thing_array(const struct thing *thing, enum key key)
 	return value ? &value->array : &empty;
 }
 
+const float *
+thing_reals(const struct thing *thing, enum key key)
+{
+	const struct array *array = thing_array(thing, key);
+
+	return array->count > 0 ? array->reals : NULL;
+}
+
 struct thing *
 thing_target(const struct thing *thing, enum key key)
 {
 	const struct value *value = thing_find(thing, key);
 
 	return value ? value->target : NULL;
+}
+
+struct thing *const *
+thing_targets(const struct thing *thing, enum key key, size_t *count)
+{
+	const struct value *value = thing_find(thing, key);
+
+	for (*count = 0; value && value->targets && value->targets[*count];)
+		++*count;
+	return value ? value->targets : NULL;
 }
 
 struct quat
@@ -125,84 +145,6 @@ thing_parse(struct thing *thing, const struct record *record, const struct value
 	return true;
 }
 
-/* The line of the latest change, which is the one that broke the thing. */
-static struct location
-last_change(const struct thing *thing)
-{
-	struct location latest = NOWHERE;
-
-	for (size_t i = 0; i < thing->values.count; i++) {
-		const struct value *value = &thing->values.items[i];
-
-		if (value->stamp == thing->stamp && value->where.line > latest.line)
-			latest = value->where;
-	}
-	return latest.file ? latest : thing->where;
-}
-
-static bool
-arrays_changed(const struct thing *thing)
-{
-	for (size_t i = 0; i < thing->values.count; i++)
-		if (thing->values.items[i].stamp == thing->stamp &&
-		    thing->values.items[i].spec->type >= VALUE_REALS)
-			return true;
-	return false;
-}
-
-static bool
-check_mesh(const struct thing *mesh, struct error *err)
-{
-	const struct array *vertices = thing_array(mesh, KEY_VERTICES),
-			   *faces = thing_array(mesh, KEY_FACES);
-	const size_t normals = thing_array(mesh, KEY_NORMALS)->count;
-
-	if (vertices->count % 3 != 0)
-		return error_set(err, "vertices holds %zu numbers, not three for each vertex",
-		                 vertices->count);
-	if (faces->count % 3 != 0)
-		return error_set(err, "faces holds %zu numbers, not three for each triangle",
-		                 faces->count);
-	if (normals != 0 && normals != vertices->count)
-		return error_set(err, "normals holds %zu numbers, but vertices holds %zu", normals,
-		                 vertices->count);
-	for (size_t i = 0; faces->indices && i < faces->count; i++)
-		if (faces->indices[i] >= vertices->count / 3)
-			return error_set(
-				err,
-				"faces names vertex %u, but there are only %zu, counted from 0",
-				faces->indices[i], vertices->count / 3);
-	for (size_t i = 0; i < mesh->values.count; i++)
-		if (!value_check_array(&mesh->values.items[i], err))
-			return false;
-	return true;
-}
-
-static bool
-check_kind(const struct thing *thing, struct error *err)
-{
-	switch (thing->kind) {
-	case KIND_MESH:
-		return !arrays_changed(thing) || check_mesh(thing, err);
-	case KIND_INSTANCE:
-		return thing_target(thing, KEY_OF) || error_set(err, "it needs of=NAME");
-	case KIND_JOINT:
-		return thing_real_or(thing, KEY_MIN, -INFINITY) <=
-		               thing_real_or(thing, KEY_MAX, INFINITY) ||
-		       error_set(err, "min is above max");
-	default:
-		return true;
-	}
-}
-
-bool
-thing_check(const struct thing *thing, struct error *err)
-{
-	return check_kind(thing, err) ||
-	       error_prefix(err, last_change(thing),
-	                    "%s \"%.60s\": ", schema_kinds[thing->kind].name, thing->name);
-}
-
 void
 thing_clear(struct thing *thing)
 {
@@ -216,5 +158,7 @@ thing_free(struct thing *thing)
 	thing_clear(thing);
 	list_free(&thing->values);
 	free(thing->name);
+	form_destroy(thing->form);
 	thing->name = NULL;
+	thing->form = NULL;
 }

@@ -27,6 +27,15 @@ struct thing {
 	size_t index; /* its place in the scene's things */
 	struct pose pose;
 	bool pose_stale;
+
+	/* Nodes only, kept by binding_link. */
+	struct thing *first_deformer,
+		*next_deformer;    /* among its children, and among its siblings */
+	struct thing *deformed_at; /* the nearest node, at or above it, that has any */
+	uint64_t deformer_set,
+		deformer_set_stamp; /* a sum that tells all those, and its last change */
+
+	struct form *form; /* kept by scene/form.h; NULL until it is needed */
 };
 
 /* NULL if the key was never given. */
@@ -45,14 +54,26 @@ struct vec3 thing_vector_or(const struct thing *thing, enum key key, struct vec3
 /* Empty if the key was never given. */
 const struct array *thing_array(const struct thing *thing, enum key key);
 
+/* The numbers of such an array, or NULL if it has none. */
+const float *thing_reals(const struct thing *thing, enum key key);
+
 /* The thing that a key names, or NULL. Valid once the scene has settled. */
 struct thing *thing_target(const struct thing *thing, enum key key);
+
+/* The same for a list of names. */
+struct thing *const *thing_targets(const struct thing *thing, enum key key, size_t *count);
 
 /* The rotation given by quat= or rot=, before any hinge or aim. */
 struct quat thing_rotation(const struct thing *thing);
 
 /* A light's type=, or else the one that its other keys suggest. */
 enum light_type thing_light_type(const struct thing *light);
+
+static inline uint64_t
+stamp_later(uint64_t a, uint64_t b)
+{
+	return a > b ? a : b;
+}
 
 static inline bool
 thing_is_node(const struct thing *thing)
@@ -66,9 +87,6 @@ bool thing_accepts(const struct thing *thing, const struct value *value, struct 
 /* Parses every field of a record into a thing's values, which must be empty. */
 bool thing_parse(struct thing *thing, const struct record *record,
                  const struct value_options *options, struct error *err);
-
-/* Checks what no single key shows, such as a face that points past the vertices. */
-bool thing_check(const struct thing *thing, struct error *err);
 
 /* Frees the values and keeps the list's memory. */
 void thing_clear(struct thing *thing);

@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "base/words.h"
 #include "color/srgb.h"
+#include "scene/name_list.h"
 
 /* Returns how many numbers the text holds, or 0 if it holds anything else or over four. */
 static size_t
@@ -154,8 +155,12 @@ parse_content(struct value *value, const char *text, const struct value_options 
 	const struct key_spec *spec = value->spec;
 
 	switch (spec->type) {
+	case VALUE_NODES:
+		value->text = name_list_scoped(options->prefix, text, err);
+		return value->text != NULL;
 	case VALUE_NODE:
 	case VALUE_MATERIAL:
+	case VALUE_TEXTURE:
 	case VALUE_TEXT:
 		value->text = value_scoped_name(takes_prefix(spec, text) ? options->prefix : NULL,
 		                                text, err);
@@ -248,6 +253,7 @@ value_free(struct value *value)
 {
 	free(value->text);
 	free(value->user_key);
+	free(value->targets);
 	array_free(&value->array);
 	*value = (struct value){0};
 }

@@ -17,8 +17,9 @@ struct value {
 	struct location where;
 
 	/* Kept by the scene that holds the value. */
-	uint64_t stamp;       /* the scene's tick when it last changed */
-	struct thing *target; /* what a name refers to; NULL for the empty name */
+	uint64_t stamp;         /* the scene's tick when it last changed */
+	struct thing *target;   /* what a name refers to; NULL for the empty name */
+	struct thing **targets; /* what a list of names refers to, ending with NULL */
 };
 
 /* How text becomes values. */

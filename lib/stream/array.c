@@ -127,6 +127,34 @@ add_item(const struct array *array, size_t i, struct buffer *line)
 		buffer_print(line, "%" PRIu32, array->indices[i]);
 }
 
+static bool
+holds_bytes(const struct array *array)
+{
+	for (size_t i = 0; i < array->count; i++)
+		if (array->type == ARRAY_REALS || array->indices[i] > UINT8_MAX)
+			return false;
+	return true;
+}
+
+static void
+pack(const struct array *array, struct buffer *line)
+{
+	unsigned char block[3 * 1024]; /* whole groups of base64 */
+
+	if (!holds_bytes(array)) {
+		buffer_add_text(line,
+		                prefixes[array->type == ARRAY_REALS ? PACKED_F32 : PACKED_U32]);
+		base64_encode(line, array->reals, array->count * ITEM_BYTES);
+		return;
+	}
+	buffer_add_text(line, prefixes[PACKED_U8]);
+	for (size_t done = 0, count; done < array->count; done += count) {
+		for (count = 0; count < sizeof block && done + count < array->count; count++)
+			block[count] = (unsigned char)array->indices[done + count];
+		base64_encode(line, block, count);
+	}
+}
+
 void
 array_format(const struct array *array, bool plain, struct buffer *line)
 {
@@ -135,9 +163,7 @@ array_format(const struct array *array, bool plain, struct buffer *line)
 	} else if (array->count == 0) {
 		buffer_add_text(line, "\"\"");
 	} else if (array->count > LONGEST_PLAIN && !plain) {
-		buffer_add_text(line,
-		                prefixes[array->type == ARRAY_REALS ? PACKED_F32 : PACKED_U32]);
-		base64_encode(line, array->reals, array->count * ITEM_BYTES);
+		pack(array, line);
 	} else {
 		for (size_t i = 0; i < array->count; i++) {
 			if (i > 0)

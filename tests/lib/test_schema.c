@@ -1,4 +1,4 @@
-/* The schema table against its manual and the samples. Run from the top of the tree. */
+/* The schema table against its manuals and the samples. Run from the top of the tree. */
 #include "support.h"
 
 #include <glob.h>
@@ -6,7 +6,6 @@
 
 #include "scene/source.h"
 
-#define MANUAL "man/pegbar-scene.5"
 #define SAMPLES "tests/samples/scenes/version*.scene"
 
 static bool
@@ -41,65 +40,68 @@ outline_keys(const struct key_spec *spec, struct buffer *text)
 	}
 }
 
-/* The lines that the manual's KINDS AND KEYS must have. */
-static struct buffer
-outline_table(void)
+/* The lines that some manual's KINDS AND KEYS must have for a kind. */
+static void
+outline_kind(enum kind kind, struct buffer *text)
 {
-	struct buffer text = {0};
+	const char *name = kind == KIND_PEGBAR  ? " VERSION"
+	                   : kind == KIND_FRAME ? " NUMBER"
+	                                        : " NAME";
 
-	buffer_add_text(&text, ".Ss Every node\n");
-	outline_keys(schema_node_keys, &text);
-	for (enum kind kind = 0; kind < KIND_USER; kind++) {
-		const char *name = kind == KIND_PEGBAR  ? " VERSION"
-		                   : kind == KIND_FRAME ? " NUMBER"
-		                                        : " NAME";
-
-		buffer_print(&text, ".Ss %s%s\n", schema_kinds[kind].name,
-		             schema_kinds[kind].named ? name : "");
-		outline_keys(schema_kinds[kind].keys, &text);
-	}
-	return text;
+	buffer_print(text, ".Ss %s%s\n", schema_kinds[kind].name,
+	             schema_kinds[kind].named ? name : "");
+	outline_keys(schema_kinds[kind].keys, text);
 }
 
-/* The headings and items that it has, and the line after each item. */
-static struct buffer
-outline_manual(void)
+/* The headings and items that a manual has there, and the line after each item. */
+static void
+outline_manual(const char *path, struct buffer *text)
 {
-	struct buffer text = {0}, line = {0};
+	struct buffer line = {0};
 	struct error err = {0};
 	struct input input;
 	struct text_reader reader = {.input = &input};
 	bool in_records = false, after_item = false;
 
-	assert_true(input_open(&input, MANUAL, &err));
+	assert_true(input_open(&input, path, &err));
 	for (; text_read_line(&reader, &line, &err); buffer_truncate(&line, 0)) {
 		const bool is_item = strncmp(line.bytes, ".It ", 4) == 0;
 
 		if (strncmp(line.bytes, ".Sh ", 4) == 0)
 			in_records = strcmp(line.bytes, ".Sh KINDS AND KEYS") == 0;
 		if (in_records && (is_item || after_item || strncmp(line.bytes, ".Ss ", 4) == 0))
-			buffer_print(&text, "%s\n", line.bytes);
+			buffer_print(text, "%s\n", line.bytes);
 		after_item = is_item;
 	}
 	input_close(&input);
 	buffer_free(&line);
-	return text;
 }
 
 static void
-the_manual_lists_the_table_and_nothing_else(void **state)
+the_manuals_list_the_table_and_nothing_else(void **state)
 {
-	struct buffer table = outline_table(), manual = outline_manual();
-	const char *wanted = buffer_text(&table), *found = buffer_text(&manual);
+	struct buffer manuals = {0}, section = {0};
+	size_t length = 0;
 
 	(void)state;
-	for (size_t length; *wanted || *found; wanted += length + 1, found += length + 1) {
-		length = strcspn(wanted, "\n");
-		if (strncmp(found, wanted, length + 1) != 0)
-			fail_msg(MANUAL " has\n%.200s\nwhere the table has\n%.200s", found, wanted);
+	outline_manual("man/pegbar-scene.5", &manuals);
+	outline_manual("man/pegbar-geometry.5", &manuals);
+	outline_manual("man/pegbar-motion.5", &manuals);
+	for (enum kind kind = 0; kind <= KIND_USER; kind++) {
+		buffer_truncate(&section, 0);
+		if (kind < KIND_USER) {
+			outline_kind(kind, &section);
+		} else {
+			buffer_add_text(&section, ".Ss Every node\n");
+			outline_keys(schema_node_keys, &section);
+		}
+		if (!strstr(buffer_text(&manuals), buffer_text(&section)))
+			fail_msg("no manual has\n%s", buffer_text(&section));
+		length += section.length;
 	}
-	buffer_free(&table);
-	buffer_free(&manual);
+	assert_int_equal(manuals.length, length);
+	buffer_free(&manuals);
+	buffer_free(&section);
 }
 
 static void
@@ -188,7 +190,7 @@ int
 main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(the_manual_lists_the_table_and_nothing_else),
+		cmocka_unit_test(the_manuals_list_the_table_and_nothing_else),
 		cmocka_unit_test(keys_are_distinct_and_defaults_legal),
 		cmocka_unit_test(the_samples_use_every_kind_and_key),
 	};

@@ -8,7 +8,8 @@ enum { STEPS = 90 };
 static const float octahedron[] = {1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1};
 static const uint32_t faces[] = {0, 2, 4, 2, 1, 4, 1, 3, 4, 3, 0, 4,
                                  2, 0, 5, 1, 2, 5, 3, 1, 5, 0, 3, 5};
-static const struct mesh mesh = {octahedron, NULL, faces, 6, 8, true};
+static const struct mesh mesh = {octahedron, faces, .vertex_count = 6, .face_count = 8,
+                                 .smooth = true};
 
 static struct affine
 skewed_map(void)

@@ -1,0 +1,118 @@
+#include "geom/mesh_buffer.h"
+
+#include <string.h>
+
+#include "base/limits.h"
+
+static bool
+coincide(const struct mesh_buffer *buffer, uint32_t a, uint32_t b)
+{
+	const float *p = buffer->vertices.items + 3 * (size_t)a,
+		    *q = buffer->vertices.items + 3 * (size_t)b;
+
+	return p[0] == q[0] && p[1] == q[1] && p[2] == q[2];
+}
+
+static void
+add_triangle(struct mesh_buffer *buffer, uint32_t a, uint32_t b, uint32_t c)
+{
+	uint32_t *face = buffer->faces.items + buffer->faces.count;
+
+	if (coincide(buffer, a, b) || coincide(buffer, b, c) || coincide(buffer, c, a))
+		return;
+	face[0] = a;
+	face[1] = b;
+	face[2] = c;
+	buffer->faces.count += 3;
+}
+
+static void
+add_point(struct mesh_buffer *buffer, struct surface_point point)
+{
+	vec3_store_floats(buffer->vertices.items + buffer->vertices.count, point.place);
+	vec3_store_floats(buffer->normals.items + buffer->normals.count, point.normal);
+	buffer->vertices.count = buffer->normals.count += 3;
+	buffer->uvs.items[buffer->uvs.count++] = (float)point.u;
+	buffer->uvs.items[buffer->uvs.count++] = (float)point.v;
+}
+
+bool
+mesh_buffer_add_grid(struct mesh_buffer *buffer, int columns, int rows, surface_sampler *sample,
+                     const void *context, struct error *err)
+{
+	const size_t first = buffer->vertices.count / 3, width = (size_t)columns + 1;
+	const size_t total = first + width * ((size_t)rows + 1);
+
+	if (total > LIMIT_GENERATED_VERTICES)
+		return error_set(
+			err,
+			"it would have over %d vertices, which is the limit; ask for fewer steps",
+			LIMIT_GENERATED_VERTICES);
+	if (!list_reserve(&buffer->vertices, 3 * total + 1, err) ||
+	    !list_reserve(&buffer->normals, 3 * total, err) ||
+	    !list_reserve(&buffer->uvs, 2 * total, err) ||
+	    !list_reserve(&buffer->faces, buffer->faces.count + 6 * (size_t)columns * (size_t)rows,
+	                  err))
+		return false;
+	for (int row = 0; row <= rows; row++)
+		for (int column = 0; column <= columns; column++)
+			add_point(buffer, sample(context, column, row));
+	buffer->vertices.items[buffer->vertices.count] = 0;
+	for (int row = 0; row < rows; row++)
+		for (int column = 0; column < columns; column++) {
+			const uint32_t below =
+				(uint32_t)(first + (size_t)row * width + (size_t)column);
+			const uint32_t above = below + (uint32_t)width;
+
+			add_triangle(buffer, below, below + 1, above + 1);
+			add_triangle(buffer, below, above + 1, above);
+		}
+	return true;
+}
+
+bool
+mesh_buffer_copy_points(struct mesh_buffer *buffer, const struct mesh *mesh, struct error *err)
+{
+	const size_t count = 3 * mesh->vertex_count;
+
+	if (!list_reserve(&buffer->vertices, count + 1, err) ||
+	    !list_reserve(&buffer->normals, mesh->normals ? count : 0, err))
+		return false;
+	buffer->vertices.count = count;
+	buffer->normals.count = mesh->normals ? count : 0;
+	buffer->vertices.items[count] = 0;
+	if (count > 0)
+		memcpy(buffer->vertices.items, mesh->vertices, count * sizeof(float));
+	if (count > 0 && mesh->normals)
+		memcpy(buffer->normals.items, mesh->normals, count * sizeof(float));
+	return true;
+}
+
+struct mesh
+mesh_buffer_view(const struct mesh_buffer *buffer)
+{
+	return (struct mesh){
+		.vertices = buffer->vertices.items,
+		.faces = buffer->faces.items,
+		.normals = buffer->normals.count > 0 ? buffer->normals.items : NULL,
+		.uvs = buffer->uvs.count > 0 ? buffer->uvs.items : NULL,
+		.vertex_count = buffer->vertices.count / 3,
+		.face_count = buffer->faces.count / 3,
+	};
+}
+
+void
+mesh_buffer_clear(struct mesh_buffer *buffer)
+{
+	buffer->vertices.count = buffer->normals.count = buffer->uvs.count = buffer->faces.count =
+		0;
+}
+
+void
+mesh_buffer_free(struct mesh_buffer *buffer)
+{
+	list_free(&buffer->vertices);
+	list_free(&buffer->normals);
+	list_free(&buffer->uvs);
+	list_free(&buffer->faces);
+}
