@@ -13,6 +13,9 @@ BUILD_PACKAGES=(
 	"libembree-dev embree4/rtcore.h embree3/rtcore.h"
 	"libpng-dev png.h"
 	"libjpeg-dev jpeglib.h"
+	"libjansson-dev jansson.h"
+	"libexpat1-dev expat.h"
+	"libassimp-dev assimp/cimport.h"
 	"ffmpeg ffmpeg"
 )
 TEST_PACKAGES=(

@@ -1,20 +1,6 @@
 #include "formats/convert.h"
 
-#include "formats/bvh.h"
 #include "scene/reader.h"
-#include "scene/settle.h"
-
-static void
-import(struct input *input, struct scene_writer *writer, struct error *err)
-{
-	struct scene scene;
-
-	scene_init(&scene);
-	if (bvh_read(&scene, input, writer->plain, err) && scene_settle(&scene, err) &&
-	    scene_write(writer, &scene, err))
-		scene_write(writer, &scene, err); /* as its only frame */
-	scene_free(&scene);
-}
 
 static void
 copy(const char *const *paths, struct input *opened, enum model_format format,
@@ -37,8 +23,8 @@ copy(const char *const *paths, struct input *opened, enum model_format format,
 }
 
 bool
-convert_to_scene(const char *const *paths, enum model_format from, struct scene_writer *writer,
-                 struct error *err)
+convert_to_scene(const char *const *paths, enum model_format from,
+                 const struct import_params *params, struct scene_writer *writer, struct error *err)
 {
 	const bool several = paths[1] != NULL;
 	struct input input = {0};
@@ -51,7 +37,7 @@ convert_to_scene(const char *const *paths, enum model_format from, struct scene_
 		if (several || from == MODEL_SCENE)
 			copy(paths, &input, from, writer, err);
 		else
-			import(&input, writer, err);
+			import_model(&input, from, params, writer, err);
 	}
 	input_close(&input);
 	return !error_failed(err);

@@ -9,7 +9,7 @@
 /* A live pipe may hold no more than a short first frame, so wait for very little. */
 enum { BYTES_WANTED = 12, WORD_LENGTH = 16 };
 
-const char *const model_format_names[] = {"scene", "bvh", NULL};
+const char *const model_format_names[] = {"scene", "bvh", "gltf", NULL};
 
 static const struct {
 	const char *magic, *what;
@@ -72,5 +72,7 @@ sniff_model(struct input *input, enum model_format *format, struct error *err)
 	const bool by_suffix =
 		words_equal(path_suffix(input->name), "bvh") && !words_equal(word, "pegbar");
 	*format = by_content || by_suffix ? MODEL_BVH : MODEL_SCENE;
+	if (*word == '{' || (count >= 4 && memcmp(input->at, "glTF", 4) == 0))
+		*format = MODEL_GLTF;
 	return !error_failed(err);
 }

@@ -155,7 +155,7 @@ agrees() {
 			NR > 1 && ($4 - $2 / period) ^ 2 > 0.01 ^ 2 { wrong++ }
 			END { exit wrong || $4 < 2398 }'
 	done
-	sceneconv --plain a.bvh | grep -q '^track a .* pos=0,0,0,1,0,0,2,'
+	sceneconv --plain a.bvh | grep -c '^track a .* pos=0,0,0,1,0,0,2,'
 }
 
 @test "the unit and the up axis are guessed, and a later world overrules them" {
