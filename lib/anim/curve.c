@@ -175,7 +175,7 @@ curve_fit(struct curve *curve, struct error *err)
 {
 	bool any_smooth = false;
 
-	if (curve->is_rotation)
+	if (curve->is_rotation && !curve->tangents)
 		align_rotations(curve);
 	for (size_t span = 0; span + 1 < curve->count; span++)
 		any_smooth |= curve->interps[span] == INTERP_SMOOTH;
@@ -224,6 +224,25 @@ smooth_value(const struct curve *curve, size_t span, size_t part, double share)
 	return clamp(points[0], curve->min, curve->max);
 }
 
+static void
+hermite_values(const struct curve *curve, size_t span, double share, double *values)
+{
+	const double *from = values_at(curve, span), *to = from + curve->width;
+	const double *out = curve->tangents + (2 * span + 1) * curve->width,
+		     *in = out + curve->width;
+	const double rest = 1 - share, rise = share * share * (3 - 2 * share);
+
+	for (size_t i = 0; i < curve->width; i++) {
+		const double swing = share * rest * (rest * out[i] - share * in[i]);
+
+		values[i] =
+			clamp(from[i] + (to[i] - from[i]) * rise + swing * duration(curve, span),
+		              curve->min, curve->max);
+	}
+	if (curve->is_rotation)
+		quat_store(values, quat_unit(quat_load(values)));
+}
+
 void
 curve_evaluate(const struct curve *curve, double time, double *values)
 {
@@ -233,11 +252,15 @@ curve_evaluate(const struct curve *curve, double time, double *values)
 
 	if (knot + 1 == curve->count || elapsed <= CURVE_INSTANT ||
 	    curve->interps[knot] == INTERP_STEP ||
-	    (curve->is_rotation && is_still(curve, knot, 0))) {
+	    (curve->is_rotation && !curve->tangents && is_still(curve, knot, 0))) {
 		memcpy(values, from, curve->width * sizeof *values);
 		return;
 	}
 	const double share = elapsed / duration(curve, knot);
+	if (curve->interps[knot] == INTERP_HERMITE) {
+		hermite_values(curve, knot, share, values);
+		return;
+	}
 	const bool smooth = curve->interps[knot] == INTERP_SMOOTH;
 	for (size_t i = 0; i < curve->width; i++)
 		values[i] = smooth ? smooth_value(curve, knot, i, share)
@@ -253,6 +276,7 @@ curve_free(struct curve *curve)
 	free(curve->times);
 	free(curve->values);
 	free(curve->interps);
+	free(curve->tangents);
 	free(curve->slopes);
 	free(curve->bends);
 	*curve = (struct curve){0};

@@ -17,6 +17,7 @@ struct curve {
 	double min, max;  /* smooth spans stay within these */
 	bool is_rotation; /* the values are quaternions */
 	bool in_motion;   /* it is a cut from longer motion, so it is not at rest at its ends */
+	double *tangents; /* for hermite spans: `width` slopes into each knot, then as many out */
 
 	double *slopes, *bends; /* first and second derivatives; NULL if no span is smooth */
 };

@@ -109,12 +109,24 @@ take_from_keys(struct take *take, const struct keyframe *keys, size_t count, str
 	return !error_failed(err) && (steps || curve_fit(&take->curve, err));
 }
 
+static bool
+load_tangents(struct curve *curve, const struct array *slopes, struct error *err)
+{
+	if (slopes->count == 0)
+		return true;
+	curve->tangents = memory_new(slopes->count, sizeof *curve->tangents, err);
+	for (size_t i = 0; curve->tangents && i < slopes->count; i++)
+		curve->tangents[i] = slopes->reals[i];
+	return curve->tangents != NULL;
+}
+
 bool
 take_from_track(struct take *take, const struct motion *motion, size_t which, struct error *err)
 {
 	const struct value *value = &motion->moved.values.items[which];
 	const size_t given = value->array.count / motion->samples;
-	const bool is_euler = value->spec->key == KEY_ROT;
+	const struct array *slopes = thing_array(&motion->timing, KEY_SLOPES);
+	const bool is_euler = value->spec->key == KEY_ROT && slopes->count == 0;
 	struct curve *curve = &take->curve;
 
 	if (!create(take, is_euler ? quat_spec() : value->spec, motion->samples,
@@ -146,7 +158,7 @@ take_from_track(struct take *take, const struct motion *motion, size_t which, st
 					values,
 					euler_order_names[thing_int(motion->target, KEY_ORDER)]));
 	}
-	return curve_fit(curve, err);
+	return load_tangents(curve, slopes, err) && curve_fit(curve, err);
 }
 
 static bool

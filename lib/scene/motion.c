@@ -101,6 +101,24 @@ check_times(const struct thing *timing, struct error *err)
 }
 
 static bool
+check_slopes(const struct motion *motion, struct error *err)
+{
+	const struct value *slopes = thing_find(&motion->timing, KEY_SLOPES);
+	const struct value *moved = &motion->moved.values.items[0];
+
+	if (thing_int(&motion->timing, KEY_INTERP) != INTERP_HERMITE)
+		return !slopes || error_set(err, "slopes need interp=hermite");
+	if (!slopes)
+		return error_set(err, "interp=hermite needs slopes");
+	if (motion->moved.values.count > 1)
+		return error_set(err, "a track with slopes moves one key; give each its own track");
+	if (slopes->array.count != 2 * moved->array.count)
+		return error_set(err, "slopes holds %zu numbers, not two for each of the %zu in %s",
+		                 slopes->array.count, moved->array.count, moved->spec->name);
+	return value_check_array(slopes, err);
+}
+
+static bool
 parse_track(struct motion *motion, const struct scene *scene, bool leave_packed, struct error *err)
 {
 	const struct array *times = thing_array(&motion->timing, KEY_TIMES);
@@ -112,6 +130,8 @@ parse_track(struct motion *motion, const struct scene *scene, bool leave_packed,
 	for (size_t i = 0; i < motion->part.fields.count; i++)
 		if (!parse_samples(motion, &motion->part.fields.items[i], leave_packed, err))
 			return false;
+	if (!check_slopes(motion, err))
+		return false;
 	if (times->count || thing_find(&motion->timing, KEY_FPS))
 		return true;
 

@@ -106,6 +106,7 @@ enum key {
 	KEY_SEALED,
 	KEY_SIZE,
 	KEY_SLIDE,
+	KEY_SLOPES,
 	KEY_SMOOTH,
 	KEY_SOFTNESS,
 	KEY_SPECULAR,
@@ -153,7 +154,7 @@ enum light_type { LIGHT_SUN, LIGHT_POINT, LIGHT_SPOT, LIGHT_SKY };
 enum joint_type { JOINT_BALL, JOINT_SADDLE, JOINT_HINGE, JOINT_SLIDER, JOINT_FIXED };
 enum skin_method { SKIN_LINEAR, SKIN_DUAL };
 enum texture_wrap { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR };
-enum interp { INTERP_STEP, INTERP_LINEAR, INTERP_SMOOTH };
+enum interp { INTERP_STEP, INTERP_LINEAR, INTERP_SMOOTH, INTERP_HERMITE };
 
 extern const char *const up_axis_names[];
 extern const char *const euler_order_names[];

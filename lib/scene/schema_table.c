@@ -19,6 +19,7 @@ static const char *const joint_types[] = {"ball", "saddle", "hinge", "slider", "
 static const char *const skin_methods[] = {"linear", "dual", NULL};
 static const char *const wraps[] = {"repeat", "clamp", "mirror", NULL};
 static const char *const interps[] = {"step", "linear", "smooth", NULL};
+static const char *const track_interps[] = {"step", "linear", "smooth", "hermite", NULL};
 
 /* clang-format off */
 const struct key_spec schema_node_keys[] = {
@@ -205,7 +206,8 @@ static const struct key_spec track_keys[] = {
 	{"fps",    KEY_FPS,    VALUE_RATE,  NULL,      ANY, {NONE},          NULL},
 	{"start",  KEY_START,  VALUE_REAL,  "seconds", ANY, {0},             NULL},
 	{"times",  KEY_TIMES,  VALUE_REALS, "seconds", ANY, {NONE},          NULL},
-	{"interp", KEY_INTERP, VALUE_WORD,  NULL,      ANY, {INTERP_LINEAR}, interps},
+	{"interp", KEY_INTERP, VALUE_WORD,  NULL,      ANY, {INTERP_LINEAR}, track_interps},
+	{"slopes", KEY_SLOPES, VALUE_REALS, NULL,      ANY, {NONE},          NULL},
 	{0},
 };
 

@@ -57,6 +57,18 @@ fails() {
 	near "$(values metallic s | tr ' ' '\n' | sort -g | tail -n 1)" 0.975 0.025
 }
 
+@test "a hermite track is the cubic with its slopes, and quaternions keep their signs" {
+	scene 'sphere a' 'track a times=1,3 interp=hermite radius=1,27 slopes=9,3,27,9' >cube
+	near "$(values radius --fps 2 cube)" '1 1 1 3.375 8 15.625 27' 1e-6
+	local slopes=0,0,0,0,0,0,0,-1.6,0,0,0,0,0,0,0,0
+	scene 'node a' "track a times=0,1 interp=hermite quat=1,0,0,0,-0.6,0,0,0.8 slopes=$slopes" >turn
+	near "$(headings --fps 2 turn | sed -n 2p)" 90 1e-4
+	fails 'needs slopes' 'sphere a' 'track a interp=hermite radius=1,2'
+	fails 'need interp=hermite' 'sphere a' 'track a radius=1 slopes=0,0'
+	fails 'not two for each of the 2 in radius' 'sphere a' 'track a interp=hermite radius=1,2 slopes=0,0'
+	fails 'moves one key' 'sphere a' 'track a interp=hermite radius=1 pos=0,0,0 slopes=0,0'
+}
+
 @test "flags, names and the user's keys step, in any letter case" {
 	scene 'clip fps=1' 'node a' 'node b' 'key a time=0 visible=1 parent="" X-Mood=calm' \
 		'key a time=2 visible=0 parent=b x-mood=wild' >s
