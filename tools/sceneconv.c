@@ -11,6 +11,8 @@ main(int argc, char **argv)
 	const struct cli_option options[] = {
 		{"from", 0, "FORMAT", "read this format, whatever the file looks like",
 	         CLI_CHOICE(&from, model_format_names)},
+		{"clip", 0, "NAME|INDEX", "read this animation, not the first",
+	         CLI_TEXT(&import.clip)},
 		{"parents", 0, "LIST", "join the points of an array or a table into a skeleton",
 	         CLI_TEXT(&import.parents)},
 		{"fps", 0, "RATE", "give this rate to a file that has none", CLI_RATE(&import.fps)},

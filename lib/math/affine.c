@@ -42,6 +42,38 @@ affine_rotation(const struct affine *map)
 	return quat_from_axes(x, y, vec3_cross(x, y));
 }
 
+struct affine_parts
+affine_split(const struct affine *map)
+{
+	struct affine full = *map;
+
+	/* An axis of no length takes its direction from the others. */
+	if (vec3_length(full.x) == 0 && vec3_length(full.y) == 0)
+		full.y = vec3_across(vec3_unit(full.z, vec3_axis(2)), vec3_axis(1));
+	if (vec3_length(full.x) == 0)
+		full.x = vec3_across(vec3_unit(full.y, vec3_axis(1)), vec3_cross(full.y, full.z));
+	if (vec3_length(full.y) == 0)
+		full.y = vec3_cross(full.z, full.x);
+	const struct quat rotation = affine_rotation(&full), back = quat_inverse(rotation);
+
+	return (struct affine_parts){map->origin,
+	                             rotation,
+	                             {quat_rotate(back, map->x).x, quat_rotate(back, map->y).y,
+	                              quat_rotate(back, map->z).z}};
+}
+
+static bool
+are_askew(struct vec3 a, struct vec3 b)
+{
+	return fabs(vec3_dot(a, b)) > 1e-3 * vec3_length(a) * vec3_length(b);
+}
+
+bool
+affine_is_sheared(const struct affine *map)
+{
+	return are_askew(map->x, map->y) || are_askew(map->y, map->z) || are_askew(map->z, map->x);
+}
+
 struct affine
 affine_load_floats(const float numbers[12])
 {

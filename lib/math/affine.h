@@ -33,6 +33,19 @@ bool affine_invert(const struct affine *map, struct affine *inverse);
 /* The rotation that is left when stretch and shear are taken out. A mirror is taken out of z. */
 struct quat affine_rotation(const struct affine *map);
 
+/* What affine_compose takes. */
+struct affine_parts {
+	struct vec3 position;
+	struct quat rotation;
+	struct vec3 scale;
+};
+
+/* Undoes affine_compose, even of a flat map. A mirror goes into z, and any shear is lost. */
+struct affine_parts affine_split(const struct affine *map);
+
+/* Whether the axes are further from right angles than rounding to a few digits would put them. */
+bool affine_is_sheared(const struct affine *map);
+
 /* Twelve numbers: the three axes, and then the origin. */
 struct affine affine_load_floats(const float numbers[12]);
 void affine_store_floats(float numbers[12], const struct affine *map);
