@@ -1,4 +1,8 @@
-/* Kahn's topological sort, over the links from parent to child and from instance to original. */
+/*
+ * Kahn's topological sort, over the links from parent to child and from instance to original. If
+ * any node follows or watches another, a depth-first walk then sorts them again by those links.
+ * The two cannot be one sort: an instance may well follow its original.
+ */
 #include "scene/order.h"
 
 #include "base/limits.h"
@@ -114,6 +118,114 @@ report_loop(const struct scene *scene, struct tally *tallies, struct error *err)
 	                "parent loop: \"%.60s\" is its own ancestor", node->name);
 }
 
+/* Posing a node takes two steps, and other nodes may need only the first. */
+struct step {
+	struct thing *node;
+	enum { STEP_PLACE, STEP_TURN } kind;
+	enum { STEP_UNSEEN, STEP_WAITING, STEP_DONE } state;
+	struct step *waiter;
+	size_t leaders; /* how many nodes follow one another ahead of this one */
+};
+
+/* NULL for no node. */
+static struct step *
+step_of(struct step *steps, const struct thing *node, size_t kind)
+{
+	return node ? &steps[2 * node->index + kind] : NULL;
+}
+
+/* A step that must come before this one and is not done, or NULL. */
+static struct step *
+next_need(struct step *steps, const struct step *step)
+{
+	const struct thing *node = step->node;
+	const bool places = step->kind == STEP_PLACE;
+	struct step *const needs[] = {
+		places ? step_of(steps, node->parent, STEP_TURN) : step_of(steps, node, STEP_PLACE),
+		step_of(steps, thing_target(node, places ? KEY_FOLLOW : KEY_WATCH), STEP_PLACE),
+	};
+
+	for (size_t i = 0; i < COUNT_OF(needs); i++)
+		if (needs[i] && needs[i]->state != STEP_DONE)
+			return needs[i];
+	return NULL;
+}
+
+/* Parents alone make no loop, so one of the steps that wait for each other is for a link. */
+static bool
+report_link_loop(const struct step *step, const struct step *need, struct error *err)
+{
+	for (;; need = step, step = step->waiter) {
+		const struct value *link =
+			thing_find(step->node, step->kind == STEP_PLACE ? KEY_FOLLOW : KEY_WATCH);
+		const bool is_own = step->kind == STEP_TURN && need->node == step->node;
+
+		if (link && link->target == need->node && need->kind == STEP_PLACE && !is_own)
+			return error_at(err, link->where,
+			                "%s loop: \"%.60s\" cannot %s \"%.60s\", which it moves",
+			                link->spec->name, step->node->name, link->spec->name,
+			                need->node->name);
+	}
+}
+
+static bool
+finish_step(struct scene *scene, struct step *steps, struct step *step, struct error *err)
+{
+	const struct step *leader =
+		step_of(steps, thing_target(step->node, KEY_FOLLOW), STEP_PLACE);
+
+	step->state = STEP_DONE;
+	step->leaders = leader ? leader->leaders + 1 : 0;
+	if (step->kind == STEP_TURN)
+		scene->nodes.items[scene->nodes.count++] = step->node;
+	return step->leaders <= LIMIT_PARENT_DEPTH ||
+	       error_at(err, step->node->where,
+	                "\"%.60s\" follows a chain of over %d nodes, which is the limit",
+	                step->node->name, LIMIT_PARENT_DEPTH);
+}
+
+/* Takes a step, after all that it needs. */
+static bool
+take_step(struct scene *scene, struct step *steps, struct step *step, struct error *err)
+{
+	while (step && step->state != STEP_DONE) {
+		struct step *need = next_need(steps, step);
+
+		step->state = STEP_WAITING;
+		if (need && need->state == STEP_WAITING)
+			return report_link_loop(step, need, err);
+		if (need)
+			need->waiter = step;
+		else if (!finish_step(scene, steps, step, err))
+			return false;
+		step = need ? need : step->waiter;
+	}
+	return true;
+}
+
+static bool
+order_by_links(struct scene *scene, struct error *err)
+{
+	bool any = false;
+
+	for (size_t i = 0; i < scene->nodes.count && !any; i++)
+		any = thing_target(scene->nodes.items[i], KEY_FOLLOW) ||
+		      thing_target(scene->nodes.items[i], KEY_WATCH);
+	const size_t count = 2 * scene->things.count;
+	struct step *steps = any ? memory_new(count, sizeof *steps, err) : NULL;
+	if (!steps)
+		return !any;
+	for (size_t i = 0; i < count; i++)
+		steps[i] = (struct step){.node = scene->things.items[i / 2],
+		                         .kind = i % 2 ? STEP_TURN : STEP_PLACE};
+	scene->nodes.count = 0;
+	for (size_t i = 0; i < count && !error_failed(err); i++)
+		if (thing_is_node(steps[i].node))
+			take_step(scene, steps, &steps[i], err);
+	free(steps);
+	return !error_failed(err);
+}
+
 bool
 scene_order_nodes(struct scene *scene, struct error *err)
 {
@@ -127,5 +239,5 @@ scene_order_nodes(struct scene *scene, struct error *err)
 		          (scene->nodes.count == total || report_loop(scene, tallies, err));
 	}
 	free(tallies);
-	return ordered;
+	return ordered && order_by_links(scene, err);
 }

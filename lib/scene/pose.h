@@ -1,7 +1,14 @@
-/* Forward kinematics. */
+/* Forward kinematics, with the nodes that follow and watch others. */
 #pragma once
 
 #include "scene/scene.h"
 
 /* Brings every node's `pose` up to date, touching only what moved. The scene must be settled. */
 void scene_pose(struct scene *scene);
+
+/*
+ * The rotation that turns a node's front along `ahead`, with its top as near to `top` as can be.
+ * Cameras and lights have their front at -z and their top at +y. Other nodes have theirs at +z and
+ * +y, or at -y and +z in a world whose `up` is z.
+ */
+struct quat pose_facing(enum kind kind, struct vec3 up, struct vec3 ahead, struct vec3 top);

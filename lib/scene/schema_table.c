@@ -31,6 +31,10 @@ const struct key_spec schema_node_keys[] = {
 	{"scale",    KEY_SCALE,    VALUE_SIZE,     NULL,      ANY,  {1, 1, 1},    NULL},
 	{"material", KEY_MATERIAL, VALUE_MATERIAL, NULL,      ANY,  {NONE},       NULL},
 	{"visible",  KEY_VISIBLE,  VALUE_FLAG,     NULL,      0, 1, {1},          NULL},
+	{"follow",   KEY_FOLLOW,   VALUE_NODE,     NULL,      ANY,  {NONE},       NULL},
+	{"orbit",    KEY_ORBIT,    VALUE_REAL,     "degrees", ANY,  {0},          NULL},
+	{"watch",    KEY_WATCH,    VALUE_NODE,     NULL,      ANY,  {NONE},       NULL},
+	{"upright",  KEY_UPRIGHT,  VALUE_FLAG,     NULL,      0, 1, {0},          NULL},
 	{0},
 };
 

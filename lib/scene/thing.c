@@ -104,8 +104,10 @@ thing_light_type(const struct thing *light)
 {
 	if (thing_find(light, KEY_TYPE))
 		return (enum light_type)thing_int(light, KEY_TYPE);
-	if (!thing_find(light, KEY_POS))
+	if (!thing_find(light, KEY_POS) && !thing_target(light, KEY_FOLLOW))
 		return LIGHT_SUN;
+	if (thing_target(light, KEY_WATCH))
+		return LIGHT_SPOT;
 	return thing_find(light, KEY_DIR) || thing_find(light, KEY_LOOK) ? LIGHT_SPOT : LIGHT_POINT;
 }
 
