@@ -13,17 +13,23 @@
 
 /* Puts the converter's output in place of the input. A pipe is copied, having been peeked at. */
 static bool
-start_converter(struct source *source, enum model_format format, struct error *err)
+start_converter(struct source *source, enum model_format format, const char *clip,
+                struct error *err)
 {
 	struct input *input = &source->input;
 	const char *name = input->name;
 	const bool by_name = input->is_file && !input->is_standard;
 	const int copy = by_name ? PROCESS_INHERIT : spool_copy_input(input, err);
 	char *program = path_beside_program(CONVERTER, err);
-	const char *const argv[] = {
-		program, "--from", model_format_names[format], "--", by_name ? name : "-", NULL};
+	const char *argv[8] = {program, "--from", model_format_names[format]}, **arg = argv + 3;
 	int ends[2];
 
+	if (clip) {
+		*arg++ = "--clip";
+		*arg++ = clip;
+	}
+	*arg++ = "--";
+	*arg = by_name ? name : "-";
 	input_close(input);
 	if (!error_failed(err) && process_pipe(ends, err)) {
 		process_start(&source->converter, argv, copy, ends[1], err);
@@ -67,13 +73,23 @@ source_open_scene(struct source *source, struct input *input)
 }
 
 bool
-source_open(struct source *source, struct input *input, struct error *err)
+source_open_clip(struct source *source, struct input *input, const char *clip, struct error *err)
 {
 	enum model_format format;
 
 	source_open_scene(source, input);
-	return sniff_model(&source->input, &format, err) &&
-	       (format == MODEL_SCENE || start_converter(source, format, err));
+	if (!sniff_model(&source->input, &format, err))
+		return false;
+	if (format != MODEL_SCENE)
+		return start_converter(source, format, clip, err);
+	return !clip ||
+	       error_set(err, "%s: a scene has no clips to choose from", source->input.name);
+}
+
+bool
+source_open(struct source *source, struct input *input, struct error *err)
+{
+	return source_open_clip(source, input, NULL, err);
 }
 
 static bool
