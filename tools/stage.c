@@ -7,6 +7,7 @@ main(int argc, char **argv)
 {
 	struct stage_params params = stage_defaults();
 	struct scene_writer writer = {0};
+	cli_texts trails = {0};
 	const struct cli_option options[] = {
 		{"only", 0, "PARTS", "add nothing but these",
 	         CLI_CHOICES(&params.only, stage_part_names)},
@@ -19,6 +20,8 @@ main(int argc, char **argv)
 	         CLI_REAL(&params.floor, -SCHEMA_LARGEST, SCHEMA_LARGEST)},
 		{"girth", 0, "FACTOR", "make the body stouter or slimmer",
 	         CLI_REAL(&params.girth, 0.05, 5)},
+		{"figure", 0, "FIGURE", "say what kind of body it is",
+	         CLI_CHOICE(&params.figure, figure_names)},
 		{"azimuth", 0, "DEGREES",
 	         "look from this far round from the subject's front, towards its left",
 	         CLI_REAL(&params.azimuth, -360, 360)},
@@ -29,6 +32,16 @@ main(int argc, char **argv)
 		{"turntable", 0, "SECONDS",
 	         "circle the subject once in this time; 0 leaves a still as one picture",
 	         CLI_REAL(&params.turntable, 0, 1e6)},
+		{"strobe", 0, "N", "show N poses in one still",
+	         CLI_INTEGER(&params.strobe, 1, 1000)},
+		{"row", 0, NULL, "set the operands side by side, each in its own colour",
+	         CLI_FLAG(&params.row)},
+		{"spacing", 0, "SHARE", "put poses or clips this share of their size apart",
+	         CLI_REAL(&params.spacing, 0, 100)},
+		{"trail", 0, "NAME", "draw the path of this node; may be repeated",
+	         CLI_TEXTS(&trails)},
+		{"trail-time", 0, "SECONDS", "let trails last this long",
+	         CLI_REAL(&params.trail_time, 0, 1e9)},
 		CLI_OPTION_PLAIN(&writer.plain),
 		{0},
 	};
@@ -37,7 +50,10 @@ main(int argc, char **argv)
 	cli_parse(&cli, argc, argv, "stage",
 	          "Add the body, floor, lights and camera that a scene lacks.", options);
 	writer.series.path = cli.output;
+	params.trails = trails.items;
+	params.trail_count = trails.count;
 	stage_run(&params, cli.operands, &writer, &cli.err);
 	scene_writer_close(&writer, &cli.err);
+	list_free(&trails);
 	return cli_finish(&cli);
 }

@@ -6,23 +6,23 @@
 
 enum { SPELLING_LENGTH = 160 };
 
-/* A blank marks where a word must begin or end. The first match counts. */
+/* A blank marks where a word must end. The first match counts. */
 static const struct {
 	const char *spelling;
 	enum part part;
 } parts[] = {
-	{" ik ", PART_HELPER},       {" pole ", PART_HELPER}, {" target", PART_HELPER},
-	{" footsteps", PART_HELPER}, {" prop ", PART_HELPER}, {" weapon", PART_HELPER},
-	{"twist", PART_TWIST},       {"roll ", PART_TWIST},   {"toe", PART_TOE},
-	{" ball ", PART_TOE},        {"thumb", PART_THUMB},   {"finger", PART_FINGER},
-	{"index", PART_FINGER},      {" ring ", PART_FINGER}, {"pinky", PART_FINGER},
-	{"foot", PART_FOOT},         {"ankle", PART_FOOT},    {"paw ", PART_FOOT},
-	{"hoof", PART_FOOT},         {"hand", PART_HAND},     {"wrist", PART_HAND},
-	{"palm", PART_HAND},         {"head", PART_HEAD},     {"skull", PART_HEAD},
-	{"neck", PART_NECK},         {"tail", PART_TAIL},     {" hips ", PART_PELVIS},
-	{"pelvis", PART_PELVIS},     {" root ", PART_ROOT},   {"reference", PART_ROOT},
-	{"armature", PART_ROOT},     {" world ", PART_ROOT},  {" origin ", PART_ROOT},
-	{"trajectory", PART_ROOT},
+	{"ik ", PART_HELPER},       {"pole ", PART_HELPER},   {"target", PART_HELPER},
+	{"footsteps", PART_HELPER}, {"prop ", PART_HELPER},   {"weapon", PART_HELPER},
+	{"twist", PART_TWIST},      {"pony", PART_HELPER},    {"hair", PART_HELPER},
+	{"roll ", PART_TWIST},      {"toe", PART_TOE},        {"ball ", PART_TOE},
+	{"thumb", PART_THUMB},      {"finger", PART_FINGER},  {"index", PART_FINGER},
+	{"ring ", PART_FINGER},     {"pinky", PART_FINGER},   {"foot", PART_FOOT},
+	{"ankle", PART_FOOT},       {"paw ", PART_FOOT},      {"hoof", PART_FOOT},
+	{"hand", PART_HAND},        {"wrist", PART_HAND},     {"palm", PART_HAND},
+	{"head", PART_HEAD},        {"skull", PART_HEAD},     {"neck", PART_NECK},
+	{"tail", PART_TAIL},        {"hips ", PART_PELVIS},   {"pelvis", PART_PELVIS},
+	{"root ", PART_ROOT},       {"reference", PART_ROOT}, {"armature", PART_ROOT},
+	{"world ", PART_ROOT},      {"origin ", PART_ROOT},   {"trajectory", PART_ROOT},
 };
 
 static const char *const left_words[] = {" left", " l ",  " lt ", " lf ",
@@ -87,6 +87,23 @@ names_side(const char *words, const char *const *side_words, char letter)
 	return false;
 }
 
+/* Whether a word starts with the spelling, apart from what says which one is meant. */
+static bool
+names_part(const char *words, const char *spelling)
+{
+	static const char *const leads[] = {" ", " l", " r", " left", " right", " fore", " hind"};
+
+	for (const char *found = words; (found = strstr(found + 1, spelling));)
+		for (size_t i = 0; i < COUNT_OF(leads); i++) {
+			const size_t length = strlen(leads[i]);
+
+			if ((size_t)(found - words) >= length &&
+			    strncmp(found - length, leads[i], length) == 0)
+				return true;
+		}
+	return false;
+}
+
 struct anatomy
 anatomy_of(const char *name)
 {
@@ -99,7 +116,7 @@ anatomy_of(const char *name)
 	else if (names_side(words, right_words, 'r'))
 		anatomy.side = SIDE_RIGHT;
 	for (size_t i = 0; i < COUNT_OF(parts) && anatomy.part == PART_UNKNOWN; i++)
-		if (strstr(words, parts[i].spelling))
+		if (names_part(words, parts[i].spelling))
 			anatomy.part = parts[i].part;
 	return anatomy;
 }

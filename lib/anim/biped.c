@@ -3,6 +3,12 @@
 /* Thigh and shin together, as a share of a person's height (Drillis and Contini 1966). */
 static const double leg_share = 0.49;
 
+/* As a share of the longest chain in the body: anything shorter is an ear, a breast or the like. */
+static const double least_limb = 0.3;
+
+/* From hip to shoulder, as a share of the leg; a toddler's is about 0.9. */
+static const double shortest_trunk = 0.35, longest_trunk = 1.1;
+
 /* The next real joint down a limb's longest chain, and how far away it is. */
 static int
 next_joint(const struct bone *bones, int bone, double *length)
@@ -47,25 +53,34 @@ find_limb(const struct bone *bones, int start, struct limb *limb)
 	return best > 0;
 }
 
-/* Fills in the two limbs of one side, if it has just two of any size. */
 static bool
-find_side(const struct skeleton *skeleton, int top, enum side side, struct limb limbs[2])
+ends_in_hand_or_foot(const struct bone *bones, const struct limb *limb)
+{
+	return bones[limb->end].part == PART_HAND || bones[limb->end].part == PART_FOOT;
+}
+
+/* Counts the sizeable limbs of one side, or only those with such an end, and keeps the first two.
+ */
+static int
+list_limbs(const struct skeleton *skeleton, int top, enum side side, bool named,
+           struct limb limbs[2])
 {
 	const struct bone *bones = skeleton->bones.items;
 	int count = 0;
 
 	for (int i = top + 1; i < (int)skeleton->bones.count; i++) {
-		if (bones[i].top != top)
+		struct limb limb;
+
+		if (bones[i].top != top || bones[i].side != side ||
+		    bones[bones[i].parent].side != SIDE_MIDDLE ||
+		    bones[i].reach < least_limb * bones[top].reach || !find_limb(bones, i, &limb) ||
+		    (named && !ends_in_hand_or_foot(bones, &limb)))
 			continue;
-		if (bones[i].part == PART_TAIL)
-			return false;
-		if (bones[i].side != side || bones[bones[i].parent].side != SIDE_MIDDLE ||
-		    bones[i].reach < 0.3 * bones[top].reach)
-			continue;
-		if (count == 2 || !find_limb(bones, i, &limbs[count++]))
-			return false;
+		if (count < 2)
+			limbs[count] = limb;
+		count++;
 	}
-	return count == 2;
+	return count;
 }
 
 static double
@@ -138,18 +153,20 @@ looks_human(const struct skeleton *skeleton, const struct biped *biped, struct v
 	const double trunk = mean_distance(skeleton, leg->upper, arm->upper);
 	const bool named = bones[arm->end].part == PART_HAND && bones[leg->end].part == PART_FOOT;
 
-	return trunk > 0.35 * length_of(leg) && trunk < 1.1 * length_of(leg) &&
+	return trunk > shortest_trunk * length_of(leg) && trunk < longest_trunk * length_of(leg) &&
 	       (mean_rise(skeleton, leg->upper, arm->upper, up) > 0.6 * trunk ||
 	        (named && length_of(arm) < 0.9 * length_of(leg)));
 }
 
 bool
-biped_find(const struct skeleton *skeleton, int top, struct vec3 up, struct biped *biped)
+biped_find_limbs(const struct skeleton *skeleton, int top, struct vec3 up, struct biped *biped)
 {
 	for (int side = 0; side < 2; side++) {
 		struct limb limbs[2];
+		const enum side which = side == 0 ? SIDE_LEFT : SIDE_RIGHT;
 
-		if (!find_side(skeleton, top, side == 0 ? SIDE_LEFT : SIDE_RIGHT, limbs))
+		if (list_limbs(skeleton, top, which, true, limbs) != 2 &&
+		    list_limbs(skeleton, top, which, false, limbs) != 2)
 			return false;
 		const bool arm_first = is_arm_of_pair(skeleton, &limbs[0], &limbs[1], up);
 		biped->legs[side] = limbs[arm_first];
@@ -159,5 +176,11 @@ biped_find(const struct skeleton *skeleton, int top, struct vec3 up, struct bipe
 	biped->chest = biped->arms[0].hub;
 	biped->head = find_head(skeleton, biped);
 	biped->stature = (length_of(&biped->legs[0]) + length_of(&biped->legs[1])) / 2 / leg_share;
-	return looks_human(skeleton, biped, up);
+	return true;
+}
+
+bool
+biped_find(const struct skeleton *skeleton, int top, struct vec3 up, struct biped *biped)
+{
+	return biped_find_limbs(skeleton, top, up, biped) && looks_human(skeleton, biped, up);
 }

@@ -19,3 +19,7 @@ struct biped {
 
 /* False if the tree under this top bone is anything else. Its sides must be known. */
 bool biped_find(const struct skeleton *skeleton, int top, struct vec3 up, struct biped *biped);
+
+/* The same for any tree with two pairs of limbs, whatever its proportions and its posture. */
+bool biped_find_limbs(const struct skeleton *skeleton, int top, struct vec3 up,
+                      struct biped *biped);

@@ -1,9 +1,7 @@
 #include "anim/opening.h"
 
-/* Resampling can spread the jump over a few frames. */
-enum { LONGEST_JUMP = OPENING_STEPS / 2 };
-
-static const double longest_hold = 1; /* seconds */
+/* Resampling spreads the jump over one frame of the original, which is seldom longer than this. */
+static const double longest_jump = 0.05; /* seconds */
 
 /* The joints' mean movement, apart from that of the whole, as a share of the body's size. */
 static double
@@ -28,10 +26,10 @@ opening_watch(struct opening *opening, const struct skeleton *skeleton, struct s
 {
 	const size_t count = skeleton->bones.count;
 
-	if (opening->step_count == OPENING_STEPS ||
-	    rate_time(scene_rate(scene), opening->held - 1) > longest_hold)
+	if (opening->step_count == OPENING_STEPS)
 		return true;
 	if (opening->held == 0) {
+		opening->fps = rate_value(scene_rate(scene));
 		opening->pose = memory_new(count, sizeof *opening->pose, err);
 		opening->previous = memory_new(count, sizeof *opening->previous, err);
 		if (!opening->pose || !opening->previous)
@@ -58,7 +56,7 @@ is_jump(const struct opening *opening, int length)
 
 	for (int i = 0; i < length; i++)
 		way += opening->steps[i];
-	for (int i = length; i < opening->step_count; i++)
+	for (int i = length; i < opening->step_count && i < 2 * length + 4; i++)
 		after = fmax(after, opening->steps[i]);
 	return way > 0.03 && way / length > 3 * after;
 }
@@ -66,7 +64,9 @@ is_jump(const struct opening *opening, int length)
 long
 opening_length(const struct opening *opening)
 {
-	for (int length = 1; length <= LONGEST_JUMP && length < opening->step_count; length++)
+	const double longest = ceil(longest_jump * opening->fps) + 1;
+
+	for (int length = 1; length <= longest && length < opening->step_count; length++)
 		if (is_jump(opening, length))
 			return opening->held + length - 1;
 	return 0;

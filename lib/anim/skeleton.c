@@ -4,124 +4,7 @@
 
 #include "scene/pose.h"
 
-enum { MOST_PROPS = 7 }; /* joints that may hold a shape in a skeleton that counts as bare */
 enum { MOST_POSES = 256, FEWEST_POSES = 8, SAMPLE_BUDGET = 1 << 18 };
-
-/* What lies at and under a node. */
-struct census {
-	size_t joints, clothed; /* how many of those joints hold a shape */
-	bool holds_shape, holds_other;
-	bool is_bare; /* of the whole tree */
-	int bone;
-};
-
-static bool
-is_shape(const struct thing *node)
-{
-	return schema_is_shape(node->kind) || node->kind == KIND_INSTANCE;
-}
-
-/* Children come after their parents, so going backwards sums each tree from its leaves. */
-static void
-take_census(const struct scene *scene, struct census *counts, struct census *total)
-{
-	for (size_t i = scene->nodes.count; i-- > 0;) {
-		const struct thing *node = scene->nodes.items[i];
-		struct census *own = &counts[node->index];
-		struct census *above = node->parent ? &counts[node->parent->index] : total;
-		const bool is_joint = node->kind == KIND_JOINT;
-
-		own->holds_shape |= is_shape(node);
-		own->holds_other |= !is_joint && node->kind != KIND_NODE;
-		own->joints += is_joint;
-		own->clothed += is_joint && own->holds_shape;
-		above->joints += own->joints;
-		above->clothed += own->clothed;
-		above->holds_shape |= own->holds_shape && !is_joint;
-		above->holds_other |= own->holds_other;
-	}
-}
-
-static bool
-add_bone(struct skeleton *skeleton, const struct thing *node, int parent, bool is_bare,
-         struct error *err)
-{
-	const struct anatomy anatomy = anatomy_of(node->name);
-	struct bone bone = {.name = memory_copy_text(node->name, err),
-	                    .parent = parent,
-	                    .side = anatomy.side,
-	                    .part = anatomy.part,
-	                    .is_body = anatomy.part != PART_HELPER,
-	                    .is_bare = is_bare};
-
-	if (parent != NO_BONE) {
-		struct bone *above = &skeleton->bones.items[parent];
-
-		bone.is_body &= above->is_body;
-		above->child_count += bone.is_body;
-		if (bone.side == SIDE_MIDDLE)
-			bone.side = above->side;
-	}
-	if (bone.name && list_push(&skeleton->bones, bone, err))
-		return true;
-	free(bone.name);
-	return false;
-}
-
-/* Many rigs hang the body from a joint that stays on the ground, or at the origin. */
-static void
-set_marks_aside(struct skeleton *skeleton)
-{
-	struct bone *bones = skeleton->bones.items;
-
-	for (size_t i = 0; i < skeleton->bones.count; i++) {
-		struct bone *above = bones[i].parent == NO_BONE ? NULL : &bones[bones[i].parent];
-
-		if (!above || !bones[i].is_body || above->child_count != 1 ||
-		    (above->parent != NO_BONE && bones[above->parent].is_body))
-			continue;
-		if (bones[i].part == PART_PELVIS ||
-		    (above->part == PART_ROOT &&
-		     (bones[i].child_count > 2 || bones[i].part == PART_ROOT)))
-			above->is_body = false;
-	}
-}
-
-bool
-skeleton_find(struct skeleton *skeleton, const struct scene *scene, struct error *err)
-{
-	struct census *counts = memory_new(scene->things.count, sizeof *counts, err);
-	struct census total = {0};
-
-	if (!counts)
-		return false;
-	take_census(scene, counts, &total);
-	const bool only_nodes = total.joints == 0 && !total.holds_shape;
-	for (size_t i = 0; i < scene->nodes.count && !error_failed(err); i++) {
-		const struct thing *node = scene->nodes.items[i];
-		struct census *own = &counts[node->index];
-		const struct census *above = node->parent ? &counts[node->parent->index] : NULL;
-		const int parent = above ? above->bone : NO_BONE;
-		bool belongs = false;
-
-		own->is_bare = only_nodes || (above && above->is_bare);
-		if (node->kind == KIND_JOINT) {
-			if (!node->parent || node->parent->kind != KIND_JOINT)
-				own->is_bare |= 4 * own->clothed < own->joints &&
-				                own->clothed <= MOST_PROPS;
-			belongs = true;
-		} else if (node->kind == KIND_NODE) {
-			belongs = parent != NO_BONE ? own->joints > 0 || !own->holds_other
-			                            : only_nodes && !own->holds_other;
-		}
-		own->bone = belongs ? (int)skeleton->bones.count : NO_BONE;
-		if (belongs)
-			add_bone(skeleton, node, parent, own->is_bare, err);
-	}
-	free(counts);
-	set_marks_aside(skeleton);
-	return !error_failed(err);
-}
 
 static void
 move_pose(struct skeleton *skeleton, size_t to, size_t from)
@@ -205,36 +88,122 @@ skeleton_bounds(const struct skeleton *skeleton, const struct affine *pose)
 	return box;
 }
 
+/* Lists each bone's children that are part of the body, and counts the bones under it. */
 static void
-measure_link(struct skeleton *skeleton, size_t index)
+list_children(struct skeleton *skeleton)
 {
-	struct bone *bone = &skeleton->bones.items[index];
-	double shortest = INFINITY, longest = 0, sum = 0;
+	struct bone *bones = skeleton->bones.items;
 
-	bone->top = (int)index;
-	bone->heir = bone->first_child = bone->next_sibling = NO_BONE;
-	if (bone->parent == NO_BONE || !bone->is_body ||
-	    !skeleton->bones.items[bone->parent].is_body)
-		return;
+	for (size_t i = 0; i < skeleton->bones.count; i++) {
+		bones[i].heir = bones[i].first_child = bones[i].next_sibling = NO_BONE;
+		bones[i].child_count = bones[i].descendants = 0;
+	}
+	for (int i = (int)skeleton->bones.count; i-- > 0;) {
+		struct bone *above = bones[i].parent == NO_BONE ? NULL : &bones[bones[i].parent];
+
+		if (!above || !bones[i].is_body || !above->is_body)
+			continue;
+		bones[i].next_sibling = above->first_child;
+		above->first_child = i;
+		above->child_count++;
+		above->descendants += 1 + bones[i].descendants;
+	}
+}
+
+struct spread {
+	double least, mean, most;
+};
+
+static struct spread
+link_lengths(const struct skeleton *skeleton, int index)
+{
+	struct spread lengths = {INFINITY, 0, 0};
+
 	for (size_t i = 0; i < skeleton->pose_count; i++) {
 		const struct affine *pose = skeleton_pose(skeleton, i);
-		const double length = vec3_distance(pose[index].origin, pose[bone->parent].origin);
+		const double length = vec3_distance(
+			pose[index].origin, pose[skeleton->bones.items[index].parent].origin);
 
-		shortest = fmin(shortest, length);
-		longest = fmax(longest, length);
-		sum += length;
+		lengths.least = fmin(lengths.least, length);
+		lengths.most = fmax(lengths.most, length);
+		lengths.mean += length / (double)skeleton->pose_count;
 	}
+	return lengths;
+}
 
-	/* A top joint that its only child walks away from was a mark, whatever it is called. */
-	struct bone *above = &skeleton->bones.items[bone->parent];
-	if (!above->is_linked && above->child_count == 1 && bone->child_count > 1 &&
-	    shortest < 0.7 * longest)
-		above->is_body = false;
-	if (!above->is_body)
-		return;
-	bone->is_linked = true;
-	bone->length = sum / (double)skeleton->pose_count;
-	bone->top = above->top;
+/* Such as a camera or a centre of mass, which a rig may keep beside the body. */
+static bool
+is_accessory(const struct bone *bone)
+{
+	return bone->descendants < 3 && bone->side == SIDE_MIDDLE && bone->part != PART_TAIL;
+}
+
+/* Whether a whole body hangs from its parent by this link, as its name or its stretching shows. */
+static bool
+is_tether(const struct skeleton *skeleton, int index)
+{
+	const struct bone *bone = &skeleton->bones.items[index];
+	const struct spread lengths = link_lengths(skeleton, index);
+	const bool under_root = skeleton->bones.items[bone->parent].part == PART_ROOT;
+
+	return bone->part == PART_PELVIS ||
+	       (under_root && (bone->child_count > 2 || bone->part == PART_ROOT)) ||
+	       (bone->child_count > 1 && lengths.least < 0.7 * lengths.most);
+}
+
+static bool
+is_mark(const struct skeleton *skeleton, int top)
+{
+	const struct bone *bones = skeleton->bones.items;
+	bool holds_body = false;
+
+	for (int i = bones[top].first_child; i != NO_BONE; i = bones[i].next_sibling) {
+		if (is_tether(skeleton, i))
+			holds_body = true;
+		else if (!is_accessory(&bones[i]))
+			return false;
+	}
+	return holds_body;
+}
+
+static void
+set_aside(struct bone *bones, int first)
+{
+	bones[first].is_body = false;
+	for (int i = bones[first].first_child; i != NO_BONE; i = bones[i].next_sibling) {
+		bones[i].is_body = false;
+		if (bones[i].first_child != NO_BONE) /* An accessory goes no deeper. */
+			bones[bones[i].first_child].is_body = false;
+	}
+}
+
+void
+skeleton_set_marks_aside(struct skeleton *skeleton)
+{
+	struct bone *bones = skeleton->bones.items;
+
+	list_children(skeleton);
+	for (int top = 0; top < (int)skeleton->bones.count; top++) {
+		if ((bones[top].parent != NO_BONE && bones[bones[top].parent].is_body) ||
+		    !is_mark(skeleton, top))
+			continue;
+		bones[top].is_body = false;
+		for (int i = bones[top].first_child; i != NO_BONE; i = bones[i].next_sibling)
+			if (!is_tether(skeleton, i))
+				set_aside(bones, i);
+	}
+	list_children(skeleton);
+}
+
+static void
+measure_link(struct skeleton *skeleton, int index)
+{
+	struct bone *bone = &skeleton->bones.items[index];
+
+	bone->is_linked = bone->is_body && bone->parent != NO_BONE &&
+	                  skeleton->bones.items[bone->parent].is_body;
+	bone->top = bone->is_linked ? skeleton->bones.items[bone->parent].top : index;
+	bone->length = bone->is_linked ? link_lengths(skeleton, index).mean : 0;
 }
 
 /* Adds a bone, whose own sums are complete, to those of its parent. */
@@ -243,8 +212,6 @@ hang_on_parent(struct bone *bones, int index)
 {
 	struct bone *bone = &bones[index], *above = &bones[bone->parent];
 
-	bone->next_sibling = above->first_child;
-	above->first_child = index;
 	above->carried += bone->length + bone->carried;
 	if (bone->length + bone->reach >= above->reach) {
 		above->reach = bone->length + bone->reach;
@@ -256,7 +223,8 @@ void
 skeleton_measure(struct skeleton *skeleton)
 {
 	skeleton->size = 0;
-	for (size_t i = 0; i < skeleton->bones.count && skeleton->pose_count > 0; i++)
+	skeleton_set_marks_aside(skeleton);
+	for (int i = 0; i < (int)skeleton->bones.count; i++)
 		measure_link(skeleton, i);
 	for (size_t i = skeleton->bones.count; i-- > 0;)
 		if (skeleton->bones.items[i].is_linked)

@@ -11,20 +11,19 @@ enum { NO_BONE = -1 };
 struct bone {
 	char *name;
 	int parent; /* always an earlier bone, or NO_BONE */
-	int child_count;
+	int first_child, next_sibling, child_count, descendants; /* of those in the body */
 	enum side side; /* its name's, or else its parent's */
 	enum part part;
 	bool is_body; /* and not a mark on the ground or a helper */
 	bool is_bare; /* its tree has hardly any shapes on it */
 
 	/* Known once measured. */
-	bool is_linked;                /* to its parent */
-	double length;                 /* of that link, in world space; otherwise 0 */
-	int top;                       /* the bone at which the links above it end */
-	double carried;                /* the length of all the links below it */
-	double reach;                  /* the length of the longest chain of them */
-	int heir;                      /* the child with which that chain starts, or NO_BONE */
-	int first_child, next_sibling; /* of the linked ones */
+	bool is_linked; /* to its parent */
+	double length;  /* of that link, in world space; otherwise 0 */
+	int top;        /* the bone at which the links above it end */
+	double carried; /* the length of all the links below it */
+	double reach;   /* the length of the longest chain of them */
+	int heir;       /* the child with which that chain starts, or NO_BONE */
 };
 
 /* Empty when zeroed. */
@@ -57,6 +56,12 @@ bool skeleton_wants_pose(const struct skeleton *skeleton);
 
 /* Forgets so many of the first poses watched, unless no other is left. */
 void skeleton_forget_opening(struct skeleton *skeleton, long frames);
+
+/*
+ * Many rigs hang the body from a joint that stays on the ground or at the origin. This takes such
+ * marks out of the body; finding and measuring both call it.
+ */
+void skeleton_set_marks_aside(struct skeleton *skeleton);
 
 /* Ends the watching. */
 void skeleton_measure(struct skeleton *skeleton);

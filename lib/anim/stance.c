@@ -56,8 +56,8 @@ votes_for(const struct skeleton *skeleton, struct vec3 up)
 		height += vec3_dot(bounds_size(box), up) / size / count;
 	}
 	const double wander = sqrt(fmax(square - mean * mean, 0));
-	return vec3_dot(leg_direction(skeleton), up) + 0.6 * exp(-wander / 0.03) +
-	       0.6 * exp(-fabs(mean) / 0.1) + 0.4 * height;
+	return 0.7 * vec3_dot(leg_direction(skeleton), up) + 0.6 * exp(-wander / 0.03) +
+	       0.9 * exp(-fabs(mean) / 0.06) + 0.4 * height;
 }
 
 enum up_axis

@@ -231,22 +231,49 @@ leftward(const struct skeleton *skeleton, const struct affine *pose, int top)
 	return vec3_sub(vec3_scale(sums[0], 1 / counts[0]), vec3_scale(sums[1], 1 / counts[1]));
 }
 
+double
+symmetry_handedness(const struct skeleton *skeleton, int top)
+{
+	const struct bone *bones = skeleton->bones.items;
+	const struct affine *map = &skeleton_pose(skeleton, 0)[top];
+	double votes = copysign(0.05, vec3_dot(vec3_cross(map->x, map->y), map->z)) *
+	               (double)skeleton->pose_count;
+
+	for (size_t i = 0; i < skeleton->pose_count; i++) {
+		const struct affine *pose = skeleton_pose(skeleton, i);
+		const struct vec3 left = vec3_unit(leftward(skeleton, pose, top), vec3(0, 0, 0));
+
+		for (int j = top + 1; j < (int)skeleton->bones.count; j++) {
+			if (bones[j].top != top || bones[j].part != PART_FOOT ||
+			    bones[j].heir == NO_BONE)
+				continue;
+			const struct vec3 shin =
+				vec3_sub(pose[bones[j].parent].origin, pose[j].origin);
+			const struct vec3 foot =
+				vec3_sub(pose[bones[j].heir].origin, pose[j].origin);
+			votes += vec3_dot(left,
+			                  vec3_cross(vec3_unit(shin, left), vec3_unit(foot, left)));
+		}
+	}
+	return votes < 0 ? -1 : 1;
+}
+
 struct vec3
 symmetry_facing(const struct skeleton *skeleton, struct vec3 up)
 {
 	struct vec3 sum = {0};
 
 	for (int top = 0; top < (int)skeleton->bones.count && vec3_length(sum) == 0; top++) {
-		const struct bone *bone = &skeleton->bones.items[top];
-
-		for (size_t i = 0; i < skeleton->pose_count && bone->top == top && bone->reach > 0;
-		     i++) {
+		if (skeleton->bones.items[top].top != top || skeleton->bones.items[top].reach == 0)
+			continue;
+		for (size_t i = 0; i < skeleton->pose_count; i++) {
 			const struct vec3 left =
 				leftward(skeleton, skeleton_pose(skeleton, i), top);
 
-			sum = vec3_step(sum, vec3_unit(vec3_cross(left, up), vec3(0, 0, 0)),
-			                1 / (double)skeleton->pose_count);
+			sum = vec3_add(sum, vec3_unit(vec3_cross(left, up), vec3(0, 0, 0)));
 		}
+		sum = vec3_scale(sum,
+		                 symmetry_handedness(skeleton, top) / (double)skeleton->pose_count);
 	}
 	return sum;
 }

@@ -10,6 +10,9 @@
  */
 void symmetry_find_sides(struct skeleton *skeleton, struct vec3 up);
 
+/* 1, or -1 if the body is a mirror image, whose toes would otherwise point backwards. */
+double symmetry_handedness(const struct skeleton *skeleton, int top);
+
 /*
  * The mean of the level unit vectors along which the first body with two sides faces. It is short
  * if the body turns about, and zero if there is none.

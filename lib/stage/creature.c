@@ -5,8 +5,9 @@ enum build { BUILD_LIMB, BUILD_TRUNK, BUILD_NECK, BUILD_SKULL };
 /* The link above a bone. */
 struct girth {
 	enum build build;
-	double start, end;         /* its radii */
-	int limbs;                 /* how many sizeable left or right limbs start under the bone */
+	double load;       /* the length of bone under the bone, of which fingers count little */
+	double start, end; /* its radii */
+	int limbs;         /* how many sizeable left or right limbs start under the bone */
 	bool has_digits, has_head; /* of a top bone: whether its tree has them, or names one */
 	bool is_head;
 };
@@ -31,6 +32,10 @@ take_census(struct girth *girths, const struct skeleton *skeleton)
 
 		if (bones[i].is_linked)
 			girths[bones[i].parent].limbs += girths[i].limbs + is_limb(bones, i);
+		if (bones[i].is_linked)
+			girths[bones[i].parent].load +=
+				(girths[i].load + bones[i].length) *
+				(bones[bones[i].parent].part == PART_HAND ? 0.2 : 1);
 		whole->has_head |= bones[i].part == PART_HEAD;
 		whole->has_digits |= (bones[i].child_count >= 4 || bones[i].part == PART_FINGER) &&
 		                     bones[i].reach > 0.3 * bones[bones[i].top].reach;
@@ -58,15 +63,19 @@ build_of(const struct girth *girths, const struct bone *bones, size_t index)
 
 /*
  * The cross-section grows with the length of bone that a link carries, as in Leonardo's rule for
- * trees. Fingers are far stouter than that, and hardly taper.
+ * trees.
  */
 static double
-radius_carrying(double carried, const struct bone *top, bool is_hand)
+radius_carrying(double load, double whole_load, const struct bone *top)
 {
-	if (is_hand)
-		return top->reach * (0.04 + 0.03 * fmin(carried / top->reach, 1.2));
-	return fmin(0.029 * sqrt((carried + 0.05 * top->carried) * top->carried),
-	            0.11 * top->reach);
+	return fmin(0.029 * sqrt((load + 0.05 * whole_load) * whole_load), 0.11 * top->reach);
+}
+
+/* Fingers are far stouter than that, and hardly taper. */
+static double
+radius_of_finger(double carried, const struct bone *top)
+{
+	return top->reach * (0.04 + 0.03 * fmin(carried / top->reach, 1.2));
 }
 
 static void
@@ -75,12 +84,18 @@ fit_link(struct girth *girths, const struct bone *bones, size_t index)
 	const struct bone *bone = &bones[index], *top = &bones[bone->top];
 	const struct girth *whole = &girths[bone->top], *above = &girths[bone->parent];
 	const bool is_hand = whole->has_digits && whole->limbs == 0;
-	const double stoutest = radius_carrying(top->carried, top, is_hand);
+	const double stoutest = radius_carrying(whole->load, whole->load, top);
 	struct girth *girth = &girths[index];
 
 	girth->build = build_of(girths, bones, index);
-	girth->start = radius_carrying(bone->carried + bone->length, top, is_hand);
-	girth->end = radius_carrying(bone->carried, top, is_hand);
+	girth->start = is_hand ? radius_of_finger(bone->carried + bone->length, top)
+	                       : radius_carrying(girth->load + bone->length, whole->load, top);
+	girth->end = is_hand ? radius_of_finger(bone->carried, top)
+	                     : radius_carrying(girth->load, whole->load, top);
+	if (!is_hand && (bone->part == PART_FINGER || bone->part == PART_THUMB)) {
+		girth->start = girth->end = 0.1 * stoutest;
+		return;
+	}
 	if (girth->build == BUILD_TRUNK) {
 		girth->start = girth->end = stoutest;
 	} else if (girth->build == BUILD_NECK) {
@@ -123,11 +138,13 @@ creature_fit(struct creature *creature, const struct skeleton *skeleton, double 
 
 /* A skull at the joint, drawn out into a muzzle along the link that follows. */
 static void
-sketch_head(const struct skeleton *skeleton, int index, const struct affine *pose, sketch *pieces)
+sketch_head(const struct creature *creature, const struct skeleton *skeleton, int index,
+            const struct affine *pose, sketch *pieces)
 {
 	const struct bone *bones = skeleton->bones.items, *top = &bones[bones[index].top];
 	const int tip = bones[index].heir == NO_BONE ? index : bones[index].heir;
-	const double radius = 0.68 * radius_carrying(top->carried, top, false);
+	const double load = creature->girths[bones[index].top].load;
+	const double radius = 0.68 * radius_carrying(load, load, top);
 
 	sketch_add(pieces, (struct piece){index, "head", SIDE_MIDDLE,
 	                                  vec3_mix(pose[index].origin, pose[tip].origin, 0.15),
@@ -153,7 +170,7 @@ creature_sketch(const struct creature *creature, const struct skeleton *skeleton
 		                                  pose[own->parent].origin, at, girth->start,
 		                                  girth->end, .wide = 1});
 	if (girth->is_head)
-		sketch_head(skeleton, bone, pose, pieces);
+		sketch_head(creature, skeleton, bone, pose, pieces);
 }
 
 void

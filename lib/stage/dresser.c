@@ -26,6 +26,14 @@ declare(struct scene *scene, enum kind kind, const char *wish, char **name, stru
 }
 
 static const struct thing *
+inherited_material(const struct thing *node)
+{
+	while (node && !thing_target(node, KEY_MATERIAL))
+		node = node->parent;
+	return node ? thing_target(node, KEY_MATERIAL) : NULL;
+}
+
+static const struct thing *
 paint_for(struct dresser *dresser, struct scene *scene, enum side side, struct error *err)
 {
 	struct thing *paint =
@@ -39,20 +47,26 @@ paint_for(struct dresser *dresser, struct scene *scene, enum side side, struct e
 	return paint;
 }
 
-static bool
-inherits_material(const struct thing *node)
+/* A material named after an inherited one, with /left or /right, is for that side; or else NULL. */
+static const struct thing *
+sided_variant(const struct scene *scene, const struct thing *material, enum side side)
 {
-	while (node && !thing_target(node, KEY_MATERIAL))
-		node = node->parent;
-	return node != NULL;
+	struct buffer name = {0};
+
+	buffer_print(&name, "%s/%s", material->name, side == SIDE_LEFT ? "left" : "right");
+	const struct thing *variant =
+		side == SIDE_MIDDLE ? NULL : scene_find(scene, buffer_text(&name));
+	buffer_free(&name);
+	return variant && variant->kind == KIND_MATERIAL ? variant : NULL;
 }
 
 static struct thing *
 declare_piece(struct dresser *dresser, struct scene *scene, const struct piece *piece,
               const struct thing *joint, char **name, struct error *err)
 {
-	const struct thing *paint =
-		inherits_material(joint) ? NULL : paint_for(dresser, scene, piece->side, err);
+	const struct thing *given = inherited_material(joint);
+	const struct thing *paint = given ? sided_variant(scene, given, piece->side)
+	                                  : paint_for(dresser, scene, piece->side, err);
 	struct buffer wish = {0};
 
 	buffer_print(&wish, "stage/%s/%s", joint->name, piece->label);

@@ -7,6 +7,9 @@ enum { WIDEST_WINDOW = 500 }; /* frames to each side, however high the rate */
 static const double fill = 0.86;
 static const double pan_time = 0.6, zoom_time = 1.5; /* seconds */
 
+/* The camera stands still unless the subject moves by more than so many times its size. */
+static const double figure_roam = 0.4, object_roam = 5;
+
 struct entry {
 	struct sighting sighting;
 	struct vec3 back, target;
@@ -14,13 +17,14 @@ struct entry {
 	long shot;
 };
 
-/* The notes of one shot that lie around a frame. */
+/* The entries of one shot that lie around a frame. */
 struct window {
 	const struct entry *centre;
 	long before, after, half;
 };
 
-typedef void revision(const struct follow *follow, const struct window *window, struct entry *note);
+typedef void revision(const struct follow *follow, const struct window *window,
+                      struct entry *entry);
 
 struct framing
 follow_framing(const struct follow *follow, struct vec3 back)
@@ -30,50 +34,63 @@ follow_framing(const struct follow *follow, struct vec3 back)
 }
 
 static bool
-read_notes(const struct follow *follow, long first, long count, struct entry *notes,
-           struct error *err)
+read_entries(const struct follow *follow, long first, long count, struct entry *entries,
+             struct error *err)
 {
-	return spool_read(&follow->notes, (size_t)first * sizeof *notes, notes,
-	                  (size_t)count * sizeof *notes, err);
+	return spool_read(&follow->entries, (size_t)first * sizeof *entries, entries,
+	                  (size_t)count * sizeof *entries, err);
+}
+
+/* Whether the subject has moved by more than its size, and not by keeping on as it was. */
+static bool
+has_teleported(struct follow *follow, struct bounds box)
+{
+	const struct vec3 step = vec3_sub(bounds_centre(box), follow->last_place);
+	const double jolt = fmin(vec3_length(step), vec3_distance(step, follow->last_step));
+
+	follow->last_place = bounds_centre(box);
+	follow->last_step = follow->count > 0 ? step : vec3(0, 0, 0);
+	return follow->count > 0 && jolt > 0.7 * vec3_length(bounds_size(box));
 }
 
 bool
 follow_add(struct follow *follow, const struct sighting *sighting, struct vec3 back, bool cut,
            struct error *err)
 {
-	struct entry note = {*sighting, back, bounds_centre(sighting->box), 0, follow->shot};
+	struct entry entry = {*sighting, back, bounds_centre(sighting->box), 0, follow->shot};
 
+	cut |= has_teleported(follow, sighting->box) && follow->params.is_figure;
 	if (follow->count == follow->params.opening)
 		follow->swept = follow->centres = BOUNDS_EMPTY;
 	if (follow->count >= follow->params.opening) {
 		follow->swept = bounds_join(follow->swept, sighting->box);
-		follow->centres = bounds_add(follow->centres, note.target);
+		follow->centres = bounds_add(follow->centres, entry.target);
 		follow->size = fmax(follow->size, vec3_length(bounds_size(sighting->box)));
 	}
 	if (cut ? follow->count >= follow->params.opening : follow->count == follow->params.opening)
-		note.shot = ++follow->shot;
+		entry.shot = ++follow->shot;
 	follow->count++;
-	return spool_add(&follow->notes, &note, sizeof note, err);
+	return spool_add(&follow->entries, &entry, sizeof entry, err);
 }
 
 /* The least distance that holds the subject between two opposite sides: 0 and 1, or 2 and 3. */
 static double
-clearance(const struct follow *follow, const struct entry *note, int side)
+clearance(const struct follow *follow, const struct entry *entry, int side)
 {
-	struct framing framing = follow_framing(follow, note->back);
+	struct framing framing = follow_framing(follow, entry->back);
 
-	framing.target = note->target;
-	return fmax(framing_clearance(&framing, side, note->sighting.reaches[side]),
-	            framing_clearance(&framing, side + 1, note->sighting.reaches[side + 1]));
+	framing.target = entry->target;
+	return fmax(framing_clearance(&framing, side, entry->sighting.reaches[side]),
+	            framing_clearance(&framing, side + 1, entry->sighting.reaches[side + 1]));
 }
 
 static double
-needed_distance(const struct follow *follow, const struct entry *note)
+needed_distance(const struct follow *follow, const struct entry *entry)
 {
-	return fmax(clearance(follow, note, 0), clearance(follow, note, 2));
+	return fmax(clearance(follow, entry, 0), clearance(follow, entry, 2));
 }
 
-/* A bell that comes down to zero at the window's edge, so that no note enters with a jolt. */
+/* A bell that comes down to zero at the window's edge, so that no entry enters with a jolt. */
 static double
 weight(const struct window *window, long offset)
 {
@@ -84,7 +101,7 @@ weight(const struct window *window, long offset)
 
 /* Fits a line to the subject's path, so that the camera does not lag at the ends of a shot. */
 static void
-smooth_target(const struct follow *follow, const struct window *window, struct entry *note)
+smooth_target(const struct follow *follow, const struct window *window, struct entry *entry)
 {
 	double sum = 0, first = 0, second = 0;
 	struct vec3 mean = {0}, moment = {0};
@@ -102,42 +119,42 @@ smooth_target(const struct follow *follow, const struct window *window, struct e
 	}
 	const double spread = sum * second - first * first;
 	if (spread > 0)
-		note->target =
-			vec3_step(note->target, vec3_step(vec3_scale(mean, second), moment, -first),
-		                  1 / spread);
-	note->distance = needed_distance(follow, note);
+		entry->target =
+			vec3_step(entry->target,
+		                  vec3_step(vec3_scale(mean, second), moment, -first), 1 / spread);
+	entry->distance = needed_distance(follow, entry);
 }
 
 static void
-fix_target(const struct follow *follow, const struct window *window, struct entry *note)
+fix_target(const struct follow *follow, const struct window *window, struct entry *entry)
 {
 	(void)window;
-	if (note->shot > 0)
-		note->target = bounds_centre(follow->swept);
-	note->distance = needed_distance(follow, note);
+	if (entry->shot > 0)
+		entry->target = bounds_centre(follow->swept);
+	entry->distance = needed_distance(follow, entry);
 }
 
 /* Taking the largest before averaging over as wide a window leaves every frame enough room. */
 static void
-widen_distance(const struct follow *follow, const struct window *window, struct entry *note)
+widen_distance(const struct follow *follow, const struct window *window, struct entry *entry)
 {
-	if (note->shot > 0)
-		note->distance = fmax(note->distance, follow->usual_distance);
+	if (entry->shot > 0)
+		entry->distance = fmax(entry->distance, follow->usual_distance);
 	for (long i = -window->before; i <= window->after; i++)
-		note->distance = fmax(note->distance, window->centre[i].distance);
+		entry->distance = fmax(entry->distance, window->centre[i].distance);
 }
 
 static void
-smooth_distance(const struct follow *follow, const struct window *window, struct entry *note)
+smooth_distance(const struct follow *follow, const struct window *window, struct entry *entry)
 {
 	double sum = 0, change = 0;
 
 	(void)follow;
 	for (long i = -window->before; i <= window->after; i++) {
 		sum += weight(window, i);
-		change += weight(window, i) * (window->centre[i].distance - note->distance);
+		change += weight(window, i) * (window->centre[i].distance - entry->distance);
 	}
-	note->distance += change / sum;
+	entry->distance += change / sum;
 }
 
 /* Of the distances after the opening. */
@@ -146,57 +163,58 @@ struct tally {
 };
 
 static void
-take_stock(struct follow *follow, const struct entry *note, struct tally *tally)
+take_stock(struct follow *follow, const struct entry *entry, struct tally *tally)
 {
-	if (note->shot == 0)
+	if (entry->shot == 0)
 		return;
-	tally->mean += note->distance / (double)(follow->count - follow->params.opening);
-	tally->largest = fmax(tally->largest, note->distance);
-	if (note->distance > 0)
-		follow->aspect = fmax(follow->aspect,
-		                      FOLLOW_ASPECT * clearance(follow, note, 2) / note->distance);
+	tally->mean += entry->distance / (double)(follow->count - follow->params.opening);
+	tally->largest = fmax(tally->largest, entry->distance);
+	if (entry->distance > 0)
+		follow->aspect = fmax(follow->aspect, FOLLOW_ASPECT * clearance(follow, entry, 2) /
+		                                              entry->distance);
 }
 
-/* Rewrites every note in the light of those within so many seconds of it. */
+/* Rewrites every entry in the light of those within so many seconds of it. */
 static bool
 revise(struct follow *follow, revision *change, double seconds, struct tally *tally,
        struct error *err)
 {
 	const long half = (long)fmin(ceil(seconds * follow->params.fps), WIDEST_WINDOW);
-	struct entry *notes = memory_new(2 * (size_t)half + 1, sizeof *notes, err);
+	struct entry *entries = memory_new(2 * (size_t)half + 1, sizeof *entries, err);
 	struct spool revised = {0};
 
 	*tally = (struct tally){0};
 	follow->aspect = 0;
-	for (long i = 0; i < follow->count && notes && !error_failed(err); i++) {
+	for (long i = 0; i < follow->count && entries && !error_failed(err); i++) {
 		const long left = follow->count - 1 - i;
 		struct window window = {NULL, i < half ? i : half, left < half ? left : half, half};
 
-		if (!read_notes(follow, i - window.before, window.before + 1 + window.after, notes,
-		                err))
+		if (!read_entries(follow, i - window.before, window.before + 1 + window.after,
+		                  entries, err))
 			break;
-		window.centre = notes + window.before;
+		window.centre = entries + window.before;
 		while (window.centre[-window.before].shot != window.centre->shot)
 			window.before--;
 		while (window.centre[window.after].shot != window.centre->shot)
 			window.after--;
 
-		struct entry note = *window.centre;
-		change(follow, &window, &note);
-		take_stock(follow, &note, tally);
-		spool_add(&revised, &note, sizeof note, err);
+		struct entry entry = *window.centre;
+		change(follow, &window, &entry);
+		take_stock(follow, &entry, tally);
+		spool_add(&revised, &entry, sizeof entry, err);
 	}
-	free(notes);
-	spool_free(&follow->notes);
-	follow->notes = revised;
+	free(entries);
+	spool_free(&follow->entries);
+	follow->entries = revised;
 	return !error_failed(err);
 }
 
 bool
 follow_plan(struct follow *follow, struct error *err)
 {
-	const bool stands =
-		vec3_length(bounds_size(follow->centres)) <= follow->params.roam * follow->size;
+	const double roam = follow->params.is_figure ? figure_roam : object_roam;
+	const bool stands = follow->params.fixed ||
+	                    vec3_length(bounds_size(follow->centres)) <= roam * follow->size;
 	struct tally tally;
 
 	if (!revise(follow, stands ? fix_target : smooth_target, stands ? 0 : 3 * pan_time, &tally,
@@ -211,36 +229,36 @@ follow_plan(struct follow *follow, struct error *err)
 
 /* The opening borrows the view of the first real frame if it nearly fits, to spare a jump. */
 static void
-join_opening(const struct follow *follow, const struct entry *first, struct entry *note)
+join_opening(const struct follow *follow, const struct entry *first, struct entry *entry)
 {
-	struct entry joined = *note;
+	struct entry joined = *entry;
 
 	joined.target = first->target;
 	joined.distance = first->distance;
 	if (needed_distance(follow, &joined) * fill < first->distance)
-		*note = joined;
+		*entry = joined;
 	else
-		note->distance = fmax(note->distance, first->distance);
+		entry->distance = fmax(entry->distance, first->distance);
 }
 
 bool
 follow_aim(const struct follow *follow, long index, struct aim *aim, struct error *err)
 {
-	struct entry note, first;
+	struct entry entry, first;
 
-	if (!read_notes(follow, index, 1, &note, err))
+	if (!read_entries(follow, index, 1, &entry, err))
 		return false;
 	if (index < follow->params.opening) {
-		if (!read_notes(follow, follow->params.opening, 1, &first, err))
+		if (!read_entries(follow, follow->params.opening, 1, &first, err))
 			return false;
-		join_opening(follow, &first, &note);
+		join_opening(follow, &first, &entry);
 	}
-	*aim = (struct aim){vec3_step(note.target, note.back, note.distance), note.target};
+	*aim = (struct aim){vec3_step(entry.target, entry.back, entry.distance), entry.target};
 	return true;
 }
 
 void
 follow_free(struct follow *follow)
 {
-	spool_free(&follow->notes);
+	spool_free(&follow->entries);
 }

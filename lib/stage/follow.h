@@ -22,8 +22,9 @@ struct sighting {
 struct follow_params {
 	struct vec3 up;
 	double fps;
-	long opening; /* frames at the start that have no say in the rest */
-	double roam;  /* stand still unless the subject moves by more than this share of its size */
+	long opening;   /* frames at the start that have no say in the rest */
+	bool is_figure; /* which is followed closely, and cannot leap far in one frame */
+	bool fixed;
 };
 
 /* Start with {.params = ...}. */
@@ -31,9 +32,10 @@ struct follow {
 	struct follow_params params;
 	double aspect; /* the narrowest picture that holds the subject; known once planned */
 
-	struct spool notes;
+	struct spool entries;
 	long count, shot; /* the opening is shot 0 */
 	struct bounds swept, centres;
+	struct vec3 last_place, last_step;
 	double size, usual_distance;
 };
 

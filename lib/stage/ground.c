@@ -23,12 +23,27 @@ compare_heights(const void *a, const void *b)
 	return (x > y) - (x < y);
 }
 
-/* Passes over the few lowest, and then takes all within `band` of the bottom. */
+/* A pose far below both its neighbours in time is a fault of the capture. */
+static void
+fill_dips(struct footings *all, double depth)
+{
+	for (size_t i = 1; i + 1 < all->count; i++) {
+		const double rim = fmin(all->items[i - 1].height, all->items[i + 1].height);
+
+		if (all->items[i].height < rim - depth)
+			all->items[i] = all->items[i - 1];
+	}
+}
+
+/* Passes over the few lowest, unless they are much lower, and takes all within `band` of that. */
 static void
 find_contacts(struct footings *all, double band)
 {
 	qsort(all->items, all->count, sizeof *all->items, compare_heights);
-	all->first = all->last = all->count / 32;
+	all->first = all->count / 32;
+	while (all->items[all->first].height > all->items[0].height + 1.5 * band)
+		all->first--;
+	all->last = all->first;
 	while (all->last + 1 < all->count &&
 	       all->items[all->last + 1].height < all->items[all->first].height + band)
 		all->last++;
@@ -88,6 +103,7 @@ ground_find(struct ground *ground, struct mannequin *mannequin, struct vec3 up, 
 				mannequin_lowest(mannequin, up)};
 	}
 	if (all.count > 0) {
+		fill_dips(&all, 0.2 * skeleton->size);
 		find_contacts(&all, 0.05 * skeleton->size);
 		if (may_lean && skeleton->size > 0)
 			ground->slope = fit_slope(&all, up, 0.1 * skeleton->size);

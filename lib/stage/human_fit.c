@@ -1,10 +1,12 @@
 /* Rigs agree on where joints are, but not on their axes, so those are learnt from the motion. */
+#include "anim/symmetry.h"
 #include "stage/human.h"
 
 struct study {
 	struct human *human;
 	const struct skeleton *skeleton;
 	struct vec3 up;
+	double handedness;
 };
 
 static struct vec3
@@ -16,9 +18,7 @@ direction(const struct affine *pose, int from, int to)
 static struct quat
 frame_along(struct vec3 x, struct vec3 wish)
 {
-	const struct vec3 unit = vec3_unit(x, vec3_axis(0)), y = vec3_across(unit, wish);
-
-	return quat_from_axes(unit, y, vec3_cross(unit, y));
+	return affine_rotation(&(struct affine){.x = x, .y = wish});
 }
 
 struct quat
@@ -28,7 +28,7 @@ human_frame(const struct human *human, const struct skeleton *skeleton, const st
 	const struct bone *own = &skeleton->bones.items[bone];
 
 	if (human->is_turned)
-		return frame_along(pose[bone].x, pose[bone].y);
+		return affine_rotation(&pose[bone]);
 	const bool leads = own->reach > 0 || !own->is_linked;
 	return frame_along(
 		leads ? direction(pose, bone, own->heir) : direction(pose, own->parent, bone),
@@ -51,7 +51,7 @@ has_rotations(const struct skeleton *skeleton, const struct limb *leg)
 	for (size_t i = 0; i < skeleton->pose_count; i++) {
 		const struct affine *pose = skeleton_pose(skeleton, i), *hip = &pose[leg->upper];
 
-		sum = vec3_add(sum, quat_rotate(quat_inverse(frame_along(hip->x, hip->y)),
+		sum = vec3_add(sum, quat_rotate(quat_inverse(affine_rotation(hip)),
 		                                direction(pose, leg->upper, leg->middle)));
 	}
 	return vec3_length(sum) > 0.9999 * (double)skeleton->pose_count;
@@ -99,7 +99,8 @@ fit_head(const struct study *study)
 		height += vec3_dot(spine, vec3_sub(pose[form->head].origin, shoulders)) /
 		          (double)study->skeleton->pose_count;
 	}
-	human->head = squared(snapped(human, top), snapped(human, face));
+	human->head =
+		squared(snapped(human, top), snapped(human, vec3_scale(face, study->handedness)));
 	human->head_rise = clamp(0.208 * human->metre - height, -0.02 * human->metre,
 	                         form->head == form->chest ? INFINITY : 0.12 * human->metre);
 }
@@ -196,7 +197,8 @@ study_planting(const struct study *study, const struct limb *leg, int ball)
 				  to_ball = vec3_sub(pose[ball].origin, ankle);
 		const struct vec3 facing =
 			vec3_cross(limbs_apart(study->human->form.legs, pose), study->up);
-		const struct vec3 front = vec3_across(study->up, vec3_step(to_ball, facing, 1e-3));
+		const struct vec3 front = vec3_across(
+			study->up, vec3_step(to_ball, facing, 1e-3 * study->handedness));
 
 		if (vec3_dot(study->up, ankle) > level)
 			continue;
@@ -270,7 +272,9 @@ void
 human_fit(struct human *human, const struct skeleton *skeleton, const struct biped *form,
           struct vec3 up)
 {
-	const struct study study = {human, skeleton, up};
+	const struct study study = {
+		human, skeleton, up,
+		symmetry_handedness(skeleton, skeleton->bones.items[form->pelvis].top)};
 
 	*human = (struct human){.form = *form,
 	                        .metre = form->stature / 1.75,

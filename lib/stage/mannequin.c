@@ -2,28 +2,45 @@
 
 #include "geom/shape.h"
 
+const char *const figure_names[] = {"person", "creature", NULL};
+
+static bool
+fit_tree(struct mannequin *mannequin, int top, struct vec3 up, enum figure figure,
+         struct error *err)
+{
+	const struct skeleton *skeleton = mannequin->skeleton;
+	struct biped form;
+	struct human human;
+
+	if (figure == FIGURE_CREATURE ||
+	    !(figure == FIGURE_PERSON ? biped_find_limbs : biped_find)(skeleton, top, up, &form)) {
+		if (figure == FIGURE_PERSON)
+			error_warn(err, NOWHERE,
+			           "\"%.60s\" is no person: it does not have two arms and two legs",
+			           skeleton->bones.items[top].name);
+		return true;
+	}
+	mannequin->is_human[top] = mannequin->has_person = true;
+	if (!skeleton->bones.items[top].is_bare)
+		return true;
+	human_fit(&human, skeleton, &form, up);
+	return list_push(&mannequin->humans, human, err);
+}
+
 bool
 mannequin_fit(struct mannequin *mannequin, const struct skeleton *skeleton, struct vec3 up,
-              double girth, struct error *err)
+              enum figure figure, double girth, struct error *err)
 {
 	const struct bone *bones = skeleton->bones.items;
 	const size_t count = skeleton->bones.count;
+	const double marker = 0.012 * (skeleton->size > 0 ? skeleton->size : 1);
 
 	*mannequin = (struct mannequin){.skeleton = skeleton, .girth = girth};
 	mannequin->is_human = memory_new(count, sizeof *mannequin->is_human, err);
-	for (int i = 0; i < (int)count && !error_failed(err); i++) {
-		struct biped form;
-		struct human human;
-
-		if (bones[i].top != i || !bones[i].is_bare || bones[i].reach == 0 ||
-		    !biped_find(skeleton, i, up, &form))
-			continue;
-		human_fit(&human, skeleton, &form, up);
-		mannequin->is_human[i] = list_push(&mannequin->humans, human, err);
-	}
-	return !error_failed(err) &&
-	       creature_fit(&mannequin->creature, skeleton,
-	                    0.012 * (skeleton->size > 0 ? skeleton->size : 1), err) &&
+	for (int i = 0; i < (int)count && !error_failed(err); i++)
+		if (bones[i].top == i && bones[i].reach > 0)
+			fit_tree(mannequin, i, up, figure, err);
+	return !error_failed(err) && creature_fit(&mannequin->creature, skeleton, marker, err) &&
 	       list_reserve(&mannequin->pieces,
 	                    count * CREATURE_PIECES + mannequin->humans.count * HUMAN_PIECES, err);
 }
@@ -39,7 +56,8 @@ mannequin_sketch(struct mannequin *mannequin, const struct affine *pose)
 	for (size_t i = 0; i < skeleton->bones.count; i++) {
 		const struct bone *bone = &skeleton->bones.items[i];
 
-		if (bone->is_bare && bone->is_body && !mannequin->is_human[bone->top])
+		if (bone->is_bare && bone->is_body &&
+		    (!mannequin->is_human[bone->top] || bone->part == PART_TAIL))
 			creature_sketch(&mannequin->creature, skeleton, (int)i, pose,
 			                &mannequin->pieces);
 	}

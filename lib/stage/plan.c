@@ -29,14 +29,23 @@ find_floor(struct plan *plan, const struct survey *survey, bool is_alone, struct
 	const bool has_shapes = !bounds_empty(survey->shapes);
 	struct ground *floor = &plan->floor;
 
+	/* A mesh may have a ground sheet of its own, and two faces in one place flicker. */
+	const double gap = survey->has_mesh && !is_alone ? 1e-4 * plan->size : 0;
+
 	if (!ground_find(floor, &plan->mannequin, plan->up, !is_alone && !has_shapes, err))
 		return false;
 	if (has_shapes)
-		floor->height = fmin(floor->height, vec3_dot(survey->shapes.low, plan->up));
+		floor->height = fmin(floor->height, vec3_dot(survey->shapes.low, plan->up) - gap);
 	if (!isfinite(floor->height) ||
 	    (is_alone && survey->skeleton.size == 0 && floor->height > 0))
 		floor->height = 0;
 	return true;
+}
+
+static struct vec3
+middle_in(const struct skeleton *skeleton, size_t pose)
+{
+	return bounds_centre(skeleton_bounds(skeleton, skeleton_pose(skeleton, pose)));
 }
 
 /* The box swept by the middle of the skeletons. */
@@ -46,43 +55,56 @@ path_of(const struct skeleton *skeleton)
 	struct bounds path = BOUNDS_EMPTY;
 
 	for (size_t i = 0; i < skeleton->pose_count && skeleton->size > 0; i++)
-		path = bounds_add(
-			path, bounds_centre(skeleton_bounds(skeleton, skeleton_pose(skeleton, i))));
+		path = bounds_add(path, middle_in(skeleton, i));
 	return path;
 }
 
 static void
 choose_subject(struct plan *plan, const struct survey *survey, double metre)
 {
-	const double figures = survey->skeleton.size;
-	const struct bounds all = bounds_join(path_of(&survey->skeleton), survey->scenery);
+	const struct skeleton *skeleton = &survey->skeleton;
+	const double figures = skeleton->size > 0 ? fmax(skeleton->size, survey->largest_worn) : 0;
+	const struct bounds path = path_of(skeleton);
+	const struct vec3 facing = symmetry_facing(skeleton, plan->up);
 
-	plan->figures_only =
-		figures > 0 && !bounds_empty(survey->scenery) && diagonal(all) > 2.5 * figures;
-	plan->roam = figures > 0 ? 0.4 : 5;
-	plan->size = figures > 0 ? figures : fmin(diagonal(survey->shapes), 6 * survey->largest);
+	plan->has_figure = figures > 0;
+	plan->has_front = vec3_length(facing) > 0;
+	plan->front = vec3_unit(facing, framing_front(plan->up));
+	plan->start = plan->has_figure               ? middle_in(skeleton, 0)
+	              : bounds_empty(survey->shapes) ? vec3(0, 0, 0)
+	                                             : bounds_centre(survey->shapes);
+	plan->travels = plan->has_figure ? diagonal(path) > 0.6 * figures
+	                                 : diagonal(survey->shapes) > 2 * survey->largest;
+	plan->figures_only = plan->has_figure && !bounds_empty(survey->scenery) &&
+	                     diagonal(bounds_join(path, survey->scenery)) > 2.5 * figures;
+	plan->size =
+		plan->has_figure ? figures : fmin(diagonal(survey->shapes), 6 * survey->largest);
 	if (!(plan->size > 0))
 		plan->size = 2 * metre;
 }
 
 /* A stride shows best from the side, a gesture from the front, and an animal from its flank. */
-static struct vec3
-choose_view(const struct plan *plan, const struct stage_params *params,
-            const struct skeleton *skeleton)
+static double
+usual_azimuth(const struct plan *plan, const struct stage_params *params)
 {
-	const struct vec3 facing = symmetry_facing(skeleton, plan->up);
-	const bool has_front = vec3_length(facing) > 0;
-	const bool travels = diagonal(path_of(skeleton)) > 0.6 * skeleton->size;
-	const double azimuth = !has_front                          ? 25
-	                       : plan->mannequin.humans.count == 0 ? -60
-	                       : travels                           ? -52
-	                                                           : -25;
+	if (!plan->has_front)
+		return params->strobe > 0 ? 0 : 25;
+	if (params->strobe > 0 && plan->travels)
+		return params->row ? -55 : -80;
+	if (!plan->mannequin.has_person)
+		return -60;
+	return plan->travels && !params->row ? -52 : -25;
+}
 
-	return framing_bearing(vec3_unit(facing, framing_front(plan->up)), plan->up,
-	                       isnan(params->azimuth) ? azimuth : params->azimuth,
-	                       !isnan(params->elevation) ? params->elevation
-	                       : has_front               ? 11
-	                                                 : 18);
+static struct vec3
+choose_view(const struct plan *plan, const struct stage_params *params)
+{
+	const double usual_elevation = plan->has_front ? 11 : 18;
+
+	return framing_bearing(plan->front, plan->up,
+	                       isnan(params->azimuth) ? usual_azimuth(plan, params)
+	                                              : params->azimuth,
+	                       isnan(params->elevation) ? usual_elevation : params->elevation);
 }
 
 static bool
@@ -104,7 +126,7 @@ choose_turntable(struct plan *plan, const struct stage_params *params, const str
 		return error_set(err, "the turntable would have %.0f frames; the limit is %d",
 		                 frames, LIMIT_FRAMES);
 	plan->turn = 360 / frames;
-	plan->made_frames = scene->framed || survey->has_unrun_keys ? 0 : (long)frames;
+	plan->made_frames = survey->frame_count > 1 || survey->has_unrun_keys ? 0 : (long)frames;
 	return true;
 }
 
@@ -120,17 +142,20 @@ plan_make(struct plan *plan, const struct stage_params *params, struct survey *s
 	plan->up_axis = find_up(survey, scene);
 	plan->up = vec3_axis(plan->up_axis == UP_Z ? 2 : 1);
 	symmetry_find_sides(&survey->skeleton, plan->up);
-	if (!mannequin_fit(&plan->mannequin, &survey->skeleton, plan->up, params->girth, err))
+	if (!mannequin_fit(&plan->mannequin, &survey->skeleton, plan->up, params->figure,
+	                   params->girth, err))
 		return false;
 	choose_subject(plan, survey, scene_metre(scene));
-	plan->roam = params->fixed ? INFINITY : plan->roam;
 	plan->parts = wanted & missing;
 	plan->floor.height = params->floor;
 	if (isnan(params->floor) && !find_floor(plan, survey, wanted == STAGE_FLOOR, err))
 		return false;
-	plan->back = survey->has_camera ? survey->camera_back
-	                                : choose_view(plan, params, &survey->skeleton);
-	return choose_turntable(plan, params, survey, scene, err);
+	plan->back = survey->has_camera ? survey->camera_back : choose_view(plan, params);
+	if (survey->has_camera && (params->fixed || !isnan(params->azimuth) ||
+	                           !isnan(params->elevation) || params->turntable > 0))
+		error_warn(err, NOWHERE,
+		           "the scene has a camera, so the options for one do nothing");
+	return params->strobe > 0 || choose_turntable(plan, params, survey, scene, err);
 }
 
 struct vec3

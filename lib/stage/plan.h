@@ -15,11 +15,13 @@ struct plan {
 	double size; /* of the subject, across */
 	struct ground floor;
 	bool figures_only; /* the scenery is too large to be framed with them */
-	double roam;       /* see follow_params */
+	bool has_figure, has_front, travels;
+	struct vec3 front,
+		start; /* the way that the subject faces, and where its middle first is */
 
 	struct vec3 back; /* from the subject to the camera, in the first frame */
 	double turn;      /* degrees a frame, on a turntable */
-	long made_frames; /* how many a still becomes; otherwise 0 */
+	long made_frames; /* how many a still or a single frame becomes; otherwise 0 */
 };
 
 /* `scene` is the surveyed one. The plan borrows the survey's skeleton, and finds its sides. */

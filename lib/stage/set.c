@@ -14,7 +14,8 @@ round_number(double x)
 }
 
 bool
-set_add_floor(struct scene *scene, const struct ground *ground, double size, struct error *err)
+set_add_floor(struct scene *scene, const struct ground *ground, double size, double breadth,
+              struct error *err)
 {
 	const double metre = scene_metre(scene);
 	const struct vec3 up = scene_up(scene), normal = vec3_unit(vec3_sub(up, ground->slope), up);
@@ -30,7 +31,7 @@ set_add_floor(struct scene *scene, const struct ground *ground, double size, str
 	if (normal.y != 1)
 		scene_set_quat(scene, plane, quat_from_axes(x, normal, vec3_cross(x, normal)), err);
 	scene_set_target(scene, plane, KEY_MATERIAL, tiles, err);
-	return scene_set_real(scene, plane, KEY_FADE, fmin(14 * size, SCHEMA_LARGEST), err);
+	return scene_set_real(scene, plane, KEY_FADE, fmin(14 * breadth, SCHEMA_LARGEST), err);
 }
 
 struct thing *

@@ -36,7 +36,7 @@ measure(const struct spotter *spotter, const struct placement *placement,
 	struct shape shape;
 
 	if (placement_shape(placement, &shape) &&
-	    (!spotter->figures_only || survey_is_worn(placement->owner)))
+	    (!spotter->figures_only || survey_is_worn(placement)))
 		memo.sighting = sighting_of_shape(&shape, &placement->world, framing);
 	return memo;
 }

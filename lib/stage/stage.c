@@ -1,190 +1,208 @@
-/* Three passes: survey the clip, rehearse it for the camera, and perform it. */
+/* Three passes: study the clip, rehearse it for the camera, and perform it. */
 #include "stage/stage.h"
 
-#include "scene/replay.h"
 #include "scene/settle.h"
-#include "stage/dresser.h"
-#include "stage/plan.h"
+#include "stage/row.h"
 #include "stage/set.h"
 #include "stage/spotter.h"
+#include "stage/strobe.h"
 
 const char *const stage_part_names[] = {"body", "floor", "lights", "camera", NULL};
 
-struct production {
-	struct replay replay;
-	struct survey survey;
-	struct plan plan;
-	struct follow follow;
-};
+static const double usual_trail_time = 1.5; /* seconds, in a film */
 
-/* One run through the recorded clip. */
-struct pass {
-	struct scene_reader reader;
-	struct dresser dresser;
-	long index; /* of the present frame, from the first */
+struct production {
+	struct study study;
+	struct follow follow;
+	struct trails trails;
+	struct thing *sun, *camera; /* NULL for what was not added */
+	bool warned_of_floor;
 };
 
 struct stage_params
 stage_defaults(void)
 {
 	return (struct stage_params){.up = UP_UNKNOWN,
+	                             .figure = FIGURE_UNKNOWN,
 	                             .unit = NAN,
 	                             .floor = NAN,
 	                             .girth = 1,
 	                             .azimuth = NAN,
 	                             .elevation = NAN,
-	                             .turntable = NAN};
+	                             .turntable = NAN,
+	                             .spacing = NAN,
+	                             .trail_time = NAN};
 }
 
 static bool
-state_world(struct scene *scene, enum up_axis up, double unit, struct error *err)
-{
-	if (up != UP_UNKNOWN)
-		scene_set_real(scene, &scene->world, KEY_UP, up, err);
-	if (!isnan(unit))
-		scene_set_real(scene, &scene->world, KEY_UNIT, unit, err);
-	return scene_settle(scene, err);
-}
-
-static bool
-survey_clip(struct production *show, const struct stage_params *params, const char *const *paths,
+study_scene(struct study *study, const struct stage_params *params, const char *const *paths,
             bool plain, struct error *err)
 {
+	const struct scene_reader_params input = {.paths = paths, .plain = plain};
 	struct scene_reader reader;
-	struct scene *scene = &reader.scene;
 
-	if (scene_reader_open(&reader,
-	                      &(struct scene_reader_params){.paths = paths, .plain = plain}, err) &&
-	    state_world(scene, params->up, params->unit, err) &&
-	    replay_record(&show->replay, scene, err)) {
-		show->survey.has_unrun_keys = scene->notes.motion_count > 0;
-		while (scene_reader_next(&reader, err) && survey_watch(&show->survey, scene, err) &&
-		       replay_record(&show->replay, scene, err))
+	if (scene_reader_open(&reader, &input, err) &&
+	    study_begin(study, params, &reader.scene, err))
+		while (scene_reader_next(&reader, err) && study_watch(study, &reader.scene, err))
 			continue;
-	}
-	if (replay_finish(&show->replay, scene, err)) {
-		survey_finish(&show->survey);
-		plan_make(&show->plan, params, &show->survey, scene, err);
-	}
+	study_finish(study, params, &reader.scene, err);
 	scene_reader_close(&reader);
 	return !error_failed(err);
 }
 
+/* While nothing is in sight, the camera keeps to the box that was last `seen`. */
 static bool
-open_pass(struct pass *pass, const struct production *show, bool plain, struct error *err)
+rehearse_frame(struct follow *follow, struct spotter *spotter, struct scene *scene,
+               struct vec3 back, struct bounds *seen, struct error *err)
 {
-	struct scene *scene = &pass->reader.scene;
+	const struct framing framing = follow_framing(follow, back);
+	struct sighting sighting;
 
-	*pass = (struct pass){.index = -1};
-	return replay_open(&show->replay, &pass->reader, plain, err) &&
-	       state_world(scene, show->plan.up_axis == UP_Z ? UP_Z : UP_UNKNOWN, NAN, err);
+	if (!spotter_sight(spotter, scene, &framing, &sighting, err))
+		return false;
+	if (bounds_empty(sighting.box) || vec3_length(bounds_size(sighting.box)) == 0)
+		sighting = sighting_of_box(*seen, &framing);
+	*seen = sighting.box;
+	return follow_add(follow, &sighting, back, scene->cut, err);
 }
 
-static bool
-next_frame(struct pass *pass, const struct plan *plan, struct error *err)
+static struct bounds
+likely_box(const struct study *study)
 {
-	if (++pass->index < plan->made_frames)
-		scene_begin_frame(&pass->reader.scene, pass->index, false);
-	return plan->made_frames > 0 ? pass->index < plan->made_frames
-	                             : scene_reader_next(&pass->reader, err);
+	const struct bounds shapes = study->survey.shapes;
+	const double half = study->plan.size / 4;
+
+	if (!bounds_empty(shapes) && vec3_length(bounds_size(shapes)) > 0)
+		return shapes;
+	return bounds_around(vec3_scale(study->plan.up, study->plan.floor.height + half),
+	                     vec3(half, half, half));
 }
 
-static void
-close_pass(struct pass *pass)
-{
-	dresser_free(&pass->dresser);
-	scene_reader_close(&pass->reader);
-}
-
-/* The camera frames the body even if it is left out, and stays put while nothing is in sight. */
+/* The camera frames the body even if it is left out. */
 static bool
-rehearse(struct production *show, struct error *err)
+rehearse(struct production *show, bool fixed, struct error *err)
 {
-	struct plan *plan = &show->plan;
+	const struct plan *plan = &show->study.plan;
 	struct spotter spotter = {.figures_only = plan->figures_only};
-	struct bounds seen = show->survey.shapes;
+	struct bounds seen = likely_box(&show->study);
 	struct pass pass;
-	struct scene *scene = &pass.reader.scene;
 
-	if (bounds_empty(seen) || vec3_length(bounds_size(seen)) == 0)
-		seen = bounds_around(vec3_scale(plan->up, plan->floor.height + plan->size / 4),
-		                     vec3_scale(vec3(1, 1, 1), plan->size / 4));
-	if (open_pass(&pass, show, false, err))
-		show->follow.params =
-			(struct follow_params){plan->up, rate_value(scene_rate(scene)),
-		                               show->survey.opening_frames, plan->roam};
-	while (!error_failed(err) && next_frame(&pass, plan, err)) {
-		const struct framing framing =
-			follow_framing(&show->follow, plan_back(plan, pass.index));
-		struct sighting sighting;
-
-		if (!dresser_dress(&pass.dresser, &plan->mannequin, scene, err) ||
-		    !spotter_sight(&spotter, scene, &framing, &sighting, err))
-			break;
-		if (bounds_empty(sighting.box) || vec3_length(bounds_size(sighting.box)) == 0)
-			sighting = sighting_of_box(seen, &framing);
-		seen = sighting.box;
-		follow_add(&show->follow, &sighting, framing.back, scene->cut, err);
-	}
-	close_pass(&pass);
+	if (pass_open(&pass, &show->study, false, err))
+		show->follow.params = (struct follow_params){
+			plan->up, rate_value(scene_rate(pass.scene)),
+			show->study.survey.opening_frames, plan->has_figure, fixed};
+	while (!error_failed(err) && pass_next(&pass, err) && pass_dress(&pass, err))
+		rehearse_frame(&show->follow, &spotter, pass.scene, plan_back(plan, pass.index),
+		               &seen, err);
+	pass_close(&pass);
 	spotter_free(&spotter);
 	return !error_failed(err) && follow_plan(&show->follow, err);
 }
 
-/* What moves from frame to frame; NULL for what was not added. */
-struct rigging {
-	struct thing *sun, *camera;
-};
-
 static bool
-build_set(const struct production *show, struct scene *scene, struct rigging *rigging,
-          struct error *err)
+build_set(struct production *show, struct scene *scene, struct error *err)
 {
-	const struct plan *plan = &show->plan;
-	const long frames = plan->made_frames > 0 ? plan->made_frames : show->survey.last_frame + 1;
+	const struct plan *plan = &show->study.plan;
 
-	if (plan->made_frames > 0 || show->survey.frame_count > 1)
-		scene_set_real(scene, &scene->clip, KEY_FRAMES, (double)frames, err);
 	if (plan->parts & STAGE_FLOOR)
-		set_add_floor(scene, &plan->floor, plan->size, err);
+		set_add_floor(scene, &plan->floor, plan->size,
+		              fmax(plan->size, show->follow.size / 2), err);
 	if (plan->parts & STAGE_LIGHTS)
-		rigging->sun = set_add_lights(scene, plan->size, err);
+		show->sun = set_add_lights(scene, plan->size, err);
 	if (plan->parts & STAGE_CAMERA)
-		rigging->camera = set_add_camera(scene, show->follow.aspect, err);
+		show->camera = set_add_camera(scene, show->follow.aspect, err);
 	return !error_failed(err);
 }
 
 static bool
-stage_frame(struct production *show, struct pass *pass, const struct rigging *rigging,
-            struct error *err)
+move_set(struct production *show, struct scene *scene, long index, struct error *err)
 {
-	struct scene *scene = &pass->reader.scene;
-	const long index = pass->index < 0 ? 0 : pass->index;
+	const struct plan *plan = &show->study.plan;
 	struct aim aim;
 
-	if (show->plan.parts & STAGE_BODY)
-		dresser_dress(&pass->dresser, &show->plan.mannequin, scene, err);
-	if (rigging->sun)
-		set_turn_sun(scene, rigging->sun, plan_back(&show->plan, index), err);
-	if (rigging->camera && follow_aim(&show->follow, index, &aim, err))
-		set_aim_camera(scene, rigging->camera, &aim, err);
-	return scene_settle(scene, err);
+	if (show->sun)
+		set_turn_sun(scene, show->sun, plan_back(plan, index), err);
+	if (!show->camera || !follow_aim(&show->follow, index, &aim, err))
+		return scene_settle(scene, err);
+	if (plan->parts & STAGE_FLOOR &&
+	    vec3_dot(aim.position, vec3_sub(plan->up, plan->floor.slope)) < plan->floor.height &&
+	    !show->warned_of_floor) {
+		error_warn(err, NOWHERE, "the camera is under the floor; try --without floor");
+		show->warned_of_floor = true;
+	}
+	return set_aim_camera(scene, show->camera, &aim, err) && scene_settle(scene, err);
+}
+
+static bool
+stage_frame(struct production *show, struct pass *pass, struct error *err)
+{
+	const bool apart = pass->scene->cut || pass->index <= show->study.survey.opening_frames;
+
+	if (show->study.plan.parts & STAGE_BODY)
+		pass_dress(pass, err);
+	if (pass->index >= 0 && !error_failed(err))
+		trails_extend(&show->trails, pass->scene, pass->scene, vec3(0, 0, 0), apart, err);
+	return move_set(show, pass->scene, pass->index < 0 ? 0 : pass->index, err);
 }
 
 static bool
 perform(struct production *show, struct scene_writer *writer, struct error *err)
 {
-	struct rigging rigging = {0};
+	const struct survey *survey = &show->study.survey;
+	const long made = show->study.plan.made_frames;
 	struct pass pass;
-	struct scene *scene = &pass.reader.scene;
 
-	if (open_pass(&pass, show, writer->plain, err) && build_set(show, scene, &rigging, err))
-		while (stage_frame(show, &pass, &rigging, err) && scene_write(writer, scene, err) &&
-		       next_frame(&pass, &show->plan, err))
+	if (pass_open(&pass, &show->study, writer->plain, err) &&
+	    (made > 0 || survey->frame_count > 1))
+		scene_set_real(pass.scene, &pass.scene->clip, KEY_FRAMES,
+		               (double)(survey->last_frame + (made > 0 ? made : 1)), err);
+	if (!error_failed(err) && build_set(show, pass.scene, err))
+		while (stage_frame(show, &pass, err) && scene_write(writer, pass.scene, err) &&
+		       pass_next(&pass, err))
 			continue;
-	scene_write_trailer(writer, scene, err);
-	close_pass(&pass);
+	scene_write_trailer(writer, pass.scene, err);
+	pass_close(&pass);
 	return !error_failed(err);
+}
+
+static bool
+make_strobe(struct production *show, const struct stage_params *params, struct scene_writer *writer,
+            struct error *err)
+{
+	struct spotter spotter = {0};
+	struct bounds seen = likely_box(&show->study);
+	struct scene still;
+
+	scene_init(&still);
+	show->follow.params = (struct follow_params){.up = show->study.plan.up, .fixed = true};
+	if (strobe_expose(&still, &show->study, params, &show->trails, err) &&
+	    rehearse_frame(&show->follow, &spotter, &still, show->study.plan.back, &seen, err) &&
+	    follow_plan(&show->follow, err) && build_set(show, &still, err) &&
+	    move_set(show, &still, 0, err) && scene_write(writer, &still, err))
+		scene_write(writer, &still, err); /* as its only frame */
+	spotter_free(&spotter);
+	scene_free(&still);
+	return !error_failed(err);
+}
+
+static bool
+produce(struct production *show, const struct stage_params *params, struct scene_writer *writer,
+        struct error *err)
+{
+	const struct plan *plan = &show->study.plan;
+	const double usual_time = params->strobe > 0 ? INFINITY : usual_trail_time;
+
+	show->trails = (struct trails){
+		params->trails, params->trail_count, 0.004 * plan->size * params->girth,
+		.lifetime = isnan(params->trail_time) ? usual_time : params->trail_time};
+	if (show->study.survey.has_unrun_keys && (plan->parts & STAGE_CAMERA || params->strobe > 0))
+		error_warn(err, NOWHERE,
+		           "the camera cannot follow keys that were never run; put animate before "
+		           "stage");
+	if (params->strobe > 0)
+		return make_strobe(show, params, writer, err);
+	return (!(plan->parts & STAGE_CAMERA) || rehearse(show, params->fixed, err)) &&
+	       perform(show, writer, err);
 }
 
 bool
@@ -193,17 +211,11 @@ stage_run(const struct stage_params *params, const char *const *paths, struct sc
 {
 	struct production show = {0};
 
-	if (survey_clip(&show, params, paths, writer->plain, err) &&
-	    (!(show.plan.parts & STAGE_CAMERA) || rehearse(&show, err))) {
-		if (show.survey.has_unrun_keys && show.plan.parts & STAGE_CAMERA)
-			error_warn(err, NOWHERE,
-			           "the camera cannot follow keys that were never run; put animate "
-			           "before stage");
-		perform(&show, writer, err);
-	}
+	if (params->row ? row_study(&show.study, params, paths, err)
+	                : study_scene(&show.study, params, paths, writer->plain, err))
+		produce(&show, params, writer, err);
+	trails_free(&show.trails);
 	follow_free(&show.follow);
-	plan_free(&show.plan);
-	survey_free(&show.survey);
-	replay_free(&show.replay);
+	study_free(&show.study);
 	return !error_failed(err);
 }

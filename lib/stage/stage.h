@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/writer.h"
+#include "stage/mannequin.h"
 
 /* Bits, in the order of their names. */
 enum stage_part {
@@ -14,16 +15,24 @@ enum stage_part {
 
 extern const char *const stage_part_names[];
 
-/* What is NaN, or UP_UNKNOWN, is found from the scene. */
+/* What is NaN, or unknown, is found from the scene. */
 struct stage_params {
 	unsigned only, without; /* sets of parts; an empty `only` holds them all */
 	enum up_axis up;
+	enum figure figure;
 	double unit;               /* metres */
 	double floor;              /* its height, in the scene's unit */
 	double girth;              /* a factor of the body's thickness */
 	double azimuth, elevation; /* of the camera, in degrees from the subject's front */
 	double turntable;          /* seconds a turn; 0 for none */
 	bool fixed;                /* the camera does not follow */
+
+	int strobe;                /* how many poses go into one still; 0 for a film */
+	bool row;                  /* the operands are clips to set side by side */
+	double spacing;            /* between those poses or clips, as a share of their size */
+	const char *const *trails; /* the names of nodes that leave one */
+	size_t trail_count;
+	double trail_time; /* seconds */
 };
 
 struct stage_params stage_defaults(void);

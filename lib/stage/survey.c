@@ -1,11 +1,37 @@
 #include "stage/survey.h"
 
+#include "scene/form.h"
+
 bool
-survey_is_worn(const struct thing *node)
+survey_is_worn(const struct placement *placement)
 {
+	const struct thing *node = placement->owner;
+
 	while (node && node->kind != KIND_JOINT)
 		node = node->parent;
-	return node != NULL;
+	return node || (placement->form && placement->form->skin);
+}
+
+/* Keeps the name of a node that has moved. */
+static bool
+note_mover(struct survey *survey, const struct thing *node, struct error *err)
+{
+	if (names_find(&survey->movers, node->name))
+		return true;
+	char *name = memory_copy_text(node->name, err);
+	if (name && list_push(&survey->mover_names, name, err))
+		return names_add(&survey->movers, name, name, err);
+	free(name);
+	return false;
+}
+
+bool
+survey_is_subject(const struct survey *survey, const struct placement *placement)
+{
+	for (const struct thing *node = placement->owner; node; node = node->parent)
+		if (names_find(&survey->movers, node->name))
+			return true;
+	return survey_is_worn(placement);
 }
 
 static void
@@ -23,10 +49,13 @@ take_in(struct survey *survey, const struct placement *placement)
 
 	const struct bounds box = shape_bounds(&shape, &placement->world);
 	survey->shapes = bounds_join(survey->shapes, box);
-	if (!survey_is_worn(placement->owner))
+	survey->has_mesh |= shape.type == SHAPE_MESH;
+	if (!survey_is_worn(placement))
 		survey->scenery = bounds_join(survey->scenery, box);
 	if (!bounds_empty(box))
 		survey->largest = fmax(survey->largest, vec3_length(bounds_size(box)));
+	if (!bounds_empty(box) && survey_is_worn(placement))
+		survey->largest_worn = fmax(survey->largest_worn, vec3_length(bounds_size(box)));
 }
 
 bool
@@ -38,12 +67,28 @@ survey_watch(struct survey *survey, struct scene *scene, struct error *err)
 		survey->shapes = survey->scenery = BOUNDS_EMPTY;
 		if (!skeleton_find(&survey->skeleton, scene, err))
 			return false;
+		survey->is_seen =
+			memory_new(survey->skeleton.bones.count, sizeof *survey->is_seen, err);
 	}
-	if (!placements_collect(&survey->placed, scene, err))
+	if (!survey->is_seen || !placements_collect(&survey->placed, scene, err))
 		return false;
-	for (size_t i = 0; i < survey->placed.count; i++)
-		if (survey->placed.items[i].stamp > survey->tick)
-			take_in(survey, &survey->placed.items[i]);
+	for (size_t i = 0; i < survey->placed.count; i++) {
+		const struct placement *placement = &survey->placed.items[i];
+
+		if (placement->stamp <= survey->tick)
+			continue;
+		take_in(survey, placement);
+		if (!first && !note_mover(survey, placement->owner, err))
+			return false;
+	}
+	for (size_t i = 0; i < survey->skeleton.bones.count; i++) {
+		const struct thing *node =
+			survey->is_seen[i]
+				? NULL
+				: scene_find(scene, survey->skeleton.bones.items[i].name);
+
+		survey->is_seen[i] |= node && node->pose.visible;
+	}
 	for (size_t i = 0; i < scene->things.count; i++) {
 		const struct thing *thing = scene->things.items[i];
 
@@ -61,9 +106,9 @@ survey_watch(struct survey *survey, struct scene *scene, struct error *err)
 void
 survey_finish(struct survey *survey)
 {
-	const long opening = opening_length(&survey->opening);
-
-	survey->opening_frames = 2 * opening < survey->frame_count ? opening : 0;
+	for (size_t i = 0; i < survey->skeleton.bones.count; i++)
+		survey->skeleton.bones.items[i].is_body &= survey->is_seen[i];
+	survey->opening_frames = opening_length(&survey->opening);
 	skeleton_forget_opening(&survey->skeleton, survey->opening_frames);
 	skeleton_measure(&survey->skeleton);
 }
@@ -74,4 +119,9 @@ survey_free(struct survey *survey)
 	skeleton_free(&survey->skeleton);
 	opening_free(&survey->opening);
 	list_free(&survey->placed);
+	free(survey->is_seen);
+	for (size_t i = 0; i < survey->mover_names.count; i++)
+		free(survey->mover_names.items[i]);
+	list_free(&survey->mover_names);
+	names_free(&survey->movers);
 }

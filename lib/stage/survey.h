@@ -10,16 +10,20 @@ struct survey {
 	long opening_frames;      /* that come before the motion; known once finished */
 
 	struct bounds shapes;  /* swept by every shape but planes */
-	struct bounds scenery; /* by those that hang from no joint */
+	struct bounds scenery; /* by those that are not worn */
 	double largest;        /* the diagonal of the largest box around one shape */
+	double largest_worn;
 
-	bool has_plane, has_light, has_camera;
+	bool has_mesh, has_plane, has_light, has_camera;
 	bool has_unrun_keys;
 	bool moves;              /* anything changes after the first frame */
 	struct vec3 camera_back; /* from the first camera's subject towards it */
 	long frame_count, last_frame;
 
 	struct opening opening;
+	bool *is_seen; /* by bone */
+	struct names movers;
+	LIST(char *) mover_names;
 	placements placed;
 	uint64_t tick;
 };
@@ -30,7 +34,10 @@ bool survey_watch(struct survey *survey, struct scene *scene, struct error *err)
 /* Measures the skeleton, without its opening pose. */
 void survey_finish(struct survey *survey);
 
-/* Whether a node hangs from a joint, and so is part of a figure. */
-bool survey_is_worn(const struct thing *node);
+/* Whether a shape hangs from a joint or is skinned, and so is part of a figure. */
+bool survey_is_worn(const struct placement *placement);
+
+/* Whether it is that, or moves at some time. */
+bool survey_is_subject(const struct survey *survey, const struct placement *placement);
 
 void survey_free(struct survey *survey);

@@ -1,0 +1,223 @@
+#include "stage/strobe.h"
+
+#include "scene/form.h"
+#include "scene/mirror.h"
+#include "scene/settle.h"
+
+static const double usual_spacing = 0.5;
+static const double palest = 0.6; /* the share of white in the first pose */
+
+/* One frame's part in the still. */
+struct exposure {
+	struct scene *still;
+	int number;
+	double paleness;
+	struct vec3 offset;
+};
+
+/* Scenery and textures keep their names, as exposure 0; the subject's start with a number. */
+static char *
+name_in(const struct exposure *exposure, const struct thing *thing, struct error *err)
+{
+	struct buffer name = {0};
+
+	if (exposure->number > 0 && thing->kind != KIND_TEXTURE)
+		buffer_print(&name, "%d/", exposure->number);
+	buffer_add_text(&name, thing->name);
+	return buffer_take(&name, err);
+}
+
+/* Finds the copy of a material or a texture, or makes it. */
+static struct thing *
+copy_once(const struct exposure *exposure, const struct thing *thing, bool *is_new,
+          struct error *err)
+{
+	char *name = name_in(exposure, thing, err);
+	struct thing *copy = name ? scene_find(exposure->still, name) : NULL;
+
+	*is_new = name && !copy;
+	if (*is_new && (copy = scene_declare(exposure->still, thing->kind, name, NOWHERE, err)))
+		mirror_keys(exposure->still, copy, thing, NULL, 0, err);
+	free(name);
+	return copy;
+}
+
+static const struct thing *
+copy_material(const struct exposure *exposure, const struct thing *material, struct error *err)
+{
+	const struct thing *texture = thing_target(material, KEY_TEXTURE);
+	const struct vec3 color = thing_vector(material, KEY_COLOR), white = {0.85, 0.85, 0.85};
+	bool is_new;
+	struct thing *copy = copy_once(exposure, material, &is_new, err);
+
+	/* A texture multiplies the colour, so only a glow can make it paler. */
+	if (is_new && exposure->paleness > 0) {
+		scene_set_vector(
+			exposure->still, copy, KEY_COLOR,
+			vec3_mix(color, texture ? vec3(0, 0, 0) : white, exposure->paleness), err);
+		if (texture)
+			scene_set_vector(exposure->still, copy, KEY_EMIT,
+			                 vec3_scale(white, 0.8 * exposure->paleness), err);
+	}
+	if (texture)
+		copy_once(exposure, texture, &is_new, err);
+	return copy;
+}
+
+static bool
+is_square(const struct affine *map)
+{
+	const struct vec3 none = {0}, x = vec3_unit(map->x, none), y = vec3_unit(map->y, none),
+			  z = vec3_unit(map->z, none);
+
+	return fabs(vec3_dot(x, y)) + fabs(vec3_dot(y, z)) + fabs(vec3_dot(z, x)) < 1e-4;
+}
+
+static void
+set_transform(struct scene *scene, struct thing *node, const struct affine *map, struct error *err)
+{
+	const struct quat turn = affine_rotation(map);
+	const struct vec3 scale = {vec3_length(map->x), vec3_length(map->y),
+	                           vec3_dot(map->z, quat_rotate(turn, vec3_axis(2)))};
+
+	scene_set_vector(scene, node, KEY_POS, map->origin, err);
+	scene_set_quat(scene, node, turn, err);
+	scene_set_vector(scene, node, KEY_SCALE, scale, err);
+}
+
+/* Writes a shape out as the triangles that it has become. A shear goes into the vertices. */
+static void
+freeze(struct scene *scene, struct thing *copy, const struct mesh *mesh, struct affine *map,
+       struct error *err)
+{
+	const bool is_sheared = !is_square(map);
+	struct array vertices;
+
+	if (array_create(&vertices, ARRAY_REALS, 3 * mesh->vertex_count, err))
+		for (size_t i = 0; i < vertices.count; i += 3) {
+			const struct vec3 point = vec3_load_floats(mesh->vertices + i);
+
+			vec3_store_floats(vertices.reals + i,
+			                  is_sheared ? affine_vector(map, point) : point);
+		}
+	scene_set_array(scene, copy, KEY_VERTICES, &vertices, err);
+	scene_set_indices(scene, copy, KEY_FACES, mesh->faces, 3 * mesh->face_count, err);
+	if (mesh->normals && !is_sheared)
+		scene_set_reals(scene, copy, KEY_NORMALS, mesh->normals, 3 * mesh->vertex_count,
+		                err);
+	else if (mesh->normals || mesh->smooth)
+		scene_set_real(scene, copy, KEY_SMOOTH, 1, err);
+	if (mesh->uvs)
+		scene_set_reals(scene, copy, KEY_UVS, mesh->uvs, 2 * mesh->vertex_count, err);
+	if (mesh->colors)
+		scene_set_reals(scene, copy, KEY_COLORS, mesh->colors, 3 * mesh->vertex_count, err);
+	if (is_sheared)
+		*map = affine_compose(map->origin, QUAT_IDENTITY, vec3(1, 1, 1));
+}
+
+/* The keys of a node's own kind, without those that place it. */
+static void
+copy_own_keys(struct scene *scene, struct thing *copy, const struct thing *node, struct error *err)
+{
+	mirror_keys(scene, copy, node, NULL, 0, err);
+	for (const struct key_spec *spec = schema_node_keys; spec->name; spec++)
+		scene_unset(copy, spec->key);
+	if (node->kind == KIND_LIGHT)
+		scene_set_real(scene, copy, KEY_TYPE, thing_light_type(node), err);
+}
+
+static bool
+copy_placement(const struct exposure *exposure, const struct placement *placement,
+               struct error *err)
+{
+	struct thing *node = placement->node;
+	const bool is_frozen =
+		schema_is_shape(node->kind) &&
+		(node->kind == KIND_MESH || form_is_needed(node) || !is_square(&placement->world));
+	const struct form *form = is_frozen ? form_evaluate(node, err) : NULL;
+	char *name = name_in(exposure, node, err);
+	struct thing *copy = name ? scene_declare_unique(exposure->still,
+	                                                 form ? KIND_MESH : node->kind, name, err)
+	                          : NULL;
+	struct affine map = placement->world;
+
+	free(name);
+	if (!copy)
+		return false;
+	map.origin = vec3_add(map.origin, exposure->offset);
+	if (form)
+		freeze(exposure->still, copy, &form->mesh, &map, err);
+	else
+		copy_own_keys(exposure->still, copy, node, err);
+	set_transform(exposure->still, copy, &map, err);
+	if (placement->material)
+		scene_set_target(exposure->still, copy, KEY_MATERIAL,
+		                 copy_material(exposure, placement->material, err), err);
+	return !error_failed(err);
+}
+
+static bool
+expose(const struct exposure *exposure, const struct survey *survey, struct scene *scene,
+       struct error *err)
+{
+	const struct exposure scenery = {.still = exposure->still};
+	placements placed = {0};
+
+	placements_collect(&placed, scene, err);
+	for (size_t i = 0; i < placed.count && !error_failed(err); i++) {
+		const struct placement *placement = &placed.items[i];
+		const enum kind kind = placement->node->kind;
+
+		if (schema_is_shape(kind) && survey_is_subject(survey, placement))
+			copy_placement(exposure, placement, err);
+		else if (exposure->number == 1 && (schema_is_shape(kind) || kind == KIND_PLANE ||
+		                                   kind == KIND_LIGHT || kind == KIND_CAMERA))
+			copy_placement(&scenery, placement, err);
+	}
+	list_free(&placed);
+	return !error_failed(err);
+}
+
+/* The step from one pose to the next: to the right, as the camera sees it. */
+static struct vec3
+stride_of(const struct plan *plan, const struct stage_params *params)
+{
+	const double usual = plan->travels || params->row ? 0 : usual_spacing;
+	const double spacing = isnan(params->spacing) || params->row ? usual : params->spacing;
+
+	return vec3_scale(vec3_unit(vec3_cross(plan->up, plan->back), vec3_axis(0)),
+	                  spacing * plan->size);
+}
+
+bool
+strobe_expose(struct scene *still, struct study *study, const struct stage_params *params,
+              struct trails *trails, struct error *err)
+{
+	const long first = study->survey.opening_frames,
+		   span = study->survey.frame_count - 1 - first;
+	const int count = params->strobe <= span ? params->strobe : (int)span + 1;
+	const struct vec3 stride = stride_of(&study->plan, params);
+	struct exposure exposure = {.still = still};
+	struct pass pass;
+
+	if (pass_open(&pass, study, false, err))
+		mirror_keys(still, &still->world, &pass.scene->world, NULL, 0, err);
+	while (!error_failed(err) && pass_next(&pass, err)) {
+		const double share = count > 1 ? exposure.number / (count - 1.0) : 1;
+		const double progress = span > 0 ? (double)(pass.index - first) / (double)span : 0;
+
+		if (pass.index < first ||
+		    !trails_extend(trails, still, pass.scene,
+		                   vec3_scale(stride, progress * (count - 1)), pass.scene->cut,
+		                   err) ||
+		    pass.index < first + lround(share * (double)span))
+			continue;
+		exposure.offset = vec3_scale(stride, progress * (count - 1));
+		exposure.paleness = palest * (1 - share);
+		exposure.number++;
+		if (!(study->plan.parts & STAGE_BODY) || pass_dress(&pass, err))
+			expose(&exposure, &study->survey, pass.scene, err);
+	}
+	pass_close(&pass);
+	return scene_settle(still, err);
+}
