@@ -15,60 +15,88 @@ hub_above(const struct skeleton *skeleton, int index)
 	return index;
 }
 
-/* The mean direction from the feet to the trunk; zero if nothing is called a foot. */
+/* The mean direction from the feet to the trunk, and on to the head; zero if none is named. */
 static struct vec3
-leg_direction(const struct skeleton *skeleton)
+body_direction(const struct skeleton *skeleton)
 {
 	struct vec3 sum = {0};
 	double count = 0;
 
 	for (size_t i = 0; i < skeleton->bones.count; i++) {
-		if (skeleton->bones.items[i].part != PART_FOOT)
+		const enum part part = skeleton->bones.items[i].part;
+
+		if (part != PART_FOOT && part != PART_HEAD)
 			continue;
 		const int hub = hub_above(skeleton, (int)i);
 		for (size_t j = 0; j < skeleton->pose_count; j++) {
 			const struct affine *pose = skeleton_pose(skeleton, j);
+			const struct vec3 way = vec3_unit(
+				vec3_sub(pose[hub].origin, pose[i].origin), vec3(0, 0, 0));
 
-			sum = vec3_add(sum, vec3_unit(vec3_sub(pose[hub].origin, pose[i].origin),
-			                              vec3(0, 0, 0)));
+			sum = vec3_step(sum, way, part == PART_FOOT ? 1 : -1);
 			count++;
 		}
 	}
 	return vec3_scale(sum, 1 / fmax(count, 1));
 }
 
-/*
- * Along the true up axis the legs point, the lowest joint stays at one height, that height is
- * near zero, and the body is tall. Any one of these may fail, so they vote.
- */
-static double
-votes_for(const struct skeleton *skeleton, struct vec3 up)
+/* Whether places are measured from the body's own top joint, and so tell nothing of a floor. */
+static bool
+is_centred(const struct skeleton *skeleton)
 {
-	const double count = (double)skeleton->pose_count, size = skeleton->size;
-	double mean = 0, square = 0, height = 0;
+	size_t top = 0;
+
+	while (!skeleton->bones.items[top].is_body)
+		top++;
+	for (size_t i = 0; i < skeleton->pose_count; i++)
+		if (vec3_length(skeleton_pose(skeleton, i)[top].origin) > 0.03 * skeleton->size)
+			return false;
+	return true;
+}
+
+/* Along the true up axis the lowest joint stays at one height, and that height is near zero. */
+static double
+votes_of_floor(const struct skeleton *skeleton, struct vec3 up)
+{
+	const double count = (double)skeleton->pose_count;
+	double mean = 0, square = 0;
 
 	for (size_t i = 0; i < skeleton->pose_count; i++) {
 		const struct bounds box = skeleton_bounds(skeleton, skeleton_pose(skeleton, i));
-		const double lowest = vec3_dot(box.low, up) / size;
+		const double lowest = vec3_dot(box.low, up) / skeleton->size;
 
 		mean += lowest / count;
 		square += lowest * lowest / count;
-		height += vec3_dot(bounds_size(box), up) / size / count;
 	}
-	const double wander = sqrt(fmax(square - mean * mean, 0));
-	return 0.7 * vec3_dot(leg_direction(skeleton), up) + 0.6 * exp(-wander / 0.03) +
-	       0.9 * exp(-fabs(mean) / 0.06) + 0.4 * height;
+	return 0.6 * exp(-sqrt(fmax(square - mean * mean, 0)) / 0.08) +
+	       0.9 * exp(-fabs(mean) / 0.06);
+}
+
+/* Along it, too, a body stands and is tall, unless it lies down. */
+static double
+votes_of_posture(const struct skeleton *skeleton, struct vec3 up)
+{
+	double height = 0;
+
+	for (size_t i = 0; i < skeleton->pose_count; i++)
+		height += vec3_dot(
+			bounds_size(skeleton_bounds(skeleton, skeleton_pose(skeleton, i))), up);
+	return 0.3 * (vec3_dot(body_direction(skeleton), up) +
+	              height / skeleton->size / (double)skeleton->pose_count);
 }
 
 enum up_axis
 skeleton_guess_up(const struct skeleton *skeleton)
 {
-	const double habit = 0.45; /* most files have y up */
+	const struct vec3 y = vec3_axis(1), z = vec3_axis(2);
 
-	return skeleton->size > 0 && votes_for(skeleton, vec3_axis(2)) >
-	                                     votes_for(skeleton, vec3_axis(1)) + habit
-	               ? UP_Z
-	               : UP_Y;
+	if (!(skeleton->size > 0))
+		return UP_Y;
+	const double posture = votes_of_posture(skeleton, z) - votes_of_posture(skeleton, y);
+	const double floor = votes_of_floor(skeleton, z) - votes_of_floor(skeleton, y);
+
+	/* Most files have y up, so where there is a floor, posture alone is not enough. */
+	return (is_centred(skeleton) ? posture > 0.3 : posture + floor > 0.62) ? UP_Z : UP_Y;
 }
 
 static bool

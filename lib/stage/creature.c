@@ -68,7 +68,10 @@ build_of(const struct girth *girths, const struct bone *bones, size_t index)
 static double
 radius_carrying(double load, double whole_load, const struct bone *top)
 {
-	return fmin(0.029 * sqrt((load + 0.05 * whole_load) * whole_load), 0.11 * top->reach);
+	const double scale =
+		fmin(whole_load, 4 * top->reach); /* or many legs would each be stouter */
+
+	return fmin(0.029 * sqrt((load + 0.05 * scale) * scale), 0.11 * top->reach);
 }
 
 /* Fingers are far stouter than that, and hardly taper. */

@@ -6,11 +6,11 @@
 #include "stage/ground.h"
 
 /* The subject's `size` sets that of the tiles, and the `breadth` of the view where they fade. */
-bool set_add_floor(struct scene *scene, const struct ground *ground, double size,
+bool set_add_floor(struct scene *scene, const struct ground *ground, double size, double breadth,
                    struct error *err);
 
 /* Returns the sun, or NULL on error. */
-struct thing *set_add_lights(struct scene *scene, double size, double breadth, struct error *err);
+struct thing *set_add_lights(struct scene *scene, double size, struct error *err);
 
 /* Places the sun for a camera that lies this way from the subject. */
 bool set_turn_sun(struct scene *scene, struct thing *sun, struct vec3 back, struct error *err);

@@ -58,6 +58,26 @@ take_in(struct survey *survey, const struct placement *placement)
 		survey->largest_worn = fmax(survey->largest_worn, vec3_length(bounds_size(box)));
 }
 
+/* A pose that is held counts once, or it would outvote the motion. */
+static bool
+watch_skeleton(struct survey *survey, struct scene *scene, struct error *err)
+{
+	bool is_new = false;
+
+	for (size_t i = 0; i < survey->skeleton.bones.count; i++) {
+		const struct thing *node = scene_find(scene, survey->skeleton.bones.items[i].name);
+
+		survey->is_seen[i] |= node && node->pose.visible;
+		is_new |= node && node->pose.stamp > survey->tick;
+	}
+	if ((is_new && !skeleton_watch(&survey->skeleton, scene, err)) ||
+	    !opening_watch(&survey->opening, &survey->skeleton, scene, err))
+		return false;
+	if (survey->opening.step_count == 0)
+		survey->first_poses = survey->skeleton.watched;
+	return true;
+}
+
 bool
 survey_watch(struct survey *survey, struct scene *scene, struct error *err)
 {
@@ -81,14 +101,6 @@ survey_watch(struct survey *survey, struct scene *scene, struct error *err)
 		if (!first && !note_mover(survey, placement->owner, err))
 			return false;
 	}
-	for (size_t i = 0; i < survey->skeleton.bones.count; i++) {
-		const struct thing *node =
-			survey->is_seen[i]
-				? NULL
-				: scene_find(scene, survey->skeleton.bones.items[i].name);
-
-		survey->is_seen[i] |= node && node->pose.visible;
-	}
 	for (size_t i = 0; i < scene->things.count; i++) {
 		const struct thing *thing = scene->things.items[i];
 
@@ -97,10 +109,11 @@ survey_watch(struct survey *survey, struct scene *scene, struct error *err)
 		survey->moves |= !first && thing->stamp == scene->tick;
 	}
 	survey->moves |= !first && scene->dropped.count > 0;
+	if (!watch_skeleton(survey, scene, err))
+		return false;
 	survey->tick = scene->tick;
 	survey->last_frame = scene->frame;
-	return skeleton_watch(&survey->skeleton, scene, err) &&
-	       opening_watch(&survey->opening, &survey->skeleton, scene, err);
+	return true;
 }
 
 void
@@ -109,7 +122,10 @@ survey_finish(struct survey *survey)
 	for (size_t i = 0; i < survey->skeleton.bones.count; i++)
 		survey->skeleton.bones.items[i].is_body &= survey->is_seen[i];
 	survey->opening_frames = opening_length(&survey->opening);
-	skeleton_forget_opening(&survey->skeleton, survey->opening_frames);
+	if (survey->opening_frames > 0)
+		skeleton_forget_opening(&survey->skeleton, survey->first_poses +
+		                                                   survey->opening_frames -
+		                                                   survey->opening.held);
 	skeleton_measure(&survey->skeleton);
 }
 

@@ -21,7 +21,8 @@ struct survey {
 	long frame_count, last_frame;
 
 	struct opening opening;
-	bool *is_seen; /* by bone */
+	long first_poses; /* how many the skeleton was shown while the first was held */
+	bool *is_seen;    /* by bone */
 	struct names movers;
 	LIST(char *) mover_names;
 	placements placed;

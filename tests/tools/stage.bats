@@ -4,57 +4,7 @@
 
 load support
 load scene_support
-
-WALK=$EXAMPLES/walk.bvh
-
-# measure OPTION...: stages standard input into `staged`, and measures it into `table`.
-measure() {
-	stage "$@" >staged
-	probe staged | awk -f "$BATS_TEST_DIRNAME/stage.awk" staged - >table
-}
-
-# every CONDITION: the table has rows, and all meet it.
-every() {
-	awk "!($1) { print; bad = 1 } END { exit bad || NR == 0 }" table
-}
-
-# value NAME KEY: as first given in `staged`.
-value() {
-	awk -v name="$1" -v key="$2=" '$2 == name || $1 == name {
-		for (i = 2; i <= NF; i++)
-			if (index($i, key) == 1) {
-				print substr($i, length(key) + 1)
-				exit
-			}
-	}' staged | tr , ' '
-}
-
-# paint JOINT: the materials of the capsules that hang from it.
-paint() {
-	grep "^capsule .* parent=$1 " staged | grep -o 'material=[^ ]*' | sort -u | cut -d/ -f2 | xargs
-}
-
-kinds() {
-	grep -E '^[a-z]+ stage/' | grep -v '^set' | cut -d' ' -f1 | sort -u | xargs
-}
-
-# The walker, in a world with z up that does not say so.
-walk_on_z() {
-	animate --fps 15 "$WALK" | sed -e '/^world/s/.*/node tip rot=90,0,0/' \
-		-e '/^joint Hips/s/$/ parent=tip/'
-}
-
-# The walker after one frame with its arms out, sunk into the ground far away.
-walk_after_t_pose() {
-	awk '/^Frames:/ { $2++ } { print } /^Frame Time:/ {
-		getline row
-		count = split(row, cells)
-		printf "500 20 -300"
-		for (i = 4; i <= count; i++)
-			printf " 0"
-		print "\n" row
-	}' "$WALK"
-}
+load stage_support
 
 @test "a walker's feet meet the floor, and it fills the picture without leaving it" {
 	animate "$WALK" | measure
@@ -273,6 +223,78 @@ walk_after_t_pose() {
 	refuses 1 'bad:2: unknown key "raduis"' stage -o out bad
 	refuses 1 nowhere env TMPDIR=nowhere stage -o out "$EXAMPLES/ball.scene"
 	[[ ! -e out ]]
+}
+
+# is_person SED-SCRIPT: the walker, so changed, still gets a person on the floor.
+is_person() {
+	echo "$1"
+	animate --fps 5 "$WALK" | sed -E "$1" | measure
+	grep -q '^capsule stage/.*Head/nose ' staged
+	every '$2 > -1 && $2 < 1 && $3 > 0.7 && $3 < 0.9'
+}
+
+@test "roots, cameras, hair, tails and prefixes do not hide a person" {
+	local joints='(Hips|Spine|Chest|Neck|Head|Left|Right)' prefix
+	local wing='joint l1 parent=Chest\njoint l2 parent=l1 pos=0,-20,-9\njoint l3 parent=l2 pos=0,-20,0'
+	is_person '/^joint Hips/s/$/ parent=top\njoint top\njoint eye parent=top pos=0,150,300/'
+	is_person '/^joint Head /s/$/\njoint Ponytail1 parent=Head pos=0,0,-20/'
+	is_person '/^joint Hips/s/$/\njoint tail parent=Hips pos=0,0,-30/'
+	grep -q '^capsule stage/Hips/tail ' staged
+	is_person "/^joint Chest/s/\$/\\n$wing\\nnode l4 parent=l3 pos=0,-20,0/"
+	for prefix in target_ Chandra_ Troll_ Subject_R_; do
+		is_person "s/([ =])$joints/\\1$prefix\\2/g"
+		same "$(paint "${prefix}Head") $(paint "${prefix}LeftHand")" 'trunk left'
+	done
+	animate --frames 1 "$WALK" | stage --figure creature >staged
+	same "$(grep -c nose staged || true)" 0
+}
+
+@test "a mirrored person is seen from the front, with the nose there" {
+	animate --frames 1 "$WALK" | sed '/^joint Hips/s/$/ parent=all\nnode all scale=-1,1,1/' |
+		stage --azimuth 0 >staged
+	cells 6 -n stage/Head/head -n stage/Head/nose -n stage/camera staged |
+		awk '{ exit !($1 + 5 < $2 && $2 < $3) }'
+}
+
+@test "lying face down is not taken for standing along z, but a centred figure may be" {
+	up_of() {
+		animate --frames 9 "$WALK" | sed -e '/^world/d' -e '/^set Hips/d' \
+			-e "/^joint Hips/s/.*/joint Hips pos=$1 rot=90,0,0/" | stage >staged
+		value world up
+	}
+	same "$(up_of 0,30,0), $(up_of 0,0,0), $(up_of 0,0,95)" ', z, z'
+}
+
+@test "a brief start far below, a lost frame and a hidden skeleton do not mislead it" {
+	local carried='/^joint Hips/s/$/ parent=all\nnode all/'
+	animate --frames 400 "$WALK" | sed -e "$carried" \
+		-e '/^frame 5$/a set all pos=0,40,0' -e '/^frame 6$/a set all pos=0,80,0' | measure
+	every '$2 > -1'
+	animate "$WALK" | sed -e "$carried" \
+		-e '/^frame 60$/a set all pos=2000,-90,0' -e '/^frame 61$/a set all pos=0,0,0' | measure
+	every '$1 == 60 || ($2 > -0.5 && $2 < 0.5 && $3 > 0.65 && $3 < 0.9)'
+	is_person '/^joint Hips/s/$/\njoint a visible=0 pos=0,-500,0\njoint b parent=a pos=0,9,0/'
+}
+
+@test "a flat mesh lies clear of the floor" {
+	scene 'mesh m vertices=0,0,0,1,0,0,0,0,1 faces=0,1,2' | stage >staged
+	near "$(value stage/floor pos | cut -d' ' -f2)" -0.0005 0.00045
+}
+
+@test "options that can do nothing, and a camera under the floor, earn a warning" {
+	run --separate-stderr stage --azimuth 9 -q "$EXAMPLES/hand.scene" -o staged
+	run --separate-stderr stage --azimuth 9 staged
+	[[ $stderr == *"the scene has a camera"* ]]
+	run --separate-stderr stage --elevation -40 "$EXAMPLES/hand.scene"
+	[[ $stderr == *"under the floor"* && ${#stderr_lines[@]} == 1 ]]
+	same "$(animate --fps 30 --frames 1 "$WALK" | stage --turntable 1 | grep -c ^frame)" 30
+}
+
+@test "a skinned skeleton gets no second body, and its mesh is the subject" {
+	scene 'joint a' 'joint b parent=a pos=0,1,0' 'capsule c pos=0,1,0 length=2 radius=0.2' \
+		'skin s parent=c root=a' 'box far pos=50,0.5,0' | stage --turntable 0 >staged
+	same "$(kinds <staged)" 'camera light material plane'
+	near "$(value stage/camera look)" '0 1 0' 0.01
 }
 
 @test "data: real clips keep their feet on the floor and stay in the picture" {
