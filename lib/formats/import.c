@@ -2,6 +2,8 @@
 
 #include "formats/bvh.h"
 #include "formats/gltf.h"
+#include "formats/markers.h"
+#include "formats/npy.h"
 #include "scene/settle.h"
 
 void
@@ -15,9 +17,16 @@ static bool
 read_model(struct scene *scene, struct input *input, enum model_format format,
            const struct import_params *params, struct error *err)
 {
-	if (format == MODEL_GLTF)
+	switch (format) {
+	case MODEL_GLTF:
 		return gltf_read(scene, input, params, err);
-	return bvh_read(scene, input, params->plain, err);
+	case MODEL_NPY:
+		return npy_read(scene, input, params, err);
+	case MODEL_CSV:
+		return markers_read(scene, input, params, err);
+	default:
+		return bvh_read(scene, input, params->plain, err);
+	}
 }
 
 bool

@@ -4,7 +4,14 @@
 #include "base/input.h"
 
 /* In the order of model_format_names. */
-enum model_format { MODEL_UNKNOWN = -1, MODEL_SCENE, MODEL_BVH, MODEL_GLTF };
+enum model_format {
+	MODEL_UNKNOWN = -1,
+	MODEL_SCENE,
+	MODEL_BVH,
+	MODEL_GLTF,
+	MODEL_NPY,
+	MODEL_CSV,
+};
 
 extern const char *const model_format_names[];
 

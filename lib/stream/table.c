@@ -1,0 +1,312 @@
+#include "stream/table.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "base/words.h"
+
+#define BLANKS " \t"
+#define DIGITS "0123456789"
+
+enum { MOST_HEADINGS = 1000, LONGEST_NUMBER = 80, FEWEST_COUNTED_COLUMNS = 6 };
+
+static const char *const gap_words[] = {"",     "nan",  "-nan", "na", "n/a", "#n/a",
+                                        "null", "none", "-",    "--", "?",   NULL};
+
+/* The other mark, a blank or an apostrophe may stand before each group of three digits. */
+static bool
+parse_with_mark(const char *cell, char mark, double *number)
+{
+	const char groupers[] = {mark == '.' ? ',' : '.', ' ', '\'', '\0'};
+	char plain[LONGEST_NUMBER];
+	size_t length = 0;
+	bool in_fraction = false;
+
+	if (mark == '.' && number_parse(cell, number))
+		return true;
+	for (const char *at = cell; *at; at++) {
+		if (length + 1 == sizeof plain)
+			return false;
+		in_fraction |= *at == mark;
+		if (!strchr(groupers, *at))
+			plain[length++] = *at == mark ? '.' : *at;
+		else if (in_fraction || at == cell || strspn(at + 1, DIGITS) != 3 ||
+		         cell[strspn(cell, "+-")] == '0')
+			return false;
+	}
+	plain[length] = '\0';
+	return number_parse(plain, number);
+}
+
+bool
+table_parse(const char *cell, double *number)
+{
+	return parse_with_mark(cell, '.', number) || parse_with_mark(cell, ',', number);
+}
+
+/* Copies what stands between quotes, in which "" is one. Returns what follows them. */
+static char *
+unquote(char *from, char **to)
+{
+	for (from++; *from && (*from != '"' || *++from == '"');)
+		*(*to)++ = *from++;
+	return from;
+}
+
+/* Ends the cell that starts here, in place. Returns the start of the next, or NULL. */
+static char *
+cut_cell(char *cell, char separator)
+{
+	const char *stops = separator == ' ' ? BLANKS : (const char[]){separator, '\0'};
+	char *from = cell + strspn(cell, separator == '\t' ? " " : BLANKS), *to = cell;
+
+	if (*from == '"')
+		from = unquote(from, &to);
+	while (*from && !strchr(stops, *from))
+		*to++ = *from++;
+	const bool is_last = !*from || (separator == ' ' && !from[strspn(from, BLANKS)]);
+	while (to > cell && strchr(BLANKS, to[-1]))
+		to--;
+	*to = '\0';
+	return is_last ? NULL : from + 1;
+}
+
+static bool
+is_comment(const struct table_row *row)
+{
+	return row->line.bytes[0] == '#' && !words_start(row->line.bytes, "#n/a");
+}
+
+/* NumPy writes the heading as a comment, so a comment has cells too. */
+static bool
+split(struct table_row *row, char separator, struct error *err)
+{
+	const char *line = row->line.bytes;
+
+	row->cells.count = 0;
+	buffer_truncate(&row->text, 0);
+	buffer_add_text(&row->text, line + (is_comment(row) && line[1] != separator));
+	if (!buffer_check(&row->text, err))
+		return false;
+	for (char *cell = row->text.bytes; cell; cell = cut_cell(cell, separator))
+		if (!list_push(&row->cells, cell, err))
+			return false;
+	return true;
+}
+
+static bool
+read_row(struct table *table, struct table_row *row, struct error *err)
+{
+	for (row->after_blank = false;; row->after_blank = true) {
+		buffer_truncate(&row->line, 0);
+		if (!text_read_line(&table->text, &row->line, err))
+			return false;
+		row->where = table->text.where;
+		row->unterminated = table->text.unterminated;
+		if (row->line.bytes[strspn(row->line.bytes, BLANKS ",;|\"")])
+			return true;
+	}
+}
+
+/* How many cells are neither numbers nor gaps; SIZE_MAX if the numbers are no more than they. */
+static size_t
+count_words(const struct table_row *row)
+{
+	size_t words = 0, numbers = 0;
+	double number;
+
+	for (size_t i = 0; i < row->cells.count; i++) {
+		const char *cell = row->cells.items[i];
+
+		if (table_parse(cell, &number))
+			numbers++;
+		else if (words_find(gap_words, cell) < 0)
+			words++;
+		else
+			numbers += *cell && *cell != '-'; /* a dash also stands for no unit */
+	}
+	return numbers > words ? words : SIZE_MAX;
+}
+
+/* The one that makes most sense of the row as numbers, or 0 if none does. */
+static char
+find_separator(struct table_row *row, struct error *err)
+{
+	size_t fewest = SIZE_MAX;
+	char best = 0;
+
+	for (const char *separator = "\t;|, "; *separator && !is_comment(row); separator++) {
+		if (!split(row, *separator, err) || (row->cells.count == 1 && *separator != ' '))
+			continue;
+		const size_t words = count_words(row);
+		if (words < fewest) {
+			fewest = words;
+			best = *separator;
+		}
+	}
+	return best;
+}
+
+/* Columns that have no names are often headed 0, 1, 2 and so on. */
+static bool
+counts_columns(const struct table_row *row)
+{
+	const size_t first = *table_cell(row, 0) == '\0';
+	long number;
+
+	for (size_t i = first; i < row->cells.count; i++)
+		if (!number_parse_integer(row->cells.items[i], &number) ||
+		    number != (long)(i - first))
+			return false;
+	return row->cells.count >= FEWEST_COUNTED_COLUMNS;
+}
+
+/* A lone row of numbers, such as a rate, may be part of the headings. Two together are not. */
+static bool
+read_opening(struct table *table, struct error *err)
+{
+	bool after_numbers = false;
+
+	while (table->opening.count < MOST_HEADINGS &&
+	       list_push(&table->opening, (struct table_row){0}, err)) {
+		struct table_row *row = &table->opening.items[table->opening.count - 1];
+
+		if (!read_row(table, row, err)) {
+			buffer_free(&row->line);
+			table->opening.count--;
+			break;
+		}
+		const char separator = find_separator(row, err);
+		if (separator && after_numbers && separator == table->separator)
+			break;
+		if (separator) {
+			table->separator = separator;
+			table->heading_count = table->opening.count - 1;
+		}
+		after_numbers = separator || (after_numbers && is_comment(row));
+	}
+	return !error_failed(err);
+}
+
+/* A number such as 1,234 could have either mark, so it has less say than one that could not. */
+static void
+find_decimal_mark(struct table *table)
+{
+	long for_comma = 0;
+	double with_point, with_comma;
+
+	for (size_t i = table->heading_count; i < table->opening.count; i++)
+		for (size_t j = 0; j < table->opening.items[i].cells.count; j++) {
+			const char *cell = table->opening.items[i].cells.items[j];
+			const int point = parse_with_mark(cell, '.', &with_point);
+			const int comma = parse_with_mark(cell, ',', &with_comma);
+
+			for_comma += 1000 * (comma - point);
+			if (point && comma && with_point != with_comma)
+				for_comma += strchr(cell, ',') ? 1 : -1;
+		}
+	table->decimal_mark = for_comma > 0 ? ',' : for_comma < 0 ? '.' : 0;
+}
+
+bool
+table_open(struct table *table, struct input *input, struct error *err)
+{
+	*table = (struct table){.text.input = input};
+	if (!read_opening(table, err))
+		return false;
+	if (!table->separator)
+		return error_set(err, "%s: %s", input->name,
+		                 table->opening.count ? "has no rows of numbers"
+		                                      : "the input is empty; expected a table");
+	for (size_t i = 0; i < table->opening.count; i++)
+		if (!split(&table->opening.items[i], table->separator, err))
+			return false;
+	if (table->heading_count == 0 && table->opening.count > 1 &&
+	    counts_columns(&table->opening.items[0]))
+		table->heading_count++;
+	table->next = table->heading_count;
+	find_decimal_mark(table);
+	return true;
+}
+
+static bool
+advance(struct table *table, struct error *err)
+{
+	if (table->next == table->opening.count)
+		return read_row(table, &table->row, err) &&
+		       split(&table->row, table->separator, err);
+	const struct table_row spent = table->row;
+	table->row = table->opening.items[table->next];
+	table->opening.items[table->next++] = spent;
+	return true;
+}
+
+static bool
+is_footer(struct table *table, struct error *err)
+{
+	const char *first = table_cell(&table->row, 0);
+	double number;
+
+	return !table_parse(first, &number) && count_words(&table->row) == SIZE_MAX &&
+	       (table->row.after_blank ||
+	        (table->next == table->opening.count && input_peek(table->text.input, 5, err) < 5 &&
+	         !table->row.unterminated));
+}
+
+bool
+table_next(struct table *table, struct error *err)
+{
+	do {
+		if (!advance(table, err))
+			return false;
+	} while (is_comment(&table->row));
+	if (!is_footer(table, err))
+		return true;
+	error_warn(err, table->row.where, "the numbers end here; passing over the rest");
+	return false;
+}
+
+const char *
+table_cell(const struct table_row *row, size_t column)
+{
+	return column < row->cells.count ? row->cells.items[column] : "";
+}
+
+bool
+table_number(struct table *table, size_t column, double *number, struct error *err)
+{
+	const char *cell = table_cell(&table->row, column);
+	const char *mark = strpbrk(cell, ".,");
+
+	if (!table->decimal_mark && mark)
+		table->decimal_mark = *mark;
+	if (parse_with_mark(cell, table->decimal_mark == ',' ? ',' : '.', number))
+		return true;
+	if (table_parse(cell, number))
+		return error_at(err, table->row.where,
+		                "column %zu holds \"%.40s\", but other numbers have a decimal %s",
+		                column + 1, cell, table->decimal_mark == ',' ? "comma" : "point");
+	*number = NAN;
+	return words_find(gap_words, cell) >= 0 ||
+	       error_at(err, table->row.where, "column %zu holds \"%.40s\", which is no number",
+	                column + 1, cell);
+}
+
+static void
+free_row(struct table_row *row)
+{
+	buffer_free(&row->line);
+	buffer_free(&row->text);
+	list_free(&row->cells);
+}
+
+void
+table_close(struct table *table)
+{
+	for (size_t i = 0; i < table->opening.count; i++)
+		free_row(&table->opening.items[i]);
+	list_free(&table->opening);
+	free_row(&table->row);
+}
