@@ -69,7 +69,7 @@ list_limbs(const struct skeleton *skeleton, int top, enum side side, bool named,
 	int count = 0;
 
 	for (int i = top + 1; i < (int)skeleton->bones.count; i++) {
-		struct limb limb;
+		struct limb limb = {0};
 
 		if (bones[i].top != top || bones[i].side != side ||
 		    bones[bones[i].parent].side != SIDE_MIDDLE ||

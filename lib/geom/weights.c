@@ -64,7 +64,7 @@ away_from(const struct segment *segment, struct vec3 point)
 	                 square > 0 ? -clamp(vec3_dot(offset, along) / square, 0, 1) : 0);
 }
 
-/* A segment in front of the surface, such as an arm beside the ribs, counts as much farther. */
+/* A segment not squarely beneath the surface, such as an arm beside the ribs, counts as farther. */
 static void
 find_owner(struct binding *binding, size_t vertex, struct vec3 normal,
            const struct segment *segments, size_t count)
@@ -74,7 +74,7 @@ find_owner(struct binding *binding, size_t vertex, struct vec3 normal,
 	for (size_t i = 0; i < count; i++) {
 		const struct vec3 away = away_from(&segments[i], place_of(binding, vertex));
 		const double depth = vec3_length(away),
-			     cost = depth + 4 * fmax(-vec3_dot(away, normal), 0);
+			     cost = 3 * depth - 2 * vec3_dot(away, normal);
 
 		if (cost < best || i == 0) {
 			best = cost;

@@ -96,7 +96,8 @@ check_mesh(const struct thing *mesh, struct error *err)
 		                 count_of(mesh, KEY_BONES), weights, vertices);
 	for (const struct thing *child = mesh->first_child; child && resized;
 	     child = child->next_sibling)
-		if (child->kind == KIND_MORPH && !check_morph(child, err))
+		if (child->kind == KIND_MORPH && child->stamp < mesh->stamp &&
+		    !check_morph(child, err))
 			return error_prefix(err, NOWHERE, "morph \"%.60s\": ", child->name);
 	return in_groups(mesh, KEY_VERTICES, 3, "three for each vertex", err) &&
 	       in_groups(mesh, KEY_FACES, 3, "three for each triangle", err) &&

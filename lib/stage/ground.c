@@ -115,3 +115,18 @@ ground_find(struct ground *ground, struct mannequin *mannequin, struct vec3 up, 
 	free(all.items);
 	return !error_failed(err);
 }
+
+double
+ground_under_skins(const struct survey *survey, struct vec3 up, double size)
+{
+	const size_t count = survey->skin_count;
+	struct footing items[SURVEY_SAMPLES];
+	struct footings all = {.items = items, .count = count};
+
+	for (size_t i = 0; i < count; i++)
+		items[i] = (struct footing){.height = vec3_dot(survey->skins[i].low, up)};
+	if (count == 0)
+		return INFINITY;
+	find_contacts(&all, 0.04 * size);
+	return items[(all.first + all.last) / 2].height;
+}

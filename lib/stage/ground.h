@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stage/mannequin.h"
+#include "stage/survey.h"
 
 /* The points p at which dot(p, up) = height + dot(p, slope). */
 struct ground {
@@ -16,3 +17,6 @@ struct ground {
  */
 bool ground_find(struct ground *ground, struct mannequin *mannequin, struct vec3 up, bool may_lean,
                  struct error *err);
+
+/* The same rule for a level ground under skinned shapes; infinity if there are none. */
+double ground_under_skins(const struct survey *survey, struct vec3 up, double size);

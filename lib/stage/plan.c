@@ -34,8 +34,9 @@ find_floor(struct plan *plan, const struct survey *survey, bool is_alone, struct
 
 	if (!ground_find(floor, &plan->mannequin, plan->up, !is_alone && !has_shapes, err))
 		return false;
-	if (has_shapes)
-		floor->height = fmin(floor->height, vec3_dot(survey->shapes.low, plan->up) - gap);
+	floor->height = fmin(floor->height, ground_under_skins(survey, plan->up, plan->size));
+	if (!bounds_empty(survey->rigid))
+		floor->height = fmin(floor->height, vec3_dot(survey->rigid.low, plan->up) - gap);
 	if (!isfinite(floor->height) ||
 	    (is_alone && survey->skeleton.size == 0 && floor->height > 0))
 		floor->height = 0;
@@ -75,7 +76,7 @@ choose_subject(struct plan *plan, const struct survey *survey, double metre)
 	                                             : bounds_centre(survey->shapes);
 	plan->travels = plan->has_figure ? diagonal(path) > 0.6 * figures
 	                                 : diagonal(survey->shapes) > 2 * survey->largest;
-	plan->figures_only = plan->has_figure && !bounds_empty(survey->scenery) &&
+	plan->figures_only = plan->has_figure && survey->moves && !bounds_empty(survey->scenery) &&
 	                     diagonal(bounds_join(path, survey->scenery)) > 2.5 * figures;
 	plan->size =
 		plan->has_figure ? figures : fmin(diagonal(survey->shapes), 6 * survey->largest);

@@ -35,7 +35,7 @@ survey_is_subject(const struct survey *survey, const struct placement *placement
 }
 
 static void
-take_in(struct survey *survey, const struct placement *placement)
+take_in(struct survey *survey, const struct placement *placement, struct bounds *skins)
 {
 	struct shape shape;
 
@@ -49,6 +49,8 @@ take_in(struct survey *survey, const struct placement *placement)
 
 	const struct bounds box = shape_bounds(&shape, &placement->world);
 	survey->shapes = bounds_join(survey->shapes, box);
+	struct bounds *kin = placement->form && placement->form->skin ? skins : &survey->rigid;
+	*kin = bounds_join(*kin, box);
 	survey->has_mesh |= shape.type == SHAPE_MESH;
 	if (!survey_is_worn(placement))
 		survey->scenery = bounds_join(survey->scenery, box);
@@ -56,6 +58,20 @@ take_in(struct survey *survey, const struct placement *placement)
 		survey->largest = fmax(survey->largest, vec3_length(bounds_size(box)));
 	if (!bounds_empty(box) && survey_is_worn(placement))
 		survey->largest_worn = fmax(survey->largest_worn, vec3_length(bounds_size(box)));
+}
+
+static void
+sample_skins(struct survey *survey, struct bounds box)
+{
+	if (bounds_empty(box) || survey->skin_frames++ % survey->skin_stride != 0)
+		return;
+	survey->skins[survey->skin_count++] = box;
+	if (survey->skin_count < SURVEY_SAMPLES)
+		return;
+	survey->skin_count /= 2;
+	survey->skin_stride *= 2;
+	for (size_t i = 1; i < survey->skin_count; i++)
+		survey->skins[i] = survey->skins[2 * i];
 }
 
 /* A pose that is held counts once, or it would outvote the motion. */
@@ -82,9 +98,11 @@ bool
 survey_watch(struct survey *survey, struct scene *scene, struct error *err)
 {
 	const bool first = survey->frame_count++ == 0;
+	struct bounds skins = BOUNDS_EMPTY;
 
 	if (first) {
-		survey->shapes = survey->scenery = BOUNDS_EMPTY;
+		survey->shapes = survey->scenery = survey->rigid = BOUNDS_EMPTY;
+		survey->skin_stride = 1;
 		if (!skeleton_find(&survey->skeleton, scene, err))
 			return false;
 		survey->is_seen =
@@ -97,7 +115,7 @@ survey_watch(struct survey *survey, struct scene *scene, struct error *err)
 
 		if (placement->stamp <= survey->tick)
 			continue;
-		take_in(survey, placement);
+		take_in(survey, placement, &skins);
 		if (!first && !note_mover(survey, placement->owner, err))
 			return false;
 	}
@@ -109,6 +127,7 @@ survey_watch(struct survey *survey, struct scene *scene, struct error *err)
 		survey->moves |= !first && thing->stamp == scene->tick;
 	}
 	survey->moves |= !first && scene->dropped.count > 0;
+	sample_skins(survey, skins);
 	if (!watch_skeleton(survey, scene, err))
 		return false;
 	survey->tick = scene->tick;

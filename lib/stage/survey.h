@@ -4,6 +4,8 @@
 #include "anim/opening.h"
 #include "scene/placement.h"
 
+enum { SURVEY_SAMPLES = 128 };
+
 /* Ready when zeroed. */
 struct survey {
 	struct skeleton skeleton; /* as found in the first frame */
@@ -11,7 +13,11 @@ struct survey {
 
 	struct bounds shapes;  /* swept by every shape but planes */
 	struct bounds scenery; /* by those that are not worn */
-	double largest;        /* the diagonal of the largest box around one shape */
+	struct bounds rigid;   /* by those that are not skinned */
+	struct bounds
+		skins[SURVEY_SAMPLES]; /* around those that are, in frames spread over the clip */
+	size_t skin_count;
+	double largest; /* the diagonal of the largest box around one shape */
 	double largest_worn;
 
 	bool has_mesh, has_plane, has_light, has_camera;
@@ -20,6 +26,7 @@ struct survey {
 	struct vec3 camera_back; /* from the first camera's subject towards it */
 	long frame_count, last_frame;
 
+	long skin_frames, skin_stride;
 	struct opening opening;
 	long first_poses; /* how many the skeleton was shown while the first was held */
 	bool *is_seen;    /* by bone */

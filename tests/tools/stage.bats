@@ -292,7 +292,8 @@ is_person() {
 
 @test "a skinned skeleton gets no second body, and its mesh is the subject" {
 	scene 'joint a' 'joint b parent=a pos=0,1,0' 'capsule c pos=0,1,0 length=2 radius=0.2' \
-		'skin s parent=c root=a' 'box far pos=50,0.5,0' | stage --turntable 0 >staged
+		'skin s parent=c root=a' 'box far pos=50,0.5,0' 'frame 0' end 'frame 1' 'set b rot=0,9,0' end |
+		stage >staged
 	same "$(kinds <staged)" 'camera light material plane'
 	near "$(value stage/camera look)" '0 1 0' 0.01
 }
