@@ -63,13 +63,36 @@ base_of(const struct bone *bones, const struct affine *pose, int bone)
 	return pose[bone].origin;
 }
 
-static struct vec3
-last_link(const struct bone *bones, const struct affine *pose, int bone)
+static int
+tip_of(const struct bone *bones, int bone)
 {
 	while (bones[bone].heir != NO_BONE && bones[bone].reach > 0)
 		bone = bones[bone].heir;
-	return vec3_unit(vec3_sub(pose[bone].origin, pose[bones[bone].parent].origin),
-	                 vec3(0, 0, 0));
+	return bone;
+}
+
+/* The direction of the link above a bone; zero if it has none. */
+static struct vec3
+link_to(const struct bone *bones, const struct affine *pose, int bone)
+{
+	const int above = bones[bone].is_linked ? bones[bone].parent : bone;
+
+	return vec3_unit(vec3_sub(pose[bone].origin, pose[above].origin), vec3(0, 0, 0));
+}
+
+static struct vec3
+last_link(const struct bone *bones, const struct affine *pose, int bone)
+{
+	return link_to(bones, pose, tip_of(bones, bone));
+}
+
+/* A foot bends forward from what is above it, so the axis of that bend points to the left. */
+static struct vec3
+last_bend(const struct bone *bones, const struct affine *pose, int bone)
+{
+	const int tip = tip_of(bones, bone);
+
+	return vec3_cross(link_to(bones, pose, tip), link_to(bones, pose, bones[tip].parent));
 }
 
 /* Positive if branch a seems to be the left one of the pair. */
@@ -88,10 +111,14 @@ votes_for_left(const struct skeleton *skeleton, int a, int b, struct vec3 up)
 		const struct vec3 forward = vec3_unit(vec3_cross(apart, up), vec3(0, 0, 0));
 		const struct vec3 toes =
 			vec3_add(last_link(bones, pose, a), last_link(bones, pose, b));
+		const struct vec3 bends =
+			vec3_add(last_bend(bones, pose, a), last_bend(bones, pose, b));
 		const struct vec3 way = vec3_sub(pose[hub].origin, before[hub].origin);
+		const double posture =
+			0.4 * vec3_dot(forward, vec3_step(toes, framing_front(up), 0.3)) +
+			vec3_dot(vec3_unit(apart, up), bends);
 
-		votes += vec3_dot(forward, vec3_step(toes, framing_front(up), 0.2)) /
-		                 (double)skeleton->pose_count +
+		votes += posture / (double)skeleton->pose_count +
 		         vec3_dot(forward, way) / skeleton->size;
 	}
 	return votes;
