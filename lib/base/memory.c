@@ -1,9 +1,34 @@
+#define _GNU_SOURCE /* NOLINT: the C library's own switch, for madvise */
 #include "base/memory.h"
 
 #include <stdint.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#ifdef MADV_HUGEPAGE
+#include <malloc.h>
+#endif
 
-enum { VECTOR_ALIGNMENT = 64 };
+enum { VECTOR_ALIGNMENT = 64, LARGE_BLOCK = 4 << 20 };
+
+/*
+ * Filling a large block costs more in page faults than in copying. The advice covers the whole of
+ * the allocator's mapping, which could not grow in place if it were split.
+ */
+static void *
+with_huge_pages(void *block, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+	if (block && size >= LARGE_BLOCK) {
+		const size_t lead = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+
+		(void)madvise((char *)block - lead, lead + malloc_usable_size(block),
+		              MADV_HUGEPAGE);
+	}
+#endif
+	(void)size;
+	return block;
+}
 
 static void *
 checked(void *block, struct error *err)
@@ -16,7 +41,7 @@ checked(void *block, struct error *err)
 void *
 memory_new(size_t count, size_t size, struct error *err)
 {
-	return checked(calloc(count ? count : 1, size), err);
+	return checked(with_huge_pages(calloc(count ? count : 1, size), count * size), err);
 }
 
 void *
@@ -32,7 +57,10 @@ memory_new_aligned(size_t count, size_t size, struct error *err)
 char *
 memory_copy_text(const char *text, struct error *err)
 {
-	return checked(strdup(text), err);
+	const size_t size = strlen(text) + 1;
+	char *copy = checked(with_huge_pages(malloc(size), size), err);
+
+	return copy ? memcpy(copy, text, size) : NULL;
 }
 
 bool
@@ -49,6 +77,7 @@ memory_grow(void *pointer, size_t *capacity, size_t needed, size_t size, struct 
 	block = checked(room <= SIZE_MAX / size ? realloc(block, room * size) : NULL, err);
 	if (!block)
 		return false;
+	block = with_huge_pages(block, room * size);
 	memcpy(pointer, &block, sizeof block);
 	*capacity = room;
 	return true;

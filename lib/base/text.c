@@ -56,8 +56,6 @@ tidy_characters(struct buffer *line, size_t start)
 	struct buffer raw = {0};
 	uint32_t code;
 
-	if (line->length == start || is_ascii(line->bytes + start, line->length - start))
-		return;
 	buffer_add(&raw, line->bytes + start, line->length - start);
 	buffer_truncate(line, start);
 	for (size_t i = 0; i < raw.length;) {
@@ -141,7 +139,7 @@ length_before(const unsigned char *bytes, size_t count, int stop)
 }
 
 static int
-read_bytes(struct text_reader *reader, struct buffer *line, struct error *err)
+read_bytes(struct text_reader *reader, struct buffer *line, bool *is_plain, struct error *err)
 {
 	struct input *input = reader->input;
 	size_t ready;
@@ -153,6 +151,7 @@ read_bytes(struct text_reader *reader, struct buffer *line, struct error *err)
 
 		length = length_before(input->at, length, '\r');
 		length = length_before(input->at, length, '\0');
+		*is_plain &= is_ascii((const char *)input->at, length);
 		buffer_add(line, input->at, length);
 		input->at += length;
 		if (length < ready)
@@ -185,11 +184,12 @@ text_read_line(struct text_reader *reader, struct buffer *line, struct error *er
 {
 	const size_t start = line->length;
 	const struct location where = next_line(reader);
+	bool is_plain = true;
 
 	if (reader->encoding == TEXT_UNSEEN)
 		reader->encoding = find_encoding(reader->input, err);
 	buffer_extend(line, 0);
-	const int stop = reader->encoding == TEXT_BYTES ? read_bytes(reader, line, err)
+	const int stop = reader->encoding == TEXT_BYTES ? read_bytes(reader, line, &is_plain, err)
 	                                                : read_utf16(reader, line, err);
 	if (stop == '\0')
 		return error_at(err, where, "binary data (a NUL byte) where text belongs");
@@ -202,7 +202,7 @@ text_read_line(struct text_reader *reader, struct buffer *line, struct error *er
 	reader->where = where;
 	reader->after_return = stop == '\r';
 	reader->unterminated = stop < 0;
-	if (reader->encoding == TEXT_BYTES)
+	if (!is_plain)
 		tidy_characters(line, start);
 	if (reader->unterminated && line->length > start && line->bytes[line->length - 1] == '\x1a')
 		buffer_truncate(line, line->length - 1); /* the end-of-file mark of DOS */

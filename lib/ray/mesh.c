@@ -37,6 +37,8 @@ build(struct ray_world *world, struct ray_mesh *mesh, const struct ray_item *ite
 	rtcCommitGeometry(triangles);
 	mesh->scene = rtcNewScene(world->device);
 	rtcSetSceneFlags(mesh->scene, RTC_SCENE_FLAG_ROBUST); /* no pinholes along shared edges */
+	if (item->deforms)
+		rtcSetSceneBuildQuality(mesh->scene, RTC_BUILD_QUALITY_LOW);
 	rtcAttachGeometry(mesh->scene, triangles);
 	rtcReleaseGeometry(triangles);
 	rtcCommitScene(mesh->scene);

@@ -13,6 +13,7 @@ struct ray_item {
 	uint64_t stamp;
 	uint64_t shape_stamp; /* differs whenever the mesh of this name does */
 	bool moves;           /* it is likely to change again, so keep it apart from the rest */
+	bool deforms;         /* its mesh is too, so build that quickly rather than well */
 };
 
 /* How much work the updates have done so far. */

@@ -93,6 +93,7 @@ arrange_shapes(struct renderer *renderer, struct vec3 anchor, struct error *err)
 
 			/* This depends on the stream alone, not on which frames were drawn. */
 			.moves = placement->stamp > TICK_FIRST_FRAME,
+			.deforms = placement->shape_stamp > TICK_FIRST_FRAME,
 		};
 
 		if (placement->node->kind == KIND_PLANE)

@@ -28,6 +28,20 @@ keep_notes(struct scene_writer *writer, const struct scene *scene, struct error 
 	return !error_failed(err);
 }
 
+/* An array that is still text may be very long, so it goes out without another copy. */
+static void
+write_value(struct scene_writer *writer, const struct value *value, struct error *err)
+{
+	if (!value->array.packed) {
+		value_format(value, writer->plain, &writer->text);
+		return;
+	}
+	record_add_key(&writer->text, value->spec->name);
+	if (output_send(&writer->series.output, &writer->text, err))
+		output_write(&writer->series.output, value->array.packed,
+		             value->array.packed_length, err);
+}
+
 /* A declaration if the thing is newer than tick `since`, or else a `set` of its newer keys. */
 static bool
 write_thing(struct scene_writer *writer, const struct thing *thing, uint64_t since,
@@ -39,7 +53,7 @@ write_thing(struct scene_writer *writer, const struct thing *thing, uint64_t sin
 	record_begin(&writer->text, is_new ? schema_kinds[thing->kind].name : "set", thing->name);
 	for (size_t i = 0; i < thing->values.count; i++)
 		if (thing->values.items[i].stamp > since)
-			value_format(&thing->values.items[i], writer->plain, &writer->text);
+			write_value(writer, &thing->values.items[i], err);
 	return end_line(writer, err);
 }
 

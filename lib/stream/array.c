@@ -89,9 +89,10 @@ parse_packed(struct array *array, enum packing packing, const char *text, bool l
 	if (size % word != 0)
 		return error_set(err, "the packed array stops in the middle of a number");
 	array->count = size / word;
-	if (leave_packed && array->count > LONGEST_PLAIN && base64_is_valid(digits)) {
-		array->packed = memory_copy_text(text, err);
-		return array->packed != NULL;
+	if (leave_packed && array->count > LONGEST_PLAIN && base64_is_valid(digits, length)) {
+		array->packed_length = (size_t)(digits - text) + length;
+		array->packed = memory_new(array->packed_length + 1, 1, err);
+		return array->packed && memcpy(array->packed, text, array->packed_length);
 	}
 	if (!array_create(array, array->type, array->count, err))
 		return false;
@@ -159,7 +160,7 @@ void
 array_format(const struct array *array, bool plain, struct buffer *line)
 {
 	if (array->packed) {
-		buffer_add_text(line, array->packed);
+		buffer_add(line, array->packed, array->packed_length);
 	} else if (array->count == 0) {
 		buffer_add_text(line, "\"\"");
 	} else if (array->count > LONGEST_PLAIN && !plain) {

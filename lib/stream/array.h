@@ -16,6 +16,7 @@ struct array {
 		uint32_t *indices;
 	};
 	char *packed; /* the text of an array that was left unread; then there are no items */
+	size_t packed_length;
 };
 
 /* Zeroed room for `count` items. */

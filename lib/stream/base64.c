@@ -3,7 +3,7 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { NOT_BASE64 = 0x80 };
+enum { NOT_BASE64 = 0x80, BLOCK = 256 };
 
 static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
@@ -49,12 +49,31 @@ base64_size(const char *text, size_t length)
 	return digits / 4 * 3 + digits % 4 * 3 / 4;
 }
 
-bool
-base64_is_valid(const char *text)
+/* Of a block. With a fixed length and no branch, compilers make this vector code. */
+static bool
+all_digits(const unsigned char *bytes)
 {
-	const size_t digits = count_digits(text, strlen(text));
+	unsigned char all = 1;
 
-	return digits % 4 != 1 && strspn(text, alphabet) == digits;
+	for (int i = 0; i < BLOCK; i++) {
+		const unsigned char letter = (unsigned char)((bytes[i] | 0x20) - 'a');
+		const unsigned char figure =
+			(unsigned char)(bytes[i] - '/'); /* which comes before 0 */
+
+		all &= (letter < 26) | (figure < 11) | (bytes[i] == '+');
+	}
+	return all;
+}
+
+bool
+base64_is_valid(const char *text, size_t length)
+{
+	const size_t digits = count_digits(text, length);
+	size_t done = 0;
+
+	while (digits - done >= BLOCK && all_digits((const unsigned char *)text + done))
+		done += BLOCK;
+	return digits % 4 != 1 && done + strspn(text + done, alphabet) == digits;
 }
 
 /* Returns all the digits' bits together, which shows whether any was NOT_BASE64. */

@@ -21,7 +21,7 @@ base64_gives_the_vectors_of_rfc_4648(void **state)
 
 		base64_encode(&text, "foobar", count);
 		assert_string_equal(text.bytes, encoded[count]);
-		assert_true(base64_is_valid(text.bytes));
+		assert_true(base64_is_valid(text.bytes, text.length));
 		for (int i = 0; i < 2; i++) {
 			char bytes[8] = {0};
 
@@ -42,7 +42,7 @@ base64_refuses_strangers_and_lone_digits(void **state)
 
 	(void)state;
 	for (size_t i = 0; i < COUNT_OF(wrong); i++) {
-		assert_false(base64_is_valid(wrong[i]));
+		assert_false(base64_is_valid(wrong[i], strlen(wrong[i])));
 		assert_false(base64_decode(wrong[i], strlen(wrong[i]), bytes));
 	}
 }
@@ -157,10 +157,27 @@ an_array_left_packed_is_copied_as_it_came(void **state)
 	buffer_free(&line);
 }
 
+static void
+a_stray_character_is_found_anywhere_in_long_base64(void **state)
+{
+	static const char digits[] =
+		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+	char text[601] = "";
+
+	(void)state;
+	for (int code = 1; code < 256; code++) {
+		memset(text, 'A', sizeof text - 1);
+		text[2 * (size_t)code] = (char)code;
+		assert_int_equal(base64_is_valid(text, sizeof text - 1),
+		                 strchr(digits, code) != NULL);
+	}
+}
+
 int
 main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_stray_character_is_found_anywhere_in_long_base64),
 		cmocka_unit_test(base64_gives_the_vectors_of_rfc_4648),
 		cmocka_unit_test(base64_refuses_strangers_and_lone_digits),
 		cmocka_unit_test(every_packing_is_read_as_either_type),
