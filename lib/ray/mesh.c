@@ -34,6 +34,8 @@ build(struct ray_world *world, struct ray_mesh *mesh, const struct ray_item *ite
 	                           shape->vertices, 0, 3 * sizeof(float), shape->vertex_count);
 	rtcSetSharedGeometryBuffer(triangles, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
 	                           shape->faces, 0, 3 * sizeof(uint32_t), shape->face_count);
+	if (item->deforms)
+		rtcSetGeometryBuildQuality(triangles, RTC_BUILD_QUALITY_LOW);
 	rtcCommitGeometry(triangles);
 	mesh->scene = rtcNewScene(world->device);
 	rtcSetSceneFlags(mesh->scene, RTC_SCENE_FLAG_ROBUST); /* no pinholes along shared edges */
