@@ -1,12 +1,18 @@
-/* From models and scenes to one clean scene stream. */
+/* From models and scenes to one scene stream, one model, or a list of what they hold. */
 #pragma once
 
+#include "formats/export.h"
 #include "formats/import.h"
 
-/*
- * Writes the operands, merged, and leaves the writer to be closed. `from` is the format of a
- * single operand, or MODEL_UNKNOWN to tell by looking.
- */
-bool convert_to_scene(const char *const *paths, enum model_format from,
-                      const struct import_params *params, struct scene_writer *writer,
-                      struct error *err);
+struct convert_params {
+	const char *const *paths; /* merged; ends with NULL */
+	enum model_format from;   /* of a single operand; MODEL_UNKNOWN to tell by looking */
+	struct import_params import;
+	struct export_params export;
+	bool list;
+};
+
+/* Reads and writes the usual way: no options at all. */
+struct convert_params convert_defaults(void);
+
+bool convert(const struct convert_params *params, struct error *err);

@@ -5,7 +5,7 @@
 #include "formats/gltf_parts.h"
 
 static const char *const known_extensions[] = {
-	"KHR_lights_punctual",
+	GLTF_LIGHTS,
 	"KHR_materials_emissive_strength",
 	"KHR_materials_pbrSpecularGlossiness",
 	"KHR_materials_specular",

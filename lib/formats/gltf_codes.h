@@ -24,3 +24,12 @@ enum gltf_mode { GLTF_TRIANGLES = 4, GLTF_TRIANGLE_STRIP, GLTF_TRIANGLE_FAN };
 enum { GLTF_NEAREST = 9728, GLTF_CLAMP = 33071, GLTF_MIRROR = 33648, GLTF_REPEAT = 10497 };
 
 enum { GLTF_VERTEX_BUFFER = 34962, GLTF_INDEX_BUFFER = 34963 };
+
+/* Of each JOINTS_n and WEIGHTS_n. */
+enum { GLTF_SET_WIDTH = 4 };
+
+#define GLTF_LIGHTS "KHR_lights_punctual"
+
+/* What its dielectrics reflect head on, and the `specular` of ours that says so. */
+#define GLTF_USUAL_REFLECTANCE 0.04
+#define GLTF_USUAL_SPECULAR 0.5

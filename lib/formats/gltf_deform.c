@@ -3,8 +3,6 @@
 
 #include "formats/gltf_parts.h"
 
-enum { SET_WIDTH = 4 }; /* of each JOINTS_n and WEIGHTS_n */
-
 static bool
 moves(const struct array *offsets, size_t vertex)
 {
@@ -124,18 +122,19 @@ read_sets(struct gltf *gltf, struct gltf_value attributes, const char *stem, siz
 {
 	const size_t vertex_count = thing_array(mesh, KEY_VERTICES)->count / 3;
 
-	array_create(all, all->type, vertex_count * sets * SET_WIDTH, err);
+	array_create(all, all->type, vertex_count * sets * GLTF_SET_WIDTH, err);
 	for (size_t set = 0; set < sets && !error_failed(err); set++) {
 		const struct gltf_value index = set_of(attributes, stem, set, err);
 		struct array one;
 
 		if (!index.json)
 			return error_set(err, "%s is missing", index.path);
-		if (!gltf_read_attribute(gltf, index, mesh, all->type, SET_WIDTH, &one, err))
+		if (!gltf_read_attribute(gltf, index, mesh, all->type, GLTF_SET_WIDTH, &one, err))
 			return false;
 		for (size_t i = 0; i < vertex_count; i++)
-			memcpy(all->indices + (i * sets + set) * SET_WIDTH,
-			       one.indices + i * SET_WIDTH, SET_WIDTH * sizeof *one.indices);
+			memcpy(all->indices + (i * sets + set) * GLTF_SET_WIDTH,
+			       one.indices + i * GLTF_SET_WIDTH,
+			       GLTF_SET_WIDTH * sizeof *one.indices);
 		array_free(&one);
 	}
 	return !error_failed(err);

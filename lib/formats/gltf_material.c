@@ -7,10 +7,6 @@
 
 #define SPECULAR_GLOSSINESS "KHR_materials_pbrSpecularGlossiness"
 
-/* What a plain dielectric reflects head on, and the `specular` that says so. */
-#define USUAL_REFLECTANCE 0.04
-#define USUAL_SPECULAR 0.5
-
 struct rgba {
 	struct vec3 rgb;
 	double alpha;
@@ -116,6 +112,7 @@ mean_of(const struct image *image)
 static struct rgba
 mean_of_map(struct gltf *gltf, struct gltf_value map, struct error *err)
 {
+	static const struct rgba plain = {{0, 0.5, 0}, 0.5}; /* half rough, and no metal */
 	struct rgba mean = {{1, 1, 1}, 1};
 	struct converter converter = {.threads = 1};
 	struct error fault = {0};
@@ -130,7 +127,7 @@ mean_of_map(struct gltf *gltf, struct gltf_value map, struct error *err)
 				? image_convert(&converter, &image, format, err)
 				: NULL;
 
-		mean = pixels ? mean_of(pixels) : (struct rgba){{0, 0.5, 0}, 0.5};
+		mean = pixels ? mean_of(pixels) : plain;
 	}
 	if (error_failed(&fault))
 		error_warn(err, gltf->where, "%s; the surface will be plain", fault.message);
@@ -189,7 +186,7 @@ read_specular_glossiness(struct gltf *gltf, struct gltf_value model, struct thin
 	const struct vec3 specular = vec3_scale(read_factor(model, "specularFactor", 3, err).rgb,
 	                                        srgb_decode(brightest(map.rgb)));
 	const double mirrored = clamp(brightest(specular), 0, 1),
-		     excess = mirrored - USUAL_REFLECTANCE,
+		     excess = mirrored - GLTF_USUAL_REFLECTANCE,
 		     scattered = fmax(brightest(diffuse.rgb), 0) * (1 - mirrored),
 		     metallic = excess > 0 ? excess / (excess + scattered) : 0;
 
@@ -198,7 +195,7 @@ read_specular_glossiness(struct gltf *gltf, struct gltf_value model, struct thin
 	              1 - read_share(model, "glossinessFactor", err) * map.alpha, err);
 	gltf_set_real(gltf, material, KEY_METALLIC, metallic, err);
 	gltf_set_real(gltf, material, KEY_SPECULAR,
-	              USUAL_SPECULAR * fmin(mirrored / USUAL_REFLECTANCE, 1), err);
+	              GLTF_USUAL_SPECULAR * fmin(mirrored / GLTF_USUAL_REFLECTANCE, 1), err);
 	return diffuse.alpha;
 }
 
@@ -211,13 +208,23 @@ read_highlights(struct gltf *gltf, struct gltf_value source, struct thing *mater
 
 	if (specular.json)
 		gltf_set_real(gltf, material, KEY_SPECULAR,
-		              USUAL_SPECULAR * read_share(specular, "specularFactor", err) *
+		              GLTF_USUAL_SPECULAR * read_share(specular, "specularFactor", err) *
 		                      brightest(tint),
 		              err);
 	if (gltf_extension(source, "KHR_materials_unlit", err).json) {
 		gltf_set_real(gltf, material, KEY_SPECULAR, 0, err);
 		gltf_set_real(gltf, material, KEY_METALLIC, 0, err);
 	}
+}
+
+/* Models with baked light are black, and show their picture as a glow. */
+static bool
+is_baked(struct gltf_value material, struct error *err)
+{
+	const struct gltf_value model = gltf_get(material, "pbrMetallicRoughness", err);
+
+	return gltf_get(material, "emissiveTexture", err).json &&
+	       brightest(read_factor(model, "baseColorFactor", 4, err).rgb) == 0;
 }
 
 /* A glow that a map confines to a few lamps must not spread over the whole surface. */
@@ -227,12 +234,17 @@ read_glow(struct gltf *gltf, struct gltf_value source, struct thing *material, s
 	const double strength =
 		read_share(gltf_extension(source, "KHR_materials_emissive_strength", err),
 	                   "emissiveStrength", err);
-	double glow[3];
+	double glow[3] = {0};
 
-	if (gltf_reals(gltf_get(source, "emissiveFactor", err), glow, 3, err) &&
-	    brightest(vec3_load(glow)) > 0 && !gltf_get(source, "emissiveTexture", err).json)
+	gltf_reals(gltf_get(source, "emissiveFactor", err), glow, 3, err);
+	if (is_baked(source, err)) {
+		gltf_set_color(gltf, material, KEY_COLOR, vec3_load(glow), err);
+		gltf_set_real(gltf, material, KEY_METALLIC, 0, err);
+	} else if (brightest(vec3_load(glow)) > 0 &&
+	           !gltf_get(source, "emissiveTexture", err).json) {
 		gltf_set_color(gltf, material, KEY_EMIT, vec3_scale(vec3_load(glow), strength),
 		               err);
+	}
 }
 
 struct gltf_value
@@ -240,6 +252,8 @@ gltf_color_map(struct gltf_value material, struct error *err)
 {
 	const struct gltf_value older = gltf_extension(material, SPECULAR_GLOSSINESS, err);
 
+	if (is_baked(material, err))
+		return gltf_get(material, "emissiveTexture", err);
 	if (older.json)
 		return gltf_get(older, "diffuseTexture", err);
 	return gltf_get(gltf_get(material, "pbrMetallicRoughness", err), "baseColorTexture", err);

@@ -160,9 +160,6 @@ read_primitive(struct gltf *gltf, struct gltf_value node, struct gltf_value prim
 	const struct gltf_value skin = gltf_link(gltf, node, "skin", "skins", err);
 	struct array vertices;
 
-	if (material.json)
-		scene_set_target(gltf->scene, mesh, KEY_MATERIAL,
-		                 gltf_read_material(gltf, material, err), err);
 	return gltf_read_accessor(gltf, gltf_get(attributes, "POSITION", err), ARRAY_REALS, 3,
 	                          &vertices, err) &&
 	       scene_set_array(gltf->scene, mesh, KEY_VERTICES, &vertices, err) &&
@@ -171,7 +168,9 @@ read_primitive(struct gltf *gltf, struct gltf_value node, struct gltf_value prim
 	       read_uvs(gltf, attributes, material, mesh, err) &&
 	       read_triples(gltf, gltf_get(attributes, "COLOR_0", err), mesh, KEY_COLORS, err) &&
 	       gltf_read_morphs(gltf, node, primitive, mesh, err) &&
-	       (!skin.json || gltf_read_weights(gltf, skin, attributes, mesh, err));
+	       (!skin.json || gltf_read_weights(gltf, skin, attributes, mesh, err)) &&
+	       (!material.json || scene_set_target(gltf->scene, mesh, KEY_MATERIAL,
+	                                           gltf_read_material(gltf, material, err), err));
 }
 
 static bool

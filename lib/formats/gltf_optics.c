@@ -48,10 +48,10 @@ read_cone(struct gltf *gltf, struct gltf_value spot, struct thing *light, struct
 bool
 gltf_read_light(struct gltf *gltf, struct gltf_value node, struct error *err)
 {
-	static const char name[] = "KHR_lights_punctual";
-	const struct gltf_value index = gltf_get(gltf_extension(node, name, err), "light", err);
+	const struct gltf_value index =
+		gltf_get(gltf_extension(node, GLTF_LIGHTS, err), "light", err);
 	const struct gltf_value source = gltf_follow(
-		index, gltf_get(gltf_extension(gltf->root, name, err), "lights", err), err);
+		index, gltf_get(gltf_extension(gltf->root, GLTF_LIGHTS, err), "lights", err), err);
 	double color[3] = {1, 1, 1};
 
 	if (!source.json)

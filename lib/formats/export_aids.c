@@ -1,0 +1,128 @@
+/* Small jobs that several writers of models have. */
+#include <string.h>
+
+#include "base/number.h"
+#include "formats/export_parts.h"
+#include "image/convert.h"
+#include "image/decode.h"
+#include "image/encode.h"
+#include "scene/texture.h"
+
+const char *
+word_book_add(struct word_book *book, const char *name, struct error *err)
+{
+	char *plain = memory_copy_text(name, err), *word = NULL;
+
+	for (char *at = plain; at && *at; at++)
+		if ((unsigned char)*at <= ' ' || strchr("{}#\"\\", *at))
+			*at = '_';
+	if (plain && list_reserve(&book->words, book->words.count + 1, err))
+		word = names_unused(&book->taken, plain, err);
+	free(plain);
+	if (!word)
+		return "";
+	book->words.items[book->words.count++] = word;
+	names_add(&book->taken, word, word, err);
+	return word;
+}
+
+void
+word_book_free(struct word_book *book)
+{
+	for (size_t i = 0; i < book->words.count; i++)
+		free(book->words.items[i]);
+	list_free(&book->words);
+	names_free(&book->taken);
+}
+
+static bool
+add_as_png(const struct image *image, struct buffer *bytes, struct error *err)
+{
+	struct converter converter = {.threads = 1};
+	const struct image *pixels = image_convert(
+		&converter, image, (struct pixel_format){image->channels, SAMPLE_U8}, err);
+	char name[] = "a texture", *file = NULL;
+	size_t size = 0;
+	struct output memory = {.file = open_memstream(&file, &size), .name = name};
+
+	if (pixels && memory.file)
+		png_encode(&memory, pixels, NULL, err);
+	if (!memory.file || fclose(memory.file) != 0)
+		error_system(err, name);
+	else
+		buffer_add(bytes, file, size);
+	free(file);
+	converter_free(&converter);
+	return buffer_check(bytes, err) && !error_failed(err);
+}
+
+const char *
+export_picture(const struct thing *texture, struct buffer *bytes, struct error *err)
+{
+	struct image image = {0};
+
+	if (!texture_bytes(texture, bytes, err) || bytes->length == 0)
+		return NULL;
+	struct input input = input_borrow(bytes->bytes, bytes->length, texture->name);
+	const enum image_content content = image_sniff(&input, err);
+	if (content == IMAGE_CONTENT_PNG || content == IMAGE_CONTENT_JPEG)
+		return content == IMAGE_CONTENT_PNG ? "png" : "jpeg";
+	buffer_truncate(bytes, 0);
+	const bool added = texture_decode(texture, &image, err) && add_as_png(&image, bytes, err);
+	image_free(&image);
+	return added ? "png" : NULL;
+}
+
+const struct thing *
+export_material(const struct thing *material)
+{
+	static const struct thing plain = {.kind = KIND_MATERIAL};
+
+	return material ? material : &plain;
+}
+
+void
+export_add_word(struct buffer *bytes, uint32_t word, size_t count)
+{
+	char *room = buffer_extend(bytes, count);
+
+	for (size_t i = 0; room && i < count; i++)
+		room[i] = (char)(word >> 8 * i & 0xff);
+}
+
+void
+export_add_float(struct buffer *bytes, float number)
+{
+	uint32_t word;
+
+	memcpy(&word, &number, sizeof word);
+	export_add_word(bytes, word, sizeof word);
+}
+
+void
+export_add_numbers(struct buffer *text, const double *numbers, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		buffer_add_char(text, ' ');
+		buffer_add_number(text, numbers[i]);
+	}
+}
+
+void
+export_add_floats(struct buffer *text, const float *numbers, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		export_add_numbers(text, (const double[]){number_widen(numbers[i])}, 1);
+}
+
+bool
+export_copy_points(struct mesh_buffer *buffer, const struct mesh *mesh, struct error *err)
+{
+	if (!mesh_buffer_copy_points(buffer, mesh, err) || mesh->normals || !mesh->smooth)
+		return !error_failed(err);
+	if (!list_reserve(&buffer->normals, buffer->vertices.count, err))
+		return false;
+	buffer->normals.count = buffer->vertices.count;
+	mesh_smooth_normals(mesh, buffer->normals.items);
+	return true;
+}

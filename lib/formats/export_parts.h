@@ -1,0 +1,129 @@
+/* What the writers of models share. */
+#pragma once
+
+#include "anim/animator.h"
+#include "base/series.h"
+#include "formats/export.h"
+#include "geom/mesh_buffer.h"
+#include "scene/placement.h"
+
+/* What a format may be unable to hold. */
+enum loss {
+	LOSS_PLANE,
+	LOSS_SHAPE,
+	LOSS_LOOSE_NODE,
+	LOSS_LATE_JOINT,
+	LOSS_CAMERA,
+	LOSS_LIGHT,
+	LOSS_SKY,
+	LOSS_CHECKER,
+	LOSS_TEXTURE,
+	LOSS_MATERIAL,
+	LOSS_NAME,
+	LOSS_CHANGE,
+	LOSS_DUAL_SKIN,
+	LOSS_SKIN_CHANGE,
+	LOSS_DETAIL,
+};
+
+struct exporter {
+	const struct export_params *params;
+	struct scene *scene; /* posed: the declarations, and then each chosen frame */
+	size_t count;        /* of the frames chosen so far */
+
+	/* From the scene's coordinates to the model's. */
+	struct affine outward;
+	struct quat turn;
+	double scale;
+
+	struct timeline timeline;
+	struct animator animator;
+	unsigned losses_told;
+};
+
+/* Moves to the next chosen frame. After the last, it checks the rest of the input. */
+bool exporter_next(struct exporter *exporter, struct error *err);
+
+/* Checks the rest of the input without waiting for the last chosen frame. */
+bool exporter_finish(struct exporter *exporter, struct error *err);
+
+/* Opens the one file of a format that holds the whole clip. */
+bool exporter_open(const struct exporter *exporter, struct output *output, struct error *err);
+
+/* The seconds from one chosen frame to the next. */
+double exporter_period(const struct exporter *exporter);
+
+/* Warns of each kind of loss once, naming the first thing to suffer it. */
+void exporter_lose(struct exporter *exporter, enum loss loss, const char *name, struct error *err);
+
+/* The same for a shape, a plane, a camera or a light that is left out. Other nodes are no loss. */
+void exporter_lose_node(struct exporter *exporter, const struct thing *node, struct error *err);
+
+/* The writers. Each draws its own frames from the exporter. */
+bool export_bvh(struct exporter *exporter, struct error *err);
+bool export_gltf(struct exporter *exporter, struct error *err);
+bool export_poses(struct exporter *exporter, struct error *err);
+
+/* export_aids.c */
+
+/* One-word names for formats that cannot quote. Empty when zeroed. */
+struct word_book {
+	struct names taken;
+	LIST(char *) words;
+};
+
+/* The name with underscores for blanks and marks, made unique. The book owns it. */
+const char *word_book_add(struct word_book *book, const char *name, struct error *err);
+void word_book_free(struct word_book *book);
+
+/* Adds a texture as a PNG or JPEG file, and returns which: "png" or "jpeg". NULL if it is blank. */
+const char *export_picture(const struct thing *texture, struct buffer *bytes, struct error *err);
+
+/* A placement's material, or one that holds the defaults and has no name. */
+const struct thing *export_material(const struct thing *material);
+
+/* Adds the low bytes of a word, or a float, least significant first. */
+void export_add_word(struct buffer *bytes, uint32_t word, size_t count);
+void export_add_float(struct buffer *bytes, float number);
+
+/* Adds each number after a space. */
+void export_add_numbers(struct buffer *text, const double *numbers, size_t count);
+void export_add_floats(struct buffer *text, const float *numbers, size_t count);
+
+/* As mesh_buffer_copy_points, but a mesh that asks to be smooth gets its normals. */
+bool export_copy_points(struct mesh_buffer *buffer, const struct mesh *mesh, struct error *err);
+
+/* export_poses.c, export_obj.c and export_ply.c */
+
+/* A visible shape's triangles, in the model's coordinates and still anticlockwise from outside. */
+struct posed {
+	const char *name;
+	const struct thing *material; /* may be NULL */
+	struct mesh mesh;
+};
+
+struct enclosure {
+	char *path;
+	struct buffer bytes;
+};
+
+/* One frame as a model, and the files that go beside it. Empty when zeroed. */
+struct parcel {
+	struct buffer model;
+	LIST(struct enclosure) enclosures;
+};
+
+/* A texture's file, which serves later frames too. */
+struct obj_picture {
+	uint64_t id, stamp;
+	char *file; /* NULL if the texture is blank */
+};
+
+typedef LIST(struct obj_picture) obj_pictures;
+
+/* `path` is that of the OBJ file, or NULL if nothing can go beside it. */
+bool export_obj(struct exporter *exporter, const struct posed *shapes, size_t count,
+                const char *path, obj_pictures *pictures, struct parcel *parcel, struct error *err);
+
+bool export_ply(struct exporter *exporter, const struct posed *shapes, size_t count,
+                struct buffer *model, struct error *err);
