@@ -202,11 +202,11 @@ show(struct gltf_writer *writer, const struct visit *visit, struct error *err)
 	if (kind == KIND_PLANE)
 		exporter_lose_node(writer->exporter, visit->node, err);
 	if (kind == KIND_CAMERA || kind == KIND_LIGHT)
-		load.index = gltf_look(writer, visit->node, err);
+		load.index = gltf_look(writer, visit->node, false, err);
 	if (schema_is_shape(kind))
 		load.variant = figure_follow(writer, visit->node, visit->is_copy, err);
 	if (load.variant)
-		load.index = gltf_look(writer, visit->material, err);
+		load.index = gltf_look(writer, visit->material, load.variant->has_uvs, err);
 	if (load.index != NO_INDEX)
 		show_load(writer, visit->slot, load, err);
 	if (load.index != NO_INDEX || kind == KIND_NODE || kind == KIND_JOINT)

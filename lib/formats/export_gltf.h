@@ -22,6 +22,7 @@ struct target {
 /* A shape's triangles, for as long as only their corners move. */
 struct variant {
 	uint64_t signature;
+	bool has_uvs;
 	const char *name; /* its figure's */
 	json_t *primitive, *extras;
 	LIST(struct target) targets; /* the scene's own first */
@@ -140,8 +141,12 @@ void variant_add_target(struct gltf_writer *writer, struct variant *variant, con
 
 /* export_gltf_looks.c */
 
-/* The index of a material, which may be NULL, or of a camera or light. NO_INDEX for a sky. */
-int gltf_look(struct gltf_writer *writer, const struct thing *thing, struct error *err);
+/*
+ * The index of a material, which may be NULL, or of a texture, camera or light; NO_INDEX if it is
+ * left out. For a shape without uvs, a material must be written again without its texture.
+ */
+int gltf_look(struct gltf_writer *writer, const struct thing *thing, bool has_uvs,
+              struct error *err);
 
 /* export_gltf_nodes.c */
 

@@ -45,11 +45,12 @@ write_texture(struct gltf_writer *writer, const struct thing *texture, struct er
 }
 
 static json_t *
-describe_surface(struct gltf_writer *writer, const struct thing *material, struct error *err)
+describe_surface(struct gltf_writer *writer, const struct thing *material, bool has_uvs,
+                 struct error *err)
 {
 	const struct vec3 color = thing_vector(material, KEY_COLOR);
 	const struct thing *texture = thing_target(material, KEY_TEXTURE);
-	const int picture = texture ? gltf_look(writer, texture, err) : NO_INDEX;
+	const int picture = texture && has_uvs ? gltf_look(writer, texture, true, err) : NO_INDEX;
 	json_t *surface =
 		json_pack("{s[ffff]sfsf}", "baseColorFactor", fmin(color.x, 1), fmin(color.y, 1),
 	                  fmin(color.z, 1), thing_real(material, KEY_OPACITY), "metallicFactor",
@@ -81,11 +82,13 @@ describe_shine(struct gltf_document *document, json_t *object, const struct thin
 }
 
 static int
-write_material(struct gltf_writer *writer, const struct thing *material, struct error *err)
+write_material(struct gltf_writer *writer, const struct thing *material, bool has_uvs,
+               struct error *err)
 {
-	json_t *object = json_pack("{sssosb}", "name", material->name ? material->name : "plain",
-	                           "pbrMetallicRoughness", describe_surface(writer, material, err),
-	                           "doubleSided", true);
+	json_t *object =
+		json_pack("{sssosb}", "name", material->name ? material->name : "plain",
+	                  "pbrMetallicRoughness", describe_surface(writer, material, has_uvs, err),
+	                  "doubleSided", true);
 
 	describe_shine(&writer->document, object, material, err);
 	if (thing_real(material, KEY_OPACITY) < 1)
@@ -160,18 +163,21 @@ has_changed(const struct thing *thing, uint64_t tick)
 }
 
 int
-gltf_look(struct gltf_writer *writer, const struct thing *thing, struct error *err)
+gltf_look(struct gltf_writer *writer, const struct thing *thing, bool has_uvs, struct error *err)
 {
 	bool is_new;
 
 	thing = export_material(thing);
-	struct entry *entry =
-		registry_require(&writer->entries, thing->id, 0, sizeof *entry, &is_new, err);
+	const bool is_stripped =
+		!has_uvs && thing->kind == KIND_MATERIAL && thing_target(thing, KEY_TEXTURE);
+	struct entry *entry = registry_require(&writer->entries, thing->id, is_stripped,
+	                                       sizeof *entry, &is_new, err);
 	if (!entry)
 		return NO_INDEX;
 	if (is_new) {
 		entry->tick = writer->exporter->scene->tick;
-		entry->index = thing->kind == KIND_MATERIAL  ? write_material(writer, thing, err)
+		entry->index = thing->kind == KIND_MATERIAL
+		                       ? write_material(writer, thing, has_uvs, err)
 		               : thing->kind == KIND_TEXTURE ? write_texture(writer, thing, err)
 		               : thing->kind == KIND_CAMERA  ? write_camera(writer, thing, err)
 		                                             : write_light(writer, thing, err);

@@ -259,6 +259,7 @@ variant_write(struct gltf_writer *writer, struct variant *variant, const struct 
 
 	variant->primitive =
 		json_pack("{s{}si}", "attributes", "indices", add_faces(document, mesh, err));
+	variant->has_uvs = mesh->uvs != NULL;
 	variant->extras = json_object();
 	variant->meshes = json_object();
 	json_t *attributes = json_object_get(variant->primitive, "attributes");

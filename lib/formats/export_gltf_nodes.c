@@ -105,7 +105,7 @@ attach(struct gltf_writer *writer, int index, const struct load *load, struct er
 
 	if (load->kind == KIND_CAMERA) {
 		gltf_put(node, "camera", json_integer(load->index), err);
-	} else if (load->kind == KIND_LIGHT) {
+	} else if (!load->variant) {
 		gltf_put(gltf_extend(&writer->document, node, GLTF_LIGHTS, err), "light",
 		         json_integer(load->index), err);
 	} else {

@@ -12,16 +12,16 @@ static const size_t type_widths[] = {1, 2, 3, 4, 16};
 
 static const struct component {
 	enum gltf_component code;
-	size_t size;
 	bool is_signed;
+	size_t size;
 	double largest;
 } components[] = {
-	{GLTF_BYTE, 1, true, INT8_MAX},
-	{GLTF_UNSIGNED_BYTE, 1, false, UINT8_MAX},
-	{GLTF_SHORT, 2, true, INT16_MAX},
-	{GLTF_UNSIGNED_SHORT, 2, false, UINT16_MAX},
-	{GLTF_UNSIGNED_INT, 4, false, UINT32_MAX},
-	{GLTF_FLOAT, 4, true, 1},
+	{GLTF_BYTE, true, 1, INT8_MAX},
+	{GLTF_UNSIGNED_BYTE, false, 1, UINT8_MAX},
+	{GLTF_SHORT, true, 2, INT16_MAX},
+	{GLTF_UNSIGNED_SHORT, false, 2, UINT16_MAX},
+	{GLTF_UNSIGNED_INT, false, 4, UINT32_MAX},
+	{GLTF_FLOAT, true, 4, 1},
 };
 
 /* How elements lie in a buffer view. */

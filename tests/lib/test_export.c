@@ -37,8 +37,8 @@ split_maps_compose_again_even_if_flat_or_mirrored(void **state)
 
 	(void)state;
 	for (int signs = 0; signs < 27; signs++) {
-		const struct vec3 scale = {2 * (signs % 3 - 1), 3 * (signs / 3 % 3 - 1),
-		                           5 * (signs / 9 - 1)};
+		const int x = signs % 3 - 1, y = signs / 3 % 3 - 1, z = signs / 9 - 1;
+		const struct vec3 scale = {2 * x, 3 * y, 5 * z};
 		const double angles[] = {random_between(&seed, -180, 180),
 		                         random_between(&seed, -180, 180), 30};
 		const struct affine map =

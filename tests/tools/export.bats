@@ -189,6 +189,13 @@ solid() {
 	same "$(numbers t data a.glb | cut -d ' ' -f 2-4) $(numbers t wrap a.glb)" '80 78 71 clamp'
 }
 
+@test "glTF: a mesh without uvs gets its material without the texture" {
+	scene "texture t file=$SAMPLES/images/greys-0.1.png" 'material m texture=t' 'box b material=m' \
+		"mesh a $TILE material=m" | sceneconv -o a.glb
+	same "$(numbers b.2 material a.glb) $(numbers m texture a.glb)" 'm t'
+	same "$(numbers a.2 material a.glb) $(numbers m.2 texture a.glb)" 'm.2 '
+}
+
 @test "glTF: what it cannot hold is said once" {
 	lacks() {
 		scene "${@:2}" >a.scene

@@ -125,6 +125,13 @@ spoilt() {
 		'0.5 0 0  0 0.25  8 4 0' 1e-6
 }
 
+@test "a mapped glow is left out, unless it is all the colour that there is" {
+	sed 's/"emissiveFactor"/"emissiveTexture": {"index": 0}, &/' "$FLAG" >a.gltf
+	same "$(numbers Dye color),$(numbers Dye emit)" '1 1 1,'
+	sed -i 's/"baseColorFactor": \[1, 1, 1/"baseColorFactor": [0, 0, 0/' a.gltf
+	same "$(numbers Dye color),$(numbers Dye emit)" '0 0 0.1,'
+}
+
 @test "a second set of joints counts, and a skinned node's own place does not" {
 	accessor VEC3 "$TRIANGLE"
 	accessor VEC4 '0 0 0 0  0 0 0 0  0 0 0 0' 5121
