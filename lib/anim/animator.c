@@ -1,317 +1,314 @@
 #include "anim/animator.h"
 
-#include <ctype.h>
-#include <string.h>
-
+#include "anim/playlist.h"
 #include "scene/settle.h"
 
-/* A take that is still to come. Only the playing one is unpacked, so memory stays flat. */
-struct cue {
-	double start;
-	size_t serial;       /* of two that start together, the later given wins */
-	struct take *keyed;  /* or NULL for a track, which is */
-	size_t offset, part; /* this key of the note at this offset */
+/* When the motion ends, and which record says so. */
+struct ending {
+	double time;
+	struct location where;
 };
 
-struct channel {
-	char *label, *name;
-	enum kind kind;
-	LIST(struct keyframe) keys; /* of the tick being absorbed */
-	LIST(struct cue) cues;      /* the soonest last */
-	size_t cue_total;
-	bool unsorted;
-	struct take playing;
-};
-
-static void
-free_keys(struct channel *channel)
-{
-	for (size_t i = 0; i < channel->keys.count; i++)
-		value_free(&channel->keys.items[i].value);
-	list_free(&channel->keys);
-}
-
-static void
-free_cue(struct cue *cue)
-{
-	if (cue->keyed)
-		take_free(cue->keyed);
-	free(cue->keyed);
-}
-
-static void
-free_channel(struct channel *channel)
-{
-	free_keys(channel);
-	for (size_t i = 0; i < channel->cues.count; i++)
-		free_cue(&channel->cues.items[i]);
-	list_free(&channel->cues);
-	take_free(&channel->playing);
-	free(channel->label);
-	free(channel->name);
-	free(channel);
-}
-
-/* The letter case of a key makes no difference, even in the user's own. */
-static struct buffer
-make_label(enum kind kind, const char *key, const char *name)
-{
-	struct buffer label = {0};
-
-	while (*key)
-		buffer_add_char(&label, (char)tolower((unsigned char)*key++));
-	buffer_print(&label, " %d %s", kind, name);
-	return label;
-}
-
-/* Keys that replace each other, such as `rot` and `look`, share a channel. */
-static struct channel *
-find_channel(struct animator *animator, const struct value *value, struct error *err)
-{
-	const struct thing *target = animator->motion.target;
-	const char *key = schema_is_orientation(value->spec->key) ? "quat" : value_key_name(value);
-	struct buffer label = make_label(target->kind, key, target->name);
-	struct channel *channel = names_find(&animator->by_label, buffer_text(&label));
-
-	if (!channel && list_reserve(&animator->channels, animator->channels.count + 1, err) &&
-	    (channel = memory_new(1, sizeof *channel, err))) {
-		animator->channels.items[animator->channels.count++] = channel;
-		channel->kind = target->kind;
-		channel->name = memory_copy_text(target->name, err);
-		channel->label = buffer_take(&label, err);
-		if (channel->label)
-			names_add(&animator->by_label, channel->label, channel, err);
-	}
-	buffer_free(&label);
-	return error_failed(err) ? NULL : channel;
-}
+typedef LIST(struct thing *) things;
 
 static bool
-add_cue(struct channel *channel, struct cue cue, struct error *err)
+add_drives(struct animator *animator, struct note *note, const struct scene *scene,
+           struct error *err)
 {
-	cue.serial = channel->cue_total++;
-	channel->unsorted = true;
-	if (list_push(&channel->cues, cue, err))
-		return true;
-	free_cue(&cue);
-	return false;
-}
+	const struct motion *motion = &animator->motion;
 
-/* Keeps the keys in order of time. */
-static bool
-add_key(struct channel *channel, const struct motion *motion, const struct value *value,
-        struct error *err)
-{
-	const struct keyframe key = {
-		.time = motion_time(motion, 0),
-		.interp = (enum interp)thing_int(&motion->timing, KEY_INTERP),
-		.order = value->spec->key == KEY_ROT
-	                         ? euler_order_names[thing_int(motion->target, KEY_ORDER)]
-	                         : NULL,
-	};
-	size_t place = channel->keys.count;
-
-	if (!list_reserve(&channel->keys, place + 1, err))
+	if (!motion_parse(&animator->motion, scene, note, false, err))
 		return false;
-	struct keyframe *keys = channel->keys.items;
-	while (place > 0 && keys[place - 1].time > key.time + CURVE_INSTANT)
-		place--;
-	if (place > 0 && keys[place - 1].time >= key.time - CURVE_INSTANT) {
-		if (!value_equal(&keys[--place].value, value))
-			error_warn(err, value->where,
-			           "\"%.60s\" already has a key of %s at this time; the later wins",
-			           channel->name, value_key_name(value));
-		value_free(&keys[place].value);
-	} else {
-		memmove(keys + place + 1, keys + place,
-		        (channel->keys.count++ - place) * sizeof key);
-	}
-	keys[place] = key;
-	return value_copy(&keys[place].value, value, err);
-}
-
-static bool
-absorb_note(struct animator *animator, const struct scene *scene, struct error *err)
-{
-	struct motion *motion = &animator->motion;
-	const size_t offset = spool_size(&animator->tracks.spool);
-	const bool is_track = animator->note.kind == KIND_TRACK;
-
-	if ((is_track && !notes_add_note(&animator->tracks, &animator->note, err)) ||
-	    !motion_parse(motion, scene, &animator->note, false, err))
-		return false;
-	const double end = motion_time(motion, motion->samples - 1);
-	if (end > animator->end) {
-		animator->end = end;
-		animator->end_where = animator->note.record.where;
-	}
-	for (size_t i = 0; i < motion->moved.values.count; i++) {
-		const struct value *value = &motion->moved.values.items[i];
-		struct channel *channel = find_channel(animator, value, err);
-		const struct cue cue = {
-			.start = motion_time(motion, 0), .offset = offset, .part = i};
-
-		if (!channel ||
-		    !(is_track ? add_cue(channel, cue, err) : add_key(channel, motion, value, err)))
+	for (size_t i = 0; i < motion->moved.values.count; i++)
+		if (!list_reserve(&animator->drives, animator->drives.count + 1, err) ||
+		    !drive_create(&animator->drives.items[animator->drives.count++], motion, i,
+		                  animator->seed, err))
 			return false;
-	}
 	return true;
 }
 
-/* If `order` has keys too, each `rot` is in the order that they give for its time. */
+/* Takes the motion out of the scene's notes. Plays need all the rest, so they are set aside. */
 static bool
-follow_order(const struct animator *animator, struct channel *channel, struct error *err)
-{
-	if (channel->keys.count == 0)
-		return true;
-	struct buffer label = make_label(channel->kind, "order", channel->name);
-	const struct channel *orders = names_find(&animator->by_label, buffer_text(&label));
-
-	for (size_t i = 0, now = 0; orders && orders->keys.count && i < channel->keys.count; i++) {
-		struct keyframe *key = &channel->keys.items[i];
-
-		while (now + 1 < orders->keys.count &&
-		       orders->keys.items[now + 1].time <= key->time + CURVE_INSTANT)
-			now++;
-		if (key->order)
-			key->order =
-				euler_order_names[(int)orders->keys.items[now].value.numbers[0]];
-	}
-	const bool made = buffer_check(&label, err);
-	buffer_free(&label);
-	return made;
-}
-
-static enum key
-key_family(const struct keyframe *key)
-{
-	return key->value.spec->key == KEY_ROT ? KEY_QUAT : key->value.spec->key;
-}
-
-/* Makes one take of each run of keys that can blend: nothing lies between `look` and `rot`. */
-static bool
-cue_keys(struct channel *channel, struct error *err)
-{
-	const struct keyframe *keys = channel->keys.items;
-
-	for (size_t first = 0, end = 0; first < channel->keys.count; first = end) {
-		while (end < channel->keys.count &&
-		       key_family(&keys[end]) == key_family(&keys[first]))
-			end++;
-		const struct cue cue = {.start = keys[first].time,
-		                        .keyed = memory_new(1, sizeof *cue.keyed, err)};
-		if (!cue.keyed || !add_cue(channel, cue, err) ||
-		    !take_from_keys(cue.keyed, keys + first, end - first, err))
-			return false;
-	}
-	free_keys(channel);
-	return true;
-}
-
-static bool
-absorb(struct animator *animator, struct scene *scene, struct error *err)
+absorb(struct animator *animator, struct scene *scene, struct notes *plays, struct error *err)
 {
 	struct notes kept = {0};
+	struct note note = {0};
 
 	if (scene->notes.motion_count == 0)
 		return !error_failed(err);
-	for (animator->note.next = 0;
-	     !error_failed(err) && notes_read(&scene->notes, &animator->note, err);)
-		if (animator->note.kind == KIND_USER)
-			notes_add_note(&kept, &animator->note, err);
+	while (!error_failed(err) && notes_read(&scene->notes, &note, err)) {
+		if (note.kind == KIND_USER || note.kind == KIND_PLAY)
+			notes_add_note(note.kind == KIND_PLAY && plays ? plays : &kept, &note, err);
+		else if (note.kind == KIND_DRIVE)
+			add_drives(animator, &note, scene, err);
 		else
-			absorb_note(animator, scene, err);
+			score_add(&animator->score, &note, scene, err);
+	}
+	note_free(&note);
 	notes_free(&scene->notes);
 	scene->notes = kept;
-	for (size_t i = 0; i < animator->channels.count && !error_failed(err); i++)
-		follow_order(animator, animator->channels.items[i], err);
-	for (size_t i = 0; i < animator->channels.count && !error_failed(err); i++)
-		cue_keys(animator->channels.items[i], err);
+	return !error_failed(err) && score_cue(&animator->score, err);
+}
+
+static struct playlist *
+playlist_of(struct animator *animator, const struct thing *node, const struct scene *scene,
+            struct error *err)
+{
+	for (size_t i = 0; i < animator->playlists.count; i++)
+		if (animator->playlists.items[i]->node == node)
+			return animator->playlists.items[i];
+	struct playlist *list = memory_new(1, sizeof *list, err);
+	if (!list || !list_push(&animator->playlists, list, err)) {
+		free(list);
+		return NULL;
+	}
+	return playlist_open(list, node, &animator->score, scene, err) ? list : NULL;
+}
+
+static struct thing *
+source_of(const struct motion *play, const struct scene *scene)
+{
+	const struct value *from = thing_find(&play->timing, KEY_FROM);
+
+	return from ? scene_find(scene, from->text) : play->target;
+}
+
+/* Adds a play record, and lists its source if that is hidden. */
+static bool
+add_play(struct animator *animator, struct scene *scene, things *hidden, struct error *err)
+{
+	const struct motion *play = &animator->motion;
+	const struct value *pairs = thing_find(&play->timing, KEY_PAIRS);
+	struct thing *source = source_of(play, scene);
+	const struct player_job job = {&animator->score, scene, source, play->target,
+	                               pairs ? pairs->text : ""};
+	struct playlist *list = playlist_of(animator, play->target, scene, err);
+
+	if (!list || !playlist_add(list, &job, play, err))
+		return error_prefix(err, play->part.where, "play \"%.60s\": ", play->target->name);
+	return source == play->target || thing_int(source, KEY_VISIBLE) ||
+	       list_push(hidden, source, err);
+}
+
+static bool
+links_into(const struct scene *scene, const struct thing *source, const struct value *value)
+{
+	for (struct thing *const *target = value->targets; target && *target; target++)
+		if (puppet_covers(scene, source, *target))
+			return true;
+	return value->target &&
+	       (value->target == source || puppet_covers(scene, source, value->target));
+}
+
+static bool
+is_used_elsewhere(const struct scene *scene, const struct thing *source)
+{
+	for (size_t i = 0; i < scene->things.count; i++) {
+		const struct thing *thing = scene->things.items[i];
+
+		if (thing == source || puppet_covers(scene, source, thing))
+			continue;
+		for (size_t j = 0; j < thing->values.count; j++)
+			if (links_into(scene, source, &thing->values.items[j]))
+				return true;
+	}
+	return false;
+}
+
+/* A hidden source is there only to be played, so its own motion goes unseen and it can go too. */
+static bool
+retire(struct animator *animator, struct thing *source, struct scene *scene, struct error *err)
+{
+	if (is_used_elsewhere(scene, source))
+		return true;
+	for (size_t i = 0; i < animator->score.channels.count; i++) {
+		struct channel *channel = animator->score.channels.items[i];
+		const struct thing *thing = scene_find(scene, channel->name);
+
+		channel->is_muted |=
+			!thing || thing == source || puppet_covers(scene, source, thing);
+	}
+	if (animator->forgets) /* The frames that arrive may set it. */
+		return true;
+	for (size_t i = 0; i < scene->things.count; i++) {
+		struct thing *thing = scene->things.items[i];
+
+		if (!thing_is_node(thing) && puppet_covers(scene, source, thing))
+			scene_drop(scene, thing, err);
+	}
+	return scene_drop(scene, source, err) && scene_settle(scene, err);
+}
+
+static bool
+join_playlists(struct animator *animator, const struct scene *scene, struct error *err)
+{
+	for (size_t i = 0; i < animator->playlists.count && !error_failed(err); i++)
+		playlist_join(animator->playlists.items[i], scene, err);
 	return !error_failed(err);
+}
+
+static bool
+add_plays(struct animator *animator, const struct notes *plays, struct scene *scene,
+          struct error *err)
+{
+	struct note note = {0};
+	things hidden = {0};
+
+	while (notes_read(plays, &note, err) &&
+	       motion_parse(&animator->motion, scene, &note, false, err) &&
+	       add_play(animator, scene, &hidden, err))
+		continue;
+	join_playlists(animator, scene, err);
+	for (size_t i = 0; i < hidden.count && !error_failed(err); i++)
+		if (!hidden.items[i]->dropped)
+			retire(animator, hidden.items[i], scene, err);
+	list_free(&hidden);
+	note_free(&note);
+	return !error_failed(err);
+}
+
+static bool
+has_motion(const struct animator *animator, const struct scene *scene, const struct thing *node)
+{
+	for (size_t i = 0; i < animator->score.channels.count; i++)
+		if (puppet_covers(scene, node,
+		                  scene_find(scene, animator->score.channels.items[i]->name)))
+			return true;
+	return false;
+}
+
+/* To travel, each tree of nodes plays its own motion under the edit. */
+static bool
+add_travellers(struct animator *animator, struct scene *scene, struct error *err)
+{
+	if (animator->playlists.count > 0)
+		return error_misuse(
+			err, "--travel cannot carry what is played; put travel=1 on the play");
+	for (size_t i = 0; i < scene->nodes.count; i++) {
+		const struct thing *node = scene->nodes.items[i];
+		const struct player_job job = {&animator->score, scene, node, node, ""};
+
+		if (node->parent || !has_motion(animator, scene, node))
+			continue;
+		struct playlist *list = playlist_of(animator, node, scene, err);
+		if (!list || !playlist_add_own(list, &job, &animator->edit, err))
+			return false;
+	}
+	return join_playlists(animator, scene, err);
+}
+
+static void
+extend(struct ending *ending, double time, struct location where)
+{
+	if (time > ending->time)
+		*ending = (struct ending){time, where};
+}
+
+/* The time is below 0 if nothing has an end. */
+static struct ending
+find_ending(const struct animator *animator)
+{
+	struct ending ending = {-1, NOWHERE};
+
+	for (size_t i = 0; i < animator->score.channels.count; i++) {
+		const struct channel *channel = animator->score.channels.items[i];
+
+		if (!channel->is_muted)
+			extend(&ending, channel->end, channel->end_where);
+	}
+	for (size_t i = 0; i < animator->playlists.count; i++)
+		extend(&ending, fmax(animator->playlists.items[i]->end, 0),
+		       animator->playlists.items[i]->end_where);
+	for (size_t i = 0; i < animator->drives.count; i++) {
+		const struct drive *drive = &animator->drives.items[i];
+
+		if (isfinite(drive->duration))
+			extend(&ending, fmax(drive->start + drive->duration, 0), drive->where);
+	}
+	return ending;
+}
+
+static bool
+offer_length(const struct animator *animator, struct timeline *timeline, struct error *err)
+{
+	const struct ending ending = find_ending(animator);
+	const struct edit *edit = &timeline->edit;
+
+	if (ending.time >= 0)
+		return timeline_offer_length(timeline, ending.time, err) ||
+		       error_locate(err, ending.where);
+	if (animator->drives.count == 0)
+		return true;
+	const struct location where = animator->drives.items[0].where;
+	if (!isfinite(edit->to) && edit_rewinds(edit))
+		return error_at(err, where, "this has no end to loop or reverse from; use --trim");
+	if (!isfinite(edit->to) && timeline->end == 0 && !timeline->reader.has_frames)
+		error_warn(err, where,
+		           "nothing says how long this runs; give it duration=, or use --frames");
+	return timeline_offer_length(timeline, edit->from, err);
 }
 
 bool
 animator_open(struct animator *animator, struct timeline *timeline, struct error *err)
 {
-	return absorb(animator, timeline->scene, err) &&
-	       (animator->channels.count == 0 ||
-	        timeline_offer_length(timeline, animator->end, err) ||
-	        error_locate(err, animator->end_where));
-}
+	struct scene *scene = timeline->scene;
+	struct notes plays = {0};
 
-static int
-soonest_last(const void *left, const void *right)
-{
-	const struct cue *a = left, *b = right;
-
-	if (a->start != b->start)
-		return a->start < b->start ? 1 : -1;
-	return a->serial < b->serial ? 1 : -1;
+	animator->forgets = timeline->reader.has_frames;
+	if (absorb(animator, scene, &plays, err) && add_plays(animator, &plays, scene, err))
+		offer_length(animator, timeline, err);
+	notes_free(&plays);
+	animator->edit = timeline->edit;
+	return !error_failed(err) &&
+	       (!animator->edit.travels || add_travellers(animator, scene, err));
 }
 
 static bool
-play(struct animator *animator, struct channel *channel, struct cue *cue, const struct scene *scene,
-     struct error *err)
+apply_channels(struct animator *animator, double time, struct scene *scene, struct error *err)
 {
-	take_free(&channel->playing);
-	if (cue->keyed) {
-		channel->playing = *cue->keyed;
-		free(cue->keyed);
-		return true;
+	for (size_t i = 0; i < animator->score.channels.count; i++) {
+		struct channel *channel = animator->score.channels.items[i];
+
+		if (!channel->is_muted &&
+		    !score_apply(&animator->score, channel, &channel->cursor, time, scene, err))
+			return false;
+		if (animator->forgets && !channel->is_shared)
+			score_forget(channel, time);
 	}
-	animator->note.next = cue->offset;
-	return notes_read(&animator->tracks, &animator->note, err) &&
-	       motion_parse(&animator->motion, scene, &animator->note, false, err) &&
-	       take_from_track(&channel->playing, &animator->motion, cue->part, err);
-}
-
-/* Plays the last take to have started, or before any has, the first. */
-static bool
-advance(struct animator *animator, struct channel *channel, const struct scene *scene,
-        struct error *err)
-{
-	struct cue *cues = channel->cues.items;
-	size_t *count = &channel->cues.count;
-	double now = scene_time(scene);
-
-	if (*count == 0)
-		return true;
-	if (channel->unsorted)
-		qsort(cues, *count, sizeof *cues, soonest_last);
-	channel->unsorted = false;
-	if (!channel->playing.spec)
-		now = fmax(now, cues[*count - 1].start);
-	while (*count > 1 && cues[*count - 2].start <= now + CURVE_INSTANT)
-		free_cue(&cues[--*count]);
-	return cues[*count - 1].start > now + CURVE_INSTANT ||
-	       play(animator, channel, &cues[--*count], scene, err);
+	return true;
 }
 
 bool
 animator_apply(struct animator *animator, struct scene *scene, struct error *err)
 {
-	if (!absorb(animator, scene, err))
-		return false;
-	for (size_t i = 0; i < animator->channels.count; i++) {
-		struct channel *channel = animator->channels.items[i];
-		struct thing *thing = scene_find(scene, channel->name);
+	const struct edit *edit = &animator->edit;
+	const double time = edit_moment(edit, scene_time(scene) * edit->speed).time;
 
-		if (thing && thing->kind == channel->kind &&
-		    !(advance(animator, channel, scene, err) &&
-		      take_apply(&channel->playing, scene_time(scene), scene, thing, err)))
-			return false;
-	}
+	for (size_t i = animator->drives.count; i-- > 0 && !error_failed(err);)
+		drive_uncover(&animator->drives.items[i], scene, err);
+	if (!absorb(animator, scene, NULL, err) || !apply_channels(animator, time, scene, err))
+		return false;
+	for (size_t i = 0; i < animator->playlists.count && !error_failed(err); i++)
+		playlist_apply(animator->playlists.items[i],
+		               edit->travels ? scene_time(scene) : time, scene, err);
+	for (size_t i = 0; i < animator->drives.count && !error_failed(err); i++)
+		drive_apply(&animator->drives.items[i], time, scene, err);
+	for (size_t i = 0; i < animator->drives.count; i++)
+		drive_finish(&animator->drives.items[i], scene);
 	return scene_settle(scene, err);
 }
 
 void
 animator_free(struct animator *animator)
 {
-	for (size_t i = 0; i < animator->channels.count; i++)
-		free_channel(animator->channels.items[i]);
-	list_free(&animator->channels);
-	names_free(&animator->by_label);
-	notes_free(&animator->tracks);
-	note_free(&animator->note);
+	for (size_t i = 0; i < animator->playlists.count; i++) {
+		playlist_free(animator->playlists.items[i]);
+		free(animator->playlists.items[i]);
+	}
+	for (size_t i = 0; i < animator->drives.count; i++)
+		drive_free(&animator->drives.items[i]);
+	list_free(&animator->playlists);
+	list_free(&animator->drives);
+	score_free(&animator->score);
 	motion_free(&animator->motion);
 }

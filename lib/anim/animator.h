@@ -1,24 +1,23 @@
-/* Runs a scene's key and track records. */
+/* Runs the records of pegbar-motion(5): keys, tracks and paths, then plays, and then drives. */
 #pragma once
 
-#include "anim/take.h"
+#include "anim/drive.h"
+#include "anim/score.h"
 #include "anim/timeline.h"
-
-struct channel;
 
 /* Empty when zeroed. */
 struct animator {
-	LIST(struct channel *) channels; /* one for each key that moves, as first met */
-	struct names by_label;
-	struct notes tracks; /* kept as text until their time comes */
-	double end;          /* the time of the last key or sample, or 0 */
-	struct location end_where;
+	uint64_t seed; /* of the noise in formulas; set it before opening */
 
-	struct note note;
+	struct score score;
+	LIST(struct playlist *) playlists;
+	LIST(struct drive) drives;
+	struct edit edit; /* the timeline's */
+	bool forgets;     /* motion may go on arriving, so what is past is freed */
 	struct motion motion;
 };
 
-/* Takes the keys and tracks out of the declarations, and offers the timeline their length. */
+/* Takes the motion out of the declarations, and offers the timeline its length. */
 bool animator_open(struct animator *animator, struct timeline *timeline, struct error *err);
 
 /* Takes in any new motion, gives every moving key its value at the scene's time, and settles. */

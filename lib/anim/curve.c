@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "math/ease.h"
 #include "math/quat.h"
 
 bool
@@ -57,6 +58,25 @@ is_still(const struct curve *curve, size_t span, size_t part)
 	       1 - 1e-15;
 }
 
+/* How far across a straight span the value is, after this share of its time. */
+static double
+eased(enum interp interp, double share)
+{
+	return interp == INTERP_EASE       ? ease(share)
+	       : interp == INTERP_EASE_IN  ? share * share
+	       : interp == INTERP_EASE_OUT ? share * (2 - share)
+	                                   : share;
+}
+
+/* The speed of a straight span at its start or its end, over its mean speed. */
+static double
+edge_speed(enum interp interp, bool at_end)
+{
+	if (interp == INTERP_EASE_IN || interp == INTERP_EASE_OUT)
+		return at_end == (interp == INTERP_EASE_IN) ? 2 : 0;
+	return interp != INTERP_STEP && interp != INTERP_EASE;
+}
+
 /* Whether the spans beside a knot dictate its slope, and if so what it is. */
 static bool
 forced_slope(const struct curve *curve, size_t knot, size_t part, double *slope)
@@ -68,10 +88,12 @@ forced_slope(const struct curve *curve, size_t knot, size_t part, double *slope)
 		if (curve->interps[span] == INTERP_SMOOTH && is_still(curve, span, part))
 			return true;
 	for (size_t span = knot - !first; span < knot + !last; span++) {
-		if (curve->interps[span] == INTERP_LINEAR)
-			*slope = chord(curve, span, part);
-		if (curve->interps[span] != INTERP_SMOOTH)
-			return true;
+		const double speed = edge_speed(curve->interps[span], span < knot);
+
+		if (curve->interps[span] == INTERP_SMOOTH)
+			continue;
+		*slope = speed > 0 ? speed * chord(curve, span, part) : 0;
+		return true;
 	}
 	return (first || last) && !curve->in_motion;
 }
@@ -230,7 +252,7 @@ hermite_values(const struct curve *curve, size_t span, double share, double *val
 	const double *from = values_at(curve, span), *to = from + curve->width;
 	const double *out = curve->tangents + (2 * span + 1) * curve->width,
 		     *in = out + curve->width;
-	const double rest = 1 - share, rise = share * share * (3 - 2 * share);
+	const double rest = 1 - share, rise = ease(share);
 
 	for (size_t i = 0; i < curve->width; i++) {
 		const double swing = share * rest * (rest * out[i] - share * in[i]);
@@ -256,7 +278,7 @@ curve_evaluate(const struct curve *curve, double time, double *values)
 		memcpy(values, from, curve->width * sizeof *values);
 		return;
 	}
-	const double share = elapsed / duration(curve, knot);
+	const double share = eased(curve->interps[knot], elapsed / duration(curve, knot));
 	if (curve->interps[knot] == INTERP_HERMITE) {
 		hermite_values(curve, knot, share, values);
 		return;

@@ -27,7 +27,8 @@ bool curve_create(struct curve *curve, size_t count, size_t width, struct error 
 
 /*
  * Readies the curve for evaluation. Smooth spans join each other with continuous acceleration,
- * leave and meet a linear span at its speed, and are still between equal values.
+ * leave and meet a straight span at its speed, and are still between equal values. A steady span
+ * is a linear one here.
  */
 bool curve_fit(struct curve *curve, struct error *err);
 

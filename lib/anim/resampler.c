@@ -9,14 +9,10 @@ static bool
 copy_values(struct scene *scene, struct thing *to, const struct thing *from, uint64_t since,
             struct error *err)
 {
-	for (size_t i = 0; i < from->values.count; i++) {
-		struct value copy;
-
+	for (size_t i = 0; i < from->values.count; i++)
 		if (from->values.items[i].stamp > since &&
-		    !(value_copy(&copy, &from->values.items[i], err) &&
-		      scene_set(scene, to, &copy, err)))
+		    !scene_set_copy(scene, to, &from->values.items[i], err))
 			return false;
-	}
 	return true;
 }
 
@@ -64,13 +60,15 @@ append_notes(struct notes *to, const struct notes *from, struct error *err)
 
 bool
 resampler_open(struct resampler *resampler, struct scene_reader *reader, struct rate rate,
-               struct error *err)
+               const struct edit *edit, struct error *err)
 {
 	struct scene *scene = &resampler->scene;
 	const struct scene *source = &reader->scene;
 
-	*resampler = (struct resampler){
-		.reader = reader, .frame_keys.kind = KIND_FRAME, .kept = source->tick};
+	*resampler = (struct resampler){.reader = reader,
+	                                .edit = *edit,
+	                                .frame_keys.kind = KIND_FRAME,
+	                                .kept = source->tick};
 	scene_init(scene);
 	scene_init(&resampler->before);
 	resampler->shown = resampler->before.tick;
@@ -223,7 +221,9 @@ resampler_make(struct resampler *resampler, long frame, bool hold, struct error 
 	const struct scene *source = &resampler->reader->scene;
 
 	/* Where the new frame falls, counted in the old ones. */
-	const double place = rate_time(scene_rate(scene), frame) * rate_value(scene_rate(source));
+	const double played = rate_time(scene_rate(scene), frame) * resampler->edit.speed;
+	const double place =
+		edit_moment(&resampler->edit, played).time * rate_value(scene_rate(source));
 	const double slack = 1e-6;
 
 	while (!resampler->started || (double)before->frame < place - slack) {
@@ -237,7 +237,8 @@ resampler_make(struct resampler *resampler, long frame, bool hold, struct error 
 			return false;
 	}
 	const double share = place - (double)before->frame;
-	const bool ran_out = share > slack && !resampler->is_ahead;
+	const bool ran_out = (share > slack && !resampler->is_ahead) ||
+	                     played > edit_length(&resampler->edit) + CURVE_INSTANT;
 	if (error_failed(err) || (ran_out && !hold && scene->framed))
 		return false;
 

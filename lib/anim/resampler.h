@@ -1,12 +1,14 @@
 /* Makes frames at a new rate from the frames that arrive, blending the two on either side. */
 #pragma once
 
+#include "anim/edit.h"
 #include "scene/reader.h"
 
 struct resampler {
 	struct scene scene; /* the result */
 
 	struct scene_reader *reader; /* its scene is the frame after */
+	struct edit edit;
 	struct scene before;
 	struct notes notes;      /* of the frames passed since the last that was made, */
 	struct thing frame_keys; /* their x- keys, the latest of each, */
@@ -15,9 +17,12 @@ struct resampler {
 	bool started, is_ahead;  /* the reader holds a frame that `before` has not reached */
 };
 
-/* Copies the declarations of a reader that has frames. The resampler must not move. */
+/*
+ * Copies the declarations of a reader that has frames. The edit may trim them and change their
+ * speed, but not rewind. The resampler must not move.
+ */
 bool resampler_open(struct resampler *resampler, struct scene_reader *reader, struct rate rate,
-                    struct error *err);
+                    const struct edit *edit, struct error *err);
 
 /*
  * Makes this frame; the numbers must rise. Past the last frame that arrives it holds that pose if

@@ -34,6 +34,25 @@ create(struct take *take, const struct key_spec *spec, size_t count, size_t widt
 	return true;
 }
 
+/* Steady motion keeps only the first and last of its times. An array's is just linear. */
+static bool
+fit(struct take *take, struct error *err)
+{
+	const struct curve *curve = &take->curve;
+
+	if (!curve_fit(&take->curve, err))
+		return false;
+	if (curve->interps[0] != INTERP_STEADY || take->spec->type == VALUE_REALS ||
+	    !(take->route = memory_new(1, sizeof *take->route, err)))
+		return !error_failed(err);
+	*take->route = (struct route){
+		.spline = {.straight = curve->width == 1, .is_rotation = curve->is_rotation},
+		.pace = {curve->times[0], curve->times[curve->count - 1] - curve->times[0], {0}},
+		.loops = 1,
+	};
+	return spline_fit(&take->route->spline, curve->values, curve->count, curve->width, err);
+}
+
 static const struct key_spec *
 quat_spec(void)
 {
@@ -106,7 +125,7 @@ take_from_keys(struct take *take, const struct keyframe *keys, size_t count, str
 		take->steps = memory_new(count, sizeof *take->steps, err);
 	for (size_t i = 0; i < count && !error_failed(err); i++)
 		load_key(take, i, &keys[i], err);
-	return !error_failed(err) && (steps || curve_fit(&take->curve, err));
+	return !error_failed(err) && (steps || fit(take, err));
 }
 
 static bool
@@ -158,7 +177,18 @@ take_from_track(struct take *take, const struct motion *motion, size_t which, st
 					values,
 					euler_order_names[thing_int(motion->target, KEY_ORDER)]));
 	}
-	return load_tangents(curve, slopes, err) && curve_fit(curve, err);
+	return load_tangents(curve, slopes, err) && fit(take, err);
+}
+
+bool
+take_from_path(struct take *take, const struct motion *path, enum key key,
+               const struct scene *scene, struct error *err)
+{
+	*take = (struct take){.spec = schema_key(KIND_NODE, key),
+	                      .where = path->part.where,
+	                      .route = memory_new(1, sizeof *take->route, err)};
+	return take->route && route_from_path(take->route, path, err) &&
+	       (key == KEY_POS || route_face(take->route, path, scene, err));
 }
 
 static bool
@@ -169,6 +199,14 @@ evaluate(struct take *take, double time, struct value *value, struct error *err)
 	if (take->steps)
 		return value_copy(value, &take->steps[curve_knot(curve, time)], err);
 	*value = (struct value){.spec = take->spec, .where = take->where};
+	if (take->route) {
+		route_evaluate(take->route, time, value->numbers);
+		for (size_t i = 0; i < schema_width(take->spec->type); i++)
+			value->numbers[i] =
+				clamp(value->numbers[i], take->spec->min, take->spec->max);
+		if (value_numbers_legal(take->spec, value->numbers) || curve->count == 0)
+			return true;
+	}
 	if (take->spec->type != VALUE_REALS) {
 		curve_evaluate(curve, time, value->numbers);
 
@@ -200,6 +238,9 @@ take_free(struct take *take)
 {
 	for (size_t i = 0; take->steps && i < take->curve.count; i++)
 		value_free(&take->steps[i]);
+	if (take->route)
+		route_free(take->route);
+	free(take->route);
 	free(take->steps);
 	free(take->scratch);
 	curve_free(&take->curve);

@@ -1,8 +1,8 @@
-/* One stretch of motion for one key of one thing: a run of key records, or a track. */
+/* One stretch of motion for one key of one thing: a run of keys, a track or a path. */
 #pragma once
 
 #include "anim/curve.h"
-#include "scene/motion.h"
+#include "anim/route.h"
 
 /* What one key record gives to one key. */
 struct keyframe {
@@ -18,6 +18,7 @@ struct take {
 	struct location where;       /* of its track or first key */
 	struct curve curve;
 	struct value *steps; /* one a knot, for values that do not blend; otherwise NULL */
+	struct route *route; /* in place of the curve, for a path or a steady run; or NULL */
 	double *scratch;
 };
 
@@ -28,6 +29,10 @@ bool take_from_keys(struct take *take, const struct keyframe *keys, size_t count
 /* From the samples of motion->moved.values.items[which]. */
 bool take_from_track(struct take *take, const struct motion *motion, size_t which,
                      struct error *err);
+
+/* What a path does to KEY_POS, or to the KEY_QUAT of a posed node. The error is not located. */
+bool take_from_path(struct take *take, const struct motion *path, enum key key,
+                    const struct scene *scene, struct error *err);
 
 /* Sets the thing's key to its value at this time. */
 bool take_apply(struct take *take, double time, struct scene *scene, struct thing *thing,

@@ -20,39 +20,88 @@ frame_from(double seconds, struct rate rate)
 	return fmax(ceil(seconds * rate_value(rate) - 1e-4), 0);
 }
 
+static bool
+is_edited(const struct edit *edit)
+{
+	return edit->from != 0 || isfinite(edit->to) || edit->speed != 1 || edit_rewinds(edit);
+}
+
+/* How long the edit makes motion that ends at this time. It is closed only if it must be. */
+static bool
+edited_length(struct timeline *timeline, double end, double *seconds, struct error *err)
+{
+	struct edit closed = timeline->edit;
+
+	if (!edit_close(&closed, end, err))
+		return false;
+	if (edit_rewinds(&closed))
+		timeline->edit = closed;
+	*seconds = edit_length(&closed) / closed.speed;
+	return true;
+}
+
+/* The last new frame is the last that is not after the end of the old ones. */
+static bool
+keep_length(struct timeline *timeline, long length, struct rate own, struct error *err)
+{
+	const struct rate rate = scene_rate(timeline->scene);
+	const double end = rate_time(own, length - 1);
+	double count = (double)rate_rescale_count(length, own, rate), seconds;
+
+	if (is_edited(&timeline->edit)) {
+		if (timeline->edit.to > end)
+			timeline->edit.to = INFINITY;
+		if (!edited_length(timeline, end, &seconds, err))
+			return false;
+		count = floor(seconds * rate_value(rate) + 1e-4) + 1;
+	}
+	return timeline->end > 0 || set_end(timeline, fmax(count, (double)timeline->next + 1), err);
+}
+
+static bool
+choose_scene(struct timeline *timeline, struct rate fps, struct error *err)
+{
+	struct scene_reader *reader = &timeline->reader;
+	const struct rate own = scene_rate(&reader->scene), rate = rate_known(fps) ? fps : own;
+
+	if (!reader->has_frames || (rate_equal(rate, own) && !is_edited(&timeline->edit)))
+		return !rate_known(fps) || scene_set_rate(timeline->scene, rate, err);
+	if (edit_rewinds(&timeline->edit))
+		return error_set(err,
+		                 "frames that arrive cannot be looped or reversed; do that in the "
+		                 "animate that makes them");
+	timeline->scene = &timeline->resampler.scene;
+	return resampler_open(&timeline->resampler, reader, rate, &timeline->edit, err);
+}
+
 bool
 timeline_open(struct timeline *timeline, const struct timeline_params *params, struct error *err)
 {
 	struct scene_reader *reader = &timeline->reader;
 	struct scene_reader_params input = params->input;
+	struct edit *edit = &timeline->edit;
 
-	*timeline = (struct timeline){.scene = &reader->scene};
+	*timeline = (struct timeline){.scene = &reader->scene,
+	                              .edit = params->edit.speed > 0 ? params->edit : EDIT_NONE};
+	edit->travels &= edit->loops > 1;
 	input.holds_quietly |= params->frames > 0; /* holding is what was asked for */
 	if (!scene_reader_open(reader, &input, err))
 		return false;
 	const struct rate own = scene_rate(&reader->scene);
-	const struct rate rate = rate_known(params->fps) ? params->fps : own;
-	const long length = (long)thing_real_or(&reader->scene.clip, KEY_FRAMES, 0);
+	const struct value *given = thing_find(&reader->scene.clip, KEY_FRAMES);
+	const long length = given ? (long)given->numbers[0] : 0;
+	const struct location where = given ? given->where : NOWHERE;
+	const double first =
+		(rate_time(own, scene_reader_first_frame(reader)) - edit->from) / edit->speed;
 
-	if (reader->has_frames && !rate_equal(rate, own)) {
-		timeline->scene = &timeline->resampler.scene;
-		resampler_open(&timeline->resampler, reader, rate, err);
-	} else if (rate_known(params->fps)) {
-		scene_set_rate(timeline->scene, rate, err);
-	}
-	if (error_failed(err))
+	if (!choose_scene(timeline, params->fps, err))
 		return false;
-	timeline->next = (long)frame_from(rate_time(own, scene_reader_first_frame(reader)), rate);
-	if (params->frames > 0)
-		return set_end(timeline, (double)timeline->next + params->frames, err);
-	if (length > 0) {
-		const struct location where = thing_find(&reader->scene.clip, KEY_FRAMES)->where;
-		const long rescaled = rate_rescale_count(length, own, rate);
-
-		if (!set_end(timeline, fmax((double)rescaled, (double)timeline->next + 1), err))
-			return error_locate(err, where);
-	}
-	if (reader->has_frames)
+	timeline->next = (long)frame_from(first, scene_rate(timeline->scene));
+	if (params->frames > 0 && !set_end(timeline, (double)timeline->next + params->frames, err))
+		return false;
+	if (length > 0 && !keep_length(timeline, length, own, err))
+		return error_locate(err, where);
+	if (reader->has_frames && params->frames == 0)
 		timeline->end = 0;
 	return true;
 }
@@ -60,9 +109,13 @@ timeline_open(struct timeline *timeline, const struct timeline_params *params, s
 bool
 timeline_offer_length(struct timeline *timeline, double seconds, struct error *err)
 {
-	if (timeline->end > 0 || timeline->reader.has_frames)
+	const bool has_length = timeline->end > 0 || timeline->reader.has_frames;
+
+	if (has_length && !edit_rewinds(&timeline->edit))
 		return !error_failed(err);
-	return set_end(timeline, frame_from(seconds, scene_rate(timeline->scene)) + 1, err);
+	return edited_length(timeline, seconds, &seconds, err) &&
+	       (has_length ||
+	        set_end(timeline, frame_from(seconds, scene_rate(timeline->scene)) + 1, err));
 }
 
 static bool

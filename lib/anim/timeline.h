@@ -5,12 +5,14 @@
 
 struct timeline_params {
 	struct scene_reader_params input;
-	struct rate fps; /* unknown: the scene's own */
-	int frames;      /* exactly so many; 0: the scene's own length */
+	struct rate fps;  /* unknown: the scene's own */
+	int frames;       /* exactly so many; 0: the scene's own length */
+	struct edit edit; /* zeroed: none */
 };
 
 struct timeline {
 	struct scene *scene; /* the declarations, and then each frame */
+	struct edit edit;    /* from the time of a frame to that of the motion */
 
 	struct scene_reader reader;
 	struct resampler resampler;
@@ -21,7 +23,7 @@ struct timeline {
 bool timeline_open(struct timeline *timeline, const struct timeline_params *params,
                    struct error *err);
 
-/* Lets the clip run to this time, in seconds, unless something else has given it a length. */
+/* Says that the motion ends at this time, unless something else has given the clip a length. */
 bool timeline_offer_length(struct timeline *timeline, double seconds, struct error *err);
 
 /* Moves to the next frame. A scene with no frames and no length yields once, as a still. */

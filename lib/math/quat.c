@@ -87,6 +87,25 @@ quat_looking(struct vec3 forward, struct vec3 up)
 }
 
 struct quat
+quat_between(struct vec3 from, struct vec3 to)
+{
+	from = vec3_unit(from, vec3(0, 0, 0));
+	to = vec3_unit(to, vec3(0, 0, 0));
+	const struct vec3 axis = vec3_cross(from, to);
+
+	if (vec3_dot(from, to) < -1 + 1e-12)
+		return quat_about(vec3_across(from, vec3_axis(0)), 180);
+	return quat_unit((struct quat){1 + vec3_dot(from, to), axis.x, axis.y, axis.z});
+}
+
+double
+quat_twist(struct quat q, struct vec3 axis)
+{
+	q = quat_near(q, QUAT_IDENTITY);
+	return 2 * atan2(vec3_dot(vec3(q.x, q.y, q.z), axis), q.w) / radians(1);
+}
+
+struct quat
 quat_slerp(struct quat a, struct quat b, double share)
 {
 	b = quat_near(b, a);

@@ -59,5 +59,11 @@ struct quat quat_from_axes(struct vec3 x, struct vec3 y, struct vec3 z);
 /* Points -z along `forward`, with +y as near to `up` as can be. Any lengths will do. */
 struct quat quat_looking(struct vec3 forward, struct vec3 up);
 
+/* The least rotation that takes one direction to another. Any lengths will do, even 0. */
+struct quat quat_between(struct vec3 from, struct vec3 to);
+
+/* The degrees, from -180 to 180, that a rotation turns about a unit axis, apart from any swing. */
+double quat_twist(struct quat q, struct vec3 axis);
+
 /* Turns from a to b at a steady rate, the short way (Shoemake 1985). */
 struct quat quat_slerp(struct quat a, struct quat b, double share);

@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "base/path.h"
+#include "base/words.h"
 #include "scene/settle.h"
 #include "scene/texture.h"
 
@@ -87,12 +88,13 @@ set_parsed(struct loader *loader, struct thing *thing, struct error *err)
 	return true;
 }
 
-/* Declares the record's name, with the keys that were parsed. */
+/* Declares a name within the scope, with the keys that were parsed. */
 static struct thing *
-declare(struct loader *loader, const struct scope *scope, enum kind kind, struct error *err)
+declare(struct loader *loader, const struct scope *scope, enum kind kind, const char *own_name,
+        struct error *err)
 {
 	const struct record *record = &scope->source->record;
-	char *name = value_scoped_name(prefix_of(scope), record->name, err);
+	char *name = value_scoped_name(prefix_of(scope), own_name, err);
 	struct thing *thing =
 		name ? scene_declare(loader->scene, kind, name, record->where, err) : NULL;
 
@@ -163,17 +165,23 @@ set_clip(struct loader *loader, const struct scope *scope, struct error *err)
 	return set_parsed(loader, &scene->clip, err);
 }
 
+/* A play's file has become a model, which `from` names, or else that is NULL. */
 static bool
-keep_as_note(struct loader *loader, const struct scope *scope, struct error *err)
+keep_as_note(struct loader *loader, const struct scope *scope, const char *from, struct error *err)
 {
 	const struct record *record = &scope->source->record;
 
 	buffer_truncate(&loader->line, 0);
 	record_add_word(&loader->line, record->kind);
 	record_begin(&loader->line, "", record->name);
-	for (size_t i = 0; i < record->fields.count; i++)
-		record_add_field(&loader->line, record->fields.items[i].key,
-		                 record->fields.items[i].value);
+	if (from)
+		record_add_field(&loader->line, "from", from);
+	for (size_t i = 0; i < record->fields.count; i++) {
+		const struct field *field = &record->fields.items[i];
+
+		if (!from || !(words_equal(field->key, "file") || words_equal(field->key, "clip")))
+			record_add_field(&loader->line, field->key, field->value);
+	}
 	return notes_add(&loader->unchecked, scope->source->kind, record->where, prefix_of(scope),
 	                 &loader->line, err);
 }
@@ -184,34 +192,39 @@ load_file(struct loader *loader, const struct scope *outer, const char *path, st
 {
 	struct source source = {0};
 	const struct scope scope = {&source, model, outer->depth + 1};
-	const struct location where = outer->source->record.where;
+	const struct record *record = &outer->source->record;
 	struct input input;
 
 	if (scope.depth > LIMIT_INCLUDE_DEPTH)
 		return error_at(
-			err, where,
+			err, record->where,
 			"includes go over %d deep, which is the limit; does a file include itself?",
 			LIMIT_INCLUDE_DEPTH);
 	if (!input_open(&input, path, err))
-		return error_locate(err, where);
-	if (source_open(&source, &input, err))
+		return error_locate(err, record->where);
+	if (source_open_clip(&source, &input, record_find(record, "clip"), err))
 		while (source_next(&source, err) && apply(loader, &scope, err))
 			continue;
 	source_close(&source);
 	return !error_failed(err);
 }
 
-static struct model *
-add_model(struct loader *loader, const struct scope *scope, struct error *err)
+/* Declares a node with the keys that were parsed, and reads a file under it. */
+static bool
+place_model(struct loader *loader, const struct scope *scope, const char *name, const char *path,
+            struct error *err)
 {
 	scene_unset(&loader->parsed, KEY_FILE);
-	const struct thing *node = declare(loader, scope, KIND_NODE, err);
+	scene_unset(&loader->parsed, KEY_CLIP);
+	const struct thing *node = declare(loader, scope, KIND_NODE, name, err);
 	struct model *model = node ? model_create(loader->scene, node, scope->model, err) : NULL;
 
-	if (model && list_push(&loader->models, model, err))
-		return model;
-	model_destroy(model);
-	return NULL;
+	if (!model || !list_push(&loader->models, model, err)) {
+		model_destroy(model);
+		return false;
+	}
+	model->path = path;
+	return load_file(loader, scope, path, model, err);
 }
 
 static bool
@@ -221,9 +234,54 @@ include(struct loader *loader, const struct scope *scope, struct error *err)
 
 	if (!path)
 		return error_locate(err, scope->source->record.where);
-	struct model *model =
-		scope->source->kind == KIND_MODEL ? add_model(loader, scope, err) : scope->model;
-	return !error_failed(err) && load_file(loader, scope, path, model, err);
+	if (scope->source->kind == KIND_MODEL)
+		return place_model(loader, scope, scope->source->record.name, path, err);
+	return load_file(loader, scope, path, scope->model, err);
+}
+
+/* The file of the model that the record names, or NULL. */
+static const char *
+model_path(const struct loader *loader, const struct scope *scope, struct error *err)
+{
+	const char *name = scope->source->record.name;
+	struct buffer prefix = {0};
+	const char *path = NULL;
+
+	buffer_print(&prefix, "%s%s/", scope->model ? scope->model->prefix : "", name);
+	for (size_t i = 0; i < loader->models.count; i++)
+		if (strcmp(loader->models.items[i]->prefix, buffer_text(&prefix)) == 0)
+			path = loader->models.items[i]->path;
+	buffer_free(&prefix);
+	if (!path)
+		error_set(err, "clip needs file=PATH, unless \"%.60s\" is a model declared above",
+		          name);
+	return path;
+}
+
+/* A file to play becomes a hidden model, so that a saved stream needs nothing else. */
+static bool
+keep_play(struct loader *loader, const struct scope *scope, struct error *err)
+{
+	const struct location where = scope->source->record.where;
+	const bool has_file = thing_find(&loader->parsed, KEY_FILE) != NULL;
+	const struct value hidden = {.spec = schema_key(KIND_NODE, KEY_VISIBLE), .where = where};
+	struct buffer name = {0};
+
+	if (!has_file && !thing_find(&loader->parsed, KEY_CLIP))
+		return keep_as_note(loader, scope, NULL, err);
+	if (thing_find(&loader->parsed, KEY_FROM))
+		return error_at(err, where, "give either from or a file's clip, not both");
+	const char *path =
+		has_file ? resolve_path(loader, scope, err) : model_path(loader, scope, err);
+	if (!path)
+		return error_locate(err, where);
+	thing_clear(&loader->parsed);
+	buffer_print(&name, "%s:clip%zu", scope->source->record.name, loader->scene->things.count);
+	if (buffer_check(&name, err) && list_push(&loader->parsed.values, hidden, err) &&
+	    place_model(loader, scope, name.bytes, path, err))
+		keep_as_note(loader, scope, name.bytes, err);
+	buffer_free(&name);
+	return !error_failed(err);
 }
 
 static bool
@@ -238,8 +296,12 @@ apply(struct loader *loader, const struct scope *scope, struct error *err)
 		return change(loader, scope, err);
 	case KIND_KEY:
 	case KIND_TRACK:
+	case KIND_PATH:
+	case KIND_DRIVE:
 	case KIND_USER:
-		return keep_as_note(loader, scope, err);
+		return keep_as_note(loader, scope, NULL, err);
+	case KIND_PLAY:
+		return parse_fields(loader, scope, kind, err) && keep_play(loader, scope, err);
 	case KIND_INCLUDE:
 	case KIND_MODEL:
 		return parse_fields(loader, scope, kind, err) && include(loader, scope, err);
@@ -257,7 +319,8 @@ apply(struct loader *loader, const struct scope *scope, struct error *err)
 			err, where,
 			"an included file cannot hold frames; name it as an operand instead");
 	default:
-		return parse_fields(loader, scope, kind, err) && declare(loader, scope, kind, err);
+		return parse_fields(loader, scope, kind, err) &&
+		       declare(loader, scope, kind, scope->source->record.name, err);
 	}
 }
 

@@ -5,6 +5,7 @@
 
 struct model {
 	char *prefix;              /* "NAME/", which also names the node that converts its units */
+	const char *path;          /* of its file; borrowed */
 	struct thing world;        /* its own */
 	struct rate rate;          /* its own, if it gives one */
 	const struct model *outer; /* or NULL */

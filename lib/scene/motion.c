@@ -2,12 +2,22 @@
 
 #include "base/number.h"
 #include "base/words.h"
+#include "math/formula.h"
+#include "scene/name_list.h"
 
-/* Whether a key belongs to the record itself. A key record can move x- keys; a track cannot. */
+/* The others say all in their own keys. */
+static bool
+takes_target_keys(enum kind kind)
+{
+	return kind == KIND_KEY || kind == KIND_TRACK || kind == KIND_DRIVE;
+}
+
+/* Whether a key belongs to the record itself. Only a key record can move x- keys. */
 static bool
 is_own_key(enum kind kind, const char *key)
 {
-	return schema_key_named(kind, key) || (kind == KIND_TRACK && words_start(key, "x-"));
+	return !takes_target_keys(kind) || schema_key_named(kind, key) ||
+	       (kind != KIND_KEY && words_start(key, "x-"));
 }
 
 /* Copies into motion->part the fields that belong to the record itself, or else the others. */
@@ -142,6 +152,140 @@ parse_track(struct motion *motion, const struct scene *scene, bool leave_packed,
 }
 
 static bool
+check_formula(const struct key_spec *spec, const char *text, struct error *err)
+{
+	const size_t width = schema_width(spec->type);
+	const bool spreads = spec->type == VALUE_SIZE || spec->type == VALUE_COLOR;
+	struct formula formula;
+
+	if (formula_parse(&formula, text, err) && formula.width != width &&
+	    !(spreads && formula.width == 1))
+		error_set(err, "expected %s%zu expression%s, not %zu", spreads ? "1 or " : "",
+		          width, width > 1 ? "s joined by commas" : "", formula.width);
+	formula_free(&formula);
+	return !error_failed(err) || error_prefix(err, NOWHERE, "%s=\"%.60s\": ", spec->name, text);
+}
+
+static bool
+parse_drive(struct motion *motion, struct error *err)
+{
+	for (size_t i = 0; i < motion->part.fields.count; i++) {
+		const struct field *field = &motion->part.fields.items[i];
+		struct value value = {.spec = schema_find_key(motion->moved.kind, field->key, err),
+		                      .where = motion->part.where};
+
+		if (!value.spec || !thing_accepts(&motion->moved, &value, err))
+			return false;
+		if (schema_width(value.spec->type) == 0 || value.spec->type == VALUE_WORD)
+			return error_set(err, "a formula cannot give %s; use key records",
+			                 value.spec->name);
+		if (!check_formula(value.spec, field->value, err))
+			return false;
+		value.text = memory_copy_text(field->value, err);
+		if (!value.text || !list_push(&motion->moved.values, value, err)) {
+			value_free(&value);
+			return false;
+		}
+	}
+	return true;
+}
+
+static bool
+not_both(const struct thing *record, enum key one, enum key other, struct error *err)
+{
+	return !thing_find(record, one) || !thing_find(record, other) ||
+	       error_set(err, "give either %s or %s, not both", schema_key(record->kind, one)->name,
+	                 schema_key(record->kind, other)->name);
+}
+
+static bool
+check_pace(const struct thing *record, struct error *err)
+{
+	const struct array *ramps = thing_array(record, KEY_EASE);
+	const struct array *speeds = thing_array(record, KEY_SPEEDS);
+	bool moves = speeds->count == 0;
+
+	for (size_t i = 0; i < record->values.count; i++)
+		if (!value_check_array(&record->values.items[i], err))
+			return false;
+	for (size_t i = 0; i < ramps->count; i++)
+		if (i > 1 || ramps->reals[i] < 0)
+			return error_set(err, "ease wants one or two times, from 0");
+	for (size_t i = 0; i < speeds->count; i++) {
+		if (speeds->reals[i] < 0)
+			return error_set(err, "speeds cannot be below 0");
+		moves |= speeds->reals[i] > 0;
+	}
+	return (moves || error_set(err, "speeds cannot all be 0")) &&
+	       not_both(record, KEY_EASE, KEY_SPEEDS, err) &&
+	       not_both(record, KEY_DURATION, KEY_SPEED, err);
+}
+
+static bool
+check_path(const struct thing *path, struct error *err)
+{
+	const size_t count = thing_array(path, KEY_POINTS)->count;
+
+	if (count < 6 || count % 3 != 0)
+		return error_set(err, "points holds %zu numbers, not three for each of two or more",
+		                 count);
+	if (!thing_find(path, KEY_DURATION) && !thing_find(path, KEY_SPEED))
+		return error_set(err, "the path needs duration=SECONDS or speed=");
+	if (thing_real(path, KEY_LOOPS) > 1 && !thing_int(path, KEY_CLOSED))
+		return error_set(err, "only a path with closed=1 can loop");
+	return check_pace(path, err);
+}
+
+static bool
+check_play(const struct thing *play, const struct scene *scene, struct error *err)
+{
+	const struct array *trim = thing_array(play, KEY_TRIM);
+	const struct value *from = thing_find(play, KEY_FROM), *pairs = thing_find(play, KEY_PAIRS);
+	const struct thing *source = from ? scene_require(scene, from->text, err) : NULL;
+
+	if (scene->framed)
+		return error_set(err, "play belongs before the first frame");
+	if (from && !(source && thing_is_node(source)))
+		return error_set(err, "from wants a node, which \"%.60s\" is not", from->text);
+	if (trim->count > 2 || (trim->count == 2 && trim->reals[1] < trim->reals[0]))
+		return error_set(err, "trim wants a time, or two that rise");
+	if (pairs && name_list_count(pairs->text) % 2 != 0)
+		return error_set(err, "pairs holds %zu names, not two for each pair",
+		                 name_list_count(pairs->text));
+	if (thing_int(play, KEY_INPLACE) &&
+	    (thing_int(play, KEY_TRAVEL) || thing_int(play, KEY_TURN)))
+		return error_set(err, "a clip that stays in place cannot travel or turn");
+	return check_pace(play, err);
+}
+
+static bool
+parse_rest(struct motion *motion, const struct scene *scene, const struct value_options *options,
+           struct error *err)
+{
+	const enum kind kind = motion->timing.kind;
+
+	if (takes_target_keys(kind) && motion->part.fields.count == 0)
+		return error_set(err, "the %s moves nothing; give it a key of \"%.60s\"",
+		                 schema_kinds[kind].name, motion->target->name);
+	if (!takes_target_keys(kind) && !thing_is_node(motion->target))
+		return error_set(err, "%s moves a node, which \"%.60s\" is not",
+		                 schema_kinds[kind].name, motion->target->name);
+	switch (kind) {
+	case KIND_TRACK:
+		return parse_track(motion, scene, options->leave_packed, err);
+	case KIND_DRIVE:
+		return parse_drive(motion, err);
+	case KIND_PATH:
+		return check_path(&motion->timing, err);
+	case KIND_PLAY:
+		return check_play(&motion->timing, scene, err);
+	default:
+		return thing_find(&motion->timing, KEY_TIME) ||
+		       error_set(err, "the key needs time=SECONDS");
+	}
+}
+
+static bool
 find_target(struct motion *motion, const struct scene *scene, const struct note *note,
             struct error *err)
 {
@@ -156,7 +300,8 @@ bool
 motion_parse(struct motion *motion, const struct scene *scene, struct note *note, bool leave_packed,
              struct error *err)
 {
-	const struct value_options options = {leave_packed, note->prefix};
+	const struct value_options options = {leave_packed && takes_target_keys(note->kind),
+	                                      note->prefix};
 	const struct record *record = &note->record;
 
 	thing_clear(&motion->timing);
@@ -169,16 +314,9 @@ motion_parse(struct motion *motion, const struct scene *scene, struct note *note
 	    !select_fields(motion, record, false, err))
 		return false;
 	motion->moved.kind = motion->target->kind;
-	if (motion->part.fields.count == 0)
-		return error_at(err, record->where,
-		                "the %s moves nothing; give it a key of \"%.60s\"",
-		                schema_kinds[note->kind].name, motion->target->name);
-	if (note->kind == KIND_TRACK)
-		return parse_track(motion, scene, leave_packed, err) ||
-		       error_locate(err, record->where);
-	if (!thing_find(&motion->timing, KEY_TIME))
-		return error_at(err, record->where, "the key needs time=SECONDS");
-	return thing_parse(&motion->moved, &motion->part, &options, err);
+	if (!parse_rest(motion, scene, &options, err))
+		return error_locate(err, record->where);
+	return note->kind != KIND_KEY || thing_parse(&motion->moved, &motion->part, &options, err);
 }
 
 double
@@ -204,7 +342,7 @@ motion_format(const struct motion *motion, bool plain, struct buffer *line)
 	for (size_t i = 0; i < motion->moved.values.count; i++) {
 		const struct value *value = &motion->moved.values.items[i];
 
-		if (motion->timing.kind == KIND_KEY) {
+		if (motion->timing.kind != KIND_TRACK) {
 			value_format(value, plain, line);
 		} else {
 			record_add_key(line, value->spec->name);

@@ -1,4 +1,4 @@
-/* Key and track records, read against the thing that they move. */
+/* The records of pegbar-motion(5), read against the thing that they move. */
 #pragma once
 
 #include "scene/scene.h"
@@ -9,7 +9,7 @@ struct motion {
 
 	struct thing *target;
 	struct thing timing; /* the record's own keys: time, interp and so on */
-	struct thing moved;  /* the target's keys; in a track, each array holds the samples */
+	struct thing moved;  /* the target's keys; each holds a track's samples or a drive's text */
 	size_t samples;      /* 1 for a key */
 	struct record part;
 };
@@ -18,7 +18,8 @@ struct motion {
 bool motion_parse(struct motion *motion, const struct scene *scene, struct note *note,
                   bool leave_packed, struct error *err);
 
-/* The time of a sample, in seconds. The times must not have been left packed. */
+/* The time of a key or of a track's sample, in seconds. The times must not have been left packed.
+ */
 double motion_time(const struct motion *motion, size_t sample);
 
 /* Writes the record in its clean form. */

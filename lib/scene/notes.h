@@ -1,4 +1,4 @@
-/* Records held as text: keys and tracks until they are run, and the user's x- records. */
+/* Records held as text: motion until it is run, and the user's x- records. */
 #pragma once
 
 #include "base/spool.h"
@@ -8,7 +8,7 @@
 /* Empty when zeroed. They may be as long as the clip, so they overflow to a temporary file. */
 struct notes {
 	struct spool spool;
-	size_t motion_count; /* keys and tracks */
+	size_t motion_count; /* all but the user's */
 };
 
 /* One note, read back. Start zeroed; note_free releases it. */

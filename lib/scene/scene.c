@@ -143,16 +143,9 @@ scene_drop(struct scene *scene, struct thing *thing, struct error *err)
 static struct value *
 find_slot(struct thing *thing, const struct value *value)
 {
-	const bool orients = schema_is_orientation(value->spec->key);
+	const struct value *slot = thing_find_like(thing, value);
 
-	for (size_t i = 0; i < thing->values.count; i++) {
-		struct value *slot = &thing->values.items[i];
-
-		if (value_same_key(slot, value) ||
-		    (orients && schema_is_orientation(slot->spec->key)))
-			return slot;
-	}
-	return NULL;
+	return slot ? &thing->values.items[slot - thing->values.items] : NULL;
 }
 
 bool

@@ -67,6 +67,8 @@ bool scene_set(struct scene *scene, struct thing *thing, struct value *value, st
  * Shorthands for scene_set. They do nothing once err holds an error, so a run of them, even on a
  * thing that could not be declared, needs one check at its end.
  */
+bool scene_set_copy(struct scene *scene, struct thing *thing, const struct value *value,
+                    struct error *err);
 bool scene_set_numbers(struct scene *scene, struct thing *thing, enum key key,
                        const double *numbers, struct error *err);
 bool scene_set_real(struct scene *scene, struct thing *thing, enum key key, double number,

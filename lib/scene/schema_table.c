@@ -18,8 +18,10 @@ static const char *const light_types[] = {"sun", "point", "spot", "sky", NULL};
 static const char *const joint_types[] = {"ball", "saddle", "hinge", "slider", "fixed", NULL};
 static const char *const skin_methods[] = {"linear", "dual", NULL};
 static const char *const wraps[] = {"repeat", "clamp", "mirror", NULL};
-static const char *const interps[] = {"step", "linear", "smooth", NULL};
-static const char *const track_interps[] = {"step", "linear", "smooth", "hermite", NULL};
+static const char *const interps[] = {"step",    "linear",   "smooth", "ease",
+                                      "ease-in", "ease-out", "steady", NULL};
+static const char *const track_interps[] = {"step",     "linear", "smooth",  "ease", "ease-in",
+                                            "ease-out", "steady", "hermite", NULL};
 
 /* clang-format off */
 const struct key_spec schema_node_keys[] = {
@@ -215,6 +217,49 @@ static const struct key_spec track_keys[] = {
 	{0},
 };
 
+static const struct key_spec path_keys[] = {
+	{"points",   KEY_POINTS,   VALUE_REALS, LENGTH,            ANY,        {NONE}, NULL},
+	{"closed",   KEY_CLOSED,   VALUE_FLAG,  NULL,              0, 1,       {0},    NULL},
+	{"smooth",   KEY_SMOOTH,   VALUE_FLAG,  NULL,              0, 1,       {1},    NULL},
+	{"loops",    KEY_LOOPS,    VALUE_REAL,  NULL,              0.001, 1e6, {1},    NULL},
+	{"start",    KEY_START,    VALUE_REAL,  "seconds",         ANY,        {0},    NULL},
+	{"duration", KEY_DURATION, VALUE_REAL,  "seconds",         FROM(1e-6), {NONE}, NULL},
+	{"speed",    KEY_SPEED,    VALUE_REAL,  "length a second", FROM(1e-9), {NONE}, NULL},
+	{"ease",     KEY_EASE,     VALUE_REALS, "seconds",         ANY,        {NONE}, NULL},
+	{"speeds",   KEY_SPEEDS,   VALUE_REALS, NULL,              ANY,        {NONE}, NULL},
+	{"face",     KEY_FACE,     VALUE_FLAG,  NULL,              0, 1,       {0},    NULL},
+	{"bank",     KEY_BANK,     VALUE_REAL,  NULL,              ANY,        {0},    NULL},
+	{0},
+};
+
+static const struct key_spec drive_keys[] = {
+	{"start",    KEY_START,    VALUE_REAL, "seconds", ANY,     {0},    NULL},
+	{"duration", KEY_DURATION, VALUE_REAL, "seconds", FROM(0), {NONE}, NULL},
+	{"add",      KEY_ADD,      VALUE_FLAG, NULL,      0, 1,    {0},    NULL},
+	{0},
+};
+
+static const struct key_spec play_keys[] = {
+	{"from",     KEY_FROM,     VALUE_NODE,  NULL,      ANY,         {NONE}, NULL},
+	{"file",     KEY_FILE,     VALUE_TEXT,  NULL,      ANY,         {NONE}, NULL},
+	{"clip",     KEY_CLIP,     VALUE_TEXT,  NULL,      ANY,         {NONE}, NULL},
+	{"trim",     KEY_TRIM,     VALUE_REALS, "seconds", ANY,         {NONE}, NULL},
+	{"reverse",  KEY_REVERSE,  VALUE_FLAG,  NULL,      0, 1,        {0},    NULL},
+	{"loops",    KEY_LOOPS,    VALUE_REAL,  NULL,      0.001, 1e6,  {1},    NULL},
+	{"seam",     KEY_SEAM,     VALUE_REAL,  "seconds", FROM(0),     {0},    NULL},
+	{"start",    KEY_START,    VALUE_REAL,  "seconds", ANY,         {NONE}, NULL},
+	{"fade",     KEY_FADE,     VALUE_REAL,  "seconds", FROM(0),     {0},    NULL},
+	{"duration", KEY_DURATION, VALUE_REAL,  "seconds", FROM(1e-6),  {NONE}, NULL},
+	{"speed",    KEY_SPEED,    VALUE_REAL,  NULL,      0.001, 1000, {1},    NULL},
+	{"ease",     KEY_EASE,     VALUE_REALS, "seconds", ANY,         {NONE}, NULL},
+	{"speeds",   KEY_SPEEDS,   VALUE_REALS, NULL,      ANY,         {NONE}, NULL},
+	{"travel",   KEY_TRAVEL,   VALUE_FLAG,  NULL,      0, 1,        {0},    NULL},
+	{"turn",     KEY_TURN,     VALUE_FLAG,  NULL,      0, 1,        {0},    NULL},
+	{"inplace",  KEY_INPLACE,  VALUE_FLAG,  NULL,      0, 1,        {0},    NULL},
+	{"pairs",    KEY_PAIRS,    VALUE_TEXT,  NULL,      ANY,         {NONE}, NULL},
+	{0},
+};
+
 static const struct key_spec pegbar_keys[] = {
 	{"sealed", KEY_SEALED, VALUE_FLAG, NULL, 0, 1, {0}, NULL},
 	{0},
@@ -227,6 +272,12 @@ static const struct key_spec frame_keys[] = {
 
 static const struct key_spec file_keys[] = {
 	{"file", KEY_FILE, VALUE_TEXT, NULL, ANY, {NONE}, NULL},
+	{0},
+};
+
+static const struct key_spec model_keys[] = {
+	{"file", KEY_FILE, VALUE_TEXT, NULL, ANY, {NONE}, NULL},
+	{"clip", KEY_CLIP, VALUE_TEXT, NULL, ANY, {NONE}, NULL},
 	{0},
 };
 
@@ -257,6 +308,9 @@ const struct kind_spec schema_kinds[KIND_USER] = {
 	[KIND_CLIP]     = {"clip",     false, false, clip_keys},
 	[KIND_KEY]      = {"key",      true,  false, key_keys},
 	[KIND_TRACK]    = {"track",    true,  false, track_keys},
+	[KIND_PATH]     = {"path",     true,  false, path_keys},
+	[KIND_DRIVE]    = {"drive",    true,  false, drive_keys},
+	[KIND_PLAY]     = {"play",     true,  false, play_keys},
 	[KIND_PEGBAR]   = {"pegbar",   true,  false, pegbar_keys},
 	[KIND_DONE]     = {"done",     false, false, no_keys},
 	[KIND_FRAME]    = {"frame",    true,  false, frame_keys},
@@ -264,6 +318,6 @@ const struct kind_spec schema_kinds[KIND_USER] = {
 	[KIND_SET]      = {"set",      true,  false, no_keys},
 	[KIND_DROP]     = {"drop",     true,  false, no_keys},
 	[KIND_INCLUDE]  = {"include",  false, false, file_keys},
-	[KIND_MODEL]    = {"model",    true,  true,  file_keys},
+	[KIND_MODEL]    = {"model",    true,  true,  model_keys},
 };
 /* clang-format on */

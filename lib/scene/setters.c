@@ -5,6 +5,16 @@
 #include "scene/scene.h"
 
 bool
+scene_set_copy(struct scene *scene, struct thing *thing, const struct value *value,
+               struct error *err)
+{
+	struct value copy;
+
+	return !error_failed(err) && value_copy(&copy, value, err) &&
+	       scene_set(scene, thing, &copy, err);
+}
+
+bool
 scene_set_numbers(struct scene *scene, struct thing *thing, enum key key, const double *numbers,
                   struct error *err)
 {

@@ -1,5 +1,7 @@
 #include "scene/thing.h"
 
+#include <string.h>
+
 #include "scene/form.h"
 
 const struct value *
@@ -9,6 +11,31 @@ thing_find(const struct thing *thing, enum key key)
 		if (thing->values.items[i].spec->key == key)
 			return &thing->values.items[i];
 	return NULL;
+}
+
+const struct value *
+thing_find_like(const struct thing *thing, const struct value *like)
+{
+	for (size_t i = 0; i < thing->values.count; i++)
+		if (value_replaces(&thing->values.items[i], like))
+			return &thing->values.items[i];
+	return NULL;
+}
+
+bool
+thing_copy_like(const struct thing *thing, const struct value *like, struct value *copy,
+                struct error *err)
+{
+	const struct value *own = thing_find_like(thing, like);
+
+	if (own)
+		return value_copy(copy, own, err);
+	*copy = (struct value){0};
+	if (schema_width(like->spec->type) > 0 && !isnan(like->spec->fallback[0])) {
+		copy->spec = like->spec;
+		memcpy(copy->numbers, like->spec->fallback, sizeof copy->numbers);
+	}
+	return true;
 }
 
 const double *
@@ -145,6 +172,15 @@ thing_parse(struct thing *thing, const struct record *record, const struct value
 		}
 	}
 	return true;
+}
+
+void
+thing_backdate(struct thing *thing, const struct value *value, uint64_t stamp)
+{
+	thing->values.items[value - thing->values.items].stamp = stamp;
+	thing->stamp = thing->born;
+	for (size_t i = 0; i < thing->values.count; i++)
+		thing->stamp = stamp_later(thing->stamp, thing->values.items[i].stamp);
 }
 
 void

@@ -41,6 +41,13 @@ struct thing {
 /* NULL if the key was never given. */
 const struct value *thing_find(const struct thing *thing, enum key key);
 
+/* The value that one like this would replace, or NULL. */
+const struct value *thing_find_like(const struct thing *thing, const struct value *like);
+
+/* Copies that value, or else the key's default. With neither, the copy is zeroed. */
+bool thing_copy_like(const struct thing *thing, const struct value *like, struct value *copy,
+                     struct error *err);
+
 /* These fall back on the schema's default. The thing's kind must have the key. */
 const double *thing_numbers(const struct thing *thing, enum key key);
 double thing_real(const struct thing *thing, enum key key);
@@ -87,6 +94,9 @@ bool thing_accepts(const struct thing *thing, const struct value *value, struct 
 /* Parses every field of a record into a thing's values, which must be empty. */
 bool thing_parse(struct thing *thing, const struct record *record,
                  const struct value_options *options, struct error *err);
+
+/* Gives one of its values an earlier stamp, and the thing too if nothing else has changed since. */
+void thing_backdate(struct thing *thing, const struct value *value, uint64_t stamp);
 
 /* Frees the values and keeps the list's memory. */
 void thing_clear(struct thing *thing);

@@ -223,6 +223,13 @@ value_same_key(const struct value *a, const struct value *b)
 }
 
 bool
+value_replaces(const struct value *a, const struct value *b)
+{
+	return value_same_key(a, b) ||
+	       (schema_is_orientation(a->spec->key) && schema_is_orientation(b->spec->key));
+}
+
+bool
 value_equal(const struct value *a, const struct value *b)
 {
 	if (!value_same_key(a, b))

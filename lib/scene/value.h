@@ -43,6 +43,10 @@ void value_format(const struct value *value, bool plain, struct buffer *line);
 
 const char *value_key_name(const struct value *value);
 bool value_same_key(const struct value *a, const struct value *b);
+
+/* Whether one would take the place of the other: they have the same key, or both orient a node. */
+bool value_replaces(const struct value *a, const struct value *b);
+
 bool value_equal(const struct value *a, const struct value *b);
 bool value_copy(struct value *copy, const struct value *value, struct error *err);
 void value_free(struct value *value);

@@ -5,8 +5,6 @@
 
 #include "anim/animator.h"
 
-#define SAMPLE "tests/samples/motion/busy.scene"
-
 static void
 check_legal(const struct scene *scene)
 {
@@ -58,9 +56,8 @@ static const long rates[] = {1, 4, 7};
 static void
 a_scene_cut_anywhere_plays_or_is_refused(void **state)
 {
-	struct buffer text = contents_of(SAMPLE);
+	struct buffer text = contents_of(*state);
 
-	(void)state;
 	for (size_t i = 0; i < COUNT_OF(rates); i++)
 		assert_true(plays(text.bytes, text.length, rates[i]));
 	for (size_t count = 0; count < text.length; count++)
@@ -72,10 +69,9 @@ static void
 a_corrupted_scene_plays_or_is_refused(void **state)
 {
 	static const char bytes[] = "0019-e.,# \n";
-	struct buffer text = contents_of(SAMPLE);
+	struct buffer text = contents_of(*state);
 	uint64_t seed = 1;
 
-	(void)state;
 	for (size_t trial = 0; trial < 3 * text.length; trial++) {
 		char *byte = &text.bytes[trial / 3];
 		const char original = *byte;
@@ -90,9 +86,13 @@ a_corrupted_scene_plays_or_is_refused(void **state)
 int
 main(void)
 {
+	static char busy[] = "tests/samples/motion/busy.scene",
+		    acts[] = "tests/samples/motion/acts.scene";
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(a_scene_cut_anywhere_plays_or_is_refused),
-		cmocka_unit_test(a_corrupted_scene_plays_or_is_refused),
+		cmocka_unit_test_prestate(a_scene_cut_anywhere_plays_or_is_refused, busy),
+		cmocka_unit_test_prestate(a_scene_cut_anywhere_plays_or_is_refused, acts),
+		cmocka_unit_test_prestate(a_corrupted_scene_plays_or_is_refused, busy),
+		cmocka_unit_test_prestate(a_corrupted_scene_plays_or_is_refused, acts),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -112,10 +112,11 @@ check_rows(enum kind kind, const struct key_spec *spec)
 		assert_ptr_equal(schema_key_named(kind, spec->name), spec);
 		assert_true(!has_default(spec) || value_numbers_legal(spec, spec->fallback));
 
-		/* Key and track records mix a thing's keys with their own. */
+		/* These records mix a thing's keys with their own. */
 		if (kind <= KIND_MATERIAL)
 			assert_false(schema_key(KIND_KEY, spec->key) ||
-			             schema_key(KIND_TRACK, spec->key));
+			             schema_key(KIND_TRACK, spec->key) ||
+			             schema_key(KIND_DRIVE, spec->key));
 	}
 }
 

@@ -3,6 +3,7 @@
 
 load support
 load scene_support
+load motion_support
 
 # values KEY ARGUMENT...: the key's value in each frame that animate makes, as one line of words.
 values() {
@@ -19,13 +20,6 @@ headings() {
 # body ARGUMENT...: the records from the first frame on, but for `end` and `done`, on one line.
 body() {
 	animate "$@" | sed -n '/^frame/,$p' | grep -vxE 'end|done' | paste -sd ';'
-}
-
-# fails WORDS RECORD...
-fails() {
-	scene "${@:2}" >s
-	refuses 1 "$1" animate s -o out
-	[[ ! -e out ]]
 }
 
 @test "keys become frames that hold only what changed" {

@@ -3,13 +3,7 @@
 
 load support
 load scene_support
-
-# axis X,Y,Z NAME FILE: where that axis of the node points in the world, in each frame.
-axis() {
-	cells 4-6 -n tip "$3" <(scene "node tip parent=$2 pos=$1") >tips
-	cells 4-6 -n "$2" "$3" | cat tips - | awk '
-		NR == 1 { split($0, tip) } NR == 2 { for (i = 1; i <= NF; i++) print tip[i] - $i }'
-}
+load motion_support
 
 @test "a follower keeps its offset, and neither turns nor grows with its leader" {
 	scene 'node a follow=b pos=0,1,0' 'node b follow=c pos=1,0,0 parent=rig' \

@@ -1,0 +1,206 @@
+/* Posing the target. Matching, which is done once beforehand, is in retarget_match.c. */
+#include "anim/retarget.h"
+
+#include "math/ease.h"
+#include "scene/pose.h"
+
+enum key
+retarget_key(const struct thing *node)
+{
+	return node->kind == KIND_JOINT && thing_int(node, KEY_TYPE) == JOINT_HINGE ? KEY_ANGLE
+	                                                                            : KEY_QUAT;
+}
+
+/* Gives a node this world rotation, or for a hinge as much of it as it can take. */
+static bool
+turn_to(struct scene *scene, size_t index, struct quat turn, struct error *err)
+{
+	struct thing *node = scene->things.items[index];
+
+	if (node->parent)
+		turn = quat_mul(quat_inverse(node->parent->pose.turn), turn);
+	if (retarget_key(node) == KEY_ANGLE)
+		scene_set_real(scene, node, KEY_ANGLE,
+		               quat_twist(quat_mul(quat_inverse(thing_rotation(node)), turn),
+		                          vec3_unit(thing_vector(node, KEY_AXIS), vec3_axis(0))),
+		               err);
+	else
+		scene_set_quat(scene, node, quat_unit(turn), err);
+	scene_pose(scene);
+	return !error_failed(err);
+}
+
+bool
+retarget_turn(struct retarget *retarget, struct scene *source, struct scene *target,
+              struct error *err)
+{
+	struct person *person = &retarget->source;
+
+	skeleton_read_pose(&person->skeleton, source, person->pose);
+	scene_pose(target);
+	for (size_t i = 0; i < retarget->matches.count; i++) {
+		const struct match *match = &retarget->matches.items[i];
+		const struct quat turn = match->bone == NO_BONE
+		                                 ? source->things.items[match->from]->pose.turn
+		                                 : person_turn(person, person->pose, match->bone);
+
+		if (!turn_to(target, match->to,
+		             quat_mul(retarget->tilt, quat_mul(turn, match->offset)), err))
+			return false;
+	}
+	return true;
+}
+
+static struct vec3
+place_of(const struct scene *scene, size_t index)
+{
+	return scene->things.items[index]->pose.world.origin;
+}
+
+static struct quat
+turn_of(const struct scene *scene, size_t index)
+{
+	return scene->things.items[index]->pose.turn;
+}
+
+static struct vec3
+carried_over(const struct retarget *retarget, struct vec3 place)
+{
+	return vec3_step(retarget->lift, quat_rotate(retarget->tilt, place), retarget->scale);
+}
+
+static bool
+shift_body(const struct retarget *retarget, struct scene *target, struct vec3 shift,
+           struct error *err)
+{
+	struct thing *root = target->things.items[retarget->matches.items[0].to];
+	struct affine inward;
+
+	if (root->parent && affine_invert(&root->parent->pose.world, &inward))
+		shift = affine_vector(&inward, shift);
+	scene_set_vector(target, root, KEY_POS, vec3_add(thing_vector(root, KEY_POS), shift), err);
+	scene_pose(target);
+	return !error_failed(err);
+}
+
+/*
+ * A flat foot has its ankle where the source has. As the heel rises, the toe is what must stay, and
+ * a foot of another length then needs its ankle elsewhere.
+ */
+static struct vec3
+ankle_goal(const struct retarget *retarget, const struct footing *foot, const struct scene *target)
+{
+	const struct affine *pose = retarget->source.pose;
+	const struct vec3 ankle = carried_over(retarget, pose[foot->from_ankle].origin);
+	const struct vec3 toe = carried_over(retarget, pose[foot->from_toe].origin);
+	const struct vec3 excess =
+		vec3_sub(vec3_sub(toe, ankle),
+	                 vec3_sub(place_of(target, foot->toe), place_of(target, foot->ankle)));
+
+	const struct quat bearing = quat_mul(turn_of(target, foot->ankle), foot->foot_trim);
+	const struct vec3 left = vec3_across(retarget->up, quat_rotate(bearing, vec3_axis(0)));
+	const struct quat flat = quat_from_axes(left, retarget->up, vec3_cross(left, retarget->up));
+	const struct vec3 if_flat = quat_rotate(quat_mul(flat, quat_inverse(bearing)), excess);
+	const double dip = -vec3_dot(quat_rotate(bearing, vec3_axis(2)), retarget->up);
+
+	return vec3_step(ankle, vec3_sub(excess, if_flat), ease(dip / 0.15));
+}
+
+/* How far the hips must come down for a leg to reach its goal. A leg held out asks for little. */
+static double
+shortfall(const struct retarget *retarget, const struct footing *foot, const struct scene *target,
+          struct vec3 goal)
+{
+	const struct vec3 hip = place_of(target, foot->hip), knee = place_of(target, foot->knee);
+	const double length =
+		vec3_distance(hip, knee) + vec3_distance(knee, place_of(target, foot->ankle));
+	const double steepness =
+		vec3_dot(vec3_unit(vec3_sub(hip, goal), vec3(0, 0, 0)), retarget->up);
+
+	return fmax(vec3_distance(hip, goal) - length, 0) * fmax(steepness, 0);
+}
+
+/* The knee stays on the side to which it is bent, or if it is straight, goes forward. */
+static struct vec3
+knee_goal(const struct footing *foot, const struct scene *target, struct vec3 goal)
+{
+	const struct vec3 hip = place_of(target, foot->hip);
+	const struct vec3 thigh = vec3_sub(place_of(target, foot->knee), hip);
+	const struct vec3 leg = vec3_sub(place_of(target, foot->ankle), hip);
+	const double a = vec3_length(thigh), b = vec3_distance(thigh, leg);
+	const double reach = fmax(vec3_distance(hip, goal), 1e-9 * a);
+	const double along = clamp((a * a - b * b + reach * reach) / (2 * reach), -a, a);
+
+	const struct vec3 down = vec3_unit(leg, vec3_axis(1));
+	const struct vec3 aim = vec3_unit(vec3_sub(goal, hip), down);
+	const struct quat bearing = quat_mul(turn_of(target, foot->hip), foot->thigh_trim);
+	const struct vec3 out =
+		vec3_step(vec3_reject(thigh, down),
+	                  vec3_cross(down, quat_rotate(bearing, vec3_axis(0))), 0.05 * a);
+
+	return vec3_step(vec3_step(hip, aim, along), vec3_across(aim, out),
+	                 sqrt(a * a - along * along));
+}
+
+/* Swings a node so that another, which it carries, lies toward the goal. */
+static bool
+swing(struct scene *target, size_t index, size_t end, struct vec3 goal, struct error *err)
+{
+	const struct vec3 pivot = place_of(target, index);
+	const struct quat arc =
+		quat_between(vec3_sub(place_of(target, end), pivot), vec3_sub(goal, pivot));
+
+	return turn_to(target, index, quat_mul(arc, turn_of(target, index)), err);
+}
+
+static bool
+plant(const struct footing *foot, struct scene *target, struct vec3 goal, struct error *err)
+{
+	const struct quat kept = turn_of(target, foot->ankle);
+
+	return swing(target, foot->hip, foot->knee, knee_goal(foot, target, goal), err) &&
+	       swing(target, foot->knee, foot->ankle, goal, err) &&
+	       turn_to(target, foot->ankle, kept, err);
+}
+
+/* Angles alone would let the feet of other legs slide and sink (Gleicher 1998). */
+static bool
+place_person(const struct retarget *retarget, struct scene *target, struct error *err)
+{
+	const struct footing *feet = retarget->feet;
+	const struct vec3 centre =
+		vec3_mix(place_of(target, feet[0].hip), place_of(target, feet[1].hip), 0.5);
+	const struct vec3 wanted =
+		carried_over(retarget, person_centre(&retarget->source, retarget->source.pose));
+	const struct vec3 goals[] = {ankle_goal(retarget, &feet[0], target),
+	                             ankle_goal(retarget, &feet[1], target)};
+
+	if (!shift_body(retarget, target, vec3_sub(wanted, centre), err))
+		return false;
+	const double drop = fmax(shortfall(retarget, &feet[0], target, goals[0]),
+	                         shortfall(retarget, &feet[1], target, goals[1]));
+	return shift_body(retarget, target, vec3_scale(retarget->up, -drop), err) &&
+	       plant(&feet[0], target, goals[0], err) && plant(&feet[1], target, goals[1], err);
+}
+
+bool
+retarget_pose(struct retarget *retarget, struct scene *source, struct scene *target,
+              struct error *err)
+{
+	const struct match *root = &retarget->matches.items[0];
+
+	if (!retarget_turn(retarget, source, target, err))
+		return false;
+	if (retarget->has_legs)
+		return place_person(retarget, target, err);
+	const struct vec3 wanted = carried_over(retarget, place_of(source, root->from));
+	return !retarget->travels ||
+	       shift_body(retarget, target, vec3_sub(wanted, place_of(target, root->to)), err);
+}
+
+void
+retarget_free(struct retarget *retarget)
+{
+	list_free(&retarget->matches);
+	person_free(&retarget->source);
+}
