@@ -1,9 +1,14 @@
 #include "formats/import.h"
 
+#include <string.h>
+
+#include "formats/assimp.h"
 #include "formats/bvh.h"
 #include "formats/gltf.h"
 #include "formats/markers.h"
 #include "formats/npy.h"
+#include "formats/sequence.h"
+#include "formats/urdf.h"
 #include "scene/settle.h"
 
 void
@@ -20,13 +25,29 @@ read_model(struct scene *scene, struct input *input, enum model_format format,
 	switch (format) {
 	case MODEL_GLTF:
 		return gltf_read(scene, input, params, err);
+	case MODEL_URDF:
+		return urdf_read(scene, input, err);
 	case MODEL_NPY:
 		return npy_read(scene, input, params, err);
 	case MODEL_CSV:
 		return markers_read(scene, input, params, err);
-	default:
+	case MODEL_BVH:
 		return bvh_read(scene, input, params->plain, err);
+	default:
+		return assimp_read(scene, input, format, params, err);
 	}
+}
+
+bool
+import_read(struct scene *scene, struct input *input, enum model_format format,
+            const struct import_params *params, struct error *err)
+{
+	const bool has_clips =
+		format == MODEL_GLTF || format == MODEL_FBX || format == MODEL_COLLADA;
+
+	if (params->clip && !has_clips && strcmp(params->clip, "0") != 0)
+		return error_set(err, "%s: this format has no clips to choose from", input->name);
+	return read_model(scene, input, format, params, err) && scene_settle(scene, err);
 }
 
 bool
@@ -35,9 +56,10 @@ import_model(struct input *input, enum model_format format, const struct import_
 {
 	struct scene scene;
 
+	if (sniff_is_sequence(input))
+		return sequence_import(input->name, format, params, writer, err);
 	scene_init(&scene);
-	if (read_model(&scene, input, format, params, err) && scene_settle(&scene, err) &&
-	    scene_write(writer, &scene, err))
+	if (import_read(&scene, input, format, params, err) && scene_write(writer, &scene, err))
 		scene_write(writer, &scene, err); /* as its only frame */
 	scene_free(&scene);
 	return !error_failed(err);

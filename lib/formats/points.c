@@ -130,7 +130,7 @@ set_clip(struct playback *playback, struct scene *scene, const struct import_par
 		playback->recorder.rate = rate;
 	if (points->row_count == 1)
 		return true;
-	import_list_clip(params, 0, "motion", seconds);
+	import_list_clip(params, 0, "", seconds);
 	return scene_set_rate(scene, rate, err) &&
 	       scene_set_real(scene, &scene->clip, KEY_FRAMES, frames, err);
 }

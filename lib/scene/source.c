@@ -18,7 +18,7 @@ start_converter(struct source *source, enum model_format format, const char *cli
 {
 	struct input *input = &source->input;
 	const char *name = input->name;
-	const bool by_name = input->is_file && !input->is_standard;
+	const bool by_name = (input->is_file && !input->is_standard) || sniff_is_sequence(input);
 	const int copy = by_name ? PROCESS_INHERIT : spool_copy_input(input, err);
 	char *program = path_beside_program(CONVERTER, err);
 	const char *argv[8] = {program, "--from", model_format_names[format]}, **arg = argv + 3;

@@ -1,15 +1,20 @@
 #include "stream/sniff.h"
 
+#include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/series.h"
 #include "base/words.h"
+#include "stream/binary.h"
 
 /* A live pipe may hold no more than a short first frame, so wait for very little. */
-enum { BYTES_WANTED = 12, LINE_LENGTH = 128 };
+enum { BYTES_WANTED = 12, LINE_LENGTH = 128, LONGEST_TAG = 16, STL_HEADER = 84, STL_FACET = 50 };
 
-const char *const model_format_names[] = {"scene", "bvh", "gltf", "npy", "csv", NULL};
+const char *const model_format_names[] = {"scene", "bvh", "gltf", "obj", "ply", "stl",
+                                          "fbx",   "dae", "urdf", "npy", "csv", NULL};
 
 struct sign {
 	const char *text;
@@ -18,6 +23,7 @@ struct sign {
 
 static const struct sign magics[] = {
 	{"glTF", MODEL_GLTF},
+	{"Kaydara FBX", MODEL_FBX},
 	{"\x93NUMPY", MODEL_NPY},
 	{0},
 };
@@ -26,18 +32,33 @@ static const struct sign first_words[] = {
 	{"pegbar", MODEL_SCENE},
 	{"HIERARCHY", MODEL_BVH},
 	{"ROOT", MODEL_BVH},
+	{"v", MODEL_OBJ},
+	{"vn", MODEL_OBJ},
+	{"vt", MODEL_OBJ},
+	{"o", MODEL_OBJ},
+	{"g", MODEL_OBJ},
+	{"s", MODEL_OBJ},
+	{"mtllib", MODEL_OBJ},
+	{"usemtl", MODEL_OBJ},
+	{"ply", MODEL_PLY},
+	{"solid", MODEL_STL},
+	{"FBXHeaderExtension:", MODEL_FBX},
 	{"PathFileType", MODEL_CSV},
 	{"Trajectories", MODEL_CSV},
 	{"NO_OF_FRAMES", MODEL_CSV},
 	{0},
 };
 
+static const struct sign root_elements[] = {
+	{"COLLADA", MODEL_COLLADA},
+	{"robot", MODEL_URDF},
+	{0},
+};
+
 /* Beside the names of the formats. */
 static const struct sign suffixes[] = {
-	{"glb", MODEL_GLTF},
-	{"tsv", MODEL_CSV},
-	{"trc", MODEL_CSV},
-	{0},
+	{"glb", MODEL_GLTF}, {"zae", MODEL_COLLADA}, {"xacro", MODEL_URDF},
+	{"tsv", MODEL_CSV},  {"trc", MODEL_CSV},     {0},
 };
 
 static const struct {
@@ -135,6 +156,46 @@ looks_like_table(const char *line, const char *word)
 	       words_start(line, "Frame#");
 }
 
+/* XML is never a live stream, so all that fits may be waited for. */
+static enum model_format
+by_root_element(struct input *input, struct error *err)
+{
+	const size_t count = input_peek(input, INPUT_BUFFER, err);
+
+	for (size_t i = 0; i < count; i++) {
+		char tag[LONGEST_TAG + 1] = "";
+
+		if (input->at[i] != '<')
+			continue;
+		for (size_t j = i + 1, length = 0; j < count && length < LONGEST_TAG; j++)
+			if (input->at[j])
+				tag[length++] = (char)input->at[j];
+		tag[strcspn(tag, " \t\r\n/>")] = '\0';
+		if (look_up(root_elements, tag) != MODEL_UNKNOWN)
+			return look_up(root_elements, tag);
+	}
+	return MODEL_UNKNOWN;
+}
+
+/* A binary STL starts with 80 bytes of anything, a count, and a normal of length 1 or 0. */
+static bool
+looks_like_binary_stl(struct input *input, struct error *err)
+{
+	const size_t ready = (size_t)(input->end - input->at);
+	double square = 0;
+
+	if (!memchr(input->at, 0, ready < STL_HEADER ? ready : STL_HEADER) ||
+	    input->at[0] >= 0xfe ||
+	    input_peek(input, STL_HEADER + STL_FACET, err) < STL_HEADER + STL_FACET)
+		return false;
+	for (size_t i = 0; i < 3; i++)
+		square += pow(binary_read(input->at + STL_HEADER + 4 * i,
+		                          (struct binary_type){'f', 4, false}),
+		              2);
+	const uint32_t facets = binary_unsigned(input->at + STL_HEADER - 4, 4);
+	return facets > 0 && facets < 1 << 26 && (square == 0 || fabs(square - 1) < 0.01);
+}
+
 static enum model_format
 by_text(struct input *input, enum model_format suffix, struct error *err)
 {
@@ -142,7 +203,10 @@ by_text(struct input *input, enum model_format suffix, struct error *err)
 
 	peek_line(input, line, err);
 	memcpy(word, line, strcspn(line, " \t\f\v"));
-	const enum model_format format = look_up(first_words, word);
+	if (looks_like_binary_stl(input, err))
+		return MODEL_STL;
+	const enum model_format format =
+		*word == '<' ? by_root_element(input, err) : look_up(first_words, word);
 
 	/* A table's title may start with any word. */
 	if (format != MODEL_UNKNOWN && (format == MODEL_SCENE || suffix != MODEL_CSV))
@@ -151,7 +215,24 @@ by_text(struct input *input, enum model_format suffix, struct error *err)
 		return MODEL_GLTF;
 	if (suffix != MODEL_UNKNOWN)
 		return suffix;
+	if (words_start(line, "; FBX"))
+		return MODEL_FBX;
 	return looks_like_table(line, word) ? MODEL_CSV : MODEL_SCENE;
+}
+
+bool
+sniff_open(struct input *input, const char *path, struct error *err)
+{
+	if (!series_is_numbered(path) || access(path, F_OK) == 0)
+		return input_open(input, path, err);
+	*input = input_borrow("", 0, path);
+	return true;
+}
+
+bool
+sniff_is_sequence(const struct input *input)
+{
+	return !input->buffer && series_is_numbered(input->name);
 }
 
 bool
@@ -161,7 +242,14 @@ sniff_model(struct input *input, enum model_format *format, struct error *err)
 	const char *stranger = name_stranger(input->at, count);
 	const enum model_format suffix = by_suffix(input->name);
 
-	if (stranger)
+	*format = suffix;
+	if (sniff_is_sequence(input))
+		return sniff_holds_meshes(suffix) ||
+		       error_set(err,
+		                 "%s: a numbered sequence must be of meshes, such as .obj or .ply",
+		                 input->name);
+	if (stranger &&
+	    !words_equal(path_suffix(input->name), "zae")) /* COLLADA in a zip archive */
 		return error_set(err, "%s: is %s, not a scene", input->name, stranger);
 	*format = by_magic(input->at, count);
 	if (*format == MODEL_UNKNOWN)

@@ -50,5 +50,6 @@ faults() (
 
 	cd "$ROOT/lib"
 	run -0 grep -rnE --include '*.[ch]' "$forbidden" cli
-	run -1 grep -rnE --include '*.[ch]' --exclude-dir cli "$forbidden" .
+	run -0 grep -roE --include '*.[ch]' --exclude-dir cli "$forbidden" .
+	[[ $output == './formats/guard.c:_exit(' ]] # which ends a forked child, and not the program
 }
