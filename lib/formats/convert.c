@@ -135,7 +135,7 @@ convert(const struct convert_params *params, struct error *err)
 
 	if (settled.export.format == EXPORT_BY_SUFFIX)
 		settled.export.format = export_format_of(settled.export.path);
-	if (check_options(&settled, err) && input_open(&input, settled.paths[0], err) &&
+	if (check_options(&settled, err) && sniff_open(&input, settled.paths[0], err) &&
 	    (settled.from != MODEL_UNKNOWN || sniff_model(&input, &settled.from, err)))
 		convert_opened(settled, &input, err);
 	input_close(&input);
