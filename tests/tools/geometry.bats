@@ -16,6 +16,18 @@ all() {
 		awk "NR > 1 { x = \$4; y = \$5; z = \$6; if (!($1)) { print; bad = 1 } } END { exit bad || NR < 4 }"
 }
 
+# volume RECORD...: what the triangles enclose, by the divergence theorem.
+volume() {
+	scene "$@" | sceneconv --format obj | awk '
+		$1 == "v" { n++; x[n] = $2; y[n] = $3; z[n] = $4 }
+		$1 == "f" {
+			a = $2 + 0; b = $3 + 0; c = $4 + 0
+			sum += x[a] * (y[b] * z[c] - z[b] * y[c]) + y[a] * (z[b] * x[c] - x[b] * z[c])
+			sum += z[a] * (x[b] * y[c] - y[b] * x[c])
+		}
+		END { print sum / 6 }'
+}
+
 ARM=('joint a' 'joint b parent=a pos=0,1,0')
 
 @test "a skin blends any number of joints' matrices, in proportion" {
@@ -116,12 +128,16 @@ ARM=('joint a' 'joint b parent=a pos=0,1,0')
 	same "$(scene "patch p steps=5 points=$net indices=$(seq -s, 0 15),$(seq -s, 0 15)" | cells 3 --vertices | wc -w)" 72
 }
 
-@test "lathes and solids lie on their surfaces" {
+@test "lathes and solids lie on their surfaces, face outward and hold their volumes" {
 	all '(sqrt(x * x + z * z) + y / 2 - 1) ^ 2 < 1e-12' 'lathe l points=1,0,0,2'
 	all 'x >= 0 && z > -1e-9' 'lathe l points=1,0,1,1 angle=90'
 	all '(x * x + y * y + z * z - 4) ^ 2 < 1e-10' 'sphere s radius=2' 'twist t parent=s angle=50'
 	all '(sqrt((sqrt(x * x + z * z) - 3) ^ 2 + y * y) - 1) ^ 2 < 0.07 ^ 2' \
 		'lathe torus smooth=1 points=4,0,3,1,2,0,3,-1,4,0'
+	near "$(volume 'lathe l steps=999 points=0,0,1,0,0,3') $(volume 'box b size=1,2,3') $(volume 'cylinder c')" \
+		'3.1416 6 0.7854' 0.003
+	near "$(volume 'capsule c') $(volume 'capsule c taper=0.1 length=0.2') $(volume 'box b' 'bend t parent=b angle=40')" \
+		'1.309 0.5236 1' 0.007
 }
 
 @test "a mimic follows its leader, within the limits of both" {
