@@ -30,3 +30,10 @@ load support
 	near "$(animate "$EXAMPLES/ball.scene" | probe -n ball | tail -n 1 | cut -f 1,4-6)" \
 		"24 1.1 0.5 0" 1e-6
 }
+
+@test "the glider ends where it began, and the child keeps up with the walker" {
+	animate "$EXAMPLES/circuit.scene" | probe -n glider -n eye >rows
+	near "$(tail -n 2 rows | cut -f 4-10)" "$(sed -n 2,3p rows | cut -f 4-10)" 1e-6
+	animate "$EXAMPLES/stroll.scene" | probe -n walker/Hips -n pelvis >rows
+	near "$(tail -n 2 rows | cut -f 6)" '8.3 8.3' 0.1
+}
