@@ -128,7 +128,7 @@ retire(struct animator *animator, struct thing *source, struct scene *scene, str
 		channel->is_muted |=
 			!thing || thing == source || puppet_covers(scene, source, thing);
 	}
-	if (animator->forgets) /* The frames that arrive may set it. */
+	if (animator->has_frames) /* The frames that arrive may set it. */
 		return true;
 	for (size_t i = 0; i < scene->things.count; i++) {
 		struct thing *thing = scene->things.items[i];
@@ -254,7 +254,7 @@ animator_open(struct animator *animator, struct timeline *timeline, struct error
 	struct scene *scene = timeline->scene;
 	struct notes plays = {0};
 
-	animator->forgets = timeline->reader.has_frames;
+	animator->has_frames = timeline->reader.has_frames;
 	if (absorb(animator, scene, &plays, err) && add_plays(animator, &plays, scene, err))
 		offer_length(animator, timeline, err);
 	notes_free(&plays);
@@ -272,7 +272,7 @@ apply_channels(struct animator *animator, double time, struct scene *scene, stru
 		if (!channel->is_muted &&
 		    !score_apply(&animator->score, channel, &channel->cursor, time, scene, err))
 			return false;
-		if (animator->forgets && !channel->is_shared)
+		if (animator->has_frames && !channel->is_shared && !edit_rewinds(&animator->edit))
 			score_forget(channel, time);
 	}
 	return true;

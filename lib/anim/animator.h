@@ -13,7 +13,7 @@ struct animator {
 	LIST(struct playlist *) playlists;
 	LIST(struct drive) drives;
 	struct edit edit; /* the timeline's */
-	bool forgets;     /* motion may go on arriving, so what is past is freed */
+	bool has_frames;  /* that arrive, and may bring more motion */
 	struct motion motion;
 };
 

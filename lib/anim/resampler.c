@@ -5,6 +5,9 @@
 #include "anim/take.h"
 #include "scene/settle.h"
 
+/* Places this close, counted in frames, are the same. */
+static const double slack = 1e-6;
+
 static bool
 copy_values(struct scene *scene, struct thing *to, const struct thing *from, uint64_t since,
             struct error *err)
@@ -30,7 +33,8 @@ static bool
 mirror(struct scene *to, const struct scene *from, uint64_t since, struct error *err)
 {
 	for (size_t i = 0; i < to->things.count; i++)
-		if (!twin(from, to->things.items[i]) && !scene_drop(to, to->things.items[i], err))
+		if (!to->things.items[i]->dropped && !twin(from, to->things.items[i]) &&
+		    !scene_drop(to, to->things.items[i], err))
 			return false;
 	for (size_t i = 0; i < from->things.count; i++) {
 		const struct thing *thing = from->things.items[i];
@@ -48,14 +52,50 @@ mirror(struct scene *to, const struct scene *from, uint64_t since, struct error 
 }
 
 static bool
-append_notes(struct notes *to, const struct notes *from, struct error *err)
+append_notes(struct notes *to, const struct notes *from, bool with_motion, struct error *err)
 {
 	struct note note = {0};
 
-	while (notes_read(from, &note, err) && notes_add_note(to, &note, err))
+	while (notes_read(from, &note, err) &&
+	       ((note.kind != KIND_USER && !with_motion) || notes_add_note(to, &note, err)))
 		continue;
 	note_free(&note);
 	return !error_failed(err);
+}
+
+/* Goes back to the declarations of the reader, which has not started. */
+static bool
+start_reading(struct resampler *resampler, struct scene_reader *reader, struct error *err)
+{
+	resampler->reader = reader;
+	resampler->kept = reader->scene.tick;
+	resampler->started = resampler->is_ahead = false;
+	scene_free(&resampler->before);
+	scene_init(&resampler->before);
+	return mirror(&resampler->before, &reader->scene, 0, err);
+}
+
+static bool
+rewind_frames(struct resampler *resampler, struct error *err)
+{
+	const bool plain = resampler->reader->loader.plain;
+
+	scene_reader_close(&resampler->again);
+	resampler->shown = 0;
+	return replay_open(&resampler->replay, &resampler->again, plain, err) &&
+	       start_reading(resampler, &resampler->again, err);
+}
+
+static bool
+record_frames(struct resampler *resampler, struct error *err)
+{
+	struct scene_reader *reader = resampler->reader;
+
+	while (replay_record(&resampler->replay, &reader->scene, err) &&
+	       scene_reader_next(reader, err))
+		continue;
+	return replay_finish(&resampler->replay, &reader->scene, err) &&
+	       rewind_frames(resampler, err);
 }
 
 bool
@@ -65,18 +105,15 @@ resampler_open(struct resampler *resampler, struct scene_reader *reader, struct 
 	struct scene *scene = &resampler->scene;
 	const struct scene *source = &reader->scene;
 
-	*resampler = (struct resampler){.reader = reader,
-	                                .edit = *edit,
-	                                .frame_keys.kind = KIND_FRAME,
-	                                .kept = source->tick};
+	*resampler = (struct resampler){
+		.edit = edit, .frame_keys.kind = KIND_FRAME, .shown = TICK_DECLARATIONS};
 	scene_init(scene);
-	scene_init(&resampler->before);
-	resampler->shown = resampler->before.tick;
-	return mirror(&resampler->before, source, 0, err) && mirror(scene, source, 0, err) &&
+	return start_reading(resampler, reader, err) && mirror(scene, source, 0, err) &&
 	       copy_values(scene, &scene->world, &source->world, 0, err) &&
 	       copy_values(scene, &scene->clip, &source->clip, 0, err) &&
 	       scene_set_rate(scene, rate, err) &&
-	       append_notes(&scene->notes, &source->notes, err) && scene_settle(scene, err);
+	       append_notes(&scene->notes, &source->notes, true, err) && scene_settle(scene, err) &&
+	       (edit->loops == 1 || record_frames(resampler, err));
 }
 
 static bool
@@ -124,7 +161,7 @@ pass_frame(struct resampler *resampler, struct error *err)
 	       copy_values(&resampler->before, &resampler->frame_keys, &source->frame_keys, 0,
 	                   err) &&
 	       forget_dropped_motion(&resampler->notes, source, err) &&
-	       append_notes(&resampler->notes, &source->notes, err);
+	       append_notes(&resampler->notes, &source->notes, resampler->lap == 0, err);
 }
 
 static bool
@@ -214,44 +251,86 @@ blend_frame(struct resampler *resampler, double share, struct error *err)
 	return true;
 }
 
-bool
-resampler_make(struct resampler *resampler, long frame, bool hold, struct error *err)
+/*
+ * A new lap must undo keys that only the later frames of the last one gave. No record unsets a key,
+ * so a thing with one that has no default is declared afresh.
+ */
+static bool
+undo_later_keys(struct scene *scene, const struct scene *before, struct error *err)
 {
-	struct scene *scene = &resampler->scene, *before = &resampler->before;
-	const struct scene *source = &resampler->reader->scene;
+	for (size_t i = 0; i < scene->things.count && !error_failed(err); i++) {
+		struct thing *thing = scene->things.items[i];
+		const struct thing *early = twin(before, thing);
 
-	/* Where the new frame falls, counted in the old ones. */
-	const double played = rate_time(scene_rate(scene), frame) * resampler->edit.speed;
-	const double place =
-		edit_moment(&resampler->edit, played).time * rate_value(scene_rate(source));
-	const double slack = 1e-6;
+		for (size_t j = 0; early && j < thing->values.count && !thing->dropped; j++) {
+			struct value value;
 
-	while (!resampler->started || (double)before->frame < place - slack) {
+			if (!thing_find_like(early, &thing->values.items[j]) &&
+			    thing_copy_like(early, &thing->values.items[j], &value, err) &&
+			    !(value.spec ? scene_set(scene, thing, &value, err)
+			                 : scene_drop(scene, thing, err)))
+				return false;
+		}
+	}
+	return !error_failed(err);
+}
+
+/* Reads until this place, counted in the old frames, lies between `before` and the reader. */
+static bool
+seek(struct resampler *resampler, double place, struct error *err)
+{
+	while (!resampler->started || (double)resampler->before.frame < place - slack) {
 		if (!resampler->is_ahead && !scene_reader_next(resampler->reader, err))
 			break;
 		resampler->is_ahead = true;
-		if (resampler->started && (double)source->frame > place + slack)
+		if (resampler->started && (double)resampler->reader->scene.frame > place + slack)
 			break;
 		resampler->started = true;
 		if (!pass_frame(resampler, err))
-			return false;
+			break;
 	}
-	const double share = place - (double)before->frame;
-	const bool ran_out = (share > slack && !resampler->is_ahead) ||
-	                     played > edit_length(&resampler->edit) + CURVE_INSTANT;
-	if (error_failed(err) || (ran_out && !hold && scene->framed))
-		return false;
+	return !error_failed(err);
+}
+
+/* Starts a new frame that is a copy of `before`. */
+static bool
+show_before(struct resampler *resampler, long frame, bool is_new_lap, struct error *err)
+{
+	struct scene *scene = &resampler->scene;
 
 	scene_begin_frame(scene, frame, resampler->cut);
-	if (!mirror(scene, before, resampler->shown, err) ||
+	if ((is_new_lap && !undo_later_keys(scene, &resampler->before, err)) ||
+	    !mirror(scene, &resampler->before, resampler->shown, err) ||
 	    !copy_values(scene, &scene->frame_keys, &resampler->frame_keys, 0, err) ||
-	    !append_notes(&scene->notes, &resampler->notes, err))
+	    !append_notes(&scene->notes, &resampler->notes, true, err))
 		return false;
-	resampler->shown = before->tick;
+	resampler->shown = resampler->before.tick;
 	resampler->cut = false;
 	thing_clear(&resampler->frame_keys);
 	notes_clear(&resampler->notes);
-	return (!resampler->is_ahead || source->cut || blend_frame(resampler, share, err)) &&
+	return true;
+}
+
+bool
+resampler_make(struct resampler *resampler, long frame, bool hold, struct error *err)
+{
+	struct scene *scene = &resampler->scene;
+	const struct scene *source = &resampler->reader->scene;
+	const double played = rate_time(scene_rate(scene), frame) * resampler->edit->speed;
+	const struct moment now = edit_moment(resampler->edit, played);
+	const double place = now.time * rate_value(scene_rate(source));
+	const bool is_new_lap = now.lap != resampler->lap;
+
+	resampler->lap = now.lap;
+	if ((is_new_lap && !rewind_frames(resampler, err)) || !seek(resampler, place, err))
+		return false;
+	const double share = place - (double)resampler->before.frame;
+	const bool ran_out = (share > slack && !resampler->is_ahead) ||
+	                     played > edit_length(resampler->edit) + CURVE_INSTANT;
+	if (ran_out && !hold && scene->framed)
+		return false;
+	return show_before(resampler, frame, is_new_lap, err) &&
+	       (!resampler->is_ahead || source->cut || blend_frame(resampler, share, err)) &&
 	       scene_settle(scene, err);
 }
 
@@ -259,13 +338,10 @@ bool
 resampler_finish(struct resampler *resampler, struct error *err)
 {
 	struct notes *trailer = &resampler->scene.trailer;
-	struct note note = {0};
 
-	while (notes_read(&resampler->notes, &note, err) &&
-	       (note.kind != KIND_USER || notes_add_note(trailer, &note, err)))
-		continue;
-	note_free(&note);
-	return !error_failed(err) && append_notes(trailer, &resampler->reader->scene.trailer, err);
+	return scene_reader_finish(resampler->reader, err) &&
+	       append_notes(trailer, &resampler->notes, false, err) &&
+	       append_notes(trailer, &resampler->reader->scene.trailer, false, err);
 }
 
 void
@@ -275,4 +351,6 @@ resampler_close(struct resampler *resampler)
 	scene_free(&resampler->before);
 	thing_free(&resampler->frame_keys);
 	notes_free(&resampler->notes);
+	scene_reader_close(&resampler->again);
+	replay_free(&resampler->replay);
 }

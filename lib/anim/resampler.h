@@ -2,24 +2,29 @@
 #pragma once
 
 #include "anim/edit.h"
-#include "scene/reader.h"
+#include "scene/replay.h"
 
 struct resampler {
 	struct scene scene; /* the result */
 
 	struct scene_reader *reader; /* its scene is the frame after */
-	struct edit edit;
+	const struct edit *edit;
 	struct scene before;
 	struct notes notes;      /* of the frames passed since the last that was made, */
 	struct thing frame_keys; /* their x- keys, the latest of each, */
 	bool cut;                /* and whether any was a cut */
 	uint64_t kept, shown;    /* the last ticks copied into `before`, and out of it */
 	bool started, is_ahead;  /* the reader holds a frame that `before` has not reached */
+
+	/* For loops, which read the frames again in each lap. */
+	struct replay replay;
+	struct scene_reader again;
+	long lap;
 };
 
 /*
- * Copies the declarations of a reader that has frames. The edit may trim them and change their
- * speed, but not rewind. The resampler must not move.
+ * Copies the declarations of a reader that has frames. The edit is borrowed, and must not reverse
+ * or travel. If it loops, the reader is read to its end at once. The resampler must not move.
  */
 bool resampler_open(struct resampler *resampler, struct scene_reader *reader, struct rate rate,
                     const struct edit *edit, struct error *err);

@@ -66,10 +66,10 @@ choose_scene(struct timeline *timeline, struct rate fps, struct error *err)
 
 	if (!reader->has_frames || (rate_equal(rate, own) && !is_edited(&timeline->edit)))
 		return !rate_known(fps) || scene_set_rate(timeline->scene, rate, err);
-	if (edit_rewinds(&timeline->edit))
+	if (timeline->edit.reverses || timeline->edit.travels)
 		return error_set(err,
-		                 "frames that arrive cannot be looped or reversed; do that in the "
-		                 "animate that makes them");
+		                 "frames that arrive cannot be reversed or made to travel; do that "
+		                 "in the animate that makes them");
 	timeline->scene = &timeline->resampler.scene;
 	return resampler_open(&timeline->resampler, reader, rate, &timeline->edit, err);
 }
@@ -89,14 +89,18 @@ timeline_open(struct timeline *timeline, const struct timeline_params *params, s
 		return false;
 	const struct rate own = scene_rate(&reader->scene);
 	const struct value *given = thing_find(&reader->scene.clip, KEY_FRAMES);
-	const long length = given ? (long)given->numbers[0] : 0;
 	const struct location where = given ? given->where : NOWHERE;
-	const double first =
-		(rate_time(own, scene_reader_first_frame(reader)) - edit->from) / edit->speed;
+	const double first = rate_time(own, scene_reader_first_frame(reader));
+	long length = given ? (long)given->numbers[0] : 0;
 
 	if (!choose_scene(timeline, params->fps, err))
 		return false;
-	timeline->next = (long)frame_from(first, scene_rate(timeline->scene));
+	if (reader->started) { /* It has been read to its end, to be looped. */
+		length = reader->scene.frame + 1;
+		edit->from = fmax(edit->from, fmin(first, edit->to));
+	}
+	timeline->next =
+		(long)frame_from((first - edit->from) / edit->speed, scene_rate(timeline->scene));
 	if (params->frames > 0 && !set_end(timeline, (double)timeline->next + params->frames, err))
 		return false;
 	if (length > 0 && !keep_length(timeline, length, own, err))

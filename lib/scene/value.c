@@ -120,6 +120,8 @@ refuse(const struct key_spec *spec, const char *text, struct error *err)
 	buffer_print(&legal, ", not \"%.60s\"", text);
 	if (spec->type == VALUE_REAL && count == 2)
 		buffer_add_text(&legal, "; write decimals with a point");
+	if (spec->key == KEY_LOOK && count == 0)
+		buffer_add_text(&legal, "; for a node, use watch=NAME");
 	for (size_t i = 0; i < count; i++)
 		if (fabs(numbers[i]) > SCHEMA_LARGEST) {
 			buffer_print(&legal, "; no number may exceed %g", SCHEMA_LARGEST);

@@ -59,6 +59,7 @@ load motion_support
 	rejects 'bad.scene:1: follow loop: "a" cannot follow "a"' 'node a follow=a'
 	rejects 'follow loop' 'node a follow=b' 'node b follow=a'
 	rejects 'bad.scene:2: watch loop: "a" cannot watch "b"' 'node b parent=a' 'node a watch=b'
+	rejects 'for a node, use watch=NAME' 'camera a look=ball'
 	rejects 'watch= on "a": unknown name "bal"; did you mean "ball"' 'node a watch=bal' 'node ball'
 }
 

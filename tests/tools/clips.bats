@@ -28,13 +28,22 @@ ramp() {
 	refuses 1 'the trim starts at 5 s, but the motion ends at 4 s' animate --trim 5: s
 }
 
-@test "frames that arrive are trimmed and retimed as their keys would have been" {
+@test "frames that arrive are trimmed, retimed and looped as their keys would have been" {
 	ramp | animate >frames
-	for options in '--trim 1:3' '--trim 0.5:9 --speed 0.5' '--speed 2' '--trim :1 --frames 3'; do
+	for options in '--trim 1:3' '--trim 0.5:9 --speed 0.5' '--speed 2' '--trim :1 --frames 3' \
+		'--trim 1:3.5 --loop 2.5'; do
 		# shellcheck disable=SC2086 # several words
 		same "$(moved 1,4 a $options frames)" "$(ramp 'clip frames=5' | moved 1,4 a $options)"
 	done
 	near "$(clip 48 | moved 4 a --trim 0.5:1 --fps 4)" '12 18 24' 1e-9
+}
+
+@test "each lap of frames that arrive undoes what the last one set, declared and dropped" {
+	scene 'clip fps=1' 'node a' 'node b' 'node c parent=b' 'frame 5' end 'frame 6' 'set a pos=1,0,0' \
+		'set b parent=a' 'node d' 'drive d pos=1,0,0 add=1' end 'frame 7' 'drop c' end >s
+	same "$(animate --loop 2 s | cells 3,4)" \
+		'a 0 b 0 c 0 a 1 b 1 c 1 d 1 a 0 c 0 b 0 a 1 c 1 b 1 d 1 a 1 b 1 d 1'
+	refuses 1 'cannot be reversed' animate --reverse s
 }
 
 @test "a cross-fade overlaps two plays, and blends every kind of value" {
