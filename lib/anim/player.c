@@ -103,7 +103,7 @@ open_retarget(struct player *player, const struct player_job *job, struct mixer 
 		const size_t index = retarget->matches.items[i].to;
 
 		claim(mixer, index, retarget_key(trial.things.items[index]), job->scene, err);
-		if (i == 0 && retarget->travels)
+		if (index == retarget->root.to && retarget->travels)
 			claim(mixer, index, KEY_POS, job->scene, err);
 	}
 	puppet_free(&target);

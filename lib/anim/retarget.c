@@ -31,24 +31,16 @@ turn_to(struct scene *scene, size_t index, struct quat turn, struct error *err)
 }
 
 bool
-retarget_turn(struct retarget *retarget, struct scene *source, struct scene *target,
-              struct error *err)
+retarget_turn(const struct retarget *retarget, const struct match *match,
+              const struct scene *source, struct scene *target, struct error *err)
 {
-	struct person *person = &retarget->source;
+	const struct person *person = &retarget->source;
+	const struct quat turn = match->bone == NO_BONE
+	                                 ? source->things.items[match->from]->pose.turn
+	                                 : person_turn(person, person->pose, match->bone);
 
-	skeleton_read_pose(&person->skeleton, source, person->pose);
-	scene_pose(target);
-	for (size_t i = 0; i < retarget->matches.count; i++) {
-		const struct match *match = &retarget->matches.items[i];
-		const struct quat turn = match->bone == NO_BONE
-		                                 ? source->things.items[match->from]->pose.turn
-		                                 : person_turn(person, person->pose, match->bone);
-
-		if (!turn_to(target, match->to,
-		             quat_mul(retarget->tilt, quat_mul(turn, match->offset)), err))
-			return false;
-	}
-	return true;
+	return turn_to(target, match->to, quat_mul(retarget->tilt, quat_mul(turn, match->offset)),
+	               err);
 }
 
 static struct vec3
@@ -73,7 +65,7 @@ static bool
 shift_body(const struct retarget *retarget, struct scene *target, struct vec3 shift,
            struct error *err)
 {
-	struct thing *root = target->things.items[retarget->matches.items[0].to];
+	struct thing *root = target->things.items[retarget->root.to];
 	struct affine inward;
 
 	if (root->parent && affine_invert(&root->parent->pose.world, &inward))
@@ -187,10 +179,13 @@ bool
 retarget_pose(struct retarget *retarget, struct scene *source, struct scene *target,
               struct error *err)
 {
-	const struct match *root = &retarget->matches.items[0];
+	const struct match *root = &retarget->root;
 
-	if (!retarget_turn(retarget, source, target, err))
-		return false;
+	skeleton_read_pose(&retarget->source.skeleton, source, retarget->source.pose);
+	scene_pose(target);
+	for (size_t i = 0; i < retarget->matches.count; i++)
+		if (!retarget_turn(retarget, &retarget->matches.items[i], source, target, err))
+			return false;
 	if (retarget->has_legs)
 		return place_person(retarget, target, err);
 	const struct vec3 wanted = carried_over(retarget, place_of(source, root->from));

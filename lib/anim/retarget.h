@@ -25,7 +25,8 @@ struct retarget {
 	struct footing feet[2];
 
 	/* A place in the source's space is tilted, scaled and lifted into the target's. */
-	bool travels; /* and so the first match moves as well as turns */
+	struct match root;
+	bool travels; /* and so the root moves as well as turns */
 	struct quat tilt;
 	double scale;
 	struct vec3 up, lift;
@@ -44,9 +45,9 @@ bool retarget_match(struct retarget *retarget, const struct retarget_job *job, s
 bool retarget_pose(struct retarget *retarget, struct scene *source, struct scene *target,
                    struct error *err);
 
-/* The part of that which only turns the nodes. */
-bool retarget_turn(struct retarget *retarget, struct scene *source, struct scene *target,
-                   struct error *err);
+/* One step of that: turns a node of the posed target. The source's person must hold its pose. */
+bool retarget_turn(const struct retarget *retarget, const struct match *match,
+                   const struct scene *source, struct scene *target, struct error *err);
 
 /* The key of a node that retargeting turns it by: KEY_ANGLE for a hinge, or else KEY_QUAT. */
 enum key retarget_key(const struct thing *node);

@@ -150,6 +150,7 @@ match_people(struct matcher *matcher)
 	             chain_of(target, to->chest, to->head));
 	match_side(matcher, 0);
 	match_side(matcher, 1);
+	retarget->root = matcher->plans[target_index(matcher, spine.base)].match;
 	retarget->travels = true;
 	retarget->scale = target->leg / source->leg;
 	retarget->lift = vec3_scale(retarget->up,
@@ -280,31 +281,37 @@ best_swing(const struct matcher *matcher, const struct plan *plan)
 	            : QUAT_IDENTITY;
 }
 
-/* A pair's offset is found with the nodes above it already posed after the source at rest. */
+/* Poses a pair's node in the trial, by giving it this turn in the world besides the one that it
+ * has. */
+static bool
+correct(const struct matcher *matcher, struct match *match, struct quat turn, struct error *err)
+{
+	const struct retarget_job *job = matcher->job;
+	const struct quat from = quat_mul(matcher->retarget->tilt,
+	                                  job->source_rest->things.items[match->from]->pose.turn);
+
+	match->offset = quat_mul(quat_inverse(from),
+	                         quat_mul(turn, job->trial->things.items[match->to]->pose.turn));
+	return retarget_turn(matcher->retarget, match, job->source_rest, job->trial, err);
+}
+
+/* The trial is posed after the source at rest, from the top down. That shows each pair's offset. */
 static bool
 adopt_plan(struct matcher *matcher, const struct plan *plan, struct error *err)
 {
 	struct retarget *retarget = matcher->retarget;
-	const struct retarget_job *job = matcher->job;
 	struct match match = plan->match;
 
-	if (plan->by == PLAN_ANATOMY)
-		return list_push(&retarget->matches, match, err);
-	if (!retarget_turn(retarget, job->source_rest, job->trial, err))
-		return false;
-	const struct quat own = job->trial->things.items[match.to]->pose.turn;
-	const struct quat undo = quat_inverse(
-		quat_mul(retarget->tilt, job->source_rest->things.items[match.from]->pose.turn));
-	match.offset = quat_mul(undo, own);
-	if (retarget->matches.count == 0)
-		match.offset = quat_mul(undo, quat_mul(best_heading(matcher, &match), own));
-	if (!list_push(&retarget->matches, match, err) ||
-	    !retarget_turn(retarget, job->source_rest, job->trial, err))
-		return false;
-	retarget->matches.items[retarget->matches.count - 1].offset =
-		quat_mul(undo, quat_mul(best_swing(matcher, plan),
-	                                job->trial->things.items[match.to]->pose.turn));
-	return true;
+	if (!retarget->has_legs && retarget->matches.count == 0) {
+		retarget->root = match;
+		correct(matcher, &match, best_heading(matcher, &match), err);
+	}
+	if (plan->by == PLAN_PAIR)
+		correct(matcher, &match, best_swing(matcher, plan), err);
+	else
+		retarget_turn(retarget, &match, matcher->job->source_rest, matcher->job->trial,
+		              err);
+	return !error_failed(err) && list_push(&retarget->matches, match, err);
 }
 
 /* How a body that is no person meets the ground. */
@@ -375,6 +382,8 @@ match_all(struct matcher *matcher, struct error *err)
 	const struct scene *trial = matcher->job->trial;
 
 	retarget->has_legs = retarget->source.found && matcher->target.found;
+	skeleton_read_pose(&retarget->source.skeleton, matcher->job->source_rest,
+	                   retarget->source.pose);
 	if (retarget->has_legs)
 		match_people(matcher);
 	if (retarget->has_legs || !*matcher->job->pairs)

@@ -44,6 +44,14 @@ planted() {
 	near "$(planted LeftToeBase toe.L)" '0 2.54 2.54' 1.5
 }
 
+@test "pairs add to the matches of two people, and overrule them" {
+	{ scene 'node baton' && cat "$SAMPLES/motion/stilts.scene"; } >armed.scene
+	both "$EXAMPLES/walk.bvh" armed.scene pairs=Chest,baton,RightArm,humerus.L,RightForeArm,ulna.L
+	near "$(links both t/humerus.L t/ulna.L)" "$(links both s/RightArm s/RightForeArm)" 1e-5
+	near "$(cells 4-6 -n t/baton -r 150 both)" '0 0 0' 0
+	near "$(planted LeftToeBase toe.L)" '0 2.54 2.54' 1.5
+}
+
 @test "a clip brought back from another figure is as it was" {
 	both "$EXAMPLES/walk.bvh" "$SAMPLES/motion/stilts.scene"
 	{
