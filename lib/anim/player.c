@@ -102,7 +102,8 @@ open_retarget(struct player *player, const struct player_job *job, struct mixer 
 	for (size_t i = 0; i < retarget->matches.count && !error_failed(err); i++) {
 		const size_t index = retarget->matches.items[i].to;
 
-		claim(mixer, index, retarget_key(trial.things.items[index]), job->scene, err);
+		claim(mixer, index, retarget_key(mixer->poses[0].things.items[index]), job->scene,
+		      err);
 		if (index == retarget->root.to && retarget->travels)
 			claim(mixer, index, KEY_POS, job->scene, err);
 	}

@@ -151,21 +151,25 @@ next_need(struct step *steps, const struct step *step)
 	return NULL;
 }
 
+/* And not for its parent's turn, or for its own place. */
+static bool
+waits_by_link(const struct step *step, const struct step *need)
+{
+	return need->kind == STEP_PLACE && (step->kind == STEP_PLACE || need->node != step->node);
+}
+
 /* Parents alone make no loop, so one of the steps that wait for each other is for a link. */
 static bool
 report_link_loop(const struct step *step, const struct step *need, struct error *err)
 {
-	for (;; need = step, step = step->waiter) {
-		const struct value *link =
-			thing_find(step->node, step->kind == STEP_PLACE ? KEY_FOLLOW : KEY_WATCH);
-		const bool is_own = step->kind == STEP_TURN && need->node == step->node;
-
-		if (link && link->target == need->node && need->kind == STEP_PLACE && !is_own)
-			return error_at(err, link->where,
-			                "%s loop: \"%.60s\" cannot %s \"%.60s\", which it moves",
-			                link->spec->name, step->node->name, link->spec->name,
-			                need->node->name);
+	while (step->waiter && !waits_by_link(step, need)) {
+		need = step;
+		step = step->waiter;
 	}
+	const struct value *link =
+		thing_find(step->node, step->kind == STEP_PLACE ? KEY_FOLLOW : KEY_WATCH);
+	return error_at(err, link->where, "%s loop: \"%.60s\" cannot %s \"%.60s\", which it moves",
+	                link->spec->name, step->node->name, link->spec->name, need->node->name);
 }
 
 static bool

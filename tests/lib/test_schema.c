@@ -53,7 +53,7 @@ outline_kind(enum kind kind, struct buffer *text)
 	outline_keys(schema_kinds[kind].keys, text);
 }
 
-/* The headings and items that a manual has there, and the line after each item. */
+/* The headings and items that a manual has there, and the parenthesis after each item. */
 static void
 outline_manual(const char *path, struct buffer *text)
 {
@@ -66,12 +66,13 @@ outline_manual(const char *path, struct buffer *text)
 	assert_true(input_open(&input, path, &err));
 	for (; text_read_line(&reader, &line, &err); buffer_truncate(&line, 0)) {
 		const bool is_item = strncmp(line.bytes, ".It ", 4) == 0;
+		const bool goes_on = after_item && !strchr(line.bytes, ')');
 
 		if (strncmp(line.bytes, ".Sh ", 4) == 0)
 			in_records = strcmp(line.bytes, ".Sh KINDS AND KEYS") == 0;
 		if (in_records && (is_item || after_item || strncmp(line.bytes, ".Ss ", 4) == 0))
-			buffer_print(text, "%s\n", line.bytes);
-		after_item = is_item;
+			buffer_print(text, "%s%c", line.bytes, goes_on ? ' ' : '\n');
+		after_item = in_records && (is_item || goes_on);
 	}
 	input_close(&input);
 	buffer_free(&line);

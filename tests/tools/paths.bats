@@ -109,8 +109,7 @@ turns() {
 		near "$(animate --fps $fps --frames 101 s | cells 4-6 --vertices -r 1:100:99)" \
 			'5.99 5.99 10.99  5.3660323 5.3660323 10.3660323' 1e-6
 	done
-	run --separate-stderr animate s
-	[[ $status == 0 && $stderr == *'s:2: nothing says how long'* ]]
+	refuses 0 'warning: s:2: nothing says how long' animate s
 }
 
 @test "a drive starts, holds, adds to keys and to frames, and stays in range" {
