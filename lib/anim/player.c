@@ -21,7 +21,7 @@ is_built_like(const struct thing *joint, const struct thing *twin)
 {
 	const struct vec3 link = thing_vector(joint, KEY_POS);
 
-	if (!twin || !thing_is_node(twin))
+	if (!twin || twin->kind != joint->kind)
 		return false;
 	if (joint->parent->kind != KIND_JOINT)
 		return !twin->parent ||
@@ -43,9 +43,10 @@ can_copy(const struct puppet *source, const struct scene *target)
 	}
 	for (size_t i = 1; i < source->scene.nodes.count; i++) {
 		const struct thing *node = source->scene.nodes.items[i];
+		const struct thing *twin = twin_of(&source->scene, node, target);
 
-		if (node->kind == KIND_JOINT &&
-		    !is_built_like(node, twin_of(&source->scene, node, target)))
+		if ((node->kind == KIND_JOINT || (twin && twin->kind == KIND_JOINT)) &&
+		    !is_built_like(node, twin))
 			return false;
 	}
 	return true;

@@ -80,6 +80,11 @@ planted() {
 	near "$(links both t/ulna.R t/wrist.R)" "$(links both s/RightForeArm s/RightHand)" 1e-4
 	near "$(links both t/seat t/throat)" "$(links both s/Hips s/Neck)" 0.08
 	near "$(planted LeftToeBase toe.L)" '0 2.54 2.54' 2.5
+
+	# Joints of the same names are turned too, and not just put in place.
+	sed -i 's/^joint/node/' points.scene
+	both points.scene "$EXAMPLES/walk.bvh"
+	same "$(grep '^set t/.*pos=' both | cut -d ' ' -f 2 | sort -u)" t/Hips
 }
 
 @test "pairs match any two chains, whichever way their bones lie, and scale the travel" {
