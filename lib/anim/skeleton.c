@@ -144,9 +144,12 @@ is_tether(const struct skeleton *skeleton, int index)
 {
 	const struct bone *bone = &skeleton->bones.items[index];
 	const struct spread lengths = link_lengths(skeleton, index);
-	const bool under_root = skeleton->bones.items[bone->parent].part == PART_ROOT;
+	const struct bone *above = &skeleton->bones.items[bone->parent];
+	const bool under_root = above->part == PART_ROOT;
+	const bool only_wraps = above->child_count == 1 && bone->child_count > 0 &&
+	                        skeleton->pose_count > 0 && lengths.most == 0;
 
-	return bone->part == PART_PELVIS ||
+	return only_wraps || bone->part == PART_PELVIS ||
 	       (under_root && (bone->child_count > 2 || bone->part == PART_ROOT)) ||
 	       (bone->child_count > 1 && lengths.least < 0.7 * lengths.most);
 }

@@ -40,8 +40,8 @@ struct skeleton {
 };
 
 /*
- * Lists the joints, and the empty nodes that end their chains. A scene of nothing but empty nodes
- * is a skeleton too. It must be settled.
+ * Lists the joints, and the empty nodes that end their chains. A large tree of empty nodes is a
+ * skeleton too, as is a scene of nothing else. It must be settled.
  */
 bool skeleton_find(struct skeleton *skeleton, const struct scene *scene, struct error *err);
 

@@ -3,11 +3,13 @@
 
 #include "anim/skeleton.h"
 
-enum { MOST_PROPS = 7 }; /* joints that may hold a shape in a skeleton that counts as bare */
+enum { MOST_PROPS = 7 };     /* joints that may hold a shape in a skeleton that counts as bare */
+enum { FEWEST_POINTS = 12 }; /* in a tree of empty nodes that is a skeleton among other things */
 
 /* What lies at and under a node. */
 struct census {
 	size_t joints, clothed; /* how many of those joints hold a shape */
+	size_t nodes;
 	bool holds_shape, holds_other, is_skinned;
 	bool is_bare; /* of the whole tree */
 	int bone;
@@ -40,6 +42,7 @@ take_census(const struct scene *scene, struct census *counts, struct census *tot
 		own->holds_other |= !is_joint && node->kind != KIND_NODE;
 		own->joints += is_joint;
 		own->clothed += is_joint && own->holds_shape;
+		above->nodes += ++own->nodes;
 		above->joints += own->joints;
 		above->clothed += own->clothed;
 		above->holds_shape |= own->holds_shape && !is_joint;
@@ -130,12 +133,15 @@ skeleton_find(struct skeleton *skeleton, const struct scene *scene, struct error
 		struct census *own = &counts[node->index];
 		const struct census *above = node->parent ? &counts[node->parent->index] : NULL;
 		const int parent = above ? above->bone : NO_BONE;
+		const bool is_points =
+			!own->holds_other &&
+			(only_nodes || (own->joints == 0 && own->nodes >= FEWEST_POINTS));
 		bool belongs = node->kind == KIND_JOINT;
 
 		if (node->kind == KIND_NODE)
 			belongs = parent != NO_BONE ? own->joints > 0 || !own->holds_other
-			                            : only_nodes && !own->holds_other;
-		own->is_bare = only_nodes || (parent != NO_BONE ? above->is_bare : looks_bare(own));
+			                            : is_points;
+		own->is_bare = parent != NO_BONE ? above->is_bare : is_points || looks_bare(own);
 		own->bone = belongs ? (int)skeleton->bones.count : NO_BONE;
 		if (belongs)
 			add_bone(skeleton, node, parent, own->is_bare, err);

@@ -1,5 +1,7 @@
 #include "stage/survey.h"
 
+#include <string.h>
+
 #include "scene/form.h"
 
 bool
@@ -7,6 +9,8 @@ survey_is_worn(const struct placement *placement)
 {
 	const struct thing *node = placement->owner;
 
+	if (strncmp(node->name, "stage/", strlen("stage/")) == 0 && node->parent)
+		return true; /* a body, even on empty nodes */
 	while (node && node->kind != KIND_JOINT)
 		node = node->parent;
 	return node || (placement->form && placement->form->skin);

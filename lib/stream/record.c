@@ -122,10 +122,11 @@ parse_bare_word(struct record *record, const struct word *word, struct error *er
 	else if (!record->name && record->fields.count == 0)
 		record->name = word->start;
 	else
-		return error_set(err,
-		                 "expected key=value, not \"%.60s\"; join numbers with commas, and "
-		                 "put \"straight quotes\" around names that hold spaces",
-		                 word->start);
+		return error_set(
+			err,
+			"expected key=value, not \"%.60s\"; join numbers with commas, and "
+			"put \"straight quotes\" around names and formulas that hold spaces",
+			word->start);
 	return true;
 }
 

@@ -53,7 +53,11 @@ load stage_support
 		x[$3] = $4; y[$3] = $5; z[$3] = $6; up = above[$3]
 		print "set", $3, "pos=" $4 - x[up] "," $5 - y[up] "," $6 - z[up]
 	}
-	END { print "end" }' given places | measure
+	END { print "end" }' given places >points
+	sed -e '1i node m\nnode m/ parent=m\nbox far pos=900,50,0' -e 's/parent=""/parent=m\//' points | measure
+	grep -q '^capsule stage/Head/nose ' staged
+	every '$2 > -3 && $2 < 3 && $3 > 0.7 && $3 < 0.9'
+	measure <points
 	grep -q '^capsule stage/Head/nose ' staged
 	every '$2 > -3 && $2 < 3 && $3 < 0.9'
 }
