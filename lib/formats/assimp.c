@@ -175,7 +175,7 @@ assimp_read(struct scene *scene, struct input *input, enum model_format format,
 	const struct assimp model = {
 		.mended = &mended, .format = format, .params = params, .where.file = input->name};
 
-	if (mend_model(&mended, input, format, err)) {
+	if (mend_model(&mended, input, format, params, err)) {
 		const size_t size = mended.bytes.length;
 		const struct guard guard = {input->name, params,
 		                            BASE_SECONDS + SECONDS_PER_MIB * (long)(size >> 20),

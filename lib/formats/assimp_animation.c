@@ -2,8 +2,6 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "base/number.h"
-#include "base/words.h"
 #include "formats/assimp_parts.h"
 #include "formats/recorder.h"
 
@@ -203,69 +201,51 @@ set_clip(const struct playing *playing, struct error *err)
 	return scene_set_rate(scene, rate, err);
 }
 
-/* Without clips, all of a COLLADA file's animations play together, though assimp lists them apart.
- */
+/* assimp parts COLLADA's animations by their lengths. Those that the mender left are one clip. */
 static bool
-is_one_clip(const struct assimp *model)
+play_together(struct playing *playing, struct error *err)
 {
-	return model->format == MODEL_COLLADA && !model->mended->has_clips &&
-	       model->source->mNumAnimations > 1;
+	const struct assimp *model = playing->model;
+	size_t clip;
+
+	for (size_t i = 0; i < model->source->mNumAnimations; i++)
+		if (!play(playing, model->source->mAnimations[i], err))
+			return false;
+	if (model->mended->chose_clip)
+		return true;
+	if (playing->source)
+		import_list_clip(model->params, 0, "", playing->end);
+	return import_choose_clip(model->params, (const char *const[]){""}, playing->source != NULL,
+	                          &clip, err);
 }
 
-static const char *
-name_of(const struct assimp *model, size_t clip)
+static bool
+play_chosen(struct playing *playing, struct error *err)
 {
-	return is_one_clip(model) ? "" : model->source->mAnimations[clip]->mName.data;
-}
+	const struct assimp *model = playing->model;
+	const size_t count = model->source->mNumAnimations;
+	const char **names = memory_new(count, sizeof *names, err);
+	size_t clip;
 
-static void
-list_clips(const struct assimp *model)
-{
-	double longest = 0;
-
-	for (size_t i = 0; i < model->source->mNumAnimations; i++) {
+	for (size_t i = 0; names && i < count; i++) {
 		const struct aiAnimation *source = model->source->mAnimations[i];
-		const double seconds = seconds_of(source, source->mDuration);
 
-		longest = fmax(longest, seconds);
-		if (!is_one_clip(model))
-			import_list_clip(model->params, i, name_of(model, i), seconds);
+		names[i] = source->mName.data;
+		import_list_clip(model->params, i, names[i], seconds_of(source, source->mDuration));
 	}
-	if (is_one_clip(model))
-		import_list_clip(model->params, 0, "", longest);
-}
-
-/* A name outranks a number. */
-static bool
-choose(const struct assimp *model, long *clip, struct error *err)
-{
-	const size_t count = is_one_clip(model) ? 1 : model->source->mNumAnimations;
-	const char *wish = model->params->clip;
-	struct suggestion near = {.word = wish};
-
-	for (*clip = 0; wish && (size_t)*clip < count; ++*clip) {
-		if (strcmp(name_of(model, (size_t)*clip), wish) == 0)
-			return true;
-		suggestion_offer(&near, name_of(model, (size_t)*clip));
-	}
-	return !wish || (number_parse_integer(wish, clip) && *clip >= 0 && (size_t)*clip < count) ||
-	       error_at(err, model->where,
-	                "there is no clip \"%.60s\" among the %zu that --list shows%s", wish, count,
-	                suggestion_text(&near));
+	if (names && import_choose_clip(model->params, names, count, &clip, err) && count > 0)
+		play(playing, model->source->mAnimations[clip], err);
+	free(names);
+	return !error_failed(err);
 }
 
 bool
 assimp_read_animation(struct assimp *model, struct error *err)
 {
 	struct playing playing = {.model = model};
-	long clip;
+	const bool played =
+		(model->format == MODEL_COLLADA ? play_together : play_chosen)(&playing, err);
 
-	list_clips(model);
-	if (!choose(model, &clip, err))
-		return false;
-	for (size_t i = 0; i < model->source->mNumAnimations; i++)
-		if (is_one_clip(model) || i == (size_t)clip)
-			play(&playing, model->source->mAnimations[i], err);
 	list_free(&playing.samples);
-	return !error_failed(err) && (!playing.source || set_clip(&playing, err));
+	return played && (!playing.source || set_clip(&playing, err));
 }

@@ -49,12 +49,12 @@ type_of(const struct aiLight *source)
 static void
 read_cone(struct scene *scene, const struct aiLight *source, struct thing *light, struct error *err)
 {
-	const double outer = fmax(source->mAngleOuterCone, source->mAngleInnerCone);
+	const double outer = fmaxf(source->mAngleOuterCone, source->mAngleInnerCone);
 
 	if (!(outer > 0))
 		return;
 	scene_set_real(scene, light, KEY_CONE, fmin(outer / radians(1), 180), err);
-	scene_set_real(scene, light, KEY_BLEND, 1 - fmax(source->mAngleInnerCone, 0) / outer, err);
+	scene_set_real(scene, light, KEY_BLEND, 1 - fmaxf(source->mAngleInnerCone, 0) / outer, err);
 }
 
 /* Programs share no unit of brightness, so a lamp shows its colour, at most white, at the origin.

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/number.h"
+#include "base/words.h"
 #include "formats/assimp.h"
 #include "formats/bvh.h"
 #include "formats/gltf.h"
@@ -16,6 +18,28 @@ import_list_clip(const struct import_params *params, size_t index, const char *n
 {
 	if (params->listing)
 		buffer_print(params->listing, "clip\t%zu\t%s\t%g s\n", index, name, seconds);
+}
+
+/* A name outranks a number. */
+bool
+import_choose_clip(const struct import_params *params, const char *const *names, size_t count,
+                   size_t *clip, struct error *err)
+{
+	const char *wish = params->clip;
+	struct suggestion near = {.word = wish};
+	long number = 0;
+
+	for (*clip = 0; wish && *clip < count; ++*clip) {
+		if (strcmp(names[*clip], wish) == 0)
+			return true;
+		suggestion_offer(&near, names[*clip]);
+	}
+	if (wish && !(number_parse_integer(wish, &number) && number >= 0 && (size_t)number < count))
+		return error_set(err,
+		                 "there is no clip \"%.60s\" among the %zu that --list shows%s",
+		                 wish, count, suggestion_text(&near));
+	*clip = (size_t)number;
+	return true;
 }
 
 static bool

@@ -23,6 +23,11 @@ struct import_params {
 void import_list_clip(const struct import_params *params, size_t index, const char *name,
                       double seconds);
 
+/* The place among these names of the clip that the params ask for, or 0. The error is not located.
+ */
+bool import_choose_clip(const struct import_params *params, const char *const *names, size_t count,
+                        size_t *clip, struct error *err);
+
 /* Fills a new scene, and settles it. The format is any but MODEL_SCENE. */
 bool import_read(struct scene *scene, struct input *input, enum model_format format,
                  const struct import_params *params, struct error *err);

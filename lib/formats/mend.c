@@ -79,7 +79,8 @@ mend_fbx(struct mended *mended, struct input *input, struct error *err)
 }
 
 bool
-mend_model(struct mended *mended, struct input *input, enum model_format format, struct error *err)
+mend_model(struct mended *mended, struct input *input, enum model_format format,
+           const struct import_params *params, struct error *err)
 {
 	*mended = (struct mended){.file = input->name, .hint = model_format_names[format]};
 	if (input_peek(input, 1, err) == 0)
@@ -94,7 +95,7 @@ mend_model(struct mended *mended, struct input *input, enum model_format format,
 	case MODEL_FBX:
 		return mend_fbx(mended, input, err);
 	default:
-		return mend_collada(mended, input, err);
+		return mend_collada(mended, input, params, err);
 	}
 }
 

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "formats/finish.h"
-#include "stream/sniff.h"
+#include "formats/import.h"
 
 /* An OBJ vertex goes to assimp as its own number, x * MEND_RADIX + y, to be known again after. */
 enum { MEND_RADIX = 4096 };
@@ -20,11 +20,11 @@ struct mended {
 	LIST(float) corner_uvs;       /* of the faces of a PLY, if they have any */
 	LIST(struct finish) finishes; /* OBJ materials go to assimp as their places in this list */
 	LIST(char *) paths;           /* of the files that those came from */
-	bool has_clips;               /* a COLLADA file groups its animations */
+	bool chose_clip;              /* the clips have been listed, and all but one taken out */
 };
 
 bool mend_model(struct mended *mended, struct input *input, enum model_format format,
-                struct error *err);
+                const struct import_params *params, struct error *err);
 
 /* Safe on a zeroed struct. */
 void mended_free(struct mended *mended);
@@ -32,7 +32,8 @@ void mended_free(struct mended *mended);
 /* The formats behind mend_model. */
 bool mend_obj(struct mended *mended, struct input *input, struct error *err);
 bool mend_ply(struct mended *mended, struct input *input, struct error *err);
-bool mend_collada(struct mended *mended, struct input *input, struct error *err);
+bool mend_collada(struct mended *mended, struct input *input, const struct import_params *params,
+                  struct error *err);
 bool mend_stl(struct mended *mended, struct input *input, struct error *err);
 
 /* Adds the materials of an MTL file to the finishes. Its faults are only warnings. */

@@ -1,6 +1,7 @@
 /* COLLADA is mended tag by tag, as text, since assimp takes files that an XML parser would not. */
 #include <string.h>
 
+#include "base/number.h"
 #include "base/words.h"
 #include "formats/mend.h"
 
@@ -18,6 +19,10 @@ struct bypass {
 struct collada {
 	struct buffer text, *tidy;
 	LIST(struct bypass) bypasses;
+
+	/* assimp pays no heed to clips, so the animations that are not in the chosen one go. */
+	const char *clip;      /* its tag, or NULL if the file has none */
+	long depth, kept_from; /* of the <animation> elements that are open; 0 if none is kept */
 };
 
 /* The value of an attribute, such as " id=", of the tag that starts here; empty if it has none. */
@@ -48,17 +53,20 @@ find_morphs(struct collada *collada, struct error *err)
 	return true;
 }
 
+static bool
+refers_to(struct span reference, struct span id)
+{
+	return reference.length == id.length + 1 &&
+	       memcmp(reference.start + 1, id.start, id.length) == 0;
+}
+
 /* What should stand in place of a reference such as #name. */
 static struct span
 redirect(const struct collada *collada, struct span reference)
 {
-	for (size_t i = 0; i < collada->bypasses.count; i++) {
-		const struct span id = collada->bypasses.items[i].controller;
-
-		if (reference.length == id.length + 1 &&
-		    memcmp(reference.start + 1, id.start, id.length) == 0)
+	for (size_t i = 0; i < collada->bypasses.count; i++)
+		if (refers_to(reference, collada->bypasses.items[i].controller))
 			return collada->bypasses.items[i].mesh;
-	}
 	return reference;
 }
 
@@ -123,6 +131,74 @@ holds_morph(const struct collada *collada, const char *tag)
 	return false;
 }
 
+static bool
+choose_clip(struct collada *collada, const struct import_params *params, const char *file,
+            struct error *err)
+{
+	LIST(const char *) tags = {0};
+	LIST(char *) names = {0};
+	size_t chosen;
+
+	for (const char *tag = collada->text.bytes; (tag = strstr(tag, "<animation_clip "));
+	     tag++) {
+		const struct span given = attribute(tag, " name="),
+				  name = given.length ? given : attribute(tag, " id=");
+		struct buffer text = {0};
+		double end = 0;
+
+		buffer_add(&text, name.start, name.length);
+		if (!list_push(&tags, tag, err) ||
+		    !list_push(&names, buffer_take(&text, err), err) || error_failed(err))
+			break;
+		number_scan(attribute(tag, " end=").start, &end);
+		import_list_clip(params, names.count - 1, names.items[names.count - 1], end);
+	}
+	if (tags.count > 0 && !error_failed(err) &&
+	    import_choose_clip(params, (const char *const *)names.items, names.count, &chosen, err))
+		collada->clip = tags.items[chosen];
+	for (size_t i = 0; i < names.count; i++)
+		free(names.items[i]);
+	list_free(&names);
+	list_free(&tags);
+	return !error_failed(err) || error_locate(err, (struct location){.file = file});
+}
+
+static bool
+is_in_clip(const char *clip, struct span id)
+{
+	for (const char *tag = clip;
+	     (tag = strchr(tag + 1, '<')) && !words_start(tag, "</animation_clip");)
+		if (refers_to(attribute(tag, " url="), id))
+			return true;
+	return false;
+}
+
+static void
+follow_animations(struct collada *collada, const char *tag, const char *end)
+{
+	if ((words_start(tag, "<animation ") || words_start(tag, "<animation>")) &&
+	    end[-1] != '/') {
+		collada->depth++;
+		if (!collada->kept_from && is_in_clip(collada->clip, attribute(tag, " id=")))
+			collada->kept_from = collada->depth;
+	} else if (words_start(tag, "</animation>") && collada->depth-- == collada->kept_from) {
+		collada->kept_from = 0;
+	}
+}
+
+/* The closing tag of an element that must go, or NULL. An animation is its samplers. */
+static const char *
+find_unwanted_end(const struct collada *collada, const char *tag)
+{
+	if (holds_morph(collada, tag))
+		return strstr(tag, "</controller>");
+	if (words_start(tag, "<library_animation_clips>"))
+		return strstr(tag, "</library_animation_clips>");
+	if (collada->clip && !collada->kept_from && words_start(tag, "<sampler "))
+		return strstr(tag, "</sampler>");
+	return NULL;
+}
+
 /* Blanks after a tag go, since assimp refuses any before a colour's first number. */
 static bool
 rewrite(struct collada *collada, struct error *err)
@@ -131,8 +207,9 @@ rewrite(struct collada *collada, struct error *err)
 
 	for (const char *tag, *end; (tag = strchr(text, '<')) && (end = strchr(tag, '>'));) {
 		buffer_add(collada->tidy, text, (size_t)(tag - text));
-		const char *closing =
-			holds_morph(collada, tag) ? strstr(tag, "</controller>") : NULL;
+		if (collada->clip)
+			follow_animations(collada, tag, end);
+		const char *closing = find_unwanted_end(collada, tag);
 		if (closing)
 			end = strchr(closing, '>');
 		else
@@ -153,19 +230,20 @@ check_whole(const struct buffer *text, const char *file, struct error *err)
 }
 
 bool
-mend_collada(struct mended *mended, struct input *input, struct error *err)
+mend_collada(struct mended *mended, struct input *input, const struct import_params *params,
+             struct error *err)
 {
 	struct collada collada = {.tidy = &mended->bytes};
 
 	if (mend_starts_with(input, "PK\x03\x04", err)) {
 		mended->hint = "zae";
-		mended->has_clips = true; /* for all that can be seen from outside */
 		return mend_read_bytes(input, &mended->bytes, err);
 	}
 	if (mend_read_text(input, &collada.text, err) &&
 	    check_whole(&collada.text, input->name, err) && find_morphs(&collada, err) &&
-	    rewrite(&collada, err))
-		mended->has_clips = strstr(collada.text.bytes, "<animation_clip") != NULL;
+	    choose_clip(&collada, params, input->name, err))
+		rewrite(&collada, err);
+	mended->chose_clip = collada.clip != NULL;
 	if (collada.bypasses.count > 0)
 		error_warn(err, (struct location){.file = input->name},
 		           "leaving out its morphs; FBX and glTF can carry them");

@@ -90,7 +90,7 @@ tame(double value)
 static bool
 read_list(struct body *body, const struct ply_property *property, struct error *err)
 {
-	double count, value;
+	double count = 0, value = 0;
 
 	if (!read_value(body, property->count_type, &count, err))
 		return false;
@@ -111,7 +111,7 @@ read_list(struct body *body, const struct ply_property *property, struct error *
 static bool
 read_property(struct body *body, const struct ply_property *property, struct error *err)
 {
-	double value;
+	double value = 0;
 
 	if (property->count_type.size > 0)
 		return read_list(body, property, err);

@@ -250,7 +250,7 @@ kind_of(const struct xml_element *geometry)
 {
 	static const enum kind solids[] = {KIND_BOX, KIND_SPHERE, KIND_CYLINDER, KIND_CAPSULE};
 
-	for (size_t i = 0; geometry && i < COUNT_OF(solids); i++)
+	for (size_t i = 0; i < COUNT_OF(solids); i++)
 		if (xml_is(geometry, schema_kinds[solids[i]].name))
 			return solids[i];
 	return KIND_NODE;
@@ -263,7 +263,7 @@ read_visual(struct urdf *urdf, const struct xml_element *visual, const struct th
 	const struct xml_element *holder = xml_child(visual, "geometry"),
 				 *geometry = holder ? holder->first_child : NULL;
 	const bool is_mesh = geometry && xml_is(geometry, "mesh");
-	const enum kind kind = kind_of(geometry);
+	const enum kind kind = geometry ? kind_of(geometry) : KIND_NODE;
 	char *path = is_mesh ? find_mesh(urdf, geometry, err) : NULL;
 
 	if (!is_mesh && kind == KIND_NODE)

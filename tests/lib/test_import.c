@@ -37,7 +37,7 @@ passes(const char *bytes, size_t count, enum model_format format, bool may_warn)
 	scene_init(&scene);
 	sniff_model(&input, &sniffed, &(struct error){0});
 	if (sniff_holds_meshes(format))
-		mend_model(&mended, &input, format, &err);
+		mend_model(&mended, &input, format, &(struct import_params){0}, &err);
 	else
 		import_read(&scene, &input, format, &(struct import_params){0}, &err);
 	if (error_failed(&err))
@@ -108,8 +108,7 @@ static void
 tables_and_obj_files_survive_any_damage(void **state)
 {
 	static const char *const tables[] = {
-		"DataRate\tUnits\n60\tmm\nFrame#\tTime\ta\t\t\n\t\tX1\tY1\tZ1\n1\t0,0\t1,"
-		"5\t2\t3\n2\t0,1\t\"4\"\t5\t6\n",
+		"FPS\t60\nFrame#\tTime\ta\n\t\tX1\tY1\tZ1\n1\t0,0\t1,5\t2\t3\n2\t1\t\"4\"\t5\t6\n",
 		"time,name,x,y,z\n0,a,1,2,3\n0,b,1,2,3\n0.5,b,4,5,6\n0.5,a,7,8,9\n",
 		"0 1 2 3\n1 4 5 6\n3 7 8 9\n",
 	};

@@ -180,6 +180,17 @@ tube() {
 	near "$(value camera fov) $(value light color) $(value light power)" '30  1 0.5 0.25  9' 1e-4
 }
 
+@test "COLLADA clips are listed, and one is played" {
+	sed 's|</library_animations>|&<library_animation_clips> \
+		<animation_clip name="wave" end="1"><instance_animation url="#sway"/></animation_clip> \
+		<animation_clip id="tide" end="2"><instance_animation url="#drift"/></animation_clip> \
+		</library_animation_clips>|' "$MODELS/flag.dae" >a.dae
+	same "$(sceneconv -q --list a.dae | grep ^clip | xargs)" 'clip 0 wave 1 s clip 1 tide 2 s'
+	same "$(sceneconv -q a.dae | grep -o '^track [a-z]*')" 'track top'
+	same "$(sceneconv -q --clip tide a.dae | grep -o '^track [a-z]*')" 'track buoy'
+	refuses 1 'a.dae: there is no clip "2" among the 2' sceneconv -q --clip 2 a.dae
+}
+
 @test "a COLLADA skin starts from its bind shape" {
 	sed 's|<skin [^>]*>|&<bind_shape_matrix>1 0 0 0 0 1 0 3 0 0 1 0 0 0 0 1</bind_shape_matrix>|' \
 		"$MODELS/flag.dae" | reads -q
@@ -208,6 +219,11 @@ tube() {
 		same "$(value mesh vertices) $(value mesh faces)" '0 0 0 2 0 0 0 1 0.5 2 0 1'
 		near "$(value mesh colors)" '1 0 0 0 0.21586 0 0 0 1' 1e-4
 	done
+}
+
+@test "an FBX bone turns after its pre-rotation" {
+	reads --clip turn "$MODELS/vane.fbx"
+	near "$(animate a.scene | cells 4-6 --vertices -r 60)" '1 -1 0  1 0 0  1 0 1  1 -1 1' 1e-5
 }
 
 @test "meshes that are cut off or inconsistent get one line with the cause" {
