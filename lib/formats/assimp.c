@@ -53,8 +53,7 @@ load(struct assimp *model, bool by_names, struct error *err)
 	return assimp_list_nodes(model, err);
 }
 
-/* All in assimp's scene refers to nodes by name, so where COLLADA's names repeat its ids must do.
- */
+/* assimp refers to nodes by name, so where COLLADA's names repeat, its ids must do. */
 static bool
 load_with_sound_names(struct assimp *model, struct error *err)
 {

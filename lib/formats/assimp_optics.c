@@ -57,8 +57,7 @@ read_cone(struct scene *scene, const struct aiLight *source, struct thing *light
 	scene_set_real(scene, light, KEY_BLEND, 1 - fmaxf(source->mAngleInnerCone, 0) / outer, err);
 }
 
-/* Programs share no unit of brightness, so a lamp shows its colour, at most white, at the origin.
- */
+/* Programs share no unit of brightness, so a lamp shows its colour at the origin. */
 static void
 read_light(struct assimp *model, const struct aiLight *source, struct error *err)
 {

@@ -23,8 +23,7 @@ struct import_params {
 void import_list_clip(const struct import_params *params, size_t index, const char *name,
                       double seconds);
 
-/* The place among these names of the clip that the params ask for, or 0. The error is not located.
- */
+/* Finds the clip that the params ask for, or else the first. The error is not located. */
 bool import_choose_clip(const struct import_params *params, const char *const *names, size_t count,
                         size_t *clip, struct error *err);
 

@@ -1,5 +1,4 @@
-/* assimp makes up whatever a PLY file lacks, so every value is read here and passed on in one form.
- */
+/* assimp makes up what a PLY file lacks, so each value is read here and passed on in one form. */
 #include "formats/mend_ply.h"
 
 #include "image/endian.h"

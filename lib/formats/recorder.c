@@ -30,8 +30,7 @@ add_array(struct recorder *recorder, const char *key, struct array *array)
 	array_free(array);
 }
 
-/* Times that are too close for a float to tell apart, as the two sides of a jump are, still rise.
- */
+/* Times too close for a float to tell apart, as the two sides of a jump are, still rise. */
 static void
 add_times(struct recorder *recorder, struct error *err)
 {
