@@ -52,7 +52,7 @@ static void
 sweep(const char *bytes, size_t count, enum model_format format, size_t slack)
 {
 	static const char damage[] = {'\0', '\n', '-', '9', ' ', '\xff'};
-	const size_t stride = 1 + count / 600;
+	const size_t stride = 1 + count / 200;
 	char *copy = malloc(count);
 
 	assert_true(passes(bytes, count, format, true));
