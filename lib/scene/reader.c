@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "stream/sniff.h"
 
 /* Takes in a `frame N` record. */
 static bool
@@ -97,7 +98,7 @@ open_source(struct source *source, const struct scene_reader_params *params, siz
 	struct input input;
 
 	if (operand > 0 || !params->opened)
-		return input_open(&input, params->paths[operand], err) &&
+		return sniff_open(&input, params->paths[operand], err) &&
 		       source_open(source, &input, err);
 	if (!params->opened_is_scene)
 		return source_open(source, params->opened, err);

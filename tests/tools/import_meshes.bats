@@ -279,6 +279,15 @@ tube() {
 	refuses 1 'must be of meshes' sceneconv %d.bvh
 }
 
+@test "any scene reader takes a sequence, alone or among other operands" {
+	scene "${SQUARE[@]}" 'f 1 2 3' >0.obj
+	sed 's/v 0 0 0/v 0 0 7/' 0.obj >1.obj
+	scene 'node mark' >mark.scene
+	same "$(cells 6 --vertices %d.obj)" '0 0 0 0 7 0 0 0'
+	same "$(sceneconv mark.scene %d.obj | cells 3)" 'mark model mark model'
+	refuses 1 'probe: %d.ply: no file is numbered so' probe %d.ply
+}
+
 @test "only sceneconv links assimp" {
 	local program
 
