@@ -13,6 +13,8 @@ main(int argc, char **argv)
 	         CLI_CHOICES(&params.only, stage_part_names)},
 		{"without", 0, "PARTS", "leave these out",
 	         CLI_CHOICES(&params.without, stage_part_names)},
+		{"replace", 0, "PARTS", "hide the scene's own, and add these instead",
+	         CLI_CHOICES(&params.replace, stage_part_names)},
 		{"up", 0, "AXIS", "say which axis is up", CLI_CHOICE(&params.up, up_axis_names)},
 		{"unit", 0, "METRES", "say how long the scene's unit is",
 	         CLI_REAL(&params.unit, 1e-9, 1e9)},

@@ -160,18 +160,32 @@ smooth_distance(const struct follow *follow, const struct window *window, struct
 /* Of the distances after the opening. */
 struct tally {
 	double mean, largest;
+	double high, wide; /* the largest shares of the picture */
 };
 
-static void
-take_stock(struct follow *follow, const struct entry *entry, struct tally *tally)
+/* The most of the picture's height or width that the subject can fill, given how deep it is. */
+static double
+share_filled(const struct follow *follow, const struct entry *entry, int side)
 {
+	const struct vec3 back = entry->back,
+			  half = vec3_scale(bounds_size(entry->sighting.box), 0.5);
+	const double farthest =
+		vec3_dot(back, vec3_sub(entry->target, bounds_centre(entry->sighting.box))) +
+		vec3_dot(vec3(fabs(back.x), fabs(back.y), fabs(back.z)), half);
+	const double depth = fmax(farthest, 0);
+
+	return (clearance(follow, entry, side) + depth) / (entry->distance + depth);
+}
+
+static void
+take_stock(const struct follow *follow, const struct entry *entry, struct tally *tally)
+{
+	tally->high = fmax(tally->high, share_filled(follow, entry, 0));
 	if (entry->shot == 0)
 		return;
+	tally->wide = fmax(tally->wide, share_filled(follow, entry, 2));
 	tally->mean += entry->distance / (double)(follow->count - follow->params.opening);
 	tally->largest = fmax(tally->largest, entry->distance);
-	if (entry->distance > 0)
-		follow->aspect = fmax(follow->aspect, FOLLOW_ASPECT * clearance(follow, entry, 2) /
-		                                              entry->distance);
 }
 
 /* Rewrites every entry in the light of those within so many seconds of it. */
@@ -184,7 +198,6 @@ revise(struct follow *follow, revision *change, double seconds, struct tally *ta
 	struct spool revised = {0};
 
 	*tally = (struct tally){0};
-	follow->aspect = 0;
 	for (long i = 0; i < follow->count && entries && !error_failed(err); i++) {
 		const long left = follow->count - 1 - i;
 		struct window window = {NULL, i < half ? i : half, left < half ? left : half, half};
@@ -223,8 +236,15 @@ follow_plan(struct follow *follow, struct error *err)
 
 	/* One distance for the whole clip, unless a few moments need much more than the rest. */
 	follow->usual_distance = stands ? tally.largest : fmin(tally.largest, 1.15 * tally.mean);
-	return revise(follow, widen_distance, zoom_time, &tally, err) &&
-	       revise(follow, smooth_distance, zoom_time, &tally, err);
+	if (!revise(follow, widen_distance, zoom_time, &tally, err) ||
+	    !revise(follow, smooth_distance, zoom_time, &tally, err))
+		return false;
+
+	/* The lens is closed in on both sides, so that a picture of any shape is filled one way. */
+	const double high = clamp(tally.high, 0.05, 1);
+	follow->fov = 2 * atan(high * tan(radians(FOLLOW_FOV) / 2)) * (180 / M_PI);
+	follow->aspect = FOLLOW_ASPECT * fmin(tally.wide, 1) / high;
+	return true;
 }
 
 /* The opening borrows the view of the first real frame if it nearly fits, to spare a jump. */

@@ -30,7 +30,7 @@ struct follow_params {
 /* Start with {.params = ...}. */
 struct follow {
 	struct follow_params params;
-	double aspect; /* the narrowest picture that holds the subject; known once planned */
+	double fov, aspect; /* of a camera record that just holds the subject; known once planned */
 
 	struct spool entries;
 	long count, shot; /* the opening is shot 0 */

@@ -136,9 +136,9 @@ plan_make(struct plan *plan, const struct stage_params *params, struct survey *s
           const struct scene *scene, struct error *err)
 {
 	const unsigned wanted = (params->only ? params->only : STAGE_ALL) & ~params->without;
-	const unsigned missing = STAGE_BODY | (survey->has_plane ? 0 : STAGE_FLOOR) |
-	                         (survey->has_light ? 0 : STAGE_LIGHTS) |
-	                         (survey->has_camera ? 0 : STAGE_CAMERA);
+	const unsigned missing =
+		STAGE_BODY | params->replace | (survey->has_plane ? 0 : STAGE_FLOOR) |
+		(survey->has_light ? 0 : STAGE_LIGHTS) | (survey->has_camera ? 0 : STAGE_CAMERA);
 
 	plan->up_axis = find_up(survey, scene);
 	plan->up = vec3_axis(plan->up_axis == UP_Z ? 2 : 1);

@@ -61,11 +61,11 @@ set_turn_sun(struct scene *scene, struct thing *sun, struct vec3 back, struct er
 }
 
 struct thing *
-set_add_camera(struct scene *scene, double aspect, struct error *err)
+set_add_camera(struct scene *scene, double fov, double aspect, struct error *err)
 {
 	struct thing *camera = scene_declare_unique(scene, KIND_CAMERA, "stage/camera", err);
 
-	scene_set_real(scene, camera, KEY_FOV, FOLLOW_FOV, err);
+	scene_set_real(scene, camera, KEY_FOV, ceil(10 * fov - 1e-6) / 10, err);
 	return scene_set_real(scene, camera, KEY_ASPECT, ceil(100 * aspect) / 100, err) ? camera
 	                                                                                : NULL;
 }

@@ -16,7 +16,7 @@ struct thing *set_add_lights(struct scene *scene, double size, struct error *err
 bool set_turn_sun(struct scene *scene, struct thing *sun, struct vec3 back, struct error *err);
 
 /* Returns the camera, or NULL on error. */
-struct thing *set_add_camera(struct scene *scene, double aspect, struct error *err);
+struct thing *set_add_camera(struct scene *scene, double fov, double aspect, struct error *err);
 
 bool set_aim_camera(struct scene *scene, struct thing *camera, const struct aim *aim,
                     struct error *err);

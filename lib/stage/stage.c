@@ -110,7 +110,7 @@ build_set(struct production *show, struct scene *scene, struct error *err)
 	if (plan->parts & STAGE_LIGHTS)
 		show->sun = set_add_lights(scene, plan->size, err);
 	if (plan->parts & STAGE_CAMERA)
-		show->camera = set_add_camera(scene, show->follow.aspect, err);
+		show->camera = set_add_camera(scene, show->follow.fov, show->follow.aspect, err);
 	return !error_failed(err);
 }
 

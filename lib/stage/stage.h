@@ -18,6 +18,7 @@ extern const char *const stage_part_names[];
 /* What is NaN, or unknown, is found from the scene. */
 struct stage_params {
 	unsigned only, without; /* sets of parts; an empty `only` holds them all */
+	unsigned replace;       /* those of the scene's own that are to be hidden */
 	enum up_axis up;
 	enum figure figure;
 	double unit;               /* metres */

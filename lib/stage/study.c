@@ -12,19 +12,41 @@ state_world(struct scene *scene, enum up_axis up, double unit, struct error *err
 	return scene_settle(scene, err);
 }
 
+static unsigned
+part_of(enum kind kind)
+{
+	return kind == KIND_PLANE    ? STAGE_FLOOR
+	       : kind == KIND_LIGHT  ? STAGE_LIGHTS
+	       : kind == KIND_CAMERA ? STAGE_CAMERA
+	                             : 0;
+}
+
+static bool
+hide_replaced(const struct study *study, struct scene *scene, struct error *err)
+{
+	for (size_t i = 0; i < scene->nodes.count && study->replaced; i++)
+		if (part_of(scene->nodes.items[i]->kind) & study->replaced)
+			scene_set_real(scene, scene->nodes.items[i], KEY_VISIBLE, 0, err);
+	return !error_failed(err);
+}
+
 bool
 study_begin(struct study *study, const struct stage_params *params, struct scene *scene,
             struct error *err)
 {
 	study->survey.has_unrun_keys = scene->notes.motion_count > 0;
-	return state_world(scene, params->up, params->unit, err) &&
+	study->replaced = params->replace;
+	if (params->replace & STAGE_BODY)
+		return error_misuse(err, "--replace takes floor, lights or camera, but no body");
+	return hide_replaced(study, scene, err) &&
+	       state_world(scene, params->up, params->unit, err) &&
 	       replay_record(&study->replay, scene, err);
 }
 
 bool
 study_watch(struct study *study, struct scene *scene, struct error *err)
 {
-	return survey_watch(&study->survey, scene, err) &&
+	return hide_replaced(study, scene, err) && survey_watch(&study->survey, scene, err) &&
 	       replay_record(&study->replay, scene, err);
 }
 

@@ -11,6 +11,7 @@ struct study {
 	struct replay replay;
 	struct survey survey;
 	struct plan plan;
+	unsigned replaced; /* parts */
 };
 
 /* Takes the declarations, and states on them the unit and up axis that the user gave. */

@@ -51,6 +51,8 @@ NR == FNR { next }
 FNR == 1 {
 	half = value["stage/camera", "fov"] * atan2(1, 0) / 180
 	slope = sin(half) / cos(half)
+	if (value["stage/camera", "aspect"] > 16 / 9)
+		slope *= value["stage/camera", "aspect"] * 9 / 16
 	next
 }
 FNR > 2 && $1 != frame { end_frame() }

@@ -168,6 +168,13 @@ load stage_support
 	same "$(stage staged | cut -d' ' -f1,2 | grep -v ^set)" "$(cut -d' ' -f1,2 staged | grep -v ^set)"
 }
 
+@test "--replace hides what the scene has, in every frame" {
+	scene 'box b' 'camera c' 'light l' 'plane p' 'frame 0' 'set c visible=1' end |
+		stage --replace camera,lights >staged
+	same "$(kinds <staged), $(grep -c 'visible=0' staged), $(grep -c 'visible=1' staged || true)" \
+		'camera light, 2, 0'
+}
+
 @test "--only and --without choose the parts" {
 	animate --frames 2 "$WALK" >given
 	same "$(stage --only body given | kinds)" 'capsule material'
