@@ -1,8 +1,5 @@
 /* The animations of a glTF file, one of which becomes tracks. */
-#include <string.h>
-
 #include "base/limits.h"
-#include "base/number.h"
 #include "base/words.h"
 #include "formats/gltf_parts.h"
 
@@ -259,30 +256,26 @@ name_of(struct gltf_value animation, struct error *err)
 	return gltf_text(gltf_get(animation, "name", err), "", err);
 }
 
-/* A name outranks a number. */
 static struct gltf_value
-choose(struct gltf_value animations, const char *wish, struct error *err)
+choose(struct gltf_value animations, const struct import_params *params, struct error *err)
 {
 	const size_t count = gltf_count(animations, err);
-	struct suggestion near = {.word = wish};
-	long index = 0;
+	const char **names = memory_new(count, sizeof *names, err);
+	size_t clip = 0;
 
-	for (size_t i = 0; wish && i < count; i++) {
-		if (strcmp(name_of(gltf_at(animations, i), err), wish) == 0)
-			return gltf_at(animations, i);
-		suggestion_offer(&near, name_of(gltf_at(animations, i), err));
-	}
-	if (wish && !(number_parse_integer(wish, &index) && index >= 0 && (size_t)index < count))
-		error_set(err, "there is no clip \"%.60s\" among the %zu that --list shows%s", wish,
-		          count, suggestion_text(&near));
-	return gltf_at(animations, (size_t)index);
+	for (size_t i = 0; names && i < count; i++)
+		names[i] = name_of(gltf_at(animations, i), err);
+	if (names && !import_choose_clip(params, names, count, &clip, err))
+		clip = 0;
+	free((void *)names);
+	return gltf_at(animations, clip);
 }
 
 bool
 gltf_read_animation(struct gltf *gltf, struct error *err)
 {
 	const struct gltf_value animations = gltf_table(gltf, "animations", err);
-	const struct gltf_value chosen = choose(animations, gltf->params->clip, err);
+	const struct gltf_value chosen = choose(animations, gltf->params, err);
 
 	for (size_t i = 0; gltf->params->listing && i < gltf_count(animations, err); i++)
 		import_list_clip(gltf->params, i, name_of(gltf_at(animations, i), err),
