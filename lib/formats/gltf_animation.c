@@ -1,4 +1,6 @@
 /* The animations of a glTF file, one of which becomes tracks. */
+#include <string.h>
+
 #include "base/limits.h"
 #include "base/words.h"
 #include "formats/gltf_parts.h"
