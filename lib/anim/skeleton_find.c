@@ -11,7 +11,8 @@ struct census {
 	size_t joints, clothed; /* how many of those joints hold a shape */
 	size_t nodes;
 	bool holds_shape, holds_other, is_skinned;
-	bool is_bare; /* of the whole tree */
+	bool has_morph; /* under it; and later, anywhere in its whole tree */
+	bool is_bare;   /* of the whole tree */
 	int bone;
 };
 
@@ -48,13 +49,18 @@ take_census(const struct scene *scene, struct census *counts, struct census *tot
 		above->holds_shape |= own->holds_shape && !is_joint;
 		above->holds_other |= own->holds_other;
 		above->is_skinned |= own->is_skinned;
+		above->has_morph |= own->has_morph || node->kind == KIND_MORPH;
 	}
 }
 
+/* Exporters bake a skin that they cannot express into morphs, and leave its joints beside them. */
 static bool
 looks_bare(const struct census *tree)
 {
-	return !tree->is_skinned && 4 * tree->clothed < tree->joints && tree->clothed <= MOST_PROPS;
+	const bool few_props = tree->joints == 0 ||
+	                       (4 * tree->clothed < tree->joints && tree->clothed <= MOST_PROPS);
+
+	return few_props && !tree->is_skinned && !tree->has_morph;
 }
 
 static bool
@@ -135,13 +141,15 @@ skeleton_find(struct skeleton *skeleton, const struct scene *scene, struct error
 		const int parent = above ? above->bone : NO_BONE;
 		const bool is_points =
 			!own->holds_other &&
-			(only_nodes || (own->joints == 0 && own->nodes >= FEWEST_POINTS));
+			(only_nodes || (own->joints == 0 && own->nodes >= FEWEST_POINTS &&
+		                        !(above && above->holds_shape)));
 		bool belongs = node->kind == KIND_JOINT;
 
 		if (node->kind == KIND_NODE)
 			belongs = parent != NO_BONE ? own->joints > 0 || !own->holds_other
 			                            : is_points;
-		own->is_bare = parent != NO_BONE ? above->is_bare : is_points || looks_bare(own);
+		own->has_morph |= above && above->has_morph;
+		own->is_bare = parent != NO_BONE ? above->is_bare : looks_bare(own);
 		own->bone = belongs ? (int)skeleton->bones.count : NO_BONE;
 		if (belongs)
 			add_bone(skeleton, node, parent, own->is_bare, err);

@@ -84,11 +84,30 @@ list_segments(const struct rig *rig, struct segment *segments)
 	return count;
 }
 
+/* A small part of a figure may hold no joint, but it is not far from one for the figure's size. */
 static bool
-find_weights(struct form *form, const struct rig *rig, struct error *err)
+stands_apart(const struct mesh *mesh, const struct rig *rig)
+{
+	const struct bounds shape =
+		shape_bounds(&(struct shape){SHAPE_MESH, .mesh = *mesh}, &AFFINE_IDENTITY);
+	struct bounds joints = BOUNDS_EMPTY;
+
+	for (size_t i = 0; i < rig->count; i++)
+		joints = bounds_add(joints, rest_place(rig, i));
+	const double size = fmax(vec3_length(bounds_size(shape)), vec3_length(bounds_size(joints)));
+	return vec3_distance(bounds_centre(shape), bounds_centre(joints)) > 0.6 * size;
+}
+
+static bool
+find_weights(struct form *form, const struct thing *shape, const struct rig *rig, struct error *err)
 {
 	struct segment *segments = memory_new(2 * rig->count, sizeof *segments, err);
 
+	if (stands_apart(&form->rest, rig))
+		error_warn(err, form->skin->where,
+		           "the joints of skin \"%.60s\" are declared far from \"%.60s\"; they "
+		           "should lie inside it",
+		           form->skin->name, shape->name);
 	if (segments)
 		weights_find(&form->automatic, &form->rest, segments, list_segments(rig, segments),
 		             err);
@@ -139,7 +158,8 @@ update_influences(struct form *form, const struct thing *shape, const struct rig
 	if (stamp == form->weights_stamp)
 		return true;
 	form->weights_stamp = stamp;
-	return is_weighted ? take_weights(form, shape, rig, err) : find_weights(form, rig, err);
+	return is_weighted ? take_weights(form, shape, rig, err)
+	                   : find_weights(form, shape, rig, err);
 }
 
 static bool

@@ -92,9 +92,11 @@ usual_azimuth(const struct plan *plan, const struct stage_params *params)
 		return params->strobe > 0 ? 0 : 25;
 	if (params->strobe > 0 && plan->travels)
 		return params->row ? -55 : -80;
+	if (params->row)
+		return -25;
 	if (!plan->mannequin.has_person)
 		return -60;
-	return plan->travels && !params->row ? -52 : -25;
+	return plan->travels ? -52 : -25;
 }
 
 static struct vec3
@@ -155,7 +157,11 @@ plan_make(struct plan *plan, const struct stage_params *params, struct survey *s
 	if (survey->has_camera && (params->fixed || !isnan(params->azimuth) ||
 	                           !isnan(params->elevation) || params->turntable > 0))
 		error_warn(err, NOWHERE,
-		           "the scene has a camera, so the options for one do nothing");
+		           "the scene has a camera, so the options for one do nothing without "
+		           "--replace camera");
+	else if (survey->has_camera && params->strobe > 0 && !plan->travels && params->spacing != 0)
+		error_warn(err, NOWHERE,
+		           "the scene's own camera may miss the poses; try --replace camera");
 	return params->strobe > 0 || choose_turntable(plan, params, survey, scene, err);
 }
 

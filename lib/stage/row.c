@@ -125,13 +125,20 @@ static bool
 line_up(struct scene *scene, struct member *members, const char *const *paths, double spacing,
         struct error *err)
 {
-	double size = 0;
+	double size = 0, least = INFINITY;
 
 	for (size_t i = 0; paths[i]; i++) {
 		if (!join_row(scene, &members[i], paths[i], i, err))
 			return false;
-		size = fmax(size, members[i].study.plan.size / scene_metre(members[i].pass.scene));
+		const double own = members[i].study.plan.size / scene_metre(members[i].pass.scene);
+		size = fmax(size, own);
+		least = fmin(least, own);
 	}
+	if (size > 20 * least)
+		error_warn(err, NOWHERE,
+		           "the clips are from %.3g to %.3g m across; a world record can correct a "
+		           "file's unit",
+		           least, size);
 	for (size_t i = 0; paths[i]; i++)
 		place_holder(scene, scene_find(scene, members[i].mirror.holder), &members[i],
 		             (double)i * spacing * size, err);

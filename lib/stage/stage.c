@@ -197,7 +197,7 @@ produce(struct production *show, const struct stage_params *params, struct scene
 		.lifetime = isnan(params->trail_time) ? usual_time : params->trail_time};
 	if (show->study.survey.has_unrun_keys && (plan->parts & STAGE_CAMERA || params->strobe > 0))
 		error_warn(err, NOWHERE,
-		           "the camera cannot follow keys that were never run; put animate before "
+		           "the scene has keys or tracks that were never run; put animate before "
 		           "stage");
 	if (params->strobe > 0)
 		return make_strobe(show, params, writer, err);

@@ -78,6 +78,11 @@ ARM=('joint a' 'joint b parent=a pos=0,1,0')
 	probe --vertices -r 1 s | awk 'NR > 1 && ($2 == "arm") != ($6 > 1) && $5 > 0 && $5 < 2 { exit 1 }'
 }
 
+@test "a skeleton far from its shape earns a warning" {
+	scene "${ARM[@]}" 'sphere s pos=9,0,0' 'skin k parent=s root=a' | probe --vertices 2>warning >/dev/null
+	grep -q 'the joints of skin "k" are declared far from "s"' warning
+}
+
 @test "what hangs from a joint is carried, not skinned" {
 	near "$(points 'node all' 'joint a parent=all' 'mesh hat parent=a vertices=0,1,0' \
 		'skin s parent=all root=a' 'frame 0' 'set a pos=1,0,0' end)" '1 1 0' 1e-6

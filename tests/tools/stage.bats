@@ -309,6 +309,16 @@ is_person() {
 	near "$(value stage/camera look)" '0 1 0' 0.01
 }
 
+@test "skinned points, a baked skin's joints and a model's empty nodes get no body" {
+	local points
+	points=$(awk 'BEGIN { print "node p0"; for (i = 1; i < 14; i++) print "node p" i, "parent=p" i - 1, "pos=0,1,0" }')
+	same "$(scene "$points" 'box b' | stage --only body | kinds)" 'capsule material'
+	same "$(scene "$points" 'box b size=1,26,1' 'skin s parent=b root=p0' | stage --only body | kinds)" ''
+	same "$(scene "${points/p0/p0 parent=b}" 'box b' | stage --only body | kinds)" ''
+	same "$(scene 'node all' 'joint a parent=all' 'joint b parent=a pos=0,1,0' 'mesh m parent=all' \
+		'morph w parent=m' | stage --only body | kinds)" ''
+}
+
 @test "data: real clips keep their feet on the floor and stay in the picture" {
 	[[ -n ${DATA:-} ]] || skip "DATA is not set"
 	local file

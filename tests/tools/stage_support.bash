@@ -31,7 +31,7 @@ paint() {
 }
 
 kinds() {
-	grep -E '^[a-z]+ stage/' | grep -v '^set' | cut -d' ' -f1 | sort -u | xargs
+	awk '$1 != "set" && $2 ~ /^stage\// { print $1 }' | sort -u | xargs
 }
 
 # The walker, in a world with z up that does not say so.
