@@ -12,6 +12,7 @@ struct census {
 	size_t nodes;
 	bool holds_shape, holds_other, is_skinned;
 	bool has_morph; /* under it; and later, anywhere in its whole tree */
+	bool in_model;  /* a node above it holds shapes */
 	bool is_bare;   /* of the whole tree */
 	int bone;
 };
@@ -139,10 +140,12 @@ skeleton_find(struct skeleton *skeleton, const struct scene *scene, struct error
 		struct census *own = &counts[node->index];
 		const struct census *above = node->parent ? &counts[node->parent->index] : NULL;
 		const int parent = above ? above->bone : NO_BONE;
+
+		own->in_model = above && (above->in_model || above->holds_shape);
 		const bool is_points =
 			!own->holds_other &&
-			(only_nodes || (own->joints == 0 && own->nodes >= FEWEST_POINTS &&
-		                        !(above && above->holds_shape)));
+			(only_nodes ||
+		         (own->joints == 0 && own->nodes >= FEWEST_POINTS && !own->in_model));
 		bool belongs = node->kind == KIND_JOINT;
 
 		if (node->kind == KIND_NODE)

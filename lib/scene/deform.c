@@ -103,11 +103,13 @@ find_weights(struct form *form, const struct thing *shape, const struct rig *rig
 {
 	struct segment *segments = memory_new(2 * rig->count, sizeof *segments, err);
 
-	if (stands_apart(&form->rest, rig))
+	if (!form->skin->warned_of_fit && stands_apart(&form->rest, rig)) {
+		form->skin->warned_of_fit = true;
 		error_warn(err, form->skin->where,
 		           "the joints of skin \"%.60s\" are declared far from \"%.60s\"; they "
 		           "should lie inside it",
 		           form->skin->name, shape->name);
+	}
 	if (segments)
 		weights_find(&form->automatic, &form->rest, segments, list_segments(rig, segments),
 		             err);
@@ -199,8 +201,7 @@ apply_skin(struct form *form, const struct thing *shape, const struct affine *in
 }
 
 bool
-deform(struct form *form, const struct thing *shape, const struct thing *deformer,
-       struct error *err)
+deform(struct form *form, const struct thing *shape, struct thing *deformer, struct error *err)
 {
 	struct affine into, back;
 

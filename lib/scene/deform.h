@@ -4,5 +4,5 @@
 #include "scene/form.h"
 
 /* Changes form->deformed. A skin also fills in form->skin and form->influences. */
-bool deform(struct form *form, const struct thing *shape, const struct thing *deformer,
+bool deform(struct form *form, const struct thing *shape, struct thing *deformer,
             struct error *err);

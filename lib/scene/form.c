@@ -72,19 +72,20 @@ acts_on(const struct thing *deformer, const struct thing *shape)
 	return true;
 }
 
-const struct thing *
+struct thing *
 form_next_deformer(const struct thing *shape, const struct thing *previous)
 {
-	const struct thing *next = previous;
+	struct thing *next;
 
 	do {
-		const struct thing *above = next ? next->parent->parent : shape;
+		const struct thing *above = previous ? previous->parent->parent : shape;
 
-		if (next && next->next_deformer)
-			next = next->next_deformer;
+		if (previous && previous->next_deformer)
+			next = previous->next_deformer;
 		else
 			next = above && above->deformed_at ? above->deformed_at->first_deformer
 			                                   : NULL;
+		previous = next;
 	} while (next && !acts_on(next, shape));
 	return next;
 }
@@ -218,7 +219,7 @@ run_deformers(struct form *form, const struct thing *shape, struct error *err)
 {
 	if (!mesh_buffer_copy_points(&form->deformed, &form->rest, err))
 		return false;
-	for (const struct thing *next = NULL; (next = form_next_deformer(shape, next));)
+	for (struct thing *next = NULL; (next = form_next_deformer(shape, next));)
 		if (thing_int(next, KEY_VISIBLE) && !deform(form, shape, next, err))
 			return false;
 	for (size_t i = 0; i < form->deformed.vertices.count; i++)

@@ -12,7 +12,7 @@ struct form {
 	struct mesh rest; /* before any deformer */
 	struct mesh mesh; /* after all of them, in the node's own space */
 
-	const struct thing *skin;     /* the one that moves it, or NULL */
+	struct thing *skin;           /* the one that moves it, or NULL */
 	struct influences influences; /* of that skin's joints: the mesh's own, or automatic ones */
 
 	struct mesh_buffer generated, deformed;
@@ -36,7 +36,7 @@ bool form_plain_shape(const struct thing *node, struct shape *shape);
 bool form_rest_shape(struct thing *node, struct shape *shape, struct error *err);
 
 /* The deformer, hidden or not, that acts on a shape after `previous`. Start with NULL. */
-const struct thing *form_next_deformer(const struct thing *shape, const struct thing *previous);
+struct thing *form_next_deformer(const struct thing *shape, const struct thing *previous);
 
 /* The map from a shape's space to that of one of its deformers; false if there is none. */
 bool form_map_into(const struct thing *shape, const struct thing *deformer, struct affine *into);

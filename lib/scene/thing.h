@@ -35,7 +35,8 @@ struct thing {
 	uint64_t deformer_set,
 		deformer_set_stamp; /* a sum that tells all those, and its last change */
 
-	struct form *form; /* kept by scene/form.h; NULL until it is needed */
+	bool warned_of_fit; /* of a skin: that its joints are far from a shape */
+	struct form *form;  /* kept by scene/form.h; NULL until it is needed */
 };
 
 /* NULL if the key was never given. */
