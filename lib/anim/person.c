@@ -241,6 +241,15 @@ person_trim(const struct person *person, int bone)
 	                                                    : trim_of_lower(person, limb, bone);
 }
 
+struct quat
+person_node_trim(const struct person *person, int bone)
+{
+	const struct quat bearing =
+		quat_mul(person_turn(person, person->rest, bone), person_trim(person, bone));
+
+	return quat_mul(quat_inverse(affine_rotation(&person->rest[bone])), bearing);
+}
+
 static double
 lower_ankle(const struct person *person, const struct affine *pose)
 {

@@ -33,6 +33,9 @@ struct quat person_turn(const struct person *person, const struct affine *pose, 
 /* What person_turn is multiplied by, on the right, to give the bone's bearing. */
 struct quat person_trim(const struct person *person, int bone);
 
+/* The same for the rotation that the bone's node really has, as when it is to be posed. */
+struct quat person_node_trim(const struct person *person, int bone);
+
 /* The point between the hips. */
 struct vec3 person_centre(const struct person *person, const struct affine *pose);
 

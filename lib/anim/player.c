@@ -1,5 +1,7 @@
 #include "anim/player.h"
 
+#include <string.h>
+
 static struct value
 key_of(const struct channel *channel)
 {
@@ -50,6 +52,79 @@ can_copy(const struct puppet *source, const struct scene *target)
 			return false;
 	}
 	return true;
+}
+
+static bool
+moves_only_points(const struct puppet *source)
+{
+	for (size_t i = 0; i < source->strings.count; i++)
+		if (source->strings.items[i].thing->kind != KIND_NODE ||
+		    source->strings.items[i].channel->spec->key != KEY_POS)
+			return false;
+	return true;
+}
+
+/* What takes a model's unit and up axis to those around it. Any other node has none of its own. */
+static struct affine
+conversion_of(const struct scene *copy)
+{
+	const struct thing *top = puppet_top(copy);
+	const bool is_model = top->name[strlen(top->name) - 1] == '/';
+
+	return is_model ? top->pose.local
+	                : affine_compose(vec3(0, 0, 0), QUAT_IDENTITY, vec3(1, 1, 1));
+}
+
+/* Points have no links or axes to agree in, so their places are converted as they are copied. */
+static void
+find_conversion(struct player *player, const struct scene *target)
+{
+	const struct affine from = conversion_of(&player->source.scene), to = conversion_of(target);
+	struct affine inward;
+
+	player->converts = !player->is_own && moves_only_points(&player->source) &&
+	                   affine_invert(&to, &inward);
+	if (player->converts)
+		player->conversion = affine_mul(&inward, &from);
+}
+
+static struct vec3
+converted(const struct player *player, const struct thing *point)
+{
+	return affine_vector(&player->conversion, thing_vector(point, KEY_POS));
+}
+
+/* Links that were estimated, or made by a network, wander by a few percent within one clip. */
+static bool
+has_other_proportions(const struct player *player, const struct scene *target)
+{
+	const struct scene *source = &player->source.scene;
+	double total = 0, difference = 0;
+
+	for (size_t i = 1; i < source->nodes.count; i++) {
+		const struct thing *point = source->nodes.items[i];
+		const struct thing *twin = twin_of(source, point, target);
+
+		if (!twin || point->parent == puppet_top(source))
+			continue;
+		const double length = vec3_length(thing_vector(twin, KEY_POS));
+		total += length;
+		difference += fabs(vec3_length(converted(player, point)) - length);
+	}
+	return difference > 0.03 * total;
+}
+
+static bool
+is_person(const struct player_job *job, const struct thing *node, struct error *err)
+{
+	struct puppet puppet = {0};
+	struct person person = {0};
+	const bool found = puppet_open(&puppet, job->score, job->scene, node, err) &&
+	                   person_study(&person, &puppet, err) && person.found;
+
+	person_free(&person);
+	puppet_free(&puppet);
+	return found;
 }
 
 /* The names in another thing's keys mean nothing to this one. */
@@ -123,19 +198,25 @@ player_open(struct player *player, const struct player_job *job, struct mixer *m
 		return false;
 	if (player->source.strings.count == 0)
 		return error_set(err, "the clip has no keys, tracks or paths");
-	if (!*job->pairs && (player->is_own || can_copy(&player->source, mixer->poses)))
-		return open_copy(player, job->scene, mixer, err);
-	return open_retarget(player, job, mixer, err);
+	if (*job->pairs || !(player->is_own || can_copy(&player->source, mixer->poses)))
+		return open_retarget(player, job, mixer, err);
+	find_conversion(player, mixer->poses);
+	if (player->converts && has_other_proportions(player, mixer->poses) &&
+	    is_person(job, job->source, err) && is_person(job, job->target, err))
+		return open_retarget(player, job, mixer, err);
+	return !error_failed(err) && open_copy(player, job->scene, mixer, err);
 }
 
 /* Angles are in their own thing's order, which another thing may not share. */
 static bool
-copy_value(const struct puppet_string *string, struct scene *pose, struct thing *twin,
-           struct error *err)
+copy_value(const struct player *player, const struct puppet_string *string, struct scene *pose,
+           struct thing *twin, struct error *err)
 {
 	const struct value like = key_of(string->channel);
 	const struct value *value = thing_find_like(string->thing, &like);
 
+	if (player->converts && string->thing->parent && twin->parent)
+		return scene_set_vector(pose, twin, KEY_POS, converted(player, string->thing), err);
 	if (value->spec->key == KEY_ROT &&
 	    thing_int(string->thing, KEY_ORDER) != thing_int(twin, KEY_ORDER))
 		return scene_set_quat(pose, twin, thing_rotation(string->thing), err);
@@ -154,7 +235,7 @@ player_pose(struct player *player, double time, int head, const struct mixer *mi
 		return retarget_pose(&player->retarget, &source->scene, pose, err);
 	for (size_t i = 0; i < source->strings.count && !error_failed(err); i++)
 		if (is_passed_on(player, source->strings.items[i].channel))
-			copy_value(&source->strings.items[i], pose,
+			copy_value(player, &source->strings.items[i], pose,
 			           pose->things.items[player->twins[i]], err);
 	return !error_failed(err);
 }

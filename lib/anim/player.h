@@ -9,6 +9,9 @@ struct player {
 	struct puppet source;
 	bool is_own; /* the mixer's own motion */
 
+	bool converts; /* the clip is of mere points, which are copied through this map */
+	struct affine conversion;
+
 	/* If the figure is built like the source, values are copied; otherwise retargeted. */
 	size_t *twins; /* for each string, the index of the thing that it moves; or NULL */
 	struct retarget retarget;

@@ -38,7 +38,7 @@ match_bones(struct matcher *matcher, int from, int to)
 		.to = target_index(matcher, to),
 		.bone = from,
 		.offset = quat_mul(person_trim(source, from),
-	                           quat_inverse(person_trim(&matcher->target, to))),
+	                           quat_inverse(person_node_trim(&matcher->target, to))),
 	};
 
 	matcher->plans[match.to] = (struct plan){match, PLAN_ANATOMY};
@@ -130,8 +130,8 @@ match_side(struct matcher *matcher, int side)
 		.toe = target_index(matcher, has_toes ? toe : leg->end),
 		.from_ankle = from_leg->end,
 		.from_toe = has_toes ? from_toe : from_leg->end,
-		.foot_trim = person_trim(target, leg->end),
-		.thigh_trim = person_trim(target, leg->upper),
+		.foot_trim = person_node_trim(target, leg->end),
+		.thigh_trim = person_node_trim(target, leg->upper),
 	};
 }
 

@@ -87,6 +87,28 @@ planted() {
 	same "$(grep '^set t/.*pos=' both | cut -d ' ' -f 2 | sort -u)" t/Hips
 }
 
+@test "bare points take a clip's pose, and keep their own links" {
+	walk_as_points >points.scene
+	both "$EXAMPLES/walk.bvh" points.scene
+	near "$(links both t/LeftArm t/LeftForeArm)" "$(links both s/LeftArm s/LeftForeArm)" 1e-4
+	near "$(links both t/RightForeArm t/RightHand)" "$(links both s/RightForeArm s/RightHand)" 1e-4
+	near "$(links both t/Hips t/Neck)" "$(links both s/Hips s/Neck)" 0.08
+	near "$(cells 4-6 -n t/LeftFoot both)" "$(cells 4-6 -n s/LeftFoot both)" 0.03
+}
+
+@test "points played on points are converted to their unit, up axis and proportions" {
+	walk_as_points >points.scene
+	walk_as_points 10 z >upended.scene
+	both upended.scene points.scene
+	near "$(cells 4-6 -n t/LeftHand both)" "$(cells 4-6 -n s/LeftHand both)" 1e-4
+
+	walk_as_points 0.5 | sed 's/^world.*/world unit=0.01/' >child.scene
+	both points.scene child.scene
+	near "$(links both t/LeftArm t/LeftForeArm)" "$(links both s/LeftArm s/LeftForeArm)" 1e-4
+	near "$(cells 4-6 -n t/LeftFoot both | awk '{ for (i = 1; i <= NF; i++) print 2 * $i }')" \
+		"$(cells 4-6 -n s/LeftFoot both)" 0.03
+}
+
 @test "pairs match any two chains, whichever way their bones lie, and scale the travel" {
 	scene 'joint a pos=0,2,0' 'joint b parent=a pos=0,-1,0' 'node c parent=b pos=0,-1,0' \
 		'track a times=0,1 pos=0,2,0,3,2,0 rot=0,0,0,40,50,60' 'track b times=0,1 rot=0,0,0,70,0,0' \
