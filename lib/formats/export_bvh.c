@@ -1,9 +1,10 @@
 /*
  * BVH has no scales, and no rotations at rest. So it is made from world poses: each joint's place,
- * and how it has turned since it was declared.
+ * and how it has turned since it was declared. Mere points never turn, so theirs are made up.
  */
 #include <string.h>
 
+#include "anim/aim.h"
 #include "base/words.h"
 #include "formats/export_parts.h"
 #include "math/euler.h"
@@ -13,10 +14,13 @@ enum { NO_PARENT = -1, DEEPEST_INDENT = 64 };
 /* A link that stretches by less than this share of its length is rigid, but for rounding. */
 #define RIGID 1e-5
 
-/* Relative to the parent. */
+/* The same for points, whose places were rounded far from the origin. */
+#define RIGID_POINTS 1e-4
+
+/* In the world, or relative to the parent. */
 struct stance {
-	struct vec3 offset;
-	double angles[3]; /* degrees, in the order in which they are made */
+	struct vec3 place;
+	struct quat turn;
 };
 
 struct link {
@@ -26,17 +30,25 @@ struct link {
 	struct quat unrest; /* undoes the world rotation at rest */
 	bool is_site;
 
-	struct vec3 place; /* in the world, now */
-	struct quat turn;
-	struct vec3 offset; /* in the first frame */
-	double stray;       /* the farthest that it has been from there */
+	int bone;   /* of the skeleton, if its turn is made up; or NO_BONE */
+	bool turns; /* by itself, at some time */
+
+	struct stance local; /* now */
+	double angles[3];    /* the same turn: degrees, in the order in which they are made */
+	struct vec3 offset;  /* in the first frame */
+	struct vec3 mean;    /* of all the frames */
+	double stray;        /* the farthest that it has been from its offset */
+	double lock[3]; /* how near it comes to gimbal lock, up to 1, with each axis in the middle
+	                 */
 };
 
 struct bvh_writer {
 	struct exporter *exporter;
 	LIST(struct link) links; /* each followed by all that are under it */
-	struct stance *stances;  /* of the latest frame */
+	struct stance *stances;  /* of one frame, in the world */
 	struct spool frames;
+	struct skeleton points; /* empty if there are joints */
+	struct aim aim;
 	struct word_book names;
 	struct buffer text;
 	struct output output;
@@ -62,7 +74,8 @@ add_link(struct bvh_writer *bvh, const struct thing *node, int parent, struct er
 		.parent = parent,
 		.order = order[0] == order[2] ? "xyz" : order,
 		.unrest = quat_inverse(rest),
-		.turn = QUAT_IDENTITY,
+		.bone = NO_BONE,
+		.local.turn = QUAT_IDENTITY,
 	};
 
 	if (parent != NO_PARENT) {
@@ -129,32 +142,42 @@ find_skeleton(struct bvh_writer *bvh, struct error *err)
 			gather(bvh, scene->things.items[i], rank, 0, err);
 	drop_spare_root(bvh);
 	bvh->stances = memory_new(bvh->links.count, sizeof *bvh->stances, err);
-	return !error_failed(err);
+	return !error_failed(err) && (rank != 1 || skeleton_find(&bvh->points, scene, err));
+}
+
+static struct stance
+stance_above(const struct bvh_writer *bvh, const struct link *link)
+{
+	return link->parent == NO_PARENT ? (struct stance){.turn = QUAT_IDENTITY}
+	                                 : bvh->stances[link->parent];
+}
+
+static struct stance
+relative_to(struct stance above, struct stance own)
+{
+	const struct quat back = quat_inverse(above.turn);
+
+	return (struct stance){quat_rotate(back, vec3_sub(own.place, above.place)),
+	                       quat_mul(back, own.turn)};
 }
 
 /* A node that has been dropped keeps its last stance. */
 static void
 follow_link(struct bvh_writer *bvh, struct link *link, struct stance *stance)
 {
-	static const struct link world = {.turn.w = 1};
 	const struct exporter *exporter = bvh->exporter;
-	const struct link *above =
-		link->parent == NO_PARENT ? &world : &bvh->links.items[link->parent];
+	const struct stance above = stance_above(bvh, link);
 	const struct thing *node = link->name ? scene_find(exporter->scene, link->name) : NULL;
-	const struct quat back = quat_inverse(above->turn);
 
 	if (node && thing_is_node(node)) {
-		link->place = affine_point(&exporter->outward, node->pose.world.origin);
-		link->turn = quat_mul(quat_mul(exporter->turn, node->pose.turn), link->unrest);
-		stance->offset = quat_rotate(back, vec3_sub(link->place, above->place));
-		euler_follow(stance->angles, quat_mul(back, link->turn), link->order);
+		stance->place = affine_point(&exporter->outward, node->pose.world.origin);
+		stance->turn = quat_mul(quat_mul(exporter->turn, node->pose.turn), link->unrest);
+		link->local = relative_to(above, *stance);
 	} else {
-		link->place = vec3_add(above->place, quat_rotate(above->turn, stance->offset));
-		link->turn = quat_mul(above->turn, quat_from_euler(stance->angles, link->order));
+		stance->place = vec3_add(above.place, quat_rotate(above.turn, link->local.place));
+		stance->turn = quat_mul(above.turn, link->local.turn);
 	}
-	if (exporter->count == 1)
-		link->offset = stance->offset;
-	link->stray = fmax(link->stray, vec3_distance(stance->offset, link->offset));
+	link->turns |= fabs(link->local.turn.w) < 1 - 1e-12;
 }
 
 static bool
@@ -169,17 +192,138 @@ note_frame(struct bvh_writer *bvh, uint64_t found, struct error *err)
 			              err);
 	for (size_t i = 0; i < bvh->links.count; i++) {
 		follow_link(bvh, &bvh->links.items[i], &bvh->stances[i]);
-		if (!(vec3_length(bvh->stances[i].offset) <= SCHEMA_LARGEST))
+		if (!(vec3_length(bvh->links.items[i].local.place) <= SCHEMA_LARGEST))
 			return error_set(err, "the scales above \"%.60s\" put it too far away",
 			                 bvh->links.items[i].name);
 	}
-	return spool_add(&bvh->frames, bvh->stances, bvh->links.count * sizeof *bvh->stances, err);
+	return (bvh->points.bones.count == 0 ||
+	        skeleton_watch(&bvh->points, bvh->exporter->scene, err)) &&
+	       spool_add(&bvh->frames, bvh->stances, bvh->links.count * sizeof *bvh->stances, err);
+}
+
+static int
+bone_named(const struct skeleton *skeleton, const char *name)
+{
+	for (size_t i = 0; name && i < skeleton->bones.count; i++)
+		if (strcmp(skeleton->bones.items[i].name, name) == 0)
+			return (int)i;
+	return NO_BONE;
+}
+
+/* Turns are made up for the linked nodes, unless one of them has any of its own. */
+static bool
+find_points(struct bvh_writer *bvh, struct error *err)
+{
+	struct link *links = bvh->links.items;
+	bool turns = false;
+
+	if (bvh->points.bones.count == 0)
+		return true;
+	skeleton_measure(&bvh->points);
+	if (!aim_open(&bvh->aim, &bvh->points, scene_up(bvh->exporter->scene), err))
+		return false;
+	for (size_t i = 0; i < bvh->links.count; i++) {
+		const int bone = bone_named(&bvh->points, links[i].name);
+
+		if (bone != NO_BONE && aim_covers(&bvh->aim, bone)) {
+			links[i].bone = bone;
+			turns |= links[i].turns;
+		}
+	}
+	for (size_t i = 0; turns && i < bvh->links.count; i++)
+		links[i].bone = NO_BONE;
+	if (turns)
+		aim_free(&bvh->aim);
+	return true;
+}
+
+/* The aim works in the scene's axes. */
+static void
+turn_points(struct bvh_writer *bvh, bool is_first)
+{
+	const struct quat outward = bvh->exporter->turn, inward = quat_inverse(outward);
+	const struct link *links = bvh->links.items;
+	struct aim_bone *bones = bvh->aim.bones;
+
+	for (size_t i = 0; i < bvh->links.count; i++)
+		if (links[i].bone != NO_BONE)
+			bones[links[i].bone].place = quat_rotate(inward, bvh->stances[i].place);
+	aim_pose(&bvh->aim, is_first);
+	for (size_t i = 0; i < bvh->links.count; i++)
+		if (links[i].bone != NO_BONE)
+			bvh->stances[i].turn =
+				quat_mul(outward, quat_mul(bones[links[i].bone].turn, inward));
+}
+
+/* Gives each link its local stance in a frame. They must be recalled in order. */
+static bool
+recall_frame(struct bvh_writer *bvh, size_t frame, struct error *err)
+{
+	const size_t size = bvh->links.count * sizeof *bvh->stances;
+
+	if (!spool_read(&bvh->frames, frame * size, bvh->stances, size, err))
+		return false;
+	if (bvh->aim.bones)
+		turn_points(bvh, frame == 0);
+	for (size_t i = 0; i < bvh->links.count; i++) {
+		struct link *link = &bvh->links.items[i];
+
+		link->local = relative_to(stance_above(bvh, link), bvh->stances[i]);
+	}
+	return true;
+}
+
+/* The orders that have x, y and z in the middle. */
+static const char *const orders_around[] = {"zxy", "xyz", "yzx"};
+
+static void
+measure_link(struct link *link, size_t frame)
+{
+	if (frame == 0)
+		link->offset = link->local.place;
+	link->mean = vec3_mix(link->mean, link->local.place, 1 / ((double)frame + 1));
+	link->stray = fmax(link->stray, vec3_distance(link->local.place, link->offset));
+	for (int i = 0; i < 3; i++) {
+		const struct vec3 first = vec3_axis(orders_around[i][0] - 'x');
+		const struct vec3 last = vec3_axis(orders_around[i][2] - 'x');
+
+		link->lock[i] = fmax(link->lock[i],
+		                     fabs(vec3_dot(quat_rotate(link->local.turn, first), last)));
+	}
+}
+
+/* A point gets the offset that best serves a reader of rotations alone, and the calmest angles. */
+static void
+settle_point(struct link *link)
+{
+	int middle = 1;
+
+	for (int i = 0; i < 3 && link->lock[1] > sin(radians(60)); i++)
+		if (link->lock[i] < link->lock[middle])
+			middle = i;
+	link->order = orders_around[middle];
+	link->offset = link->mean;
+}
+
+static bool
+measure_links(struct bvh_writer *bvh, struct error *err)
+{
+	for (size_t frame = 0; frame < bvh->exporter->count && recall_frame(bvh, frame, err);
+	     frame++)
+		for (size_t i = 0; i < bvh->links.count; i++)
+			measure_link(&bvh->links.items[i], frame);
+	for (size_t i = 0; i < bvh->links.count; i++)
+		if (bvh->links.items[i].bone != NO_BONE)
+			settle_point(&bvh->links.items[i]);
+	return !error_failed(err);
 }
 
 static bool
 has_places(const struct link *link)
 {
-	return link->parent == NO_PARENT || link->stray > RIGID * vec3_length(link->offset) + 1e-9;
+	const double rigid = link->bone == NO_BONE ? RIGID : RIGID_POINTS;
+
+	return link->parent == NO_PARENT || link->stray > rigid * vec3_length(link->offset) + 1e-9;
 }
 
 /* The reader's name for an End Site leads back to one, if it can be nothing more. */
@@ -276,18 +420,17 @@ write_hierarchy(struct bvh_writer *bvh, struct error *err)
 static bool
 write_row(struct bvh_writer *bvh, size_t frame, struct error *err)
 {
-	const size_t size = bvh->links.count * sizeof *bvh->stances;
-
-	if (!spool_read(&bvh->frames, frame * size, bvh->stances, size, err))
+	if (!recall_frame(bvh, frame, err))
 		return false;
 	buffer_truncate(&bvh->text, 0);
 	for (size_t i = 0; i < bvh->links.count; i++) {
-		const double *angles = bvh->stances[i].angles;
+		struct link *link = &bvh->links.items[i];
 
-		if (has_places(&bvh->links.items[i]))
-			add_triple(bvh, bvh->stances[i].offset);
-		if (!is_site(bvh, &bvh->links.items[i]))
-			add_triple(bvh, vec3(angles[2], angles[1], angles[0]));
+		euler_follow(link->angles, link->local.turn, link->order);
+		if (has_places(link))
+			add_triple(bvh, link->local.place);
+		if (!is_site(bvh, link))
+			add_triple(bvh, vec3(link->angles[2], link->angles[1], link->angles[0]));
 	}
 	buffer_add_char(&bvh->text, '\n');
 	return buffer_check(&bvh->text, err) &&
@@ -318,8 +461,8 @@ export_bvh(struct exporter *exporter, struct error *err)
 {
 	struct bvh_writer bvh = {.exporter = exporter};
 
-	if (watch_frames(&bvh, err) && exporter_open(exporter, &bvh.output, err) &&
-	    write_hierarchy(&bvh, err))
+	if (watch_frames(&bvh, err) && find_points(&bvh, err) && measure_links(&bvh, err) &&
+	    exporter_open(exporter, &bvh.output, err) && write_hierarchy(&bvh, err))
 		for (size_t frame = 0; frame < exporter->count && write_row(&bvh, frame, err);
 		     frame++)
 			continue;
@@ -328,6 +471,8 @@ export_bvh(struct exporter *exporter, struct error *err)
 	list_free(&bvh.links);
 	free(bvh.stances);
 	spool_free(&bvh.frames);
+	aim_free(&bvh.aim);
+	skeleton_free(&bvh.points);
 	word_book_free(&bvh.names);
 	buffer_free(&bvh.text);
 	return output_close(&bvh.output, err);

@@ -4,6 +4,7 @@
 load support
 load scene_support
 load gltf_support
+load motion_support
 
 FLAG=$SAMPLES/models/flag.gltf
 WALK=$EXAMPLES/walk.bvh
@@ -105,6 +106,31 @@ solid() {
 	refuses 0 'blanks or marks in names, as with "left eye"' sceneconv a.scene -o a.bvh
 	same "$(grep -c ROOT a.bvh)" 1
 	near "$(animate a.bvh | cells 4-6 -n left_eye -n c)" '1 2 3  0 1 0  4 5 6  0 0 7' 1e-6
+}
+
+@test "BVH: rigid points become steady rotations from a T, with places on the root alone" {
+	local up
+
+	for up in z y; do
+		walk_as_points 1 "$up" >points.scene
+		sceneconv points.scene --up y -o a.bvh
+		same "$(grep -c Xposition a.bvh)" 1
+		near "$(animate a.bvh | cells 4-6 -n LeftHand -n RightToeBase)" \
+			"$(animate --fps 30 "$WALK" | cells 4-6 -n LeftHand -n RightToeBase)" 0.01
+		near "$(grep -A 2 'JOINT LeftHand$' a.bvh | awk 'END { print ($2 > 0), $3, $4 }')" '1 0 0' 1e-3
+		near "$(sed '1,/^Frame Time/d' a.bvh | awk '
+			NR > 1 { for (i = 4; i <= NF; i++) if (($i - a[i]) ^ 2 > most) most = ($i - a[i]) ^ 2 }
+			{ split($0, a) }
+			END { print sqrt(most) }')" 0 25
+	done
+}
+
+@test "BVH: of a chain of points, only the link that stretches has places" {
+	scene 'node a' 'node b parent=a pos=1,0,0' 'node c parent=b pos=1,0,0' \
+		'track b pos=1,0,0,0,1,0,-1,0,0' 'track c pos=1,0,0,0,0,2,0,3,0' >a.scene
+	sceneconv a.scene -o a.bvh
+	same "$(awk '$1 == "CHANNELS" { print $2 }' a.bvh | paste -sd ' ')" '6 3 6'
+	near "$(animate a.bvh | cells 4-6 -n c)" '2 0 0  0 1 2  -1 3 0' 1e-5
 }
 
 @test "BVH: -r, --scale and --up choose the rows and restate the offsets" {
