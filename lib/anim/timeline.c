@@ -1,6 +1,7 @@
 #include "anim/timeline.h"
 
 #include "base/limits.h"
+#include "base/series.h"
 
 static bool
 set_end(struct timeline *timeline, double end, struct error *err)
@@ -58,6 +59,15 @@ keep_length(struct timeline *timeline, long length, struct rate own, struct erro
 	return timeline->end > 0 || set_end(timeline, fmax(count, (double)timeline->next + 1), err);
 }
 
+static const char *
+remedy_for_frames(const struct scene_reader *reader)
+{
+	for (size_t i = 0; i < reader->stream_count; i++)
+		if (series_is_numbered(reader->streams[i].source.input.name))
+			return "to play numbered files backward, number them in the other order";
+	return "do that in the animate that makes them";
+}
+
 static bool
 choose_scene(struct timeline *timeline, struct rate fps, struct error *err)
 {
@@ -67,9 +77,8 @@ choose_scene(struct timeline *timeline, struct rate fps, struct error *err)
 	if (!reader->has_frames || (rate_equal(rate, own) && !is_edited(&timeline->edit)))
 		return !rate_known(fps) || scene_set_rate(timeline->scene, rate, err);
 	if (timeline->edit.reverses || timeline->edit.travels)
-		return error_set(err,
-		                 "frames that arrive cannot be reversed or made to travel; do that "
-		                 "in the animate that makes them");
+		return error_set(err, "frames that arrive cannot be reversed or made to travel; %s",
+		                 remedy_for_frames(reader));
 	timeline->scene = &timeline->resampler.scene;
 	return resampler_open(&timeline->resampler, reader, rate, &timeline->edit, err);
 }

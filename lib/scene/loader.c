@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "base/path.h"
+#include "base/series.h"
 #include "base/words.h"
 #include "scene/settle.h"
 #include "scene/texture.h"
@@ -200,9 +201,15 @@ load_file(struct loader *loader, const struct scope *outer, const char *path, st
 			err, record->where,
 			"includes go over %d deep, which is the limit; does a file include itself?",
 			LIMIT_INCLUDE_DEPTH);
+	if (series_is_numbered(path) && access(path, F_OK) != 0)
+		return error_at(
+			err, record->where,
+			"%s: a numbered sequence is frames, which %s cannot hold; name it as "
+			"an operand instead",
+			path, schema_kinds[outer->source->kind].name);
 	if (!input_open(&input, path, err))
 		return error_locate(err, record->where);
-	if (source_open_clip(&source, &input, record_find(record, "clip"), err))
+	if (source_open_for(&source, &input, record, err))
 		while (source_next(&source, err) && apply(loader, &scope, err))
 			continue;
 	source_close(&source);
@@ -216,6 +223,8 @@ place_model(struct loader *loader, const struct scope *scope, const char *name, 
 {
 	scene_unset(&loader->parsed, KEY_FILE);
 	scene_unset(&loader->parsed, KEY_CLIP);
+	scene_unset(&loader->parsed, KEY_PARENTS);
+	scene_unset(&loader->parsed, KEY_FPS);
 	const struct thing *node = declare(loader, scope, KIND_NODE, name, err);
 	struct model *model = node ? model_create(loader->scene, node, scope->model, err) : NULL;
 

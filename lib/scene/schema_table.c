@@ -276,8 +276,10 @@ static const struct key_spec file_keys[] = {
 };
 
 static const struct key_spec model_keys[] = {
-	{"file", KEY_FILE, VALUE_TEXT, NULL, ANY, {NONE}, NULL},
-	{"clip", KEY_CLIP, VALUE_TEXT, NULL, ANY, {NONE}, NULL},
+	{"file",    KEY_FILE,    VALUE_TEXT, NULL, ANY, {NONE}, NULL},
+	{"clip",    KEY_CLIP,    VALUE_TEXT, NULL, ANY, {NONE}, NULL},
+	{"parents", KEY_PARENTS, VALUE_TEXT, NULL, ANY, {NONE}, NULL},
+	{"fps",     KEY_FPS,     VALUE_RATE, NULL, ANY, {NONE}, NULL},
 	{0},
 };
 

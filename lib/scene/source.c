@@ -11,9 +11,19 @@
 
 #define CONVERTER "sceneconv"
 
+/* The keys of a record that are options of the converter, but for the dashes. */
+static const char *const options[] = {"--clip", "--parents", "--fps"};
+enum { OPTION_COUNT = sizeof options / sizeof *options };
+
+static const char *
+option_value(const struct record *record, int option)
+{
+	return record ? record_find(record, options[option] + strlen("--")) : NULL;
+}
+
 /* Puts the converter's output in place of the input. A pipe is copied, having been peeked at. */
 static bool
-start_converter(struct source *source, enum model_format format, const char *clip,
+start_converter(struct source *source, enum model_format format, const struct record *record,
                 struct error *err)
 {
 	struct input *input = &source->input;
@@ -21,13 +31,15 @@ start_converter(struct source *source, enum model_format format, const char *cli
 	const bool by_name = (input->is_file && !input->is_standard) || sniff_is_sequence(input);
 	const int copy = by_name ? PROCESS_INHERIT : spool_copy_input(input, err);
 	char *program = path_beside_program(CONVERTER, err);
-	const char *argv[8] = {program, "--from", model_format_names[format]}, **arg = argv + 3;
+	const char *argv[6 + 2 * OPTION_COUNT] = {program, "--from", model_format_names[format]},
+				 **arg = argv + 3;
 	int ends[2];
 
-	if (clip) {
-		*arg++ = "--clip";
-		*arg++ = clip;
-	}
+	for (int i = 0; i < OPTION_COUNT; i++)
+		if (option_value(record, i)) {
+			*arg++ = options[i];
+			*arg++ = option_value(record, i);
+		}
 	*arg++ = "--";
 	*arg = by_name ? name : "-";
 	input_close(input);
@@ -73,7 +85,8 @@ source_open_scene(struct source *source, struct input *input)
 }
 
 bool
-source_open_clip(struct source *source, struct input *input, const char *clip, struct error *err)
+source_open_for(struct source *source, struct input *input, const struct record *record,
+                struct error *err)
 {
 	enum model_format format;
 
@@ -81,15 +94,18 @@ source_open_clip(struct source *source, struct input *input, const char *clip, s
 	if (!sniff_model(&source->input, &format, err))
 		return false;
 	if (format != MODEL_SCENE)
-		return start_converter(source, format, clip, err);
-	return !clip ||
-	       error_set(err, "%s: a scene has no clips to choose from", source->input.name);
+		return start_converter(source, format, record, err);
+	for (int i = 0; i < OPTION_COUNT; i++)
+		if (option_value(record, i))
+			return error_set(err, "%s: %s= is for a foreign model, and this is a scene",
+			                 source->input.name, options[i] + strlen("--"));
+	return true;
 }
 
 bool
 source_open(struct source *source, struct input *input, struct error *err)
 {
-	return source_open_clip(source, input, NULL, err);
+	return source_open_for(source, input, NULL, err);
 }
 
 static bool

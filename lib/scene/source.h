@@ -23,9 +23,9 @@ struct source {
 /* Takes the input over, even on failure. The source must not move afterwards. */
 bool source_open(struct source *source, struct input *input, struct error *err);
 
-/* The same, reading a foreign model's animation of this name or index; if NULL, its first. */
-bool source_open_clip(struct source *source, struct input *input, const char *clip,
-                      struct error *err);
+/* The same for the file that a record names. Its clip, parents and fps go to the converter. */
+bool source_open_for(struct source *source, struct input *input, const struct record *record,
+                     struct error *err);
 
 /* The same for input that is to be read as a scene, whatever it looks like. */
 void source_open_scene(struct source *source, struct input *input);

@@ -135,5 +135,5 @@ ramp() {
 	fails 's:3: clip needs file=PATH' "${a[@]}" 'play a clip=run'
 	fails 's:3: gone.bvh' "${a[@]}" 'play a file=gone.bvh'
 	fails 's:4: play belongs before the first frame' "${a[@]}" 'frame 0' 'play a' end
-	fails 'no clips to choose from' 'model m file=s clip=0'
+	fails 'clip= is for a foreign model' 'model m file=s clip=0'
 }

@@ -288,6 +288,13 @@ tube() {
 	refuses 1 'probe: %d.ply: no file is numbered so' probe %d.ply
 }
 
+@test "a sequence cannot be placed or reversed, and the refusal says what to do" {
+	scene "${SQUARE[@]}" 'f 1 2 3' | tee 0.obj >1.obj
+	scene 'model m file=%d.obj' >s
+	refuses 1 's:1: %d.obj: a numbered sequence is frames, which model cannot hold; name it' probe s
+	refuses 1 'number them in the other order' animate --reverse %d.obj
+}
+
 @test "only sceneconv links assimp" {
 	local program
 

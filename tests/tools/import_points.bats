@@ -173,6 +173,15 @@ PERSON=(100 95 50 109 87 50 91 87 50 100 107 49 110 50 51 90 50 51 100 120 50 11
 	states 'world .* up=z'
 }
 
+@test "a model record joins points and gives them a rate" {
+	scene "$HEADING" "${ROWS[@]}" >a.csv
+	scene 'model m file=a.csv parents=-1,0 fps=5' | sceneconv >a.scene
+	states 'clip fps=5'
+	states 'node m/toe .*parent=m/hip'
+	scene 'model m file=a.scene fps=5' >s
+	refuses 1 'fps= is for a foreign model' probe s
+}
+
 @test "what is no array of joints is refused with its cause" {
 	npy '<f4' False '10, 263' >a.npy
 	refuses 1 'a.npy: its shape is (10, 263), not frames x joints x 3' sceneconv a.npy
