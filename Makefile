@@ -28,7 +28,7 @@ LANGUAGE += -DEMBREE_VERSION=$(EMBREE)
 
 # --as-needed leaves each program with only the libraries that it calls.
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
-LIBRARIES = -lembree$(EMBREE) -lassimp -ljansson -lexpat -lpng -ljpeg -lm $(LDLIBS)
+LIBRARIES = -lembree$(EMBREE) -lassimp -ljansson -lexpat -llcms2 -lpng -ljpeg -lm $(LDLIBS)
 
 # Files named *_simd.c are compiled once for each level: see lib/base/simd.h.
 LEVELS := $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),avx2 avx512)

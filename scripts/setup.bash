@@ -16,6 +16,7 @@ BUILD_PACKAGES=(
 	"libjansson-dev jansson.h"
 	"libexpat1-dev expat.h"
 	"libassimp-dev assimp/cimport.h"
+	"liblcms2-dev lcms2.h"
 	"ffmpeg ffmpeg"
 )
 TEST_PACKAGES=(

@@ -52,7 +52,7 @@ load(const struct job *job, struct span span, float *restrict scratch)
 	return scratch;
 }
 
-/* Alpha is a blank here, for copy_alpha to fill. */
+/* Alpha is a blank here, for image_copy_alpha to fill. */
 static const float *
 arrange(const struct job *job, const float *values, size_t count, float *restrict scratch)
 {
@@ -74,18 +74,6 @@ arrange(const struct job *job, const float *values, size_t count, float *restric
 	return scratch;
 }
 
-static inline void
-put_integer(struct image *image, size_t index, double value)
-{
-	const double clipped = value > 1 ? 1 : value > 0 ? value : 0;
-	const unsigned code = (unsigned)(clipped * image->maxval + 0.5); /* NOLINT: not negative */
-
-	if (image->type == SAMPLE_U8)
-		((uint8_t *)image->samples)[index] = (uint8_t)code;
-	else
-		((uint16_t *)image->samples)[index] = (uint16_t)code;
-}
-
 /* Returns whether NaN went into an integer. */
 static bool
 store(const struct job *job, struct span span, const float *values)
@@ -100,11 +88,11 @@ store(const struct job *job, struct span span, const float *values)
 		return false;
 	}
 	if (to->type == SAMPLE_U8 && job->encode)
-		return SIMD_AT(job->level, quantize_srgb)(job->converter->codes, values,
-		                                          (uint8_t *)to->samples + start, count);
+		return SIMD_AT(job->level, quantize_run)(job->converter->codes, values,
+		                                         (uint8_t *)to->samples + start, count);
 	for (size_t i = 0; i < count; i++) {
 		found_nan |= isnan(values[i]) != 0;
-		put_integer(to, start + i, job->encode ? srgb_encode(values[i]) : values[i]);
+		image_set_sample(to, start + i, job->encode ? srgb_encode(values[i]) : values[i]);
 	}
 	return found_nan;
 }
@@ -119,32 +107,14 @@ blacken_nan(struct image *to, struct span span, const float *values)
 			memset((char *)to->samples + (span.first + i / channels) * size, 0, size);
 }
 
-static double
-alpha_at(const struct image *image, size_t pixel)
+void
+image_copy_alpha(const struct image *from, struct image *to, size_t first, size_t count)
 {
-	const size_t index = (pixel + 1) * (size_t)image->channels - 1;
-
-	if (!image_has_alpha(image))
-		return 1;
-	if (image->type == SAMPLE_U8)
-		return ((const uint8_t *)image->samples)[index] / (double)image->maxval;
-	if (image->type == SAMPLE_U16)
-		return ((const uint16_t *)image->samples)[index] / (double)image->maxval;
-	return ((const float *)image->samples)[index];
-}
-
-/* Alpha takes no curve. */
-static void
-copy_alpha(const struct image *from, struct image *to, struct span span)
-{
-	for (size_t pixel = span.first; pixel < span.first + span.count; pixel++) {
-		const size_t index = (pixel + 1) * (size_t)to->channels - 1;
-
-		if (to->type == SAMPLE_FLOAT)
-			((float *)to->samples)[index] = (float)alpha_at(from, pixel);
-		else
-			put_integer(to, index, alpha_at(from, pixel));
-	}
+	for (size_t end = first + 1; end <= first + count && image_has_alpha(to); end++)
+		image_set_sample(to, end * (size_t)to->channels - 1,
+		                 image_has_alpha(from)
+		                         ? image_sample(from, end * (size_t)from->channels - 1)
+		                         : 1);
 }
 
 static size_t
@@ -169,8 +139,7 @@ convert_band(void *context, size_t band, int worker)
 			blacken_nan(job->to, span, values);
 			job->found_nan = true;
 		}
-		if (image_has_alpha(job->to))
-			copy_alpha(job->from, job->to, span);
+		image_copy_alpha(job->from, job->to, span.first, span.count);
 	}
 }
 
@@ -217,7 +186,7 @@ prepare_codes(struct converter *converter, struct error *err)
 		return true;
 	converter->codes = memory_new(1, sizeof *converter->codes, err);
 	if (converter->codes)
-		quantize_prepare(converter->codes);
+		quantize_prepare(converter->codes, (struct transfer){.type = TRANSFER_SRGB});
 	return converter->codes != NULL;
 }
 

@@ -32,4 +32,7 @@ struct converter {
 const struct image *image_convert(struct converter *converter, const struct image *image,
                                   struct pixel_format format, struct error *err);
 
+/* Copies the alpha of so many pixels, if `to` has any. It takes no curve, and is 1 by default. */
+void image_copy_alpha(const struct image *from, struct image *to, size_t first, size_t count);
+
 void converter_free(struct converter *converter);

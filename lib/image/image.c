@@ -49,6 +49,7 @@ void
 image_free(struct image *image)
 {
 	free(image->samples);
+	buffer_free(&image->profile);
 	*image = (struct image){0};
 }
 

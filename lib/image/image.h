@@ -2,7 +2,9 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
+#include "base/buffer.h"
 #include "image/tag.h"
 
 enum sample_type { SAMPLE_U8, SAMPLE_U16, SAMPLE_FLOAT };
@@ -16,6 +18,9 @@ struct image {
 	void *samples;
 	size_t capacity; /* in bytes */
 	struct image_tag tag;
+
+	struct buffer profile;  /* the ICC profile of a PNG or JPEG file; usually empty */
+	bool profile_is_broken; /* the file had one that could not even be taken out */
 };
 
 /*
@@ -77,4 +82,39 @@ static inline void *
 image_row(const struct image *image, int y)
 {
 	return (char *)image->samples + image_row_size(image) * (size_t)y;
+}
+
+/* A sample of an integer image. The index counts samples from the start. */
+static inline unsigned
+image_code(const struct image *image, size_t index)
+{
+	return image->type == SAMPLE_U8 ? ((const uint8_t *)image->samples)[index]
+	                                : ((const uint16_t *)image->samples)[index];
+}
+
+/* A sample of any image, with integers running from 0 to 1. */
+static inline double
+image_sample(const struct image *image, size_t index)
+{
+	return image->type == SAMPLE_FLOAT ? ((const float *)image->samples)[index]
+	                                   : image_code(image, index) / (double)image->maxval;
+}
+
+/* The reverse. Integers are rounded to nearest, and the result is false if one is clipped. */
+static inline bool
+image_set_sample(struct image *image, size_t index, double value)
+{
+	if (image->type == SAMPLE_FLOAT) {
+		((float *)image->samples)[index] = (float)value;
+		return true;
+	}
+	const double scaled = value * image->maxval + 0.5;
+	const unsigned code = scaled > image->maxval ? image->maxval
+	                      : scaled > 0           ? (unsigned)scaled
+	                                             : 0;
+	if (image->type == SAMPLE_U8)
+		((uint8_t *)image->samples)[index] = (uint8_t)code;
+	else
+		((uint16_t *)image->samples)[index] = (uint16_t)code;
+	return scaled >= 0 && scaled <= image->maxval + 1;
 }

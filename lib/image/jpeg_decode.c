@@ -110,6 +110,30 @@ read_markers(struct decoder *decoder, struct image_tag *tag)
 	return true;
 }
 
+/* A profile may be cut into numbered pieces. That of inks is no use once they are mixed. */
+static bool
+read_profile(j_decompress_ptr jpeg, struct image *image, struct error *err)
+{
+	static const char name[] = "ICC_PROFILE";
+	const size_t header = sizeof name + 2;
+	int found = 0, promised = 0;
+
+	for (int number = 1; number <= found + 1 && jpeg->out_color_space != JCS_CMYK; number++)
+		for (jpeg_saved_marker_ptr at = jpeg->marker_list; at; at = at->next) {
+			if (!is_marker(at, MULTI_PICTURE_MARKER, name, sizeof name) ||
+			    at->data_length < header)
+				continue;
+			promised = at->data[header - 1];
+			if (at->data[header - 2] == number && found < number) {
+				buffer_add(&image->profile, at->data + header,
+				           at->data_length - header);
+				found++;
+			}
+		}
+	image->profile_is_broken = found != promised;
+	return buffer_check(&image->profile, err);
+}
+
 /* With no profile of the inks, each just multiplies the light. Adobe stores them inverted. */
 static void
 mix_inks(struct image *image, bool inverted)
@@ -155,10 +179,11 @@ decompress(struct decoder *decoder, struct image *image)
 	jpeg_create_decompress(jpeg);
 	jpeg->src = &decoder->source;
 	jpeg_save_markers(jpeg, EXIF_MARKER, UINT16_MAX);
-	jpeg_save_markers(jpeg, MULTI_PICTURE_MARKER, sizeof "MPF");
+	jpeg_save_markers(jpeg, MULTI_PICTURE_MARKER, UINT16_MAX); /* profiles share this marker */
 	jpeg_save_markers(jpeg, JPEG_COM, DECODE_LINE_LENGTH);
 	jpeg_read_header(jpeg, TRUE);
-	return read_markers(decoder, &image->tag) && read_pixels(jpeg, image, decoder->err);
+	return read_markers(decoder, &image->tag) && read_profile(jpeg, image, decoder->err) &&
+	       read_pixels(jpeg, image, decoder->err);
 }
 
 bool

@@ -19,6 +19,8 @@ judge_warning(png_structp png, const char *message)
 {
 	if (strstr(message, "incorrect data check") || strstr(message, "ADLER32"))
 		fail(png, message);
+	if (words_start(message, "iCCP"))
+		((struct image *)png_get_user_chunk_ptr(png))->profile_is_broken = true;
 }
 
 static void
@@ -28,7 +30,8 @@ get_bytes(png_structp png, png_bytep bytes, size_t count)
 		png_longjmp(png, 1);
 }
 
-/* Every checksum counts, our own limits on size apply, and only pixels and text are parsed. */
+/* Every checksum counts, our own limits on size apply, and only pixels, text and profiles are
+ * parsed. */
 static void
 set_policy(png_structp png)
 {
@@ -36,7 +39,7 @@ set_policy(png_structp png)
 	png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
 	png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
 	png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT,
-	                            (png_const_bytep) "tEXt\0zTXt", 2);
+	                            (png_const_bytep) "tEXt\0zTXt\0iCCP", 3);
 }
 
 /* Palettes, samples under a byte and a transparent colour all become plain channels. */
@@ -75,17 +78,34 @@ read_tag(png_structp png, png_infop info, struct image_tag *tag, struct error *e
 	return true;
 }
 
+/* libpng warns of some profiles that it still keeps. */
+static bool
+read_profile(png_structp png, png_infop info, struct image *image, struct error *err)
+{
+	png_charp name;
+	png_bytep bytes;
+	png_uint_32 count;
+	int method;
+
+	if (png_get_iCCP(png, info, &name, &method, &bytes, &count)) {
+		buffer_add(&image->profile, bytes, count);
+		image->profile_is_broken = false;
+	}
+	return buffer_check(&image->profile, err);
+}
+
 static bool
 read_chunks(png_structp png, png_infop info, struct image *image, struct error *err)
 {
 	if (setjmp(png_jmpbuf(png)))
 		return false;
 	set_policy(png);
+	png_set_read_user_chunk_fn(png, image, NULL);
 	png_read_info(png, info);
 	if (!read_pixels(png, info, image, err))
 		return false;
 	png_read_end(png, info);
-	return read_tag(png, info, &image->tag, err);
+	return read_tag(png, info, &image->tag, err) && read_profile(png, info, image, err);
 }
 
 bool

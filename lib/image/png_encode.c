@@ -14,6 +14,13 @@ fail(png_structp png, const char *message)
 }
 
 static void
+ignore(png_structp png, const char *warning)
+{
+	(void)png;
+	(void)warning;
+}
+
+static void
 put_bytes(png_structp png, png_bytep bytes, size_t count)
 {
 	if (!output_write(png_get_io_ptr(png), bytes, count, png_get_error_ptr(png)))
@@ -39,7 +46,12 @@ describe(png_structp png, png_infop info, const struct image *image, const char 
 	             (image_has_color(image) ? PNG_COLOR_MASK_COLOR : 0) |
 	                     (image_has_alpha(image) ? PNG_COLOR_MASK_ALPHA : 0),
 	             PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-	if (image_is_srgb(image))
+	png_set_benign_errors(png, true); /* a profile that libpng dislikes is left out */
+	if (image->profile.length > 0)
+		png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE,
+		             (png_const_bytep)image->profile.bytes,
+		             (png_uint_32)image->profile.length);
+	else if (image_is_srgb(image))
 		png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
 	if (comment)
 		png_set_text(png, info, &text, 1);
@@ -64,7 +76,7 @@ write_chunks(png_structp png, png_infop info, const struct image *image, const c
 bool
 png_encode(struct output *output, const struct image *image, const char *comment, struct error *err)
 {
-	png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, err, fail, NULL);
+	png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, err, fail, ignore);
 	png_infop info = png_create_info_struct(png);
 
 	png_set_write_fn(png, output, put_bytes, skip_flush);

@@ -5,6 +5,7 @@ image_reader_start(const struct image_reader_params *params)
 {
 	return (struct image_reader){
 		.paths = params->paths,
+		.opened = params->opened,
 		.importer = params->importer,
 		.selection = {.range = params->range.step ? params->range : RANGE_ALL,
 	                      .partial = params->partial},
@@ -22,8 +23,14 @@ open_operand(struct image_reader *reader, struct error *err)
 {
 	const struct image_importer *importer = &reader->importer;
 
-	if (!input_open(&reader->input, *reader->paths++, err))
+	if (reader->opened) {
+		reader->input = *reader->opened;
+		*reader->opened = (struct input){0};
+		reader->opened = NULL;
+	} else if (!input_open(&reader->input, *reader->paths, err)) {
 		return false;
+	}
+	reader->paths++;
 	const enum image_content content = image_sniff(&reader->input, err);
 	if (error_failed(err))
 		return false;

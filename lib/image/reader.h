@@ -19,6 +19,7 @@ struct image_importer {
 /* Everything is borrowed. */
 struct image_reader_params {
 	const char *const *paths; /* ends with NULL; "-" is standard input */
+	struct input *opened;     /* if not NULL, taken over and read in place of the first path */
 	struct range range;       /* -r; zeroed means every frame */
 	bool partial;             /* --partial: accept a clip that ends with frames left */
 	struct image_importer importer;
@@ -32,7 +33,7 @@ struct image_reader {
 	bool imported;    /* whether through the importer */
 
 	const char *const *paths; /* those not yet opened */
-	struct input input;
+	struct input input, *opened;
 	long count;     /* of images read from this operand */
 	bool may_trail; /* it began with a PNG or JPEG, after which cameras and editors add things
 	                 */

@@ -103,6 +103,12 @@ pixels_for(enum image_format format, const struct image *image)
 	}
 }
 
+enum sample_type
+image_writer_type(const struct image_writer *writer, const struct image *image)
+{
+	return pixels_for(format_for(writer, image), image).type;
+}
+
 /* Two clips end to end both count from 0, and the second must not overwrite the first. */
 static bool
 claim_number(struct image_writer *writer, long frame, struct error *err)

@@ -49,6 +49,9 @@ struct image_writer {
 bool image_writer_open(struct image_writer *writer, const struct image_writer_params *params,
                        struct error *err);
 
+/* The type of sample that this image would be written in. */
+enum sample_type image_writer_type(const struct image_writer *writer, const struct image *image);
+
 /* Converts as image_convert does, writes and flushes. */
 bool image_write(struct image_writer *writer, const struct image *image, struct error *err);
 

@@ -132,6 +132,23 @@ lanes_store_bytes(uint8_t *to, ints x)
 	memcpy(to, &bytes, LANES);
 }
 
+/* Stores the three low bytes of each lane, and may spoil four bytes after them all. */
+static inline void
+lanes_store_triples(uint8_t *to, ints x)
+{
+#if LANES > 4
+	const __m128i order = _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0);
+	__m128i quarters[LANES / 4];
+
+	memcpy(quarters, &x, sizeof x);
+	for (size_t i = 0; i < LANES / 4; i++)
+		_mm_storeu_si128((__m128i *)(to + 12 * i), _mm_shuffle_epi8(quarters[i], order));
+#else
+	for (size_t i = 0; i < LANES; i++)
+		memcpy(to + 3 * i, &(int32_t){x[i]}, sizeof(int32_t));
+#endif
+}
+
 static inline floats
 lanes_to_float(ints x)
 {

@@ -96,6 +96,46 @@ split(struct table_row *row, char separator, struct error *err)
 	return true;
 }
 
+static void
+add_hex_color(struct buffer *line, const char *digits, size_t width, char separator)
+{
+	for (size_t i = 0; i < 3; i++) {
+		const char code[] = {digits[i * width], digits[i * width + width - 1], '\0'};
+
+		buffer_print(line, "%s%.17g", i ? (const char[]){separator, '\0'} : "",
+		             (double)strtol(code, NULL, 16) / 255);
+	}
+}
+
+/* A comment may start with such a word too, so the row must hold nothing else but numbers. */
+static bool
+spell_out_colors(struct table_row *row, char separator, struct error *err)
+{
+	const char *line = row->line.bytes;
+	const char *own = strpbrk(line, "\t;,");
+	struct buffer spelt = {0};
+
+	if (!strchr(line, '#') || line[strspn(line, BLANKS DIGITS ",;.+-#\"abcdefABCDEF")])
+		return true;
+	if (own)
+		separator = *own;
+	while (*line) {
+		const size_t digits = *line == '#' ? strspn(line + 1, DIGITS "abcdefABCDEF") : 0;
+
+		if (digits == 3 || digits == 6)
+			add_hex_color(&spelt, line + 1, digits / 3, separator);
+		else if (digits > 0)
+			error_at(err, row->where, "\"%.*s\" is no colour; #rrggbb has six digits",
+			         (int)fmin((double)digits + 1, 20), line);
+		else if (*line != '"')
+			buffer_add_char(&spelt, *line);
+		line += 1 + digits;
+	}
+	buffer_free(&row->line);
+	row->line = spelt;
+	return !error_failed(err) && buffer_check(&spelt, err);
+}
+
 static bool
 read_row(struct table *table, struct table_row *row, struct error *err)
 {
@@ -105,6 +145,9 @@ read_row(struct table *table, struct table_row *row, struct error *err)
 			return false;
 		row->where = table->text.where;
 		row->unterminated = table->text.unterminated;
+		if (table->takes_colors &&
+		    !spell_out_colors(row, (char)(table->separator ? table->separator : ' '), err))
+			return false;
 		if (row->line.bytes[strspn(row->line.bytes, BLANKS ",;|\"")])
 			return true;
 	}
@@ -210,10 +253,11 @@ find_decimal_mark(struct table *table)
 	table->decimal_mark = for_comma > 0 ? ',' : for_comma < 0 ? '.' : 0;
 }
 
-bool
-table_open(struct table *table, struct input *input, struct error *err)
+static bool
+open_table(struct table *table, struct error *err)
 {
-	*table = (struct table){.text.input = input};
+	const struct input *input = table->text.input;
+
 	if (!read_opening(table, err))
 		return false;
 	if (!table->separator)
@@ -229,6 +273,20 @@ table_open(struct table *table, struct input *input, struct error *err)
 	table->next = table->heading_count;
 	find_decimal_mark(table);
 	return true;
+}
+
+bool
+table_open(struct table *table, struct input *input, struct error *err)
+{
+	*table = (struct table){.text.input = input};
+	return open_table(table, err);
+}
+
+bool
+table_open_colors(struct table *table, struct input *input, struct error *err)
+{
+	*table = (struct table){.text.input = input, .takes_colors = true};
+	return open_table(table, err);
 }
 
 static bool

@@ -1,0 +1,248 @@
+#include "color/fit.h"
+#include "math/lanes3.h"
+
+/* Beyond any light, and small enough to cube and square in floats. */
+#define BRIGHTEST 1e9f
+
+static inline struct lanes3
+times(const float matrix[3][3], struct lanes3 v)
+{
+	return (struct lanes3){lanes3_dot(lanes3_of(matrix[0]), v),
+	                       lanes3_dot(lanes3_of(matrix[1]), v),
+	                       lanes3_dot(lanes3_of(matrix[2]), v)};
+}
+
+static inline floats
+least_of(struct lanes3 v)
+{
+	return lanes_min(v.x, lanes_min(v.y, v.z));
+}
+
+static inline floats
+most_of(struct lanes3 v)
+{
+	return lanes_max(v.x, lanes_max(v.y, v.z));
+}
+
+static inline struct lanes3
+grey(floats level)
+{
+	return (struct lanes3){level, level, level};
+}
+
+static inline struct lanes3
+clamped(struct lanes3 v, float low, float high)
+{
+	return (struct lanes3){lanes_clamp(v.x, low, high), lanes_clamp(v.y, low, high),
+	                       lanes_clamp(v.z, low, high)};
+}
+
+/* A third of the float's bits is a guess within 4%, and each step of Halley's cubes the error. */
+static inline floats
+cube_root(floats x)
+{
+	const floats size = lanes_abs(x) + 1e-20f;
+	floats root = (floats)(lanes_to_int(lanes_to_float((ints)size) * (1.0f / 3)) + 0x2a511200);
+
+	for (int i = 0; i < 2; i++) {
+		const floats cube = root * root * root;
+
+		root *= (cube + 2 * size) / (2 * cube + size);
+	}
+	return lanes_flip(root, x);
+}
+
+/* A line in Oklab from a grey to a colour. It keeps the hue, and is also straight in cone roots. */
+struct ray {
+	floats start;
+	struct lanes3 way;
+};
+
+/*
+ * The grey is about as light as the colour, but nearer the middle the more chroma there is, or a
+ * very light or dark colour would lose it all (Ottosson 2021).
+ */
+static inline struct ray
+ray_to(const struct fit *fit, struct lanes3 rgb)
+{
+	const struct lanes3 cones = times(fit->to_cones, rgb);
+	const struct lanes3 roots = {cube_root(cones.x), cube_root(cones.y), cube_root(cones.z)};
+	const struct lanes3 lab = times(fit->mix, roots);
+	const floats offset = lanes_abs(lab.x - 0.5f),
+		     pull = 0.05f * lanes_sqrt(lab.y * lab.y + lab.z * lab.z);
+	const floats sum = 0.5f + offset + pull;
+	const floats shift =
+		offset / (sum + lanes_sqrt(lanes_max(sum * sum - 2 * offset, lanes_of(0))));
+	const floats start = 0.5f + lanes_flip(shift, lab.x - 0.5f);
+
+	return (struct ray){start, lanes3_sub(roots, grey(start))};
+}
+
+static inline struct lanes3
+color_at(const struct fit *fit, const struct ray *ray, floats t)
+{
+	const struct lanes3 roots = lanes3_step(grey(ray->start), ray->way, t);
+
+	return times(fit->from_cones, lanes3_mul(lanes3_mul(roots, roots), roots));
+}
+
+/*
+ * Newton's step, as a share of t, that takes a channel to the face that it is heading for. A slope
+ * far flatter than the chord from the grey is not trusted.
+ */
+static inline floats
+step_to_face(floats value, floats slope, floats level)
+{
+	const floats rise = value - level;
+	const floats beyond = lanes_select(rise > 0, value - 1, -value);
+
+	return beyond / (lanes_max(lanes_flip(slope, rise), 0.3f * lanes_abs(rise)) + 1e-20f);
+}
+
+/*
+ * Where the ray leaves the gamut, searched from `t` inward. The gamut has a fold near blue, where
+ * the true answer jumps. A fixed number of damped steps is continuous, and misses by very little.
+ */
+static inline floats
+find_surface(const struct fit *fit, const struct ray *ray, floats t)
+{
+	const floats farthest = t, level = ray->start * ray->start * ray->start;
+
+	for (int i = 0; i < 4; i++) {
+		const struct lanes3 along = lanes3_scale(ray->way, t),
+				    roots = lanes3_add(grey(ray->start), along);
+		const struct lanes3 squares = lanes3_mul(roots, roots);
+		const struct lanes3 rgb = times(fit->from_cones, lanes3_mul(squares, roots));
+		const struct lanes3 slope = times(
+			fit->from_cones, lanes3_mul(squares, lanes3_scale(along, lanes_of(3))));
+		const floats step = most_of((struct lanes3){step_to_face(rgb.x, slope.x, level),
+		                                            step_to_face(rgb.y, slope.y, level),
+		                                            step_to_face(rgb.z, slope.z, level)});
+
+		t = lanes_min(t * lanes_max(1 - step, lanes_of(0.02f)), farthest);
+	}
+	return t;
+}
+
+/* The gamut lies within about 1 of any grey, so the search need start no farther out. */
+static inline floats
+first_guess(const struct ray *ray, float limit)
+{
+	return lanes_min(1 / lanes3_largest(ray->way), lanes_of(limit));
+}
+
+static inline struct lanes3
+keep_hue(const struct fit *fit, struct lanes3 rgb)
+{
+	const struct ray ray = ray_to(fit, rgb);
+
+	return color_at(fit, &ray, find_surface(fit, &ray, first_guess(&ray, 1)));
+}
+
+/* Squeezes all that lies beyond the knee into what is left of the gamut, with no corner. */
+static inline struct lanes3
+soften(const struct fit *fit, struct lanes3 rgb)
+{
+	const struct ray ray = ray_to(fit, rgb);
+	const floats limit = lanes_of(1 / fit->knee),
+		     surface = find_surface(fit, &ray, first_guess(&ray, limit[0]));
+	const floats over = (1 / surface - fit->knee) / (1 - fit->knee);
+	const floats share =
+		fit->knee + (1 - fit->knee) * over * lanes_inverse_sqrt(1 + over * over);
+
+	return lanes3_select(surface < limit, color_at(fit, &ray, surface * share), rgb);
+}
+
+/* A toe and a shoulder that leave mid grey at 0.18, on a norm that keeps the chromaticity. */
+static inline struct lanes3
+roll_off(const struct fit *fit, struct lanes3 rgb)
+{
+	const floats x = lanes_max((lanes3_dot(lanes3_of(fit->luminance), rgb) + most_of(rgb)) / 2,
+	                           lanes_of(0));
+
+	return lanes3_scale(rgb, (x + 0.06f) / (x * (x + 0.428f) + 0.13056f));
+}
+
+/* Mixes with the grey of the same luminance until no channel is negative (Hall 1989). */
+static inline struct lanes3
+add_white(const struct fit *fit, struct lanes3 rgb)
+{
+	const floats level = lanes_max(lanes3_dot(lanes3_of(fit->luminance), rgb), lanes_of(0)),
+		     least = least_of(rgb);
+
+	return lanes3_select(least < 0, lanes3_mix(grey(level), rgb, level / (level - least)), rgb);
+}
+
+static inline struct lanes3
+desaturate(const struct fit *fit, struct lanes3 rgb)
+{
+	const floats level = lanes_min(lanes3_dot(lanes3_of(fit->luminance), rgb), lanes_of(1)),
+		     most = most_of(rgb);
+
+	return lanes3_select(most > 1, lanes3_mix(grey(level), rgb, (1 - level) / (most - level)),
+	                     rgb);
+}
+
+static inline struct lanes3
+fit_colors(const struct fit *fit, struct lanes3 rgb)
+{
+	switch (fit->method) {
+	case FIT_HUE:
+		return keep_hue(fit, rgb);
+	case FIT_ADD_WHITE:
+	case FIT_SCALE_IMAGE:
+		return add_white(fit, rgb);
+	case FIT_SCALE_PIXEL:
+		rgb = add_white(fit, rgb);
+		return lanes3_scale(rgb, 1 / lanes_max(most_of(rgb), lanes_of(1)));
+	case FIT_DESATURATE:
+		return desaturate(fit, add_white(fit, rgb));
+	case FIT_KNEE:
+		return soften(fit, rgb);
+	case FIT_FILMIC:
+		return soften(fit, roll_off(fit, rgb));
+	default:
+		return rgb;
+	}
+}
+
+static inline struct lanes3
+load(float channels[3][FIT_SPAN + 16], size_t i)
+{
+	return (struct lanes3){lanes_load(channels[0] + i), lanes_load(channels[1] + i),
+	                       lanes_load(channels[2] + i)};
+}
+
+static inline void
+store(float channels[3][FIT_SPAN + 16], size_t i, struct lanes3 v)
+{
+	lanes_store(channels[0] + i, v.x);
+	lanes_store(channels[1] + i, v.y);
+	lanes_store(channels[2] + i, v.z);
+}
+
+size_t
+SIMD(fit_apply)(const struct fit *fit, struct fit_span *span)
+{
+	const bool moves_all = fit->method == FIT_KNEE || fit->method == FIT_FILMIC;
+	const float top = fit->method == FIT_SCALE_IMAGE ? BRIGHTEST : 1;
+	size_t total = 0;
+
+	for (size_t i = 0; i < span->count; i += LANES) {
+		struct lanes3 rgb = times(fit->matrix, load(span->channels, i));
+		const ints outside = ((least_of(rgb) < fit->low) | (most_of(rgb) > fit->high)) &
+		                     (lanes_index() < (int32_t)(span->count - i));
+
+		total += (size_t)__builtin_popcount(lanes_bits(outside));
+		lanes_store_bytes(span->is_outside + i, outside & 1);
+		if (fit->method != FIT_NONE) {
+			if (moves_all || lanes_any(outside))
+				rgb = lanes3_select(
+					moves_all ? lanes_of_int(-1) : outside,
+					fit_colors(fit, clamped(rgb, -BRIGHTEST, BRIGHTEST)), rgb);
+			rgb = clamped(rgb, 0, top);
+		}
+		store(span->channels, i, rgb);
+	}
+	return total;
+}

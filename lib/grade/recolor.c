@@ -1,0 +1,280 @@
+#include "grade/recolor.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "image/convert.h"
+
+enum { BAND = 256 * FIT_SPAN }; /* pixels that are worth starting a thread for */
+
+static void
+forget_spaces(struct recolor *recolor)
+{
+	space_free(&recolor->from);
+	space_free(&recolor->to);
+	recolor->is_ready = false;
+}
+
+/* Completes the plan, once the source is known. */
+static bool
+aim(struct recolor *recolor, const char *usual_target, struct error *err)
+{
+	const struct recolor_params *params = &recolor->params;
+	const double gain = exp2(params->exposure);
+
+	if (!spaces_resolve(&recolor->to, params->to, usual_target, err))
+		return false;
+	if (recolor->to.profile && !recolor->to.profile->encode)
+		return error_set(err, "%s: the profile can only be converted from",
+		                 params->to.name);
+	if (params->method != FIT_NONE && !color_model_is_of_rgb(recolor->to.model))
+		return error_misuse(err, "%s has no gamut to fit into; --to wants an RGB space",
+		                    recolor->to.name);
+	recolor->matrix = mat3_mul(mat3_diagonal(vec3(gain, gain, gain)),
+	                           space_matrix(&recolor->from, &recolor->to));
+	recolor->fit = fit_make(params->method, recolor->matrix, &recolor->to, params->knee);
+	recolor->is_ready = true;
+	return true;
+}
+
+bool
+recolor_prepare(struct recolor *recolor, struct error *err)
+{
+	return recolor->is_ready ||
+	       (spaces_resolve(&recolor->from, recolor->params.from, "srgb", err) &&
+	        aim(recolor, "srgb", err));
+}
+
+/* The steps after the fit: dimming a whole image, and marking. */
+static void
+finish_span(const struct recolor *recolor, struct fit_span *span)
+{
+	for (size_t channel = 0; channel < 3; channel++) {
+		float *values = span->channels[channel];
+
+		for (size_t i = 0; i < span->count && recolor->peak > 1; i++)
+			values[i] /= recolor->peak;
+		for (size_t i = 0; i < span->count && recolor->params.marks; i++)
+			values[i] = span->is_outside[i] ? (float)(channel != 1) : values[i];
+	}
+}
+
+static float
+peak_of(const struct fit_span *span, float peak)
+{
+	for (size_t channel = 0; channel < 3; channel++)
+		for (size_t i = 0; i < span->count; i++)
+			peak = span->channels[channel][i] > peak ? span->channels[channel][i]
+			                                         : peak;
+	return peak;
+}
+
+/* Returns the colour in the target's linear form, before any fit. */
+static struct vec3
+fit_one(const struct recolor *recolor, struct vec3 color, struct fit_span *span)
+{
+	const struct vec3 linear = space_decode(&recolor->from, color);
+	const double values[] = {linear.x, linear.y, linear.z};
+
+	span->count = 1;
+	for (size_t channel = 0; channel < 3; channel++) {
+		memset(span->channels[channel], 0, 16 * sizeof(float));
+		span->channels[channel][0] = (float)clamp(values[channel], -1e30, 1e30);
+	}
+	SIMD_PICK(fit_apply)(&recolor->fit, span);
+	return mat3_apply(recolor->matrix, linear);
+}
+
+struct vec3
+recolor_color(struct recolor *recolor, struct vec3 color)
+{
+	struct fit_span span;
+
+	if (recolor->params.method == FIT_NONE)
+		return space_encode(&recolor->to, mat3_apply(recolor->matrix,
+		                                             space_decode(&recolor->from, color)));
+	const struct vec3 exact = fit_one(recolor, color, &span);
+	const struct vec3 inside = {clamp(exact.x, 0, 1), clamp(exact.y, 0, 1),
+	                            clamp(exact.z, 0, 1)};
+
+	finish_span(recolor, &span);
+	recolor->last.total++;
+	recolor->last.outside += span.is_outside[0];
+	recolor->all = recolor->last;
+
+	const struct vec3 fitted = {span.channels[0][0], span.channels[1][0], span.channels[2][0]};
+	return space_encode(&recolor->to, vec3_distance(fitted, inside) < 1e-6 ? inside : fitted);
+}
+
+static bool
+is_one_color(const struct grade_row *row, struct error *err)
+{
+	return row->count == 3 ||
+	       error_set(err, "the row is too %s: a colour is three numbers, not %zu",
+	                 row->count < 3 ? "short" : "long", row->count);
+}
+
+bool
+recolor_row(void *recolor, struct grade_row *row, struct error *err)
+{
+	if (!is_one_color(row, err) || !recolor_prepare(recolor, err))
+		return false;
+	const struct vec3 color = recolor_color(recolor, vec3_load(row->numbers));
+	memcpy(row->numbers, (const double[]){color.x, color.y, color.z}, 3 * sizeof(double));
+	return true;
+}
+
+bool
+recolor_survey_row(void *context, struct grade_row *row, struct error *err)
+{
+	struct recolor *recolor = context;
+	struct fit_span span;
+
+	if (!is_one_color(row, err) || !recolor_prepare(recolor, err))
+		return false;
+	fit_one(recolor, vec3_load(row->numbers), &span);
+	recolor->peak = peak_of(&span, recolor->peak);
+	return true;
+}
+
+static bool
+is_ready_for(const struct recolor *recolor, const struct image *frame, enum sample_type type)
+{
+	const struct image *known = &recolor->known;
+
+	return recolor->is_ready && type == recolor->result.type && known->type == frame->type &&
+	       known->maxval == frame->maxval && known->channels == frame->channels &&
+	       strcmp(known->tag.space, frame->tag.space) == 0 &&
+	       strcmp(known->tag.curve, frame->tag.curve) == 0 &&
+	       strcmp(known->tag.others, frame->tag.others) == 0 && frame->profile.length == 0 &&
+	       known->profile.length == 0 && !frame->profile_is_broken;
+}
+
+static bool
+prepare_for(struct recolor *recolor, const struct image *frame, enum sample_type type,
+            struct error *err)
+{
+	forget_spaces(recolor);
+	buffer_truncate(&recolor->result.profile, 0);
+	recolor->known = *frame;
+	if (!spaces_of_image(&recolor->from, recolor->params.from, frame, err) ||
+	    !aim(recolor, type == SAMPLE_FLOAT ? "linear" : "srgb", err))
+		return false;
+
+	/* What rounds to a legal code is not worth a word. */
+	if (type != SAMPLE_FLOAT && recolor->params.method == FIT_NONE) {
+		const double half = 0.5 / (type == SAMPLE_U8 ? UINT8_MAX : UINT16_MAX);
+
+		recolor->fit.low = fminf((float)transfer_decode(recolor->to.transfer, -half),
+		                         recolor->fit.low);
+		recolor->fit.high = (float)transfer_decode(recolor->to.transfer, 1 + half);
+	}
+	return codec_prepare_decoder(&recolor->decoder, &recolor->from, frame, err) &&
+	       codec_prepare_encoder(&recolor->encoder, &recolor->to, type, err);
+}
+
+struct task {
+	struct recolor *recolor;
+	const struct image *frame;
+	size_t pixels;
+	enum simd_level level;
+	float *peaks; /* by band, while they are being surveyed; then NULL */
+	atomic_size_t outside;
+	atomic_bool found_nan;
+};
+
+static void
+run_band(void *context, size_t band, int worker)
+{
+	struct task *task = context;
+	struct recolor *recolor = task->recolor;
+	const bool counts_clips =
+		recolor->params.method == FIT_NONE && !codec_is_plain(&recolor->to);
+	struct fit_span span = {0};
+	size_t total = 0;
+
+	(void)worker;
+	for (size_t first = band * BAND; first < task->pixels && first / BAND == band;
+	     first += FIT_SPAN) {
+		span.count = task->pixels - first < FIT_SPAN ? task->pixels - first : FIT_SPAN;
+		if (codec_decode(&recolor->decoder, task->frame, first, &span))
+			task->found_nan = true;
+		const size_t outside = SIMD_AT(task->level, fit_apply)(&recolor->fit, &span);
+		if (task->peaks) {
+			task->peaks[band] = peak_of(&span, task->peaks[band]);
+			continue;
+		}
+		finish_span(recolor, &span);
+		const size_t clipped =
+			codec_encode(&recolor->encoder, &span, &recolor->result, first);
+		total += counts_clips ? clipped : outside;
+		image_copy_alpha(task->frame, &recolor->result, first, span.count);
+	}
+	task->outside += total;
+}
+
+static bool
+survey_image(struct task *task, size_t bands, struct error *err)
+{
+	struct recolor *recolor = task->recolor;
+
+	task->peaks = memory_new(bands, sizeof *task->peaks, err);
+	if (!task->peaks)
+		return false;
+	parallel_for(recolor->params.threads, bands, run_band, task);
+	recolor->peak = 0;
+	for (size_t i = 0; i < bands; i++)
+		recolor->peak = fmaxf(recolor->peak, task->peaks[i]);
+	free(task->peaks);
+	task->peaks = NULL;
+	return true;
+}
+
+/* A grey stays one channel if it is sure to stay grey. */
+static int
+channels_for(const struct recolor *recolor, const struct image *frame)
+{
+	const bool stays_grey = !image_has_color(frame) && recolor->from.model == COLOR_RGB &&
+	                        recolor->to.model == COLOR_RGB && !recolor->params.marks;
+
+	return (stays_grey ? 1 : 3) + image_has_alpha(frame);
+}
+
+const struct image *
+recolor_image(void *context, const struct image *frame, enum sample_type type, struct error *err)
+{
+	struct recolor *recolor = context;
+	struct task task = {.recolor = recolor,
+	                    .frame = frame,
+	                    .pixels = (size_t)frame->width * (size_t)frame->height,
+	                    .level = simd_level()};
+	const size_t bands = (task.pixels + BAND - 1) / BAND;
+
+	if ((!is_ready_for(recolor, frame, type) && !prepare_for(recolor, frame, type, err)) ||
+	    !image_resize(&recolor->result, frame->width, frame->height,
+	                  channels_for(recolor, frame), type, err) ||
+	    (recolor->params.method == FIT_SCALE_IMAGE && !survey_image(&task, bands, err)))
+		return NULL;
+	parallel_for(recolor->params.threads, bands, run_band, &task);
+	if (task.found_nan && !recolor->warned_of_nan)
+		error_warn(err, NOWHERE, "some pixels are NaN, and were written as black");
+	recolor->warned_of_nan |= task.found_nan;
+	recolor->last = (struct recolor_tally){
+		task.pixels,
+		type == SAMPLE_FLOAT && recolor->params.method == FIT_NONE ? 0 : task.outside};
+	recolor->all.total += recolor->last.total;
+	recolor->all.outside += recolor->last.outside;
+	recolor->result.tag = frame->tag;
+	return spaces_label(&recolor->result, &recolor->to, err) ? &recolor->result : NULL;
+}
+
+void
+recolor_free(struct recolor *recolor)
+{
+	forget_spaces(recolor);
+	codec_free_decoder(&recolor->decoder);
+	codec_free_encoder(&recolor->encoder);
+	image_free(&recolor->result);
+}

@@ -1,0 +1,277 @@
+#include "grade/tone.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/parallel.h"
+#include "color/space.h"
+#include "image/convert.h"
+
+enum { BAND = 1 << 18 }; /* pixels that are worth starting a thread for */
+
+static bool
+parse_three(struct tone *tone, const char *text, struct error *err)
+{
+	const char *at = text;
+
+	for (int i = 0; i < 3 && at; i++) {
+		double gamma = 0;
+
+		at = number_scan(at + strspn(at, " "), &gamma);
+		at = at && gamma >= 0.01 && gamma <= 100 && *at == (i < 2 ? ',' : '\0') ? at + 1
+		                                                                        : NULL;
+		tone->curves[i] = (struct transfer){TRANSFER_POWER, gamma};
+	}
+	return at || error_set(err,
+	                       "\"%.60s\" is not three gammas from 0.01 to 100; write decimals "
+	                       "with a point",
+	                       text);
+}
+
+bool
+tone_parse(struct tone *tone, const char *text, struct error *err)
+{
+	double number;
+
+	if (strchr(text, ',') ? !parse_three(tone, text, err)
+	                      : !transfer_parse(tone->curves, text, err)) {
+		err->kind = ERROR_MISUSE;
+		return false;
+	}
+	tone->is_named = !number_scan(text, &number);
+	if (!strchr(text, ','))
+		tone->curves[2] = tone->curves[1] = tone->curves[0];
+	return true;
+}
+
+static bool
+is_uniform(const struct tone *tone)
+{
+	return transfer_equal(tone->curves[0], tone->curves[1]) &&
+	       transfer_equal(tone->curves[0], tone->curves[2]);
+}
+
+double
+tone_apply(const struct tone *tone, size_t channel, double value)
+{
+	return (tone->decodes ? transfer_decode : transfer_encode)(tone->curves[channel], value);
+}
+
+bool
+tone_row(void *context, struct grade_row *row, struct error *err)
+{
+	if (row->count != 1 && row->count != 3)
+		return error_set(
+			err, "the row is too %s: a colour is three numbers, or a grey one, not %zu",
+			row->count < 3 ? "short" : "long", row->count);
+	if (row->count == 1 && !is_uniform(context))
+		for (; row->count < 3; row->count++)
+			row->numbers[row->count] = row->numbers[0];
+	for (size_t i = 0; i < row->count; i++)
+		row->numbers[i] = tone_apply(context, i, row->numbers[i]);
+	return true;
+}
+
+static unsigned
+code_of(const struct tone *tone, size_t channel, unsigned code, unsigned maxval,
+        unsigned result_maxval)
+{
+	return (unsigned)floor(clamp(tone_apply(tone, channel, (double)code / maxval), 0, 1) *
+	                               result_maxval +
+	                       0.5);
+}
+
+void
+tone_add_table(const struct tone *tone, int bits, struct buffer *text)
+{
+	const unsigned maxval = (1U << bits) - 1;
+
+	for (unsigned code = 0; code <= maxval; code++) {
+		double row[4] = {code};
+
+		for (size_t i = 0; i < 3; i++)
+			row[i + 1] = code_of(tone, i, code, maxval, maxval);
+		grade_add_row(text, row, is_uniform(tone) ? 2 : 4);
+	}
+}
+
+void
+tone_add_levels(const struct tone *tone, int bits, struct buffer *text)
+{
+	const unsigned maxval = (1U << bits) - 1;
+	double counts[3] = {1, 1, 1};
+
+	for (size_t i = 0; i < 3; i++)
+		for (unsigned code = 1; code <= maxval; code++)
+			counts[i] += code_of(tone, i, code, maxval, maxval) !=
+			             code_of(tone, i, code - 1, maxval, maxval);
+	grade_add_row(text, counts, is_uniform(tone) ? 1 : 3);
+}
+
+static bool
+prepare_tables(struct tone *tone, unsigned maxval, struct error *err)
+{
+	const size_t count = (size_t)maxval + 1;
+
+	if (tone->maxval == maxval && tone->result_maxval == tone->result.maxval)
+		return true;
+	free(tone->levels);
+	free(tone->codes);
+	tone->levels = memory_new(3 * count, sizeof *tone->levels, err);
+	tone->codes = memory_new(3 * count, sizeof *tone->codes, err);
+	if (!tone->levels || !tone->codes)
+		return false;
+	for (size_t i = 0; i < 3 * count; i++) {
+		tone->levels[i] = (float)tone_apply(tone, i / count, (double)(i % count) / maxval);
+		tone->codes[i] = (uint16_t)code_of(tone, i / count, (unsigned)(i % count), maxval,
+		                                   tone->result.maxval);
+	}
+	tone->maxval = maxval;
+	tone->result_maxval = tone->result.maxval;
+	return true;
+}
+
+struct task {
+	struct tone *tone;
+	const struct image *frame;
+	size_t pixels;
+	atomic_bool found_nan;
+};
+
+/* The usual case, which is worth a loop of its own. */
+static void
+look_up_bytes(const struct task *task, size_t first, size_t count)
+{
+	const size_t stride = (size_t)task->tone->maxval + 1;
+	const uint16_t *red = task->tone->codes, *green = red + stride, *blue = green + stride;
+	const uint8_t *restrict from = (const uint8_t *)task->frame->samples + 3 * first;
+	uint8_t *restrict to = (uint8_t *)task->tone->result.samples + 3 * first;
+
+	for (size_t i = 0; i < 3 * count; i += 3) {
+		to[i] = (uint8_t)red[from[i]];
+		to[i + 1] = (uint8_t)green[from[i + 1]];
+		to[i + 2] = (uint8_t)blue[from[i + 2]];
+	}
+}
+
+/* From -0.5 to 0.5: a lattice (Roberts 2018) with little low-frequency noise, the same in each
+ * frame. */
+static double
+dither_at(size_t pixel, int width)
+{
+	const size_t row = pixel / (size_t)width, column = pixel % (size_t)width;
+	const double sum =
+		0.5 + 0.7548776662466927 * (double)column + 0.5698402909980532 * (double)row;
+
+	return 0.999 * (sum - floor(sum) - 0.5);
+}
+
+static void
+tone_pixel(struct task *task, size_t pixel)
+{
+	struct tone *tone = task->tone;
+	const struct image *frame = task->frame;
+	struct image *result = &tone->result;
+	const size_t from = pixel * (size_t)frame->channels, step = image_has_color(frame),
+		     to = pixel * (size_t)result->channels;
+	const bool rounds = result->type != SAMPLE_FLOAT, is_float = frame->type == SAMPLE_FLOAT;
+	const double noise =
+		tone->dithers && rounds ? dither_at(pixel, frame->width) / result->maxval : 0;
+	const float *floats = (const float *)frame->samples + (is_float ? from : 0);
+	const bool is_nan =
+		is_float && (isnan(floats[0]) || isnan(floats[step]) || isnan(floats[2 * step]));
+
+	if (is_nan)
+		task->found_nan = true;
+	for (size_t i = 0; i < (image_has_color(result) ? 3 : 1); i++) {
+		const size_t entry = is_float ? 0
+		                              : i * ((size_t)frame->maxval + 1) +
+		                                        image_code(frame, from + i * step);
+		const double value = is_float ? tone_apply(tone, i, is_nan ? 0 : floats[i * step])
+		                     : rounds && !tone->dithers
+		                             ? (double)tone->codes[entry] / result->maxval
+		                             : tone->levels[entry];
+
+		image_set_sample(result, to + i, rounds ? value + noise : value);
+	}
+}
+
+static void
+run_band(void *context, size_t band, int worker)
+{
+	struct task *task = context;
+	const struct image *frame = task->frame;
+	const size_t first = band * BAND,
+		     count = task->pixels - first < BAND ? task->pixels - first : BAND;
+
+	(void)worker;
+	if (frame->type == SAMPLE_U8 && task->tone->result.type == SAMPLE_U8 &&
+	    frame->channels == 3 && !task->tone->dithers) {
+		look_up_bytes(task, first, count);
+		return;
+	}
+	for (size_t pixel = first; pixel < first + count; pixel++)
+		tone_pixel(task, pixel);
+	image_copy_alpha(frame, &task->tone->result, first, count);
+}
+
+/* A standard curve goes into the tag, and outdates any profile. An adjustment changes neither. */
+static bool
+label(struct tone *tone, const struct image *frame, struct error *err)
+{
+	struct image *result = &tone->result;
+	const struct transfer curve = tone->decodes ? TRANSFER_LINEAR : tone->curves[0];
+	struct color_space space;
+
+	result->tag = frame->tag;
+	buffer_truncate(&result->profile, 0);
+	if (!tone->is_named) {
+		if (frame->profile.length > 0 && result->channels == frame->channels) {
+			buffer_add(&result->profile, frame->profile.bytes, frame->profile.length);
+			snprintf(result->tag.space, sizeof result->tag.space, "%s",
+			         *frame->tag.space ? frame->tag.space : SPACE_OF_PROFILE);
+		}
+		return buffer_check(&result->profile, err);
+	}
+	const bool is_rec709 = image_is_srgb(frame) || image_is_linear(frame);
+	const char *name = !is_rec709                               ? image_space(frame)
+	                   : transfer_equal(curve, TRANSFER_LINEAR) ? "linear"
+	                                                            : "srgb";
+	snprintf(result->tag.space, sizeof result->tag.space, "%s", name);
+	transfer_name(result->tag.curve, curve);
+	if (space_parse(&space, name, &(struct error){0}) &&
+	    transfer_equal(space.own_transfer, curve))
+		result->tag.curve[0] = '\0';
+	return true;
+}
+
+const struct image *
+tone_image(void *context, const struct image *frame, enum sample_type type, struct error *err)
+{
+	struct tone *tone = context;
+	struct task task = {.tone = tone,
+	                    .frame = frame,
+	                    .pixels = (size_t)frame->width * (size_t)frame->height};
+	const int channels = is_uniform(tone) ? frame->channels : 3 + image_has_alpha(frame);
+
+	if (!image_resize(&tone->result, frame->width, frame->height, channels, type, err) ||
+	    (frame->type != SAMPLE_FLOAT && !prepare_tables(tone, frame->maxval, err)))
+		return NULL;
+	parallel_for(tone->threads, (task.pixels + BAND - 1) / BAND, run_band, &task);
+	if (task.found_nan && !tone->warned_of_nan)
+		error_warn(err, NOWHERE, "some pixels are NaN, and were written as black");
+	tone->warned_of_nan |= task.found_nan;
+	return label(tone, frame, err) ? &tone->result : NULL;
+}
+
+void
+tone_free(struct tone *tone)
+{
+	free(tone->levels);
+	free(tone->codes);
+	image_free(&tone->result);
+}
