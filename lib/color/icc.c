@@ -1,6 +1,7 @@
 #include "color/icc.h"
 
 #include <lcms2.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 

@@ -88,7 +88,8 @@ spaces_of_image(struct color_space *space, struct space_wish wish, const struct 
 	*space = (struct color_space){0};
 	if (wish.name)
 		return spaces_resolve(space, wish, NULL, err);
-	if (needs_profile || (!*tag->space && !wish.curve)) {
+	/* A filter that knows nothing of colour passes a profile on, and tags it all as sRGB. */
+	if (needs_profile || (image_is_srgb(image) && !wish.curve)) {
 		if (image->profile_is_broken)
 			return error_set(
 				err,

@@ -230,11 +230,8 @@ label(struct tone *tone, const struct image *frame, struct error *err)
 	result->tag = frame->tag;
 	buffer_truncate(&result->profile, 0);
 	if (!tone->is_named) {
-		if (frame->profile.length > 0 && result->channels == frame->channels) {
+		if (result->channels == frame->channels)
 			buffer_add(&result->profile, frame->profile.bytes, frame->profile.length);
-			snprintf(result->tag.space, sizeof result->tag.space, "%s",
-			         *frame->tag.space ? frame->tag.space : SPACE_OF_PROFILE);
-		}
 		return buffer_check(&result->profile, err);
 	}
 	const bool is_rec709 = image_is_srgb(frame) || image_is_linear(frame);

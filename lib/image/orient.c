@@ -1,5 +1,6 @@
 #include "image/orient.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void
@@ -34,7 +35,9 @@ image_orient(struct image *image, struct orientation orientation, struct error *
 		return false;
 	upright.maxval = image->maxval;
 	copy_pixels(image, orientation, &upright);
-	image_free(image);
+	upright.profile = image->profile;
+	upright.profile_is_broken = image->profile_is_broken;
+	free(image->samples);
 	*image = upright;
 	return true;
 }

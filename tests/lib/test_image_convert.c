@@ -68,10 +68,10 @@ every_vector_level_gives_those_codes(void **state)
 	uint8_t codes[3 * 1001];
 
 	(void)state;
-	quantize_prepare(&table);
+	assert_true(quantize_prepare(&table, (struct transfer){.type = TRANSFER_SRGB}));
 	for (enum simd_level level = SIMD_BASELINE; level <= simd_level(); level++) {
 		assert_false(
-			SIMD_AT(level, quantize_srgb)(&table, image.samples, codes, sizeof codes));
+			SIMD_AT(level, quantize_run)(&table, image.samples, codes, sizeof codes));
 		for (size_t i = 0; i < sizeof codes; i++)
 			assert_near(codes[i], stored_for(sample_at(&image, i)) * 255, 0.5 + 1e-6);
 	}
