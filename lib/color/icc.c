@@ -101,14 +101,6 @@ make_transforms(struct icc *icc, cmsHPROFILE device, struct error *err)
 	return icc->to_xyz || error_set(err, "the profile is broken: %s", icc->complaint);
 }
 
-static struct chromaticity
-chromaticity_of(struct vec3 xyz)
-{
-	const double sum = xyz.x + xyz.y + xyz.z;
-
-	return (struct chromaticity){xyz.x / sum, xyz.y / sum};
-}
-
 /* Its linear form has the primaries that it shows, so that gamuts can be fitted to it. */
 static bool
 find_primaries(struct color_space *space, struct icc *icc, struct error *err)

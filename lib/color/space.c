@@ -137,6 +137,14 @@ chromaticity_xyz(struct chromaticity point)
 	return vec3(point.x / point.y, 1, (1 - point.x - point.y) / point.y);
 }
 
+struct chromaticity
+chromaticity_of(struct vec3 xyz)
+{
+	const double sum = xyz.x + xyz.y + xyz.z;
+
+	return (struct chromaticity){xyz.x / sum, xyz.y / sum};
+}
+
 struct mat3
 space_to_xyz(const struct color_space *space)
 {

@@ -55,6 +55,9 @@ struct color_space space_named(const char *name);
 /* XYZ, with a Y of 1. */
 struct vec3 chromaticity_xyz(struct chromaticity point);
 
+/* The colour must not be black. */
+struct chromaticity chromaticity_of(struct vec3 xyz);
+
 /* From the linear form to XYZ, unadapted, where a white surface has a Y of 1. */
 struct mat3 space_to_xyz(const struct color_space *space);
 

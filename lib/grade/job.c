@@ -99,9 +99,9 @@ read_rows(struct printer *printer, struct input *input, struct error *err)
 	input_close(input);
 }
 
-static void
-run_on_text(const struct grade_job *job, const struct grade_handlers *handlers, struct input *input,
-            struct error *err)
+void
+grade_run_on_text(const struct grade_job *job, const struct grade_handlers *handlers,
+                  struct input *input, struct error *err)
 {
 	struct printer printer = {.handlers = handlers};
 	struct grade_row row;
@@ -173,7 +173,7 @@ grade_run(const struct grade_job *job, const struct grade_handlers *handlers, st
 	if (!input_open(&input, job->paths[0], err))
 		return false;
 	if (image_sniff(&input, err) == IMAGE_CONTENT_TEXT) {
-		run_on_text(job, handlers, &input, err);
+		grade_run_on_text(job, handlers, &input, err);
 	} else {
 		struct image_reader reader =
 			image_reader_start(&(struct image_reader_params){.paths = job->paths,

@@ -51,6 +51,10 @@ struct grade_handlers {
 bool grade_run(const struct grade_job *job, const struct grade_handlers *handlers,
                struct error *err);
 
+/* The same for text, whose first operand is open already. */
+void grade_run_on_text(const struct grade_job *job, const struct grade_handlers *handlers,
+                       struct input *input, struct error *err);
+
 /* Adds a line of numbers, with nine digits and blanks between. */
 void grade_add_row(struct buffer *text, const double *numbers, size_t count);
 

@@ -24,11 +24,8 @@ aim(struct recolor *recolor, const char *usual_target, struct error *err)
 	const struct recolor_params *params = &recolor->params;
 	const double gain = exp2(params->exposure);
 
-	if (!spaces_resolve(&recolor->to, params->to, usual_target, err))
+	if (!spaces_resolve_target(&recolor->to, params->to, usual_target, err))
 		return false;
-	if (recolor->to.profile && !recolor->to.profile->encode)
-		return error_set(err, "%s: the profile can only be converted from",
-		                 params->to.name);
 	if (params->method != FIT_NONE && !color_model_is_of_rgb(recolor->to.model))
 		return error_misuse(err, "%s has no gamut to fit into; --to wants an RGB space",
 		                    recolor->to.name);

@@ -69,6 +69,15 @@ spaces_resolve(struct color_space *space, struct space_wish wish, const char *fa
 	return false;
 }
 
+bool
+spaces_resolve_target(struct color_space *space, struct space_wish wish, const char *fallback,
+                      struct error *err)
+{
+	return spaces_resolve(space, wish, fallback, err) &&
+	       (!space->profile || space->profile->encode ||
+	        error_set(err, "%s: the profile can only be converted from", wish.name));
+}
+
 /* The value of the tag's white= field, which goes last; or NULL. */
 static const char *
 tagged_white(const struct image_tag *tag)

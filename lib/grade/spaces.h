@@ -14,6 +14,10 @@ struct space_wish {
 bool spaces_resolve(struct color_space *space, struct space_wish wish, const char *fallback,
                     struct error *err);
 
+/* The same, for a space that colours are to be written in. */
+bool spaces_resolve_target(struct color_space *space, struct space_wish wish, const char *fallback,
+                           struct error *err);
+
 /* The same, where the image's tag, or else its profile, fills in what the wish leaves out. */
 bool spaces_of_image(struct color_space *space, struct space_wish wish, const struct image *image,
                      struct error *err);

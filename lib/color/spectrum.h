@@ -1,0 +1,41 @@
+/* From spectra to XYZ. Wavelengths are in nanometres. */
+#pragma once
+
+#include "color/cie.h"
+#include "color/space.h"
+
+extern const char *const observer_names[];
+
+/* Borrowed samples, joined by straight lines. Beyond the ends the last values hold. */
+struct spectrum {
+	const double *wavelengths; /* rising */
+	const double *values;
+	size_t count;
+	size_t stride; /* from one sample to the next, in both */
+};
+
+double spectrum_at(const struct spectrum *spectrum, double wavelength);
+
+/* XYZ of one wavelength, on a smooth curve through the CIE's table; zero outside it. */
+struct vec3 spectrum_matching(enum observer observer, double wavelength);
+
+/* Planck's law, scaled to 1 at 560 nm. */
+double spectrum_black_body(double kelvin, double wavelength);
+
+/* An observer's matching functions times a light, at each nanometre, such that white has a Y of 1.
+ */
+struct viewing {
+	struct vec3 weights[CIE_LAST - CIE_FIRST + 1];
+};
+
+/* A standard illuminant's name, or a temperature such as 3200 or 3200K. False for anything else. */
+bool viewing_of_name(struct viewing *viewing, enum observer observer, const char *illuminant);
+
+/* False if the light is not visible. */
+bool viewing_of_light(struct viewing *viewing, enum observer observer,
+                      const struct spectrum *light);
+
+/* The XYZ of a surface that has this reflectance. */
+struct vec3 viewing_xyz(const struct viewing *viewing, const struct spectrum *reflectance);
+
+struct chromaticity viewing_white(const struct viewing *viewing);
