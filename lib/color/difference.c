@@ -46,7 +46,7 @@ difference_2000(struct vec3 reference, struct vec3 sample)
 		1.5 -
 		vividness((hypot(reference.y, reference.z) + hypot(sample.y, sample.z)) / 2) / 2;
 	const struct polar a = polar_of(reference, stretch), b = polar_of(sample, stretch);
-	const bool wraps = fabs(b.hue - a.hue) > M_PI + 1e-14;
+	const bool wraps = fabs(b.hue - a.hue) > M_PI + 1e-10;
 	const double turn = b.hue - a.hue - (wraps ? copysign(2 * M_PI, b.hue - a.hue) : 0);
 	const double hue = fmod((a.hue + b.hue) / 2 + (wraps ? M_PI : 0), 2 * M_PI);
 	const double chroma = (a.chroma + b.chroma) / 2,

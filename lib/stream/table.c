@@ -192,6 +192,22 @@ find_separator(struct table_row *row, struct error *err)
 	return best;
 }
 
+/* A typed table may change its separator from one row to the next. */
+static bool
+split_data(const struct table *table, struct table_row *row, struct error *err)
+{
+	const bool has_own =
+		strpbrk(row->line.bytes, table->separator == ' '
+	                                         ? BLANKS
+	                                         : (const char[]){table->separator, '\0'}) != NULL;
+	const bool has_commas = table->separator == ' ' && table->decimal_mark != ',' &&
+	                        strstr(row->line.bytes, ", ");
+	const int other =
+		(has_own && !has_commas) || table->width < 2 ? 0 : find_separator(row, err);
+
+	return split(row, (char)(other ? other : table->separator), err);
+}
+
 /* Columns that have no names are often headed 0, 1, 2 and so on. */
 static bool
 counts_columns(const struct table_row *row)
@@ -222,12 +238,17 @@ read_opening(struct table *table, struct error *err)
 			break;
 		}
 		const char separator = find_separator(row, err);
-		if (separator && after_numbers && separator == table->separator)
+		const size_t width = separator && split(row, separator, err) ? row->cells.count : 0;
+		if (separator && after_numbers &&
+		    (separator == table->separator || width == table->width))
 			break;
 		if (separator) {
 			table->separator = separator;
+			table->width = width;
 			table->heading_count = table->opening.count - 1;
 		}
+		if (separator && table->takes_colors)
+			break;
 		after_numbers = separator || (after_numbers && is_comment(row));
 	}
 	return !error_failed(err);
@@ -265,7 +286,9 @@ open_table(struct table *table, struct error *err)
 		                 table->opening.count ? "has no rows of numbers"
 		                                      : "the input is empty; expected a table");
 	for (size_t i = 0; i < table->opening.count; i++)
-		if (!split(&table->opening.items[i], table->separator, err))
+		if (i < table->heading_count
+		            ? !split(&table->opening.items[i], table->separator, err)
+		            : !split_data(table, &table->opening.items[i], err))
 			return false;
 	if (table->heading_count == 0 && table->opening.count > 1 &&
 	    counts_columns(&table->opening.items[0]))
@@ -293,8 +316,7 @@ static bool
 advance(struct table *table, struct error *err)
 {
 	if (table->next == table->opening.count)
-		return read_row(table, &table->row, err) &&
-		       split(&table->row, table->separator, err);
+		return read_row(table, &table->row, err) && split_data(table, &table->row, err);
 	const struct table_row spent = table->row;
 	table->row = table->opening.items[table->next];
 	table->opening.items[table->next++] = spent;

@@ -18,6 +18,7 @@ struct table_row {
 struct table {
 	struct text_reader text;
 	char separator, decimal_mark;
+	size_t width; /* of the first row of numbers */
 	bool takes_colors;
 	LIST(struct table_row) opening; /* the headings, and then the rows that were read ahead */
 	size_t heading_count, next;
@@ -27,7 +28,7 @@ struct table {
 /* Reads the headings, and looks two rows further. Input without numbers is an error. */
 bool table_open(struct table *table, struct input *input, struct error *err);
 
-/* The same, but #rrggbb or #rgb stands for three numbers from 0 to 1. */
+/* The same, but #rrggbb or #rgb stands for three numbers from 0 to 1, and no heading is numbers. */
 bool table_open_colors(struct table *table, struct input *input, struct error *err);
 
 /*
