@@ -1,6 +1,14 @@
 /* gamma - apply or undo a transfer curve */
 #include "cli/grade_options.h"
+#include "grade/chart.h"
 #include "grade/tone.h"
+
+static const struct cli_mode modes[] = {
+	{"table", "gamma decode bits"},
+	{"levels", "gamma decode bits"},
+	{"chart", "size format"},
+	{NULL, CLI_MODE_STREAM "gamma decode dither"},
+};
 
 int
 main(int argc, char **argv)
@@ -8,7 +16,8 @@ main(int argc, char **argv)
 	struct grade_job job = grade_job_defaults();
 	struct tone tone = {0};
 	const char *curve = "2.2";
-	bool table = false, levels = false;
+	bool table = false, levels = false, chart = false;
+	struct sheet_size size = {960, 540};
 	int bits = 8;
 	const struct cli_option options[] = {
 		{"gamma", 'g', "G",
@@ -19,6 +28,9 @@ main(int argc, char **argv)
 		{"table", 0, NULL, "print the look-up table", CLI_FLAG(&table)},
 		{"levels", 0, NULL, "print how many levels survive it", CLI_FLAG(&levels)},
 		{"bits", 0, "N", "make that table for so many bits", CLI_INTEGER(&bits, 1, 16)},
+		{"chart", 0, NULL, "draw the chart for reading a monitor's gamma by eye",
+	         CLI_FLAG(&chart)},
+		CLI_OPTION_SHEET(&size),
 		CLI_OPTIONS_GRADE(&job),
 		{0},
 	};
@@ -28,9 +40,12 @@ main(int argc, char **argv)
 	cli_parse(&cli, argc, argv, "gamma", "Apply or undo a transfer curve.", options);
 	cli_complete_job(&cli, &job);
 	tone.threads = cli.threads;
-	if (!tone_parse(&tone, curve, &cli.err))
+	if (!cli_check_modes(&cli, argc, argv, options, modes) ||
+	    !tone_parse(&tone, curve, &cli.err))
 		return cli_finish(&cli);
-	if (table || levels) {
+	if (chart) {
+		chart_write(&job, size, &cli.err);
+	} else if (table || levels) {
 		(table ? tone_add_table : tone_add_levels)(&tone, bits, &text);
 		grade_write_text(&job, &text, &cli.err);
 	} else {

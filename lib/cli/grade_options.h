@@ -1,4 +1,4 @@
-/* Rows that the colour programs share. */
+/* What the command lines of the colour programs share. */
 #pragma once
 
 #include "cli/cli.h"
@@ -21,7 +21,24 @@
 	{"to-curve", 0, "CURVE", "the same for the output", CLI_TEXT(&(params)->to.curve)}, \
 	{"white", 0, "WHITE", "the white of lab, lch and luv (default d65)", \
 	 CLI_TEXT(&(params)->from.white)}
+
+#define CLI_OPTION_SHEET(size) \
+	{"size", 's', "WxH", "draw it this large", CLI_SIZE(&(size)->width, &(size)->height)}
 /* clang-format on */
+
+/* One of a program's jobs. A table ends with the usual one, which has no name. */
+struct cli_mode {
+	const char *name;    /* of the option that asks for it */
+	const char *options; /* the others that it takes, and FILE if it reads; parted by blanks */
+};
+
+/* Those of the two sets of rows above, for a mode's list. */
+#define CLI_MODE_STREAM " FILE format partial range "
+#define CLI_MODE_SPACES " from to from-curve to-curve white "
+
+/* Follows cli_parse. Two modes at once, or something that the mode does not take, is misuse. */
+bool cli_check_modes(struct cli *cli, int argc, char **argv, const struct cli_option *options,
+                     const struct cli_mode *modes);
 
 /* Fills in what the common options say. */
 static inline void
