@@ -2,7 +2,10 @@
 
 #include <math.h>
 
+#include "base/path.h"
 #include "base/spool.h"
+#include "base/words.h"
+#include "grade/heading.h"
 #include "stream/table.h"
 
 void
@@ -86,7 +89,7 @@ read_rows(struct printer *printer, struct input *input, struct error *err)
 	struct table table;
 	struct grade_row row;
 
-	if (table_open_colors(&table, input, err))
+	if (table_open_colors(&table, input, err) && heading_check(&table, err))
 		while (!error_failed(err) && table_next(&table, err) &&
 		       read_row(&table, &row, err)) {
 			if (!handlers->survey_row)
@@ -99,6 +102,23 @@ read_rows(struct printer *printer, struct input *input, struct error *err)
 	input_close(input);
 }
 
+static bool
+suits_text(const struct grade_job *job, const struct input *input, struct error *err)
+{
+	const struct range all = RANGE_ALL;
+	const char *option = NULL;
+
+	if (job->range.first != all.first || job->range.last != all.last ||
+	    job->range.step != all.step)
+		option = "-r";
+	if (words_find(image_format_names, path_suffix(job->output)) >= 0)
+		option = job->output;
+	if (job->format != IMAGE_FORMAT_AUTO)
+		option = "--format";
+	return !option || error_set(err, "%s: is text, and so is the output; %s is for images",
+	                            input->name, option);
+}
+
 void
 grade_run_on_text(const struct grade_job *job, const struct grade_handlers *handlers,
                   struct input *input, struct error *err)
@@ -106,10 +126,7 @@ grade_run_on_text(const struct grade_job *job, const struct grade_handlers *hand
 	struct printer printer = {.handlers = handlers};
 	struct grade_row row;
 
-	if (job->format != IMAGE_FORMAT_AUTO)
-		error_set(err, "%s: is text, and so is the output; --format is for images",
-		          input->name);
-	else if (output_open(&printer.output, job->output, err))
+	if (suits_text(job, input, err) && output_open(&printer.output, job->output, err))
 		read_rows(&printer, input, err);
 	for (size_t i = 1;
 	     job->paths[i] && !error_failed(err) && input_open(input, job->paths[i], err); i++)
@@ -127,6 +144,17 @@ grade_run_on_text(const struct grade_job *job, const struct grade_handlers *hand
 	spool_free(&printer.waiting);
 }
 
+static const struct image *
+handle_image(const struct grade_handlers *handlers, const struct image_reader *reader,
+             enum sample_type type, struct error *err)
+{
+	const struct image *result = handlers->image(handlers->context, &reader->image, type, err);
+
+	if (!result)
+		error_locate(err, ((struct location){.file = reader->name}));
+	return result;
+}
+
 static void
 report_images(const struct grade_job *job, const struct grade_handlers *handlers,
               struct image_reader *reader, struct error *err)
@@ -135,8 +163,8 @@ report_images(const struct grade_job *job, const struct grade_handlers *handlers
 	struct buffer text = {0};
 
 	if (output_open(&output, job->output, err))
-		while (image_read(reader, err) && handlers->image(handlers->context, &reader->image,
-		                                                  reader->image.type, err)) {
+		while (image_read(reader, err) &&
+		       handle_image(handlers, reader, reader->image.type, err)) {
 			handlers->report(handlers->context, reader->selection.number, &text);
 			if (output_send(&output, &text, err))
 				output_flush(&output, err);
@@ -153,14 +181,11 @@ filter_images(const struct grade_job *job, const struct grade_handlers *handlers
 
 	if (open_writer(&writer, job, err))
 		while (image_read(reader, err)) {
-			const struct image *result =
-				handlers->image(handlers->context, &reader->image,
-			                        image_writer_type(&writer, &reader->image), err);
+			const struct image *result = handle_image(
+				handlers, reader, image_writer_type(&writer, &reader->image), err);
 
 			if (result)
 				image_write(&writer, result, err);
-			else
-				error_locate(err, ((struct location){.file = reader->name}));
 		}
 	image_writer_close(&writer, err);
 }

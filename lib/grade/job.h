@@ -38,8 +38,7 @@ struct grade_handlers {
 	/* If not NULL, first sees every row, in a pass of its own. */
 	bool (*survey_row)(void *context, struct grade_row *row, struct error *err);
 
-	/* Returns the picture to write, with samples of the type that the writer wants; NULL on
-	 * error. */
+	/* Returns the picture to write, with samples of this type; NULL on error. */
 	const struct image *(*image)(void *context, const struct image *frame,
 	                             enum sample_type type, struct error *err);
 

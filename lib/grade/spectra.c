@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "base/words.h"
 #include "stream/table.h"
 
 /* Row after row, by rising wavelength. Empty when zeroed. */
@@ -37,19 +38,28 @@ check_order(const struct spectra *spectra, struct location where, struct error *
 	                wavelength_of(spectra, last), wavelength_of(spectra, last - 1));
 }
 
+/* Samples may be headed by numbers, as in "nm,1,2,3", which the table takes for a row of them. */
+static bool
+heads_wavelengths(const char *cell)
+{
+	return words_start(cell, "wave") || words_start(cell, "lambda") || words_start(cell, "nm");
+}
+
 static bool
 add_row(struct spectra *spectra, struct table *table, struct error *err)
 {
 	const struct location where = table->row.where;
 	size_t width = table->row.cells.count;
 
+	if (spectra->rows == 0 && heads_wavelengths(table_cell(&table->row, 0)))
+		return true;
 	while (width > 1 && !*table_cell(&table->row, width - 1))
 		width--;
 	if (spectra->rows == 0)
 		spectra->width = width > 1 ? width : 2;
 	if (width != spectra->width)
-		return error_at(err, where, "the row is too %s: it has %zu numbers, not %zu",
-		                width < spectra->width ? "short" : "long", width, spectra->width);
+		return error_at(err, where, "the row is too %s: expected %zu numbers, not %zu",
+		                width < spectra->width ? "short" : "long", spectra->width, width);
 	for (size_t i = 0; i < width; i++) {
 		double number;
 
@@ -66,17 +76,16 @@ add_row(struct spectra *spectra, struct table *table, struct error *err)
 static void
 reverse_rows(struct spectra *spectra)
 {
-	for (size_t i = 0; i < spectra->rows / 2 * spectra->width; i++) {
-		double *early = &spectra->numbers.items[i];
-		double *late =
-			&spectra->numbers
-				 .items[(spectra->rows - 1 - i / spectra->width) * spectra->width +
-		                        i % spectra->width];
-		const double kept = *early;
+	const size_t width = spectra->width;
+	double *early = spectra->numbers.items, *late = early + (spectra->rows - 1) * width;
 
-		*early = *late;
-		*late = kept;
-	}
+	for (; early < late; early += width, late -= width)
+		for (size_t i = 0; i < width; i++) {
+			const double kept = early[i];
+
+			early[i] = late[i];
+			late[i] = kept;
+		}
 }
 
 static bool
@@ -86,9 +95,11 @@ read_spectra(struct spectra *spectra, const char *path, struct error *err)
 	struct table table = {0};
 
 	spectra->numbers.count = spectra->rows = 0;
-	if (input_open(&input, path, err) && table_open(&table, &input, err))
+	if (input_open(&input, path, err) && table_open_strict(&table, &input, err))
 		while (table_next(&table, err) && add_row(spectra, &table, err))
 			continue;
+	if (!error_failed(err) && spectra->rows == 0)
+		error_set(err, "%s: has no rows of numbers", input.name);
 	if (!error_failed(err) && spectra->rows > 0) {
 		if (wavelength_of(spectra, 0) > wavelength_of(spectra, spectra->rows - 1))
 			reverse_rows(spectra);

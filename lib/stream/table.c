@@ -1,7 +1,9 @@
 #include "stream/table.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/number.h"
@@ -9,6 +11,8 @@
 
 #define BLANKS " \t"
 #define DIGITS "0123456789"
+#define HEX_DIGITS DIGITS "abcdefABCDEF"
+#define PUNCTUATION BLANKS ",;|\"()[]{}"
 
 enum { MOST_HEADINGS = 1000, LONGEST_NUMBER = 80, FEWEST_COUNTED_COLUMNS = 6 };
 
@@ -73,10 +77,29 @@ cut_cell(char *cell, char separator)
 	return is_last ? NULL : from + 1;
 }
 
+/* What a spreadsheet writes in place of a number that it could not work out. */
+static bool
+starts_with_fault(const char *text)
+{
+	static const char *const faults[] = {"#n/a",  "#div/0!", "#name?", "#null!",
+	                                     "#num!", "#ref!",   "#value!"};
+
+	for (size_t i = 0; i < COUNT_OF(faults); i++)
+		if (words_start(text, faults[i]))
+			return true;
+	return false;
+}
+
+static bool
+starts_comment(const char *text)
+{
+	return *text == '#' && !starts_with_fault(text);
+}
+
 static bool
 is_comment(const struct table_row *row)
 {
-	return row->line.bytes[0] == '#' && !words_start(row->line.bytes, "#n/a");
+	return starts_comment(row->line.bytes);
 }
 
 /* NumPy writes the heading as a comment, so a comment has cells too. */
@@ -107,7 +130,19 @@ add_hex_color(struct buffer *line, const char *digits, size_t width, char separa
 	}
 }
 
-/* A comment may start with such a word too, so the row must hold nothing else but numbers. */
+/* How long the word after a # is, if it is meant for a colour, even a mistyped one; otherwise 0. */
+static size_t
+color_length(const char *word)
+{
+	size_t length = 0, hex = 0;
+
+	for (; isalnum((unsigned char)word[length]); length++)
+		hex += isxdigit((unsigned char)word[length]) != 0;
+	const bool has_digit = strcspn(word, DIGITS) < length;
+	const bool has_slip = has_digit && hex + 1 == length && length <= 6;
+	return length >= 3 && (hex == length || has_slip) ? length : 0;
+}
+
 static bool
 spell_out_colors(struct table_row *row, char separator, struct error *err)
 {
@@ -115,25 +150,51 @@ spell_out_colors(struct table_row *row, char separator, struct error *err)
 	const char *own = strpbrk(line, "\t;,");
 	struct buffer spelt = {0};
 
-	if (!strchr(line, '#') || line[strspn(line, BLANKS DIGITS ",;.+-#\"abcdefABCDEF")])
+	if (!strchr(line, '#') || (is_comment(row) && !color_length(line + 1)))
 		return true;
 	if (own)
 		separator = *own;
 	while (*line) {
-		const size_t digits = *line == '#' ? strspn(line + 1, DIGITS "abcdefABCDEF") : 0;
+		const size_t length = *line == '#' ? color_length(line + 1) : 0;
 
-		if (digits == 3 || digits == 6)
-			add_hex_color(&spelt, line + 1, digits / 3, separator);
-		else if (digits > 0)
-			error_at(err, row->where, "\"%.*s\" is no colour; #rrggbb has six digits",
-			         (int)fmin((double)digits + 1, 20), line);
+		if ((length == 3 || length == 6) && strspn(line + 1, HEX_DIGITS) == length)
+			add_hex_color(&spelt, line + 1, length / 3, separator);
+		else if (length > 0)
+			error_at(err, row->where,
+			         "\"%.*s\" is no colour; #rrggbb has six digits from 0 to f",
+			         (int)fmin((double)length + 1, 20), line);
 		else if (*line != '"')
 			buffer_add_char(&spelt, *line);
-		line += 1 + digits;
+		line += 1 + length;
 	}
-	buffer_free(&row->line);
-	row->line = spelt;
-	return !error_failed(err) && buffer_check(&spelt, err);
+	buffer_truncate(&row->line, 0);
+	buffer_add_text(&row->line, buffer_text(&spelt));
+	buffer_check(&spelt, err);
+	buffer_free(&spelt);
+	return !error_failed(err) && buffer_check(&row->line, err);
+}
+
+/* Cuts off a comment that follows a blank. One that is only indented stays a comment. */
+static void
+trim_comment(const struct table *table, struct table_row *row)
+{
+	char *line = row->line.bytes;
+
+	for (char *at = strchr(line, '#'); at; at = strchr(at + 1, '#')) {
+		if (!starts_comment(at) || (table->takes_colors && color_length(at + 1)))
+			continue;
+		if (at == line + strspn(line, BLANKS)) {
+			memmove(line, at, strlen(at) + 1);
+			buffer_truncate(&row->line, strlen(line));
+			return;
+		}
+		if (strchr(BLANKS, at[-1])) {
+			while (strchr(BLANKS, at[-1]))
+				at--;
+			buffer_truncate(&row->line, (size_t)(at - line));
+			return;
+		}
+	}
 }
 
 static bool
@@ -145,6 +206,8 @@ read_row(struct table *table, struct table_row *row, struct error *err)
 			return false;
 		row->where = table->text.where;
 		row->unterminated = table->text.unterminated;
+		if (table->is_strict)
+			trim_comment(table, row);
 		if (table->takes_colors &&
 		    !spell_out_colors(row, (char)(table->separator ? table->separator : ' '), err))
 			return false;
@@ -222,6 +285,42 @@ counts_columns(const struct table_row *row)
 	return row->cells.count >= FEWEST_COUNTED_COLUMNS;
 }
 
+/* As 1e999, inf, 50% and 400nm do, and a colour that lacks its #; but not a date. */
+static bool
+resembles_number(const struct table *table, const char *word, size_t length)
+{
+	char *rest;
+
+	if (starts_with_fault(word) ||
+	    (table->takes_colors && length == 6 && strspn(word, HEX_DIGITS) == 6))
+		return true;
+	(void)strtod(word, &rest);
+	const size_t used = (size_t)(rest - word);
+	return used == length || (used > 0 && !isalpha((unsigned char)*word) &&
+	                          used + strcspn(rest, DIGITS) >= length);
+}
+
+/* Whether a row is meant for numbers, though they may be spoilt. A title may start with one too. */
+static bool
+resembles_data(const struct table *table, const struct table_row *row)
+{
+	const char *at = row->line.bytes;
+	size_t words = 0, numbers = 0;
+	bool starts_with_number = false;
+
+	if (!table->is_strict || is_comment(row))
+		return false;
+	for (at += strspn(at, PUNCTUATION); *at; at += strspn(at, PUNCTUATION)) {
+		const size_t length = strcspn(at, PUNCTUATION);
+
+		numbers += resembles_number(table, at, length);
+		starts_with_number |= ++words == 1 && numbers == 1;
+		at += length;
+	}
+	return (starts_with_number && (2 * numbers >= words || words == table->width)) ||
+	       (table->takes_colors && numbers >= 3 && words == numbers + 1);
+}
+
 /* A lone row of numbers, such as a rate, may be part of the headings. Two together are not. */
 static bool
 read_opening(struct table *table, struct error *err)
@@ -285,11 +384,15 @@ open_table(struct table *table, struct error *err)
 		return error_set(err, "%s: %s", input->name,
 		                 table->opening.count ? "has no rows of numbers"
 		                                      : "the input is empty; expected a table");
-	for (size_t i = 0; i < table->opening.count; i++)
-		if (i < table->heading_count
-		            ? !split(&table->opening.items[i], table->separator, err)
-		            : !split_data(table, &table->opening.items[i], err))
+	for (size_t i = 0; i < table->opening.count; i++) {
+		struct table_row *row = &table->opening.items[i];
+
+		if (i < table->heading_count && resembles_data(table, row))
+			table->heading_count = i;
+		if (i < table->heading_count ? !split(row, table->separator, err)
+		                             : !split_data(table, row, err))
 			return false;
+	}
 	if (table->heading_count == 0 && table->opening.count > 1 &&
 	    counts_columns(&table->opening.items[0]))
 		table->heading_count++;
@@ -306,9 +409,16 @@ table_open(struct table *table, struct input *input, struct error *err)
 }
 
 bool
+table_open_strict(struct table *table, struct input *input, struct error *err)
+{
+	*table = (struct table){.text.input = input, .is_strict = true};
+	return open_table(table, err);
+}
+
+bool
 table_open_colors(struct table *table, struct input *input, struct error *err)
 {
-	*table = (struct table){.text.input = input, .takes_colors = true};
+	*table = (struct table){.text.input = input, .is_strict = true, .takes_colors = true};
 	return open_table(table, err);
 }
 
@@ -330,6 +440,7 @@ is_footer(struct table *table, struct error *err)
 	double number;
 
 	return !table_parse(first, &number) && count_words(&table->row) == SIZE_MAX &&
+	       !resembles_data(table, &table->row) &&
 	       (table->row.after_blank ||
 	        (table->next == table->opening.count && input_peek(table->text.input, 5, err) < 5 &&
 	         !table->row.unterminated));

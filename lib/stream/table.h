@@ -19,7 +19,7 @@ struct table {
 	struct text_reader text;
 	char separator, decimal_mark;
 	size_t width; /* of the first row of numbers */
-	bool takes_colors;
+	bool is_strict, takes_colors;
 	LIST(struct table_row) opening; /* the headings, and then the rows that were read ahead */
 	size_t heading_count, next;
 	struct table_row row; /* the present one */
@@ -28,7 +28,13 @@ struct table {
 /* Reads the headings, and looks two rows further. Input without numbers is an error. */
 bool table_open(struct table *table, struct input *input, struct error *err);
 
-/* The same, but #rrggbb or #rgb stands for three numbers from 0 to 1, and no heading is numbers. */
+/*
+ * The same where headings hold no numbers. A row that starts like numbers, however spoilt, is then
+ * never passed over as a heading or a footer. A comment may also be indented, or end a row.
+ */
+bool table_open_strict(struct table *table, struct input *input, struct error *err);
+
+/* A strict table in which #rrggbb or #rgb stands for three numbers from 0 to 1. */
 bool table_open_colors(struct table *table, struct input *input, struct error *err);
 
 /*
