@@ -7,7 +7,7 @@ const char *const fit_method_names[] = {"hue",         "clamp",       "add-white
 struct fit
 fit_make(enum fit_method method, struct mat3 matrix, const struct color_space *device, double knee)
 {
-	struct fit fit = {.method = method, .low = -1e-6f, .high = 1 + 1e-6f, .knee = (float)knee};
+	struct fit fit = {.method = method, .high = 1 + 1e-6f, .slack = 1e-6f, .knee = (float)knee};
 
 	mat3_store_floats(fit.matrix, matrix);
 	if (method == FIT_NONE)

@@ -25,6 +25,7 @@ struct fit {
 	enum fit_method method;
 	float matrix[3][3]; /* into the device's RGB */
 	float low, high;    /* a channel beyond these counts as outside */
+	float slack;        /* and `low` is lower by this share of the largest channel */
 	float knee;         /* the share of the way to the gamut's surface that is left alone */
 
 	float luminance[3], to_cones[3][3], from_cones[3][3], mix[3][3];
@@ -35,6 +36,9 @@ struct fit fit_make(enum fit_method method, struct mat3 matrix, const struct col
                     double knee);
 
 enum { FIT_SPAN = 512 };
+
+/* A fit holds channels to this, which is beyond any light and small enough to square in floats. */
+#define FIT_BRIGHTEST 1e9f
 
 /* Colours, a channel after another, with room for vectors to run over the end. */
 struct fit_span {

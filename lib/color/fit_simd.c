@@ -1,9 +1,6 @@
 #include "color/fit.h"
 #include "math/lanes3.h"
 
-/* Beyond any light, and small enough to cube and square in floats. */
-#define BRIGHTEST 1e9f
-
 static inline struct lanes3
 times(const float matrix[3][3], struct lanes3 v)
 {
@@ -124,17 +121,36 @@ find_surface(const struct fit *fit, const struct ray *ray, floats t)
 	return t;
 }
 
-/* The gamut lies within about 1 of any grey, so the search need start no farther out. */
+/* No cone root in the gamut is much over white's, nor over 1 from a grey's: start no farther out.
+ */
 static inline floats
 first_guess(const struct ray *ray, float limit)
 {
-	return lanes_min(1 / lanes3_largest(ray->way), lanes_of(limit));
+	const floats room = 1.1f - ray->start;
+
+	return lanes_min(room / lanes_max(most_of(ray->way), room * lanes3_largest(ray->way)),
+	                 lanes_of(limit));
+}
+
+/*
+ * A line of one hue grazes the gamut near blue, so a colour that only rounding has put outside
+ * would travel far. Negative channels shrink where they are tiny beside the largest, which costs
+ * half a degree of hue at most.
+ */
+static inline struct lanes3
+forgive(struct lanes3 rgb)
+{
+	const floats below = least_of(rgb), tiny = 0.004f * most_of(rgb);
+	const floats kept = below * below / (below * below + tiny * tiny + 1e-36f);
+
+	return (struct lanes3){lanes_max(rgb.x, rgb.x * kept), lanes_max(rgb.y, rgb.y * kept),
+	                       lanes_max(rgb.z, rgb.z * kept)};
 }
 
 static inline struct lanes3
 keep_hue(const struct fit *fit, struct lanes3 rgb)
 {
-	const struct ray ray = ray_to(fit, rgb);
+	const struct ray ray = ray_to(fit, forgive(rgb));
 
 	return color_at(fit, &ray, find_surface(fit, &ray, first_guess(&ray, 1)));
 }
@@ -186,6 +202,7 @@ desaturate(const struct fit *fit, struct lanes3 rgb)
 static inline struct lanes3
 fit_colors(const struct fit *fit, struct lanes3 rgb)
 {
+	rgb = clamped(rgb, -FIT_BRIGHTEST, FIT_BRIGHTEST);
 	switch (fit->method) {
 	case FIT_HUE:
 		return keep_hue(fit, rgb);
@@ -204,6 +221,14 @@ fit_colors(const struct fit *fit, struct lanes3 rgb)
 	default:
 		return rgb;
 	}
+}
+
+static inline ints
+is_outside(const struct fit *fit, struct lanes3 rgb)
+{
+	const floats most = most_of(rgb);
+
+	return (least_of(rgb) < fit->low - fit->slack * most) | (most > fit->high);
 }
 
 static inline struct lanes3
@@ -225,21 +250,21 @@ size_t
 SIMD(fit_apply)(const struct fit *fit, struct fit_span *span)
 {
 	const bool moves_all = fit->method == FIT_KNEE || fit->method == FIT_FILMIC;
-	const float top = fit->method == FIT_SCALE_IMAGE ? BRIGHTEST : 1;
+	const float top = fit->method == FIT_SCALE_IMAGE ? FIT_BRIGHTEST : 1;
 	size_t total = 0;
 
 	for (size_t i = 0; i < span->count; i += LANES) {
 		struct lanes3 rgb = times(fit->matrix, load(span->channels, i));
-		const ints outside = ((least_of(rgb) < fit->low) | (most_of(rgb) > fit->high)) &
-		                     (lanes_index() < (int32_t)(span->count - i));
+		const ints outside =
+			is_outside(fit, rgb) & (lanes_index() < (int32_t)(span->count - i));
 
 		total += (size_t)__builtin_popcount(lanes_bits(outside));
 		lanes_store_bytes(span->is_outside + i, outside & 1);
 		if (fit->method != FIT_NONE) {
-			if (moves_all || lanes_any(outside))
-				rgb = lanes3_select(
-					moves_all ? lanes_of_int(-1) : outside,
-					fit_colors(fit, clamped(rgb, -BRIGHTEST, BRIGHTEST)), rgb);
+			const ints moves = moves_all ? lanes_of_int(-1) : outside;
+
+			if (lanes_any(moves))
+				rgb = lanes3_select(moves, fit_colors(fit, rgb), rgb);
 			rgb = clamped(rgb, 0, top);
 		}
 		store(span->channels, i, rgb);

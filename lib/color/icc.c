@@ -18,7 +18,6 @@ struct icc {
 	char complaint[200];            /* the library's last */
 	cmsHTRANSFORM to_xyz, from_xyz; /* the second is NULL for a profile that only reads */
 	struct mat3 to_rgb, from_rgb;
-	bool is_grey;
 };
 
 static void
@@ -39,7 +38,7 @@ xyz_of(const struct icc *icc, struct vec3 values)
 	float in[3], out[3];
 
 	vec3_store_floats(in, values);
-	cmsDoTransform(icc->to_xyz, in + icc->is_grey, out, 1);
+	cmsDoTransform(icc->to_xyz, in + icc->profile.is_grey, out, 1);
 	return vec3_load_floats(out);
 }
 
@@ -59,7 +58,7 @@ encode(const struct color_profile *profile, struct vec3 linear)
 
 	vec3_store_floats(in, mat3_apply(icc->from_rgb, linear));
 	cmsDoTransform(icc->from_xyz, in, out, 1);
-	return icc->is_grey ? vec3(out[0], out[0], out[0]) : vec3_load_floats(out);
+	return icc->profile.is_grey ? vec3(out[0], out[0], out[0]) : vec3_load_floats(out);
 }
 
 static void
@@ -89,14 +88,14 @@ make_transforms(struct icc *icc, cmsHPROFILE device, struct error *err)
 	cmsHPROFILE xyz = cmsCreateXYZProfileTHR(icc->context);
 	if (!xyz)
 		return error_set(err, "out of memory");
-	icc->is_grey = kind == cmsSigGrayData;
+	icc->profile.is_grey = kind == cmsSigGrayData;
 	icc->from_xyz = cmsCreateTransformTHR(icc->context, xyz, TYPE_XYZ_FLT, device, layout,
 	                                      intent, flags);
 	icc->to_xyz = cmsCreateTransformTHR(icc->context, device, layout, xyz, TYPE_XYZ_FLT, intent,
 	                                    flags);
 	cmsCloseProfile(xyz);
 	icc->profile.encode = icc->from_xyz ? encode : NULL;
-	icc->profile.is_separable = !icc->is_grey && cmsIsMatrixShaper(device) &&
+	icc->profile.is_separable = !icc->profile.is_grey && cmsIsMatrixShaper(device) &&
 	                            !cmsIsCLUT(device, intent, LCMS_USED_AS_INPUT);
 	return icc->to_xyz || error_set(err, "the profile is broken: %s", icc->complaint);
 }
@@ -109,7 +108,7 @@ find_primaries(struct color_space *space, struct icc *icc, struct error *err)
 	const struct vec3 black = xyz_of(icc, vec3(0, 0, 0));
 
 	space->white = chromaticity_of(vec3(white->X, white->Y, white->Z));
-	for (int i = 0; i < 3 && !icc->is_grey; i++)
+	for (int i = 0; i < 3 && !icc->profile.is_grey; i++)
 		space->primaries[i] = chromaticity_of(vec3_sub(xyz_of(icc, vec3_axis(i)), black));
 	icc->from_rgb = space_to_xyz(space);
 	icc->to_rgb = mat3_inverse(icc->from_rgb);
@@ -201,32 +200,60 @@ fix_date(char *header)
 	memcpy(header + DATE_AT, date, sizeof date);
 }
 
-bool
-icc_describe(const struct color_space *space, struct buffer *bytes, struct error *err)
+static cmsHPROFILE
+make_profile(const struct color_space *space, bool is_grey)
+{
+	const cmsCIExyY white = xyy_of(space->white);
+	const cmsCIExyYTRIPLE primaries = {xyy_of(space->primaries[0]), xyy_of(space->primaries[1]),
+	                                   xyy_of(space->primaries[2])};
+	cmsToneCurve *curve = make_curve(space->transfer);
+
+	if (!curve)
+		return NULL;
+	cmsHPROFILE profile =
+		is_grey ? cmsCreateGrayProfile(cmsD50_xyY(), curve)
+			: cmsCreateRGBProfile(&white, &primaries,
+	                                      (cmsToneCurve *[]){curve, curve, curve});
+	cmsFreeToneCurve(curve);
+	return profile;
+}
+
+static bool
+save_profile(cmsHPROFILE profile, struct buffer *bytes)
+{
+	cmsUInt32Number size = 0;
+	char *room = cmsSaveProfileToMem(profile, NULL, &size) ? buffer_extend(bytes, size) : NULL;
+
+	if (!room || !cmsSaveProfileToMem(profile, room, &size))
+		return false;
+	fix_date(room);
+	return true;
+}
+
+static bool
+describe(const struct color_space *space, bool is_grey, struct buffer *bytes, struct error *err)
 {
 	if (space->profile)
 		buffer_add(bytes, space->profile->bytes.bytes, space->profile->bytes.length);
 	if (space->profile || space->model != COLOR_RGB || transfer_white(space->transfer) != 1)
 		return buffer_check(bytes, err);
 
-	const cmsCIExyY white = xyy_of(space->white);
-	const cmsCIExyYTRIPLE primaries = {xyy_of(space->primaries[0]), xyy_of(space->primaries[1]),
-	                                   xyy_of(space->primaries[2])};
-	cmsToneCurve *curve = make_curve(space->transfer);
-	cmsHPROFILE profile = curve ? cmsCreateRGBProfile(&white, &primaries,
-	                                                  (cmsToneCurve *[]){curve, curve, curve})
-	                            : NULL;
-	cmsUInt32Number size = 0;
-	char *room = profile && cmsSaveProfileToMem(profile, NULL, &size)
-	                     ? buffer_extend(bytes, size)
-	                     : NULL;
-	const bool saved = room && cmsSaveProfileToMem(profile, room, &size);
+	cmsHPROFILE profile = make_profile(space, is_grey);
+	const bool saved = profile && save_profile(profile, bytes);
 
-	if (saved)
-		fix_date(room);
 	if (profile)
 		cmsCloseProfile(profile);
-	if (curve)
-		cmsFreeToneCurve(curve);
 	return saved || error_set(err, "no ICC profile can be made for %s", space->name);
+}
+
+bool
+icc_describe(const struct color_space *space, struct buffer *bytes, struct error *err)
+{
+	return describe(space, false, bytes, err);
+}
+
+bool
+icc_describe_grey(const struct color_space *space, struct buffer *bytes, struct error *err)
+{
+	return describe(space, true, bytes, err);
 }

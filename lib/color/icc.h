@@ -15,3 +15,6 @@ bool icc_parse_space(struct color_space *space, const char *text, struct error *
 
 /* Adds the bytes of a profile that describes the space; nothing if no profile can. */
 bool icc_describe(const struct color_space *space, struct buffer *bytes, struct error *err);
+
+/* The same for a picture of greys, which takes another kind of profile. */
+bool icc_describe_grey(const struct color_space *space, struct buffer *bytes, struct error *err);

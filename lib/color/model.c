@@ -8,10 +8,11 @@ degrees_of(double x, double y)
 	return angle < -1e-9 ? angle + 360 : fmax(angle, 0);
 }
 
+/* A grey that has been through floats is not quite grey, and must not take a hue from that. */
 static double
 hue_of(struct vec3 rgb, double most, double range)
 {
-	if (!(range > 1e-12))
+	if (!(range > 1e-6 * fabs(most)))
 		return 0;
 	const double sector = most == rgb.x   ? (rgb.y - rgb.z) / range
 	                      : most == rgb.y ? 2 + (rgb.z - rgb.x) / range
@@ -188,7 +189,7 @@ polar(struct vec3 lab)
 {
 	const double chroma = hypot(lab.y, lab.z);
 
-	return vec3(lab.x, chroma, chroma > 1e-9 ? degrees_of(lab.y, lab.z) : 0);
+	return vec3(lab.x, chroma, chroma > 1e-4 ? degrees_of(lab.y, lab.z) : 0);
 }
 
 struct vec3

@@ -33,7 +33,6 @@ struct vec3 color_model_decode(enum color_model model, struct vec3 values, struc
 /* The values that the least and the greatest code of an integer image stand for. */
 struct bounds color_model_range(enum color_model model, double maxval);
 
-/* From XYZ under D65 to the cone responses whose cube roots Oklab mixes, and that mix (Ottosson
- * 2020). */
+/* Oklab (Ottosson 2020): from XYZ under D65 to cone responses, and the mix of their cube roots. */
 struct mat3 oklab_cones(void);
 struct mat3 oklab_mix(void);

@@ -21,13 +21,16 @@ enum { SPACE_NAME_LENGTH = 112 };
 /* The name of a space that only an ICC profile describes. */
 #define SPACE_OF_PROFILE "icc"
 
-/* Takes the place of a transfer curve: see color/icc.h. It is safe on several threads. */
+/*
+ * Takes the place of a transfer curve: see color/icc.h. It is safe on several threads. One that can
+ * only be read has no `encode`.
+ */
 struct color_profile {
 	struct vec3 (*decode)(const struct color_profile *profile, struct vec3 values);
-	struct vec3 (*encode)(const struct color_profile *profile,
-	                      struct vec3 linear); /* or NULL */
+	struct vec3 (*encode)(const struct color_profile *profile, struct vec3 linear);
 	void (*destroy)(struct color_profile *profile);
 	bool is_separable; /* each channel decodes on its own */
+	bool is_grey;      /* its three numbers are equal */
 	struct buffer bytes;
 };
 

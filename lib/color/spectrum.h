@@ -22,8 +22,7 @@ struct vec3 spectrum_matching(enum observer observer, double wavelength);
 /* Planck's law, scaled to 1 at 560 nm. */
 double spectrum_black_body(double kelvin, double wavelength);
 
-/* An observer's matching functions times a light, at each nanometre, such that white has a Y of 1.
- */
+/* An observer's matching functions times a light, by nanometre, such that white has a Y of 1. */
 struct viewing {
 	struct vec3 weights[CIE_LAST - CIE_FIRST + 1];
 };

@@ -61,6 +61,15 @@ static const double pq_c1 = 3424.0 / 4096, pq_c2 = 2413.0 / 128, pq_c3 = 2392.0 
 /* ITU-R BT.2100, for scene light. */
 static const double hlg_a = 0.17883277, hlg_b = 0.28466892, hlg_c = 0.559910729529562;
 
+/* The formula misses zero by a hair, and has no value at infinity. */
+static double
+encode_pq(double x)
+{
+	const double root = pow(x > 1e300 ? 1e300 : x, pq_m1);
+
+	return x == 0 ? 0 : pow((pq_c1 + pq_c2 * root) / (1 + pq_c3 * root), pq_m2);
+}
+
 static double
 encode(struct transfer transfer, double x)
 {
@@ -70,9 +79,7 @@ encode(struct transfer transfer, double x)
 	case TRANSFER_BT709:
 		return x < video_knee ? 4.5 * x : video_gain * pow(x, 0.45) - (video_gain - 1);
 	case TRANSFER_PQ:
-		return x == 0 ? 0
-		              : pow((pq_c1 + pq_c2 * pow(x, pq_m1)) / (1 + pq_c3 * pow(x, pq_m1)),
-		                    pq_m2);
+		return encode_pq(x);
 	case TRANSFER_HLG:
 		return x <= 1.0 / 12 ? sqrt(3 * x) : hlg_a * log(12 * x - hlg_b) + hlg_c;
 	default:

@@ -1,5 +1,4 @@
-/* Transfer curves, between light and stored values. Both run from 0 to 1, and are mirrored below 0.
- */
+/* Transfer curves, between light and stored values. Both run from 0 to 1, mirrored below 0. */
 #pragma once
 
 #include "base/error.h"

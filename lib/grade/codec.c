@@ -119,24 +119,39 @@ codec_free_encoder(struct encoder_tables *tables)
 	*tables = (struct encoder_tables){0};
 }
 
+/* NULL also for a curve that the table cannot follow. */
+static struct quantize_table *
+byte_table(struct transfer transfer, struct error *err)
+{
+	struct quantize_table *table = memory_new(1, sizeof *table, err);
+
+	if (table && quantize_prepare(table, transfer))
+		return table;
+	free(table);
+	return NULL;
+}
+
+static struct curve_table *
+word_table(struct transfer transfer, struct error *err)
+{
+	struct curve_table *table = memory_new(1, sizeof *table, err);
+
+	if (table && curve_table_prepare(table, transfer))
+		return table;
+	free(table);
+	return NULL;
+}
+
 bool
 codec_prepare_encoder(struct encoder_tables *tables, const struct color_space *space,
                       enum sample_type type, struct error *err)
 {
 	codec_free_encoder(tables);
 	*tables = (struct encoder_tables){.space = space, .level = simd_level()};
-	if (type == SAMPLE_FLOAT || !codec_is_plain(space))
-		return true;
-	if (type == SAMPLE_U8) {
-		tables->bytes = memory_new(1, sizeof *tables->bytes, err);
-		if (tables->bytes && !quantize_prepare(tables->bytes, space->transfer))
-			codec_free_encoder(tables);
-	} else {
-		tables->words = memory_new(1, sizeof *tables->words, err);
-		if (tables->words && !curve_table_prepare(tables->words, space->transfer))
-			codec_free_encoder(tables);
-	}
-	tables->space = space;
+	if (type == SAMPLE_U8 && codec_is_plain(space))
+		tables->bytes = byte_table(space->transfer, err);
+	if (type == SAMPLE_U16 && codec_is_plain(space))
+		tables->words = word_table(space->transfer, err);
 	return !error_failed(err);
 }
 

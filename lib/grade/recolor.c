@@ -9,6 +9,9 @@
 
 enum { BAND = 256 * FIT_SPAN }; /* pixels that are worth starting a thread for */
 
+/* Profiles of one space differ by about this much, which puts no colour out of gamut. */
+#define PROFILE_ERROR 1e-3f
+
 static void
 forget_spaces(struct recolor *recolor)
 {
@@ -32,6 +35,10 @@ aim(struct recolor *recolor, const char *usual_target, struct error *err)
 	recolor->matrix = mat3_mul(mat3_diagonal(vec3(gain, gain, gain)),
 	                           space_matrix(&recolor->from, &recolor->to));
 	recolor->fit = fit_make(params->method, recolor->matrix, &recolor->to, params->knee);
+	if (recolor->from.profile || recolor->to.profile) {
+		recolor->fit.slack = PROFILE_ERROR;
+		recolor->fit.high = 1 + PROFILE_ERROR;
+	}
 	recolor->is_ready = true;
 	return true;
 }
@@ -48,23 +55,30 @@ recolor_prepare(struct recolor *recolor, struct error *err)
 static void
 finish_span(const struct recolor *recolor, struct fit_span *span)
 {
+	const bool dims = recolor->params.method == FIT_SCALE_IMAGE;
+	const float peak = fmaxf(recolor->peak, 1);
+
 	for (size_t channel = 0; channel < 3; channel++) {
 		float *values = span->channels[channel];
 
-		for (size_t i = 0; i < span->count && recolor->peak > 1; i++)
-			values[i] /= recolor->peak;
+		for (size_t i = 0; i < span->count && dims; i++)
+			values[i] = values[i] < peak ? values[i] / peak : 1;
 		for (size_t i = 0; i < span->count && recolor->params.marks; i++)
 			values[i] = span->is_outside[i] ? (float)(channel != 1) : values[i];
 	}
 }
 
+/* An infinite pixel has no say, or it would turn all the others black. */
 static float
 peak_of(const struct fit_span *span, float peak)
 {
-	for (size_t channel = 0; channel < 3; channel++)
-		for (size_t i = 0; i < span->count; i++)
-			peak = span->channels[channel][i] > peak ? span->channels[channel][i]
-			                                         : peak;
+	for (size_t i = 0; i < span->count; i++) {
+		const float most = fmaxf(span->channels[0][i],
+		                         fmaxf(span->channels[1][i], span->channels[2][i]));
+
+		if (most > peak && most < FIT_BRIGHTEST / 100)
+			peak = most;
+	}
 	return peak;
 }
 
@@ -102,7 +116,8 @@ recolor_color(struct recolor *recolor, struct vec3 color)
 	recolor->all = recolor->last;
 
 	const struct vec3 fitted = {span.channels[0][0], span.channels[1][0], span.channels[2][0]};
-	return space_encode(&recolor->to, vec3_distance(fitted, inside) < 1e-6 ? inside : fitted);
+	const bool stayed = vec3_distance(fitted, inside) <= 1e-6 * vec3_length(inside);
+	return space_encode(&recolor->to, stayed ? inside : fitted);
 }
 
 static bool
@@ -114,8 +129,10 @@ is_one_color(const struct grade_row *row, struct error *err)
 }
 
 bool
-recolor_row(void *recolor, struct grade_row *row, struct error *err)
+recolor_row(void *context, struct grade_row *row, struct error *err)
 {
+	struct recolor *recolor = context;
+
 	if (!is_one_color(row, err) || !recolor_prepare(recolor, err))
 		return false;
 	const struct vec3 color = recolor_color(recolor, vec3_load(row->numbers));
@@ -149,6 +166,16 @@ is_ready_for(const struct recolor *recolor, const struct image *frame, enum samp
 	       known->profile.length == 0 && !frame->profile_is_broken;
 }
 
+/* What rounds to a legal code is not worth a warning. */
+static void
+allow_for_rounding(struct fit *fit, struct transfer transfer, enum sample_type type)
+{
+	const double half = 0.5 / (type == SAMPLE_U8 ? UINT8_MAX : UINT16_MAX);
+
+	fit->low = (float)transfer_decode(transfer, -half);
+	fit->high = fmaxf(fit->high, (float)transfer_decode(transfer, 1 + half));
+}
+
 static bool
 prepare_for(struct recolor *recolor, const struct image *frame, enum sample_type type,
             struct error *err)
@@ -159,15 +186,8 @@ prepare_for(struct recolor *recolor, const struct image *frame, enum sample_type
 	if (!spaces_of_image(&recolor->from, recolor->params.from, frame, err) ||
 	    !aim(recolor, type == SAMPLE_FLOAT ? "linear" : "srgb", err))
 		return false;
-
-	/* What rounds to a legal code is not worth a word. */
-	if (type != SAMPLE_FLOAT && recolor->params.method == FIT_NONE) {
-		const double half = 0.5 / (type == SAMPLE_U8 ? UINT8_MAX : UINT16_MAX);
-
-		recolor->fit.low = fminf((float)transfer_decode(recolor->to.transfer, -half),
-		                         recolor->fit.low);
-		recolor->fit.high = (float)transfer_decode(recolor->to.transfer, 1 + half);
-	}
+	if (type != SAMPLE_FLOAT && recolor->params.method == FIT_NONE && !recolor->to.profile)
+		allow_for_rounding(&recolor->fit, recolor->to.transfer, type);
 	return codec_prepare_decoder(&recolor->decoder, &recolor->from, frame, err) &&
 	       codec_prepare_encoder(&recolor->encoder, &recolor->to, type, err);
 }
@@ -182,13 +202,19 @@ struct task {
 	atomic_bool found_nan;
 };
 
+static bool
+is_grey(const struct color_space *space)
+{
+	return space->profile && space->profile->is_grey;
+}
+
 static void
 run_band(void *context, size_t band, int worker)
 {
 	struct task *task = context;
 	struct recolor *recolor = task->recolor;
-	const bool counts_clips =
-		recolor->params.method == FIT_NONE && !codec_is_plain(&recolor->to);
+	const bool has_cube = recolor->to.model == COLOR_RGB && !is_grey(&recolor->to);
+	const bool counts_clips = recolor->params.method == FIT_NONE && !has_cube;
 	struct fit_span span = {0};
 	size_t total = 0;
 
@@ -229,14 +255,14 @@ survey_image(struct task *task, size_t bands, struct error *err)
 	return true;
 }
 
-/* A grey stays one channel if it is sure to stay grey. */
+/* A grey stays one channel if it is sure to stay grey, and no profile for RGB has to go with it. */
 static int
 channels_for(const struct recolor *recolor, const struct image *frame)
 {
 	const bool stays_grey = !image_has_color(frame) && recolor->from.model == COLOR_RGB &&
-	                        recolor->to.model == COLOR_RGB && !recolor->params.marks;
+	                        codec_is_plain(&recolor->to) && !recolor->params.marks;
 
-	return (stays_grey ? 1 : 3) + image_has_alpha(frame);
+	return (stays_grey || is_grey(&recolor->to) ? 1 : 3) + image_has_alpha(frame);
 }
 
 const struct image *
@@ -258,9 +284,9 @@ recolor_image(void *context, const struct image *frame, enum sample_type type, s
 	if (task.found_nan && !recolor->warned_of_nan)
 		error_warn(err, NOWHERE, "some pixels are NaN, and were written as black");
 	recolor->warned_of_nan |= task.found_nan;
-	recolor->last = (struct recolor_tally){
-		task.pixels,
-		type == SAMPLE_FLOAT && recolor->params.method == FIT_NONE ? 0 : task.outside};
+
+	const bool holds_all = type == SAMPLE_FLOAT && recolor->params.method == FIT_NONE;
+	recolor->last = (struct recolor_tally){task.pixels, holds_all ? 0 : task.outside};
 	recolor->all.total += recolor->last.total;
 	recolor->all.outside += recolor->last.outside;
 	recolor->result.tag = frame->tag;

@@ -6,8 +6,8 @@
 #include "grade/spaces.h"
 
 struct recolor_params {
-	struct space_wish from,
-		to; /* by default the image's own or srgb, and srgb or for floats linear */
+	struct space_wish from; /* by default the image's own, or srgb */
+	struct space_wish to;   /* by default srgb, or for floats linear */
 	enum fit_method method;
 	double exposure; /* stops */
 	double knee;
@@ -43,9 +43,9 @@ bool recolor_prepare(struct recolor *recolor, struct error *err);
 struct vec3 recolor_color(struct recolor *recolor, struct vec3 color);
 
 /* These are grade_handlers, whose context is the recolor. */
-bool recolor_row(void *recolor, struct grade_row *row, struct error *err);
-bool recolor_survey_row(void *recolor, struct grade_row *row, struct error *err);
-const struct image *recolor_image(void *recolor, const struct image *frame, enum sample_type type,
+bool recolor_row(void *context, struct grade_row *row, struct error *err);
+bool recolor_survey_row(void *context, struct grade_row *row, struct error *err);
+const struct image *recolor_image(void *context, const struct image *frame, enum sample_type type,
                                   struct error *err);
 
 void recolor_free(struct recolor *recolor);

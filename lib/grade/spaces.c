@@ -17,7 +17,7 @@ static const char *const white_names[] = {"a",   "c", "d50", "d55", "d65",
 static const struct chromaticity whites[] = {
 	{0.44757, 0.40745}, {0.31006, 0.31616}, {0.3457, 0.3585},
 	{0.33242, 0.34743}, {0.3127, 0.3290},   {0.29902, 0.31485},
-	{1 / 3.0, 1 / 3.0}, {0.37208, 0.37529}, {0.38052, 0.37713},
+	{1 / 3.0, 1 / 3.0}, {0.37207, 0.37512}, {0.38054, 0.37691},
 };
 
 static bool
@@ -87,32 +87,47 @@ tagged_white(const struct image_tag *tag)
 	return field && !strchr(field + 1, ' ') ? field + strlen(" white=") : NULL;
 }
 
+/* A curve that is wished for replaces the profile's, and leaves its primaries. */
+static bool
+open_embedded(struct color_space *space, struct space_wish wish, const struct image *image,
+              struct error *err)
+{
+	if (image->profile_is_broken)
+		return error_set(err,
+		                 "its ICC profile is broken; say what space it is in with --from");
+	if (image->profile.length == 0)
+		return error_set(err,
+		                 "it is in the space of an ICC profile; name the file with --from");
+	if (!icc_open(space, image->profile.bytes, image->profile.length, err))
+		return error_prefix(err, NOWHERE, "without --from, ");
+	if (wish.curve)
+		space_free(space);
+	return adjust(space, wish, err);
+}
+
+/* A filter that knows nothing of colour passes a profile on, and tags it all as sRGB. */
+static bool
+goes_by_profile(const struct image *image)
+{
+	return words_equal(image->tag.space, SPACE_OF_PROFILE) ||
+	       (image_is_srgb(image) && (image->profile.length > 0 || image->profile_is_broken));
+}
+
 bool
 spaces_of_image(struct color_space *space, struct space_wish wish, const struct image *image,
                 struct error *err)
 {
 	const struct image_tag *tag = &image->tag;
-	const bool needs_profile = words_equal(tag->space, SPACE_OF_PROFILE);
 
 	*space = (struct color_space){0};
-	if (wish.name)
+	if (wish.name && !words_equal(wish.name, tag->space))
 		return spaces_resolve(space, wish, NULL, err);
-	/* A filter that knows nothing of colour passes a profile on, and tags it all as sRGB. */
-	if (needs_profile || (image_is_srgb(image) && !wish.curve)) {
-		if (image->profile_is_broken)
-			return error_set(
-				err,
-				"its ICC profile is broken; say what space it is in with --from");
-		if (image->profile.length > 0)
-			return icc_open(space, image->profile.bytes, image->profile.length, err) ||
-			       error_prefix(err, NOWHERE, "without --from, ");
-		if (needs_profile)
-			return error_set(
-				err,
-				"it is in the space of an ICC profile; name the file with --from");
-	}
-	wish.curve = wish.curve ? wish.curve : *tag->curve ? tag->curve : NULL;
-	wish.white = tagged_white(tag) ? tagged_white(tag) : wish.white;
+	if (!wish.name && goes_by_profile(image))
+		return open_embedded(space, wish, image, err);
+	if (!wish.curve && *tag->curve)
+		wish.curve = tag->curve;
+	if (tagged_white(tag))
+		wish.white = tagged_white(tag);
 	return space_parse(space, image_space(image), err) && adjust(space, wish, err);
 }
 
@@ -132,6 +147,7 @@ spaces_label(struct image *image, const struct color_space *space, struct error 
 	    (space->white.x != WHITE_D65.x || space->white.y != WHITE_D65.y))
 		snprintf(tag->others + end, sizeof tag->others - end, " white=%.6g,%.6g",
 		         space->white.x, space->white.y);
-	return image->profile.length > 0 || image_is_srgb(image) || !image_has_color(image) ||
-	       icc_describe(space, &image->profile, err);
+	return image->profile.length > 0 || image_is_srgb(image) ||
+	       (image_has_color(image) ? icc_describe : icc_describe_grey)(space, &image->profile,
+	                                                                   err);
 }

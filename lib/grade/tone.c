@@ -158,8 +158,7 @@ look_up_bytes(const struct task *task, size_t first, size_t count)
 	}
 }
 
-/* From -0.5 to 0.5: a lattice (Roberts 2018) with little low-frequency noise, the same in each
- * frame. */
+/* From -0.5 to 0.5: a lattice with little low-frequency noise (Roberts 2018). */
 static double
 dither_at(size_t pixel, int width)
 {
@@ -170,34 +169,56 @@ dither_at(size_t pixel, int width)
 	return 0.999 * (sum - floor(sum) - 0.5);
 }
 
+static size_t
+color_count(const struct image *image)
+{
+	return image_has_color(image) ? 3 : 1;
+}
+
+/* Returns false, and black, if the pixel holds NaN. */
+static bool
+curve_floats(const struct tone *tone, const struct image *frame, size_t pixel, double color[3])
+{
+	const float *samples = (const float *)frame->samples + pixel * (size_t)frame->channels;
+	const size_t step = image_has_color(frame);
+	const bool is_nan = isnan(samples[0]) || isnan(samples[step]) || isnan(samples[2 * step]);
+
+	for (size_t i = 0; i < color_count(&tone->result); i++)
+		color[i] = is_nan ? 0 : tone_apply(tone, i, samples[i * step]);
+	return !is_nan;
+}
+
+/* The levels are only floats, so exact rounding goes by the codes. */
+static void
+curve_codes(const struct tone *tone, const struct image *frame, size_t pixel, double color[3])
+{
+	const size_t first = pixel * (size_t)frame->channels, step = image_has_color(frame);
+	const bool is_rounded = tone->result.type != SAMPLE_FLOAT && !tone->dithers;
+
+	for (size_t i = 0; i < color_count(&tone->result); i++) {
+		const size_t entry =
+			i * ((size_t)frame->maxval + 1) + image_code(frame, first + i * step);
+
+		color[i] = is_rounded ? (double)tone->codes[entry] / tone->result.maxval
+		                      : tone->levels[entry];
+	}
+}
+
 static void
 tone_pixel(struct task *task, size_t pixel)
 {
-	struct tone *tone = task->tone;
-	const struct image *frame = task->frame;
-	struct image *result = &tone->result;
-	const size_t from = pixel * (size_t)frame->channels, step = image_has_color(frame),
-		     to = pixel * (size_t)result->channels;
-	const bool rounds = result->type != SAMPLE_FLOAT, is_float = frame->type == SAMPLE_FLOAT;
-	const double noise =
-		tone->dithers && rounds ? dither_at(pixel, frame->width) / result->maxval : 0;
-	const float *floats = (const float *)frame->samples + (is_float ? from : 0);
-	const bool is_nan =
-		is_float && (isnan(floats[0]) || isnan(floats[step]) || isnan(floats[2 * step]));
+	struct image *result = &task->tone->result;
+	const bool dithers = task->tone->dithers && result->type != SAMPLE_FLOAT;
+	const double noise = dithers ? dither_at(pixel, result->width) / result->maxval : 0;
+	double color[3] = {0};
 
-	if (is_nan)
+	if (task->frame->type != SAMPLE_FLOAT)
+		curve_codes(task->tone, task->frame, pixel, color);
+	else if (!curve_floats(task->tone, task->frame, pixel, color))
 		task->found_nan = true;
-	for (size_t i = 0; i < (image_has_color(result) ? 3 : 1); i++) {
-		const size_t entry = is_float ? 0
-		                              : i * ((size_t)frame->maxval + 1) +
-		                                        image_code(frame, from + i * step);
-		const double value = is_float ? tone_apply(tone, i, is_nan ? 0 : floats[i * step])
-		                     : rounds && !tone->dithers
-		                             ? (double)tone->codes[entry] / result->maxval
-		                             : tone->levels[entry];
-
-		image_set_sample(result, to + i, rounds ? value + noise : value);
-	}
+	for (size_t i = 0; i < color_count(result); i++)
+		image_set_sample(result, pixel * (size_t)result->channels + i,
+		                 dithers ? color[i] + noise : color[i]);
 }
 
 static void
@@ -219,6 +240,17 @@ run_band(void *context, size_t band, int worker)
 	image_copy_alpha(frame, &task->tone->result, first, count);
 }
 
+/* Rec. 709's primaries go by two names, and those of a profile by none. */
+static const char *
+space_under(struct transfer curve, const struct image *frame)
+{
+	if (image_has_foreign_profile(frame))
+		return SPACE_OF_PROFILE;
+	if (!image_is_srgb(frame) && !image_is_linear(frame))
+		return image_space(frame);
+	return transfer_equal(curve, TRANSFER_LINEAR) ? "linear" : "srgb";
+}
+
 /* A standard curve goes into the tag, and outdates any profile. An adjustment changes neither. */
 static bool
 label(struct tone *tone, const struct image *frame, struct error *err)
@@ -234,10 +266,7 @@ label(struct tone *tone, const struct image *frame, struct error *err)
 			buffer_add(&result->profile, frame->profile.bytes, frame->profile.length);
 		return buffer_check(&result->profile, err);
 	}
-	const bool is_rec709 = image_is_srgb(frame) || image_is_linear(frame);
-	const char *name = !is_rec709                               ? image_space(frame)
-	                   : transfer_equal(curve, TRANSFER_LINEAR) ? "linear"
-	                                                            : "srgb";
+	const char *name = space_under(curve, frame);
 	snprintf(result->tag.space, sizeof result->tag.space, "%s", name);
 	transfer_name(result->tag.curve, curve);
 	if (space_parse(&space, name, &(struct error){0}) &&

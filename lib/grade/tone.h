@@ -11,8 +11,7 @@ struct tone {
 	int threads;
 
 	struct transfer curves[3];
-	bool is_named; /* a standard curve, which changes what the numbers mean; not an adjustment
-	                */
+	bool is_named; /* a standard curve, which changes what the numbers mean */
 
 	float *levels;   /* by channel and code of integer input: the result from 0 to 1 */
 	uint16_t *codes; /* the same, rounded */
@@ -27,8 +26,8 @@ bool tone_parse(struct tone *tone, const char *text, struct error *err);
 double tone_apply(const struct tone *tone, size_t channel, double value);
 
 /* These are grade_handlers, whose context is the tone. A row is one colour, or one grey. */
-bool tone_row(void *tone, struct grade_row *row, struct error *err);
-const struct image *tone_image(void *tone, const struct image *frame, enum sample_type type,
+bool tone_row(void *context, struct grade_row *row, struct error *err);
+const struct image *tone_image(void *context, const struct image *frame, enum sample_type type,
                                struct error *err);
 
 /* Adds a line for each code of so many bits: the code, and what it becomes in each channel. */

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "base/limits.h"
 #include "base/memory.h"
@@ -81,4 +82,21 @@ bool
 image_is_linear(const struct image *image)
 {
 	return is_rec709_under(image, "linear");
+}
+
+static bool
+holds(const struct buffer *bytes, const char *part, size_t length)
+{
+	for (size_t at = 0; at + length <= bytes->length; at++)
+		if (memcmp(bytes->bytes + at, part, length) == 0)
+			return true;
+	return false;
+}
+
+/* Newer profiles spell their names in UTF-16. */
+bool
+image_has_foreign_profile(const struct image *image)
+{
+	return image->profile.length > 0 && image_has_color(image) && image_is_srgb(image) &&
+	       !holds(&image->profile, "sRGB", 4) && !holds(&image->profile, "s\0R\0G\0B", 7);
 }

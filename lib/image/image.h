@@ -42,6 +42,9 @@ const char *image_space(const struct image *image);
 bool image_is_srgb(const struct image *image);
 bool image_is_linear(const struct image *image);
 
+/* Whether only a profile says that its colours are not sRGB. That is told by the profile's name. */
+bool image_has_foreign_profile(const struct image *image);
+
 static inline size_t
 sample_size(enum sample_type type)
 {

@@ -12,8 +12,7 @@ fail(png_structp png, const char *message)
 	png_longjmp(png, 1);
 }
 
-/* libpng only warns if zlib's checksum fails after the last row. Its other warnings are harmless.
- */
+/* libpng only warns of a bad profile, and of zlib's checksum failing after the last row. */
 static void
 judge_warning(png_structp png, const char *message)
 {
@@ -30,8 +29,7 @@ get_bytes(png_structp png, png_bytep bytes, size_t count)
 		png_longjmp(png, 1);
 }
 
-/* Every checksum counts, our own limits on size apply, and only pixels, text and profiles are
- * parsed. */
+/* Every checksum counts, our own limits apply, and only pixels, text and profiles are parsed. */
 static void
 set_policy(png_structp png)
 {

@@ -38,7 +38,7 @@ SIMD_DECLARE(void, quantize_rgb,
              (const struct quantize_table *table, const float *const linear[3], uint8_t *pixels,
               size_t count));
 
-/* For 16 bits, straight lines across finer buckets keep within a twentieth of a code. */
+/* For 16 bits, straight lines across finer buckets keep within a tenth of a code. */
 enum { CURVE_TABLE_SHIFT = 15, CURVE_TABLE_FIRST = 0x1f80 << 1, CURVE_TABLE_LAST = 0x3f80 << 1 };
 
 struct curve_table {

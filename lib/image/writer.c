@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/words.h"
+#include "color/space.h"
 #include "image/encode.h"
 
 const char *const image_format_names[] = {IMAGE_FORMAT_NAMES, NULL};
@@ -155,6 +156,33 @@ format_tag(char text[TAG_LENGTH], const struct image_writer *writer, const struc
 	return image_tag_format(text, &tag, err);
 }
 
+static void
+warn_of_space(struct image_writer *writer, const char *warning, struct error *err)
+{
+	if (!writer->warned_of_space)
+		error_warn(err, NOWHERE, "%s", warning);
+	writer->warned_of_space = true;
+}
+
+/* Looks for what the format would lose of the colours' meaning. */
+static bool
+check_space(struct image_writer *writer, enum image_format format, const struct image *image,
+            struct error *err)
+{
+	struct color_space space;
+
+	if (format != IMAGE_FORMAT_PNG && image_has_foreign_profile(image))
+		warn_of_space(
+			writer,
+			"only PNG keeps an ICC profile, so these colours will be taken for sRGB; "
+			"put them through colorconv or gamut first",
+			err);
+	if (format == IMAGE_FORMAT_PGM && image_has_color(image) &&
+	    space_parse(&space, image_space(image), &(struct error){0}) && space.model != COLOR_RGB)
+		return error_set(err, "PGM has one channel, and %s needs three", space.name);
+	return true;
+}
+
 static bool
 encode(struct image_writer *writer, enum image_format format, const struct image *image,
        struct error *err)
@@ -163,13 +191,12 @@ encode(struct image_writer *writer, enum image_format format, const struct image
 	char tag[TAG_LENGTH];
 
 	if (format == IMAGE_FORMAT_PFM) {
-		if (!image_is_linear(image) && !writer->warned_of_space) {
-			error_warn(
-				err, NOWHERE,
+		if (!image_is_linear(image))
+			warn_of_space(
+				writer,
 				"plain PFM cannot say that these colours are not linear Rec. 709; "
-				"--format float can");
-			writer->warned_of_space = true;
-		}
+				"--format float can",
+				err);
 		return pfm_encode(output, image, NULL, err);
 	}
 	if (!format_tag(tag, writer, image, err))
@@ -188,8 +215,9 @@ image_write(struct image_writer *writer, const struct image *image, struct error
 	const struct image *ready =
 		image_convert(&writer->converter, image, pixels_for(format, image), err);
 
-	if (!ready || !begin_frame(writer, &image->tag, err) ||
-	    !encode(writer, format, ready, err) || !series_end(&writer->series, err))
+	if (!ready || !check_space(writer, format, image, err) ||
+	    !begin_frame(writer, &image->tag, err) || !encode(writer, format, ready, err) ||
+	    !series_end(&writer->series, err))
 		return false;
 	writer->count++;
 	writer->owes_frames = format != IMAGE_FORMAT_PFM && image->tag.left > 0;
