@@ -51,9 +51,9 @@ terrain_srgb(double share)
 		{0.94, 0.90, 0.60}, {0.83, 0.66, 0.39}, {0.66, 0.45, 0.26},
 		{0.50, 0.32, 0.25}, {0.64, 0.53, 0.66}, {1.00, 1.00, 1.00},
 	};
-	const double spans = COUNT_OF(stops) - 1, first = fmin(floor(share * spans), spans - 1);
+	const int spans = COUNT_OF(stops) - 1, first = (int)fmin(share * spans, spans - 1);
 
-	return vec3_mix(stops[(int)first], stops[(int)first + 1], share * spans - first);
+	return vec3_mix(stops[first], stops[first + 1], share * spans - first);
 }
 
 /* Round the rim of the HSV cone, from blue to red. */

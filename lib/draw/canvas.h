@@ -8,8 +8,7 @@
 #define CANVAS_BLACK ((struct vec3){0, 0, 0})
 #define CANVAS_WHITE ((struct vec3){1, 1, 1})
 
-/* Drawing can fail only for want of memory. That goes into `err`, and needs one check at the end.
- */
+/* Drawing fails only for want of memory. That goes into `err`, to be checked once at the end. */
 struct canvas {
 	struct image *image;   /* borrowed: floats, RGB or RGBA, whose alpha is left alone */
 	struct pixel_box clip; /* nothing outside it changes; the caller may narrow it */

@@ -126,8 +126,7 @@ font_trace(struct outline *outline, const char *text, struct point start, double
 		.origin = {start.x, start.y + scale * GLYPH_CAPITAL / 2},
 		.scale = scale,
 		.spread = spread,
-		/* The soft edges of a dark stroke look pale, which small letters must make up for.
-	         */
+		/* Soft edges make dark strokes look thin, which tells on small letters. */
 		.width = STROKE_WIDTH * scale + fmin(0.4, size / 16),
 	};
 

@@ -46,19 +46,19 @@ outline_add_line(struct outline *outline, struct point from, struct point to, do
 {
 	if (!(width > 0))
 		return true;
-	const int steps = (int)fmin(4 + 5 * sqrt(width), MOST_CAP_STEPS);
+	const size_t steps = (size_t)fmin(4 + 5 * sqrt(width), MOST_CAP_STEPS);
 	const double side = atan2(to.y - from.y, to.x - from.x) - M_PI / 2, turn = M_PI / steps;
 	const double bulge = sqrt(turn / sin(turn)); /* gives chords the area of their arcs */
-	struct point corners[2 * (MOST_CAP_STEPS + 1)];
+	struct point corners[2 * (MOST_CAP_STEPS + 1)] = {0};
 
-	for (int i = 0; i <= steps; i++) {
+	for (size_t i = 0; i <= steps; i++) {
 		const double radius = width / 2 * (i > 0 && i < steps ? bulge : 1);
 		const double x = radius * cos(side + i * turn), y = radius * sin(side + i * turn);
 
 		corners[i] = (struct point){to.x + x, to.y + y};
 		corners[steps + 1 + i] = (struct point){from.x - x, from.y - y};
 	}
-	return outline_add_polygon(outline, corners, 2 * ((size_t)steps + 1), err);
+	return outline_add_polygon(outline, corners, 2 * (steps + 1), err);
 }
 
 struct crossing {

@@ -13,7 +13,7 @@ samples() {
 	pamtable | tr '|' ' ' | xargs
 }
 
-# steps SCALE [LIMITS LAST]: the least and greatest rise in L*, and the longest step over the shortest.
+# steps SCALE [LIMITS LAST]: the least and greatest rise in L*, and longest step / shortest.
 steps() {
 	seq 0 "${3:-64}" | colorconv --pseudo "$1" --limits "${2:-0:64}" | colorconv --to lab | awk '
 		NR > 1 {
