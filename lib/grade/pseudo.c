@@ -2,7 +2,9 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/path.h"
 #include "base/spool.h"
+#include "base/words.h"
 #include "color/srgb.h"
 #include "grade/field.h"
 #include "stream/table.h"
@@ -127,11 +129,26 @@ read_numbers(struct pseudo *pseudo, struct input *input, struct error *err)
 {
 	struct table table;
 
-	if (table_open(&table, input, err))
+	if (table_open_strict(&table, input, err))
 		while (table_next(&table, err) && take_number(pseudo, &table, err))
 			continue;
 	table_close(&table);
 	input_close(input);
+}
+
+/* Something that was asked for and that only images have, or NULL. */
+static const char *
+wish_for_images(const struct pseudo *pseudo)
+{
+	const struct grade_job *job = pseudo->job;
+
+	if (pseudo->params->has_legend)
+		return "--legend";
+	if (job->format != IMAGE_FORMAT_AUTO)
+		return "--format";
+	if (job->range.first > 0 || job->range.last < LONG_MAX || job->range.step > 1)
+		return "-r";
+	return words_find(image_format_names, path_suffix(job->output)) >= 0 ? job->output : NULL;
 }
 
 static void
@@ -140,9 +157,9 @@ run_on_text(struct pseudo *pseudo, struct input *input, struct error *err)
 	const struct grade_job *job = pseudo->job;
 	double number;
 
-	if (job->format != IMAGE_FORMAT_AUTO || pseudo->params->has_legend)
+	if (wish_for_images(pseudo))
 		error_set(err, "%s: is text, and so is the output; %s is for images", input->name,
-		          pseudo->params->has_legend ? "--legend" : "--format");
+		          wish_for_images(pseudo));
 	else if (output_open(&pseudo->output, job->output, err))
 		read_numbers(pseudo, input, err);
 	for (size_t i = 1;
@@ -233,7 +250,8 @@ run_on_images(struct pseudo *pseudo, struct input *input, struct error *err)
 	const bool waits = is_waiting(pseudo);
 	const struct image_writer_params output = {job->output, job->format, IMAGE_FORMAT_AUTO,
 	                                           job->threads};
-	struct selection selection = {.range = waits ? job->range : RANGE_ALL, .partial = true};
+	struct selection selection = {.range = waits ? job->range : RANGE_ALL,
+	                              .partial = job->partial};
 	struct image_reader reader = image_reader_start(
 		&(struct image_reader_params){.paths = job->paths,
 	                                      .opened = input,

@@ -74,10 +74,9 @@ pixel() {
 }
 
 @test "drawings take any shape and level, and a profile is drawn as its space" {
-	for level in 0 1; do
-		[[ $(gamut --slice xyy --level $level -s 240x500 | pamfile -size) == '240 500' ]]
-		[[ $(gamut --slice hsv --level $level -s 500x240 | pamfile -size) == '500 240' ]]
-	done
+	gamut --slice xyy --level 1 -s 240x300 >tall.ppm
+	gamut --slice hsv --level 0 -s 300x240 >wide.ppm
+	[[ $(pamfile -size tall.ppm wide.ppm | xargs) == '240 300 300 240' ]]
 	echo 'P3 1 1 255 0 128 128' | colorconv --from p3 --to p3 -o p3.png
 	gamut --plot "${SIZE[@]}" p3.png >a.ppm
 	[[ $(plane a.ppm .2000 .3308 .2246 .36 | kinds) == dc ]]

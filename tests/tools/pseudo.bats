@@ -91,6 +91,16 @@ steps() {
 	refuses 1 'no frame is in the range' colorconv --pseudo heat -r 7 clip
 }
 
+@test "a clip's tags still count the frames left, and one that breaks off is a failure" {
+	printf 'P2\n# pegbar frame=%d left=%d\n1 1 255 9\n' 0 2 1 1 2 0 >clip
+	head -n 6 clip >short
+	for limits in : 0:1; do
+		[[ $(colorconv --pseudo grey --limits $limits -r 1: clip | grep -ao 'left=.' | xargs) == \
+			'left=1 left=0' ]]
+		refuses 1 'breaks off' colorconv --pseudo grey --limits $limits -o a.ppm short
+	done
+}
+
 @test "NaN is black with one warning, and infinity does not stretch the range" {
 	# The floats 1, NaN, infinity and 2.
 	printf 'Pf\n4 1\n1.0\n\x3f\x80\0\0\x7f\xc0\0\0\x7f\x80\0\0\x40\0\0\0' >a.pfm
@@ -114,9 +124,12 @@ steps() {
 
 @test "bad limits, rows and mixtures of modes are refused" {
 	echo 1 2 >two
+	printf '%s\n' height 1 2x 3 >words
 	refuses 2 '--limits wants LOW:HIGH' colorconv --pseudo heat --limits 3
 	refuses 2 'two different numbers' colorconv --pseudo heat --limits 3:3
 	refuses 1 'two:1: the row is too long' colorconv --pseudo heat two
+	refuses 1 'words:3:' colorconv --pseudo heat words
+	refuses 1 'a.png is for images' colorconv --pseudo heat -o a.png two
 	refuses 1 '--legend is for images' colorconv --pseudo heat --legend two
 	refuses 2 'only one of --matrix and --pseudo' colorconv --pseudo heat --matrix
 	refuses 2 '--bands needs --pseudo' colorconv --bands 4
