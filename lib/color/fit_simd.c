@@ -49,6 +49,14 @@ cube_root(floats x)
 	return lanes_flip(root, x);
 }
 
+static inline struct lanes3
+cone_roots(const struct fit *fit, struct lanes3 rgb)
+{
+	const struct lanes3 cones = times(fit->to_cones, rgb);
+
+	return (struct lanes3){cube_root(cones.x), cube_root(cones.y), cube_root(cones.z)};
+}
+
 /* A line in Oklab from a grey to a colour. It keeps the hue, and is also straight in cone roots. */
 struct ray {
 	floats start;
@@ -60,10 +68,8 @@ struct ray {
  * very light or dark colour would lose it all (Ottosson 2021).
  */
 static inline struct ray
-ray_to(const struct fit *fit, struct lanes3 rgb)
+ray_to(const struct fit *fit, struct lanes3 roots)
 {
-	const struct lanes3 cones = times(fit->to_cones, rgb);
-	const struct lanes3 roots = {cube_root(cones.x), cube_root(cones.y), cube_root(cones.z)};
 	const struct lanes3 lab = times(fit->mix, roots);
 	const floats offset = lanes_abs(lab.x - 0.5f),
 		     pull = 0.05f * lanes_sqrt(lab.y * lab.y + lab.z * lab.z);
@@ -96,29 +102,22 @@ step_to_face(floats value, floats slope, floats level)
 	return beyond / (lanes_max(lanes_flip(slope, rise), 0.3f * lanes_abs(rise)) + 1e-20f);
 }
 
-/*
- * Where the ray leaves the gamut, searched from `t` inward. The gamut has a fold near blue, where
- * the true answer jumps. A fixed number of damped steps is continuous, and misses by very little.
- */
+/* From t, a step nearer to where the ray leaves the gamut. */
 static inline floats
-find_surface(const struct fit *fit, const struct ray *ray, floats t)
+step_to_surface(const struct fit *fit, const struct ray *ray, floats t)
 {
-	const floats farthest = t, level = ray->start * ray->start * ray->start;
+	const floats level = ray->start * ray->start * ray->start;
+	const struct lanes3 along = lanes3_scale(ray->way, t);
+	const struct lanes3 roots = lanes3_add(grey(ray->start), along);
+	const struct lanes3 squares = lanes3_mul(roots, roots);
+	const struct lanes3 rgb = times(fit->from_cones, lanes3_mul(squares, roots));
+	const struct lanes3 slope =
+		times(fit->from_cones, lanes3_mul(squares, lanes3_scale(along, lanes_of(3))));
+	const floats step = most_of((struct lanes3){step_to_face(rgb.x, slope.x, level),
+	                                            step_to_face(rgb.y, slope.y, level),
+	                                            step_to_face(rgb.z, slope.z, level)});
 
-	for (int i = 0; i < 4; i++) {
-		const struct lanes3 along = lanes3_scale(ray->way, t),
-				    roots = lanes3_add(grey(ray->start), along);
-		const struct lanes3 squares = lanes3_mul(roots, roots);
-		const struct lanes3 rgb = times(fit->from_cones, lanes3_mul(squares, roots));
-		const struct lanes3 slope = times(
-			fit->from_cones, lanes3_mul(squares, lanes3_scale(along, lanes_of(3))));
-		const floats step = most_of((struct lanes3){step_to_face(rgb.x, slope.x, level),
-		                                            step_to_face(rgb.y, slope.y, level),
-		                                            step_to_face(rgb.z, slope.z, level)});
-
-		t = lanes_min(t * lanes_max(1 - step, lanes_of(0.02f)), farthest);
-	}
-	return t;
+	return t * lanes_max(1 - step, lanes_of(0.02f));
 }
 
 /* No cone root in the gamut is much over white's, nor over 1 from a grey's: start no farther out.
@@ -147,26 +146,15 @@ forgive(struct lanes3 rgb)
 	                       lanes_max(rgb.z, rgb.z * kept)};
 }
 
-static inline struct lanes3
-keep_hue(const struct fit *fit, struct lanes3 rgb)
-{
-	const struct ray ray = ray_to(fit, forgive(rgb));
-
-	return color_at(fit, &ray, find_surface(fit, &ray, first_guess(&ray, 1)));
-}
-
 /* Squeezes all that lies beyond the knee into what is left of the gamut, with no corner. */
 static inline struct lanes3
-soften(const struct fit *fit, struct lanes3 rgb)
+soften(const struct fit *fit, const struct ray *ray, floats surface, struct lanes3 rgb)
 {
-	const struct ray ray = ray_to(fit, rgb);
-	const floats limit = lanes_of(1 / fit->knee),
-		     surface = find_surface(fit, &ray, first_guess(&ray, limit[0]));
 	const floats over = (1 / surface - fit->knee) / (1 - fit->knee);
 	const floats share =
 		fit->knee + (1 - fit->knee) * over * lanes_inverse_sqrt(1 + over * over);
 
-	return lanes3_select(surface < limit, color_at(fit, &ray, surface * share), rgb);
+	return lanes3_select(surface < 1 / fit->knee, color_at(fit, ray, surface * share), rgb);
 }
 
 /* A toe and a shoulder that leave mid grey at 0.18, on a norm that keeps the chromaticity. */
@@ -199,13 +187,14 @@ desaturate(const struct fit *fit, struct lanes3 rgb)
 	                     rgb);
 }
 
+/* The whole of the simple methods, and the first step of those that go on along rays. */
 static inline struct lanes3
-fit_colors(const struct fit *fit, struct lanes3 rgb)
+start_fit(const struct fit *fit, struct lanes3 rgb)
 {
 	rgb = clamped(rgb, -FIT_BRIGHTEST, FIT_BRIGHTEST);
 	switch (fit->method) {
 	case FIT_HUE:
-		return keep_hue(fit, rgb);
+		return forgive(rgb);
 	case FIT_ADD_WHITE:
 	case FIT_SCALE_IMAGE:
 		return add_white(fit, rgb);
@@ -214,13 +203,45 @@ fit_colors(const struct fit *fit, struct lanes3 rgb)
 		return lanes3_scale(rgb, 1 / lanes_max(most_of(rgb), lanes_of(1)));
 	case FIT_DESATURATE:
 		return desaturate(fit, add_white(fit, rgb));
-	case FIT_KNEE:
-		return soften(fit, rgb);
 	case FIT_FILMIC:
-		return soften(fit, roll_off(fit, rgb));
+		return roll_off(fit, rgb);
 	default:
 		return rgb;
 	}
+}
+
+/* A vector of colours, some of which are to move. */
+struct packet {
+	struct lanes3 rgb;
+	struct ray ray;
+	floats t, farthest;
+	ints moves;
+	size_t place; /* in the span */
+};
+
+/*
+ * The gamut has a fold near blue, where the true way out of it jumps. A fixed number of damped
+ * steps is continuous, and misses by very little. Each stage is a long chain of divisions, so it
+ * gets a loop of its own, in which the processor can overlap one packet with the next.
+ */
+static void
+follow_rays(const struct fit *fit, struct packet *packets, size_t count)
+{
+	const float limit = fit->method == FIT_HUE ? 1 : 1 / fit->knee;
+	struct packet *const end = packets + count;
+
+	for (struct packet *p = packets; p < end; p++)
+		p->ray.way = cone_roots(fit, p->rgb);
+	for (struct packet *p = packets; p < end; p++) {
+		p->ray = ray_to(fit, p->ray.way);
+		p->t = p->farthest = first_guess(&p->ray, limit);
+	}
+	for (int step = 0; step < 4; step++)
+		for (struct packet *p = packets; p < end; p++)
+			p->t = lanes_min(step_to_surface(fit, &p->ray, p->t), p->farthest);
+	for (struct packet *p = packets; p < end; p++)
+		p->rgb = fit->method == FIT_HUE ? color_at(fit, &p->ray, p->t)
+		                                : soften(fit, &p->ray, p->t, p->rgb);
 }
 
 static inline ints
@@ -250,24 +271,30 @@ size_t
 SIMD(fit_apply)(const struct fit *fit, struct fit_span *span)
 {
 	const bool moves_all = fit->method == FIT_KNEE || fit->method == FIT_FILMIC;
+	const bool fits = fit->method != FIT_NONE;
 	const float top = fit->method == FIT_SCALE_IMAGE ? FIT_BRIGHTEST : 1;
-	size_t total = 0;
+	struct packet packets[FIT_SPAN / LANES];
+	size_t total = 0, count = 0;
 
 	for (size_t i = 0; i < span->count; i += LANES) {
-		struct lanes3 rgb = times(fit->matrix, load(span->channels, i));
+		const struct lanes3 rgb = times(fit->matrix, load(span->channels, i));
 		const ints outside =
 			is_outside(fit, rgb) & (lanes_index() < (int32_t)(span->count - i));
 
 		total += (size_t)__builtin_popcount(lanes_bits(outside));
 		lanes_store_bytes(span->is_outside + i, outside & 1);
-		if (fit->method != FIT_NONE) {
-			const ints moves = moves_all ? lanes_of_int(-1) : outside;
-
-			if (lanes_any(moves))
-				rgb = lanes3_select(moves, fit_colors(fit, rgb), rgb);
-			rgb = clamped(rgb, 0, top);
+		store(span->channels, i, fits ? clamped(rgb, 0, top) : rgb);
+		if (fits && (moves_all || lanes_any(outside))) {
+			packets[count].rgb = start_fit(fit, rgb);
+			packets[count].moves = moves_all ? lanes_of_int(-1) : outside;
+			packets[count++].place = i;
 		}
-		store(span->channels, i, rgb);
 	}
+	if (moves_all || fit->method == FIT_HUE)
+		follow_rays(fit, packets, count);
+	for (const struct packet *p = packets; p < packets + count; p++)
+		store(span->channels, p->place,
+		      lanes3_select(p->moves, clamped(p->rgb, 0, top),
+		                    load(span->channels, p->place)));
 	return total;
 }
