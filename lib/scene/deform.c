@@ -95,7 +95,8 @@ stands_apart(const struct mesh *mesh, const struct rig *rig)
 	for (size_t i = 0; i < rig->count; i++)
 		joints = bounds_add(joints, rest_place(rig, i));
 	const double size = fmax(vec3_length(bounds_size(shape)), vec3_length(bounds_size(joints)));
-	return vec3_distance(bounds_centre(shape), bounds_centre(joints)) > 0.6 * size;
+	return rig->count > 1 &&
+	       vec3_distance(bounds_centre(shape), bounds_centre(joints)) > 0.6 * size;
 }
 
 static bool
