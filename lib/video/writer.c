@@ -74,6 +74,10 @@ check_frame(struct video_writer *writer, const struct image *image, struct error
 		           image->tag.curve);
 		writer->warned_of_space = true;
 	}
+	if (!writer->warned_of_space && image_has_foreign_profile(image)) {
+		error_warn(err, NOWHERE, "the colour profile is ignored; gamut converts from it");
+		writer->warned_of_space = true;
+	}
 	return true;
 }
 
