@@ -121,13 +121,14 @@ C_FILES := $(wildcard lib/*/*.[ch] tools/*.[ch] tests/lib/*.[ch])
 SHELL_FILES = $(shell grep -rlIE '^.(!.*(sh|bats)$$| shellcheck shell=)' .ci scripts tests)
 
 # Which manuals a machine has is no fault of ours; manuals.bats checks the references to our own.
-MANUALS_ELSEWHERE = -e 'referenced manual not found' -e 'outdated mandoc.db'
+MANUALS_ELSEWHERE = -e 'referenced manual not found'
 
 lint: $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
 	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
 	@echo shellcheck; shellcheck --external-sources --source-path=SCRIPTDIR \
 		$(sort $(SHELL_FILES) $(wildcard tests/tools/*.bats tests/tools/*.bash))
-	@echo mandoc; ! mandoc -Tlint -Wstyle $(MANUALS) 2>&1 | grep -v $(MANUALS_ELSEWHERE)
+	@echo mandoc; mkdir -p $(BUILD); mandoc -Tlint -Wstyle $(MANUALS) >$(BUILD)/mandoc.txt 2>/dev/null; \
+		test $$? -le 1 && ! grep -v $(MANUALS_ELSEWHERE) $(BUILD)/mandoc.txt
 
 tidy/%: % always
 	@echo clang-tidy $<; clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) -fno-caret-diagnostics
