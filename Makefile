@@ -44,7 +44,7 @@ UNITS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/lib/test_*.c)))
 UNIT_SUPPORT := $(BUILD)/tests/lib/support.o
 MANUALS := $(wildcard man/*.[1-8])
 
-.PHONY: all objects units check check-data lint format bench install uninstall dist clean always
+.PHONY: all objects units reports check check-data lint format bench install uninstall dist clean always
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -89,6 +89,7 @@ $(UNITS): %: %.o $(UNIT_SUPPORT) $(ARCHIVE)
 
 # Testing. Each file of tests leaves a report in the Test Anything Protocol, so -j runs several.
 
+PROCESSORS = $(shell getconf _NPROCESSORS_ONLN)
 UNIT_REPORTS := $(UNITS:%=%.tap)
 TOOL_REPORTS := $(patsubst %.bats,$(BUILD)/%.tap,$(sort $(wildcard tests/tools/*.bats)))
 
@@ -103,7 +104,11 @@ $(UNIT_REPORTS): %.tap: % always
 $(TOOL_REPORTS): $(BUILD)/%.tap: %.bats all always
 	@$(call report,$(BATS) $<)
 
-check: $(UNIT_REPORTS) $(TOOL_REPORTS)
+reports: $(UNIT_REPORTS) $(TOOL_REPORTS)
+
+# On every processor, unless -j says otherwise.
+check: all units
+	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(PROCESSORS)) reports
 	@awk -f tests/tally.awk runner=cmocka $(UNIT_REPORTS) runner=bats $(TOOL_REPORTS)
 
 check-data: all
