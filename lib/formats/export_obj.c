@@ -11,7 +11,7 @@ struct obj {
 	obj_pictures *pictures;
 	struct parcel *parcel;
 
-	struct buffer library;
+	struct buffer mtl;
 	struct word_book objects, materials;
 	struct names words; /* for each material so far, by its own name */
 	size_t vertex_count, uv_count, normal_count;
@@ -81,7 +81,7 @@ describe_material(struct obj *obj, const struct thing *material, const char *wor
 	const char *file = texture ? picture_file(obj, texture, err) : NULL;
 	const double specular = thing_real(material, KEY_SPECULAR),
 		     gloss = 1 - thing_real(material, KEY_ROUGHNESS);
-	struct buffer *text = &obj->library;
+	struct buffer *text = &obj->mtl;
 
 	buffer_print(text, "%snewmtl %s\n", text->length > 0 ? "\n" : "", word);
 	add_line(text, "Kd", thing_numbers(material, KEY_COLOR), 3);
@@ -181,7 +181,7 @@ add_library(struct obj *obj, const struct posed *shapes, size_t count, struct er
 		return;
 	for (size_t i = 0; i < count && !error_failed(err); i++)
 		material_word(obj, shapes[i].material, err);
-	buffer_print(&obj->parcel->model, "mtllib %s\n", enclose(obj, ".mtl", &obj->library, err));
+	buffer_print(&obj->parcel->model, "mtllib %s\n", enclose(obj, ".mtl", &obj->mtl, err));
 }
 
 bool
@@ -194,7 +194,7 @@ export_obj(struct exporter *exporter, const struct posed *shapes, size_t count, 
 	add_library(&obj, shapes, count, err);
 	for (size_t i = 0; i < count && !error_failed(err); i++)
 		add_object(&obj, &shapes[i], err);
-	buffer_free(&obj.library);
+	buffer_free(&obj.mtl);
 	word_book_free(&obj.objects);
 	word_book_free(&obj.materials);
 	names_free(&obj.words);

@@ -28,23 +28,13 @@ grade_write_text(const struct grade_job *job, struct buffer *text, struct error 
 	return output_close(&output, err);
 }
 
-static bool
-open_writer(struct image_writer *writer, const struct grade_job *job, struct error *err)
+bool
+grade_open_writer(struct image_writer *writer, const struct grade_job *job, struct error *err)
 {
 	return image_writer_open(writer,
 	                         &(struct image_writer_params){job->output, job->format,
 	                                                       IMAGE_FORMAT_AUTO, job->threads},
 	                         err);
-}
-
-bool
-grade_write_image(const struct grade_job *job, const struct image *image, struct error *err)
-{
-	struct image_writer writer = {0};
-
-	if (!error_failed(err) && open_writer(&writer, job, err))
-		image_write(&writer, image, err);
-	return image_writer_close(&writer, err);
 }
 
 /* Where the results of rows go. Rows wait in the spool while a survey is made of them. */
@@ -102,8 +92,9 @@ read_rows(struct printer *printer, struct input *input, struct error *err)
 	input_close(input);
 }
 
-static bool
-suits_text(const struct grade_job *job, const struct input *input, struct error *err)
+bool
+grade_suits_text(const struct grade_job *job, const struct input *input, const char *own,
+                 struct error *err)
 {
 	const struct range all = RANGE_ALL;
 	const char *option = NULL;
@@ -115,6 +106,8 @@ suits_text(const struct grade_job *job, const struct input *input, struct error 
 		option = job->output;
 	if (job->format != IMAGE_FORMAT_AUTO)
 		option = "--format";
+	if (own)
+		option = own;
 	return !option || error_set(err, "%s: is text, and so is the output; %s is for images",
 	                            input->name, option);
 }
@@ -126,7 +119,8 @@ grade_run_on_text(const struct grade_job *job, const struct grade_handlers *hand
 	struct printer printer = {.handlers = handlers};
 	struct grade_row row;
 
-	if (suits_text(job, input, err) && output_open(&printer.output, job->output, err))
+	if (grade_suits_text(job, input, NULL, err) &&
+	    output_open(&printer.output, job->output, err))
 		read_rows(&printer, input, err);
 	for (size_t i = 1;
 	     job->paths[i] && !error_failed(err) && input_open(input, job->paths[i], err); i++)
@@ -179,7 +173,7 @@ filter_images(const struct grade_job *job, const struct grade_handlers *handlers
 {
 	struct image_writer writer;
 
-	if (open_writer(&writer, job, err))
+	if (grade_open_writer(&writer, job, err))
 		while (image_read(reader, err)) {
 			const struct image *result = handle_image(
 				handlers, reader, image_writer_type(&writer, &reader->image), err);

@@ -60,5 +60,9 @@ void grade_add_row(struct buffer *text, const double *numbers, size_t count);
 /* Writes the text as the job's whole output, and frees it. */
 bool grade_write_text(const struct grade_job *job, struct buffer *text, struct error *err);
 
-/* Writes the picture as the job's whole output. */
-bool grade_write_image(const struct grade_job *job, const struct image *image, struct error *err);
+/* Opens the job's output for pictures, as image_writer_open. */
+bool grade_open_writer(struct image_writer *writer, const struct grade_job *job, struct error *err);
+
+/* Fails if the job, or the program's `own` option unless NULL, asks for what only images have. */
+bool grade_suits_text(const struct grade_job *job, const struct input *input, const char *own,
+                      struct error *err);

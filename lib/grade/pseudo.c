@@ -2,9 +2,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "base/path.h"
 #include "base/spool.h"
-#include "base/words.h"
 #include "color/srgb.h"
 #include "grade/field.h"
 #include "stream/table.h"
@@ -136,31 +134,14 @@ read_numbers(struct pseudo *pseudo, struct input *input, struct error *err)
 	input_close(input);
 }
 
-/* Something that was asked for and that only images have, or NULL. */
-static const char *
-wish_for_images(const struct pseudo *pseudo)
-{
-	const struct grade_job *job = pseudo->job;
-
-	if (pseudo->params->has_legend)
-		return "--legend";
-	if (job->format != IMAGE_FORMAT_AUTO)
-		return "--format";
-	if (job->range.first > 0 || job->range.last < LONG_MAX || job->range.step > 1)
-		return "-r";
-	return words_find(image_format_names, path_suffix(job->output)) >= 0 ? job->output : NULL;
-}
-
 static void
 run_on_text(struct pseudo *pseudo, struct input *input, struct error *err)
 {
 	const struct grade_job *job = pseudo->job;
 	double number;
 
-	if (wish_for_images(pseudo))
-		error_set(err, "%s: is text, and so is the output; %s is for images", input->name,
-		          wish_for_images(pseudo));
-	else if (output_open(&pseudo->output, job->output, err))
+	if (grade_suits_text(job, input, pseudo->params->has_legend ? "--legend" : NULL, err) &&
+	    output_open(&pseudo->output, job->output, err))
 		read_numbers(pseudo, input, err);
 	for (size_t i = 1;
 	     job->paths[i] && !error_failed(err) && input_open(input, job->paths[i], err); i++)
@@ -248,8 +229,6 @@ run_on_images(struct pseudo *pseudo, struct input *input, struct error *err)
 {
 	const struct grade_job *job = pseudo->job;
 	const bool waits = is_waiting(pseudo);
-	const struct image_writer_params output = {job->output, job->format, IMAGE_FORMAT_AUTO,
-	                                           job->threads};
 	struct selection selection = {.range = waits ? job->range : RANGE_ALL,
 	                              .partial = job->partial};
 	struct image_reader reader = image_reader_start(
@@ -260,7 +239,7 @@ run_on_images(struct pseudo *pseudo, struct input *input, struct error *err)
 
 	if (!waits)
 		palette_prepare(&pseudo->palette, pseudo->map);
-	if (image_writer_open(&pseudo->writer, &output, err))
+	if (grade_open_writer(&pseudo->writer, job, err))
 		while (image_read(&reader, err))
 			if (!take_frame(pseudo, &reader.image, &selection, err))
 				error_locate(err, ((struct location){.file = reader.name}));

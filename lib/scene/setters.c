@@ -123,8 +123,6 @@ scene_set_bytes(struct scene *scene, struct thing *thing, enum key key, const vo
 {
 	struct array array;
 
-	if (array_create(&array, ARRAY_INDICES, count, err))
-		for (size_t i = 0; i < count; i++)
-			array.indices[i] = ((const unsigned char *)bytes)[i];
+	array_from_bytes(&array, bytes, count, err);
 	return scene_set_array(scene, thing, key, &array, err);
 }

@@ -17,9 +17,7 @@ texture_read_file(struct array *data, const char *path, struct location where, s
 		error_warn(err, where, "%s; the texture will be grey", fault.message);
 		buffer_free(&bytes);
 	}
-	if (array_create(data, ARRAY_INDICES, bytes.length, err))
-		for (size_t i = 0; i < bytes.length; i++)
-			data->indices[i] = (unsigned char)bytes.bytes[i];
+	array_from_bytes(data, bytes.bytes, bytes.length, err);
 	buffer_free(&bytes);
 	return !error_failed(err);
 }

@@ -25,6 +25,16 @@ array_create(struct array *array, enum array_type type, size_t count, struct err
 	return array->reals != NULL;
 }
 
+bool
+array_from_bytes(struct array *array, const void *bytes, size_t count, struct error *err)
+{
+	if (!array_create(array, ARRAY_INDICES, count, err))
+		return false;
+	for (size_t i = 0; i < count; i++)
+		array->indices[i] = ((const unsigned char *)bytes)[i];
+	return true;
+}
+
 static bool
 store(struct array *array, size_t i, double number, struct error *err)
 {

@@ -22,6 +22,9 @@ struct array {
 /* Zeroed room for `count` items. */
 bool array_create(struct array *array, enum array_type type, size_t count, struct error *err);
 
+/* Indices, one for each byte. */
+bool array_from_bytes(struct array *array, const void *bytes, size_t count, struct error *err);
+
 /*
  * Reals must be finite, and indices whole and not negative. With `leave_packed`, a long packed
  * array is only counted and kept as text.

@@ -1,5 +1,6 @@
 /* The bytes that the image writer makes, and the filter loop that drives it. */
-#include "image/filter.h"
+#include "image/reader.h"
+#include "image/writer.h"
 #include "test_image.h"
 
 #define PAM(depth, type) \
@@ -12,6 +13,27 @@ keep(void *context, struct image *frame, struct error *err)
 	(void)context;
 	(void)err;
 	return frame;
+}
+
+/* Returns the picture to write, or NULL on failure. */
+typedef const struct image *image_filter(void *context, struct image *frame, struct error *err);
+
+static bool
+image_filter_run(const struct image_reader_params *input, const struct image_writer_params *output,
+                 image_filter *filter, void *context, struct error *err)
+{
+	struct image_reader reader = image_reader_start(input);
+	struct image_writer writer;
+
+	if (image_writer_open(&writer, output, err))
+		while (image_read(&reader, err)) {
+			const struct image *result = filter(context, &reader.image, err);
+
+			if (!result || !image_write(&writer, result, err))
+				break;
+		}
+	image_reader_close(&reader);
+	return image_writer_close(&writer, err);
 }
 
 /* Returns what the output holds afterwards. It held "old" before. */
