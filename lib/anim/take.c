@@ -9,6 +9,7 @@ take_blends(const struct key_spec *spec)
 {
 	switch (spec->type) {
 	case VALUE_REAL:
+	case VALUE_PAIR:
 	case VALUE_VECTOR:
 	case VALUE_DIRECTION:
 	case VALUE_SIZE:

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/limits.h"
+#include "base/number.h"
 #include "base/output.h"
 #include "base/parallel.h"
 #include "base/words.h"
@@ -31,9 +32,11 @@ table_add(struct table *table, const struct cli_option *rows)
 
 		assert(table->count < MOST_OPTIONS);
 		table->rows[table->count] = *rows;
-		table->longs[table->count] = (struct option){
-			rows->name, rows->argument ? required_argument : no_argument, NULL,
-			FIRST_LONG_CODE + table->count};
+		table->longs[table->count] = (struct option){rows->name,
+		                                             rows->target.bare ? optional_argument
+		                                             : rows->argument  ? required_argument
+		                                                               : no_argument,
+		                                             NULL, FIRST_LONG_CODE + table->count};
 		letters[0] = rows->letter;
 		if (rows->letter && rows->argument)
 			letters[1] = ':';
@@ -87,6 +90,12 @@ take_option(const struct table *table, int answer, char *const *argv, struct err
 		return error_misuse(err, "--%s needs a value: %s", row->name, row->argument);
 	if (answer == '?')
 		return error_misuse(err, "--%s takes no value", row->name);
+	if (row->target.bare && !optarg)
+		return option_store(row,
+		                    argv[optind] && number_parse(argv[optind], &(double){0})
+		                            ? argv[optind++]
+		                            : row->target.bare,
+		                    err);
 	return option_store(row, optarg ? optarg : "", err);
 }
 

@@ -38,12 +38,16 @@ struct cli_target {
 	int *height; /* of a size, whose width is `integer` */
 	double min, max;
 	const char *const *words;
+	const char
+		*bare; /* the value of a long option that is followed by no number; usually NULL */
 };
 
 /* clang-format off */
 #define CLI_FLAG(to) {.type = CLI_TYPE_FLAG, .flag = (to)}
 #define CLI_INTEGER(to, low, high) \
 	{.type = CLI_TYPE_INTEGER, .integer = (to), .min = (low), .max = (high)}
+#define CLI_INTEGER_OR(to, low, high, usual) \
+	{.type = CLI_TYPE_INTEGER, .integer = (to), .min = (low), .max = (high), .bare = (usual)}
 #define CLI_REAL(to, low, high) \
 	{.type = CLI_TYPE_REAL, .real = (to), .min = (low), .max = (high)}
 #define CLI_TEXT(to) {.type = CLI_TYPE_TEXT, .text = (to)}

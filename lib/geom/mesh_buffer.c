@@ -49,7 +49,7 @@ mesh_buffer_add_grid(struct mesh_buffer *buffer, int columns, int rows, surface_
 			"it would have over %d vertices, which is the limit; ask for fewer steps",
 			LIMIT_GENERATED_VERTICES);
 	if (!list_reserve(&buffer->vertices, 3 * total + 1, err) ||
-	    !list_reserve(&buffer->normals, 3 * total, err) ||
+	    !list_reserve(&buffer->normals, 3 * total + 1, err) ||
 	    !list_reserve(&buffer->uvs, 2 * total, err) ||
 	    !list_reserve(&buffer->faces, buffer->faces.count + 6 * (size_t)columns * (size_t)rows,
 	                  err))
@@ -76,7 +76,7 @@ mesh_buffer_copy_points(struct mesh_buffer *buffer, const struct mesh *mesh, str
 	const size_t count = 3 * mesh->vertex_count;
 
 	if (!list_reserve(&buffer->vertices, count + 1, err) ||
-	    !list_reserve(&buffer->normals, mesh->normals ? count : 0, err))
+	    !list_reserve(&buffer->normals, mesh->normals ? count + 1 : 0, err))
 		return false;
 	buffer->vertices.count = count;
 	buffer->normals.count = mesh->normals ? count : 0;

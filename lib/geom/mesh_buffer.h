@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "geom/shape.h"
 
-/* Empty when zeroed. One more float is always readable after the vertices. */
+/* Empty when zeroed. One more float is always readable after the vertices and normals. */
 struct mesh_buffer {
 	LIST(float) vertices, normals, uvs;
 	LIST(uint32_t) faces;

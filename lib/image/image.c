@@ -50,6 +50,7 @@ void
 image_free(struct image *image)
 {
 	free(image->samples);
+	list_free(&image->geometry);
 	buffer_free(&image->profile);
 	*image = (struct image){0};
 }

@@ -5,6 +5,8 @@
 #include <stdint.h>
 
 #include "base/buffer.h"
+#include "base/memory.h"
+#include "image/gbuffer.h"
 #include "image/tag.h"
 
 enum sample_type { SAMPLE_U8, SAMPLE_U16, SAMPLE_FLOAT };
@@ -18,6 +20,9 @@ struct image {
 	void *samples;
 	size_t capacity; /* in bytes */
 	struct image_tag tag;
+
+	LIST(struct gbuffer_pixel) geometry; /* one for each pixel of a G-buffer; else empty */
+	bool has_backdrop; /* its colours include the background, so alpha is only coverage */
 
 	struct buffer profile;  /* the ICC profile of a PNG or JPEG file; usually empty */
 	bool profile_is_broken; /* the file had one that could not even be taken out */

@@ -13,9 +13,10 @@ enum image_format {
 	IMAGE_FORMAT_PNG,
 	IMAGE_FORMAT_PFM,
 	IMAGE_FORMAT_FLOAT,
+	IMAGE_FORMAT_GBUFFER,
 };
 
-#define IMAGE_FORMAT_NAMES "ppm", "ppm16", "pgm", "pam", "png", "pfm", "float"
+#define IMAGE_FORMAT_NAMES "ppm", "ppm16", "pgm", "pam", "png", "pfm", "float", "gbuffer"
 
 /* In the order of the enum, and ending with NULL. */
 extern const char *const image_format_names[];

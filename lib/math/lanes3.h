@@ -14,6 +14,22 @@ lanes3_of(const float v[3])
 }
 
 static inline struct lanes3
+lanes3_grey(floats x)
+{
+	return (struct lanes3){x, x, x};
+}
+
+/* The first three of the four floats that lanes_gather_rows reads. */
+static inline struct lanes3
+lanes3_gather_rows(const float *const rows[LANES], size_t offset)
+{
+	floats columns[4];
+
+	lanes_gather_rows(columns, rows, offset);
+	return (struct lanes3){columns[0], columns[1], columns[2]};
+}
+
+static inline struct lanes3
 lanes3_add(struct lanes3 a, struct lanes3 b)
 {
 	return (struct lanes3){a.x + b.x, a.y + b.y, a.z + b.z};
@@ -69,6 +85,12 @@ lanes3_unit(struct lanes3 v)
 	return lanes3_scale(v, lanes_inverse_sqrt(lanes3_dot(v, v) + 1e-37f));
 }
 
+static inline struct lanes3
+lanes3_abs(struct lanes3 v)
+{
+	return (struct lanes3){lanes_abs(v.x), lanes_abs(v.y), lanes_abs(v.z)};
+}
+
 /* The size of the largest component. */
 static inline floats
 lanes3_largest(struct lanes3 v)
@@ -88,6 +110,51 @@ lanes3_select(ints mask, struct lanes3 yes, struct lanes3 no)
 {
 	return (struct lanes3){lanes_select(mask, yes.x, no.x), lanes_select(mask, yes.y, no.y),
 	                       lanes_select(mask, yes.z, no.z)};
+}
+
+/* v where the mask holds, and 0 elsewhere. */
+static inline struct lanes3
+lanes3_keep(ints mask, struct lanes3 v)
+{
+	return (struct lanes3){lanes_keep(mask, v.x), lanes_keep(mask, v.y), lanes_keep(mask, v.z)};
+}
+
+/* The matrix is by rows. */
+static inline struct lanes3
+lanes3_transform(const float matrix[3][3], struct lanes3 v)
+{
+	return (struct lanes3){lanes3_dot(lanes3_of(matrix[0]), v),
+	                       lanes3_dot(lanes3_of(matrix[1]), v),
+	                       lanes3_dot(lanes3_of(matrix[2]), v)};
+}
+
+/* Three unit vectors at right angles. */
+struct basis {
+	struct lanes3 x, y, z;
+};
+
+/* Some basis whose z is this unit vector (Duff and others 2017). */
+static inline struct basis
+basis_around(struct lanes3 z)
+{
+	const floats sign = lanes_flip(lanes_of(1), z.z), a = -1 / (sign + z.z), b = z.x * z.y * a;
+
+	return (struct basis){{1 + sign * z.x * z.x * a, sign * b, -sign * z.x},
+	                      {b, sign + z.y * z.y * a, -z.y},
+	                      z};
+}
+
+static inline struct lanes3
+basis_into(const struct basis *basis, struct lanes3 v)
+{
+	return (struct lanes3){lanes3_dot(v, basis->x), lanes3_dot(v, basis->y),
+	                       lanes3_dot(v, basis->z)};
+}
+
+static inline struct lanes3
+basis_out(const struct basis *basis, struct lanes3 v)
+{
+	return lanes3_step(lanes3_step(lanes3_scale(basis->x, v.x), basis->y, v.y), basis->z, v.z);
 }
 
 static inline void

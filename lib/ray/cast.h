@@ -26,7 +26,8 @@ struct landing {
 	struct lanes3 normal, face_normal; /* these differ on a smooth mesh, */
 	struct lanes3 bulge;               /* whose curved surface lies this far off the face */
 	struct lanes3 local;               /* the point in the item's own space */
-	floats clearance;                  /* how far rounding may have put it off the surface */
+	ints from_outside; /* a mask; a mesh's outside is where its faces run anticlockwise */
+	floats clearance;  /* how far rounding may have put it off the surface */
 };
 
 #define ray_nearest SIMD(ray_nearest)
@@ -44,11 +45,15 @@ ints ray_blocked(const struct ray_world *world, const struct rays *rays);
 ints ray_might_hit(const struct ray_world *world, const struct lanes3 *origin,
                    const struct lanes3 *normal, float reach);
 
-/* Fills in the lanes that hit this item, and leaves nonsense in the others. */
+/* At least one lane must have hit something. Those that did not are left with nonsense. */
 #define ray_land SIMD(ray_land)
-void ray_land(const struct ray_world *world, int item, const struct rays *rays,
-              const struct hits *hits, struct landing *landing);
+void ray_land(const struct ray_world *world, const struct rays *rays, const struct hits *hits,
+              struct landing *landing);
 
 /* A vector in the item's own space. */
 #define ray_localize SIMD(ray_localize)
 struct lanes3 ray_localize(const struct ray_world *world, int item, const struct lanes3 *vector);
+
+/* The reverse. */
+#define ray_globalize SIMD(ray_globalize)
+struct lanes3 ray_globalize(const struct ray_world *world, int item, const struct lanes3 *vector);

@@ -26,12 +26,12 @@ cylinder_normal(const struct ray_rod *rod, struct lanes3 point)
 	                     radius - rod->waist - rod->flare * point.y) |
 	                    (radius == 0);
 
+	const struct lanes3 end = {.y = lanes_flip(lanes_of(1), point.y)};
+
 	point.y = -rod->flare * radius;
-	return lanes3_select(rod->from < rod->to ? on_end : lanes_of_int(-1),
-	                     lanes3_of((const float[]){0, 1, 0}), point);
+	return lanes3_select(rod->from < rod->to ? on_end : lanes_of_int(-1), end, point);
 }
 
-/* Either sign will do, since the normal is turned to face the ray. */
 static struct lanes3
 box_normal(const float half[3], struct lanes3 point)
 {
@@ -39,125 +39,172 @@ box_normal(const float half[3], struct lanes3 point)
 		     z = lanes_abs(point.z) - half[2];
 	const ints on_x = (x >= y) & (x >= z), on_y = ~on_x & (y >= z);
 
-	return (struct lanes3){lanes_to_float(on_x), lanes_to_float(on_y),
-	                       lanes_to_float(~(on_x | on_y))};
+	return (struct lanes3){lanes_keep(on_x, lanes_flip(lanes_of(1), point.x)),
+	                       lanes_keep(on_y, lanes_flip(lanes_of(1), point.y)),
+	                       lanes_keep(~(on_x | on_y), lanes_flip(lanes_of(1), point.z))};
 }
 
-static void
-gather_corners(struct lanes3 corners[3], const float *table, const uint32_t *faces, ints face,
-               ints where)
+/* Outward, in the solid's own space. */
+static struct lanes3
+solid_normal(const struct ray_solid *solid, struct lanes3 point)
 {
-	for (int i = 0; i < 3; i++)
-		corners[i] = (struct lanes3){0};
-	for (unsigned bits = lanes_bits(where); bits; bits &= bits - 1) {
-		const int lane = __builtin_ctz(bits);
+	switch (solid->type) {
+	case SHAPE_CAPSULE:
+		return capsule_normal(&solid->rod, point);
+	case SHAPE_CYLINDER:
+		return cylinder_normal(&solid->rod, point);
+	case SHAPE_BOX:
+		return box_normal(solid->half_size, point);
+	default:
+		return (struct lanes3){.y = lanes_of(1)};
+	}
+}
 
-		for (int i = 0; i < 3; i++) {
-			const float *v = table + 3 * (size_t)faces[3 * (size_t)face[lane] + i];
+/* What each lane hit. Lanes that hit nothing borrow another's. */
+struct struck {
+	const float *maps[LANES];
+	const float *corners[3][LANES], *normals[3][LANES];
+	ints types;
+	bool any_smooth;
+};
 
-			lanes3_set(&corners[i], lane, v[0], v[1], v[2]);
+static void
+find_struck(struct struck *struck, const struct ray_world *world, const struct hits *hits)
+{
+	static const float zeros[4];
+	const int spare = hits->item[lanes_first(hits->item != RAY_NOTHING)];
+
+	struck->any_smooth = false;
+	for (int lane = 0; lane < LANES; lane++) {
+		const bool missed = hits->item[lane] == RAY_NOTHING;
+		const struct ray_solid *solid =
+			&world->solids.items[missed ? spare : hits->item[lane]];
+		const struct mesh *mesh =
+			solid->type == SHAPE_MESH && !missed ? &solid->mesh->mesh : NULL;
+
+		struck->maps[lane] = solid->to_local[0];
+		struck->types[lane] = (int32_t)solid->type;
+		struck->any_smooth |= mesh && mesh->normals;
+		for (size_t i = 0; i < 3; i++) {
+			const size_t at =
+				mesh ? 3 * (size_t)mesh->faces[3 * (size_t)hits->face[lane] + i]
+				     : 0;
+
+			struck->corners[i][lane] = mesh ? mesh->vertices + at : zeros;
+			struck->normals[i][lane] =
+				mesh && mesh->normals ? mesh->normals + at : zeros;
 		}
 	}
 }
 
+/* A map of each lane's own. */
+struct maps {
+	struct basis axes;
+	struct lanes3 origin;
+};
+
+static inline struct maps
+gather_maps(const struct struck *struck, size_t offset)
+{
+	floats a[4], b[4], c[4];
+
+	lanes_gather_rows(a, struck->maps, offset);
+	lanes_gather_rows(b, struck->maps, offset + 4);
+	lanes_gather_rows(c, struck->maps, offset + 8);
+	return (struct maps){{{a[0], a[1], a[2]}, {a[3], b[0], b[1]}, {b[2], b[3], c[0]}},
+	                     {c[1], c[2], c[3]}};
+}
+
 /* Lifting a point to its corners' tangent planes rids shadows of facets (Hanika 2021). */
 static void
-smooth_over(const struct ray_solid *solid, const struct lanes3 corners[3],
-            const struct lanes3 normals[3], const struct hits *hits, struct landing *landing)
+smooth_over(const struct struck *struck, const struct maps *to_local, const struct maps *to_world,
+            const struct hits *hits, struct landing *landing)
 {
 	const floats weights[] = {1 - hits->u - hits->v, hits->u, hits->v};
 	struct lanes3 normal = {0}, bulge = {0};
 
 	for (int i = 0; i < 3; i++) {
-		const struct lanes3 unit = lanes3_unit(normals[i]);
-		const floats depth = lanes3_dot(lanes3_sub(corners[i], landing->local), unit);
+		const struct lanes3 unit = lanes3_unit(lanes3_gather_rows(struck->normals[i], 0));
+		const struct lanes3 corner = lanes3_gather_rows(struck->corners[i], 0);
+		const floats depth = lanes3_dot(lanes3_sub(corner, landing->local), unit);
 
 		normal = lanes3_step(normal, unit, weights[i]);
 		bulge = lanes3_step(bulge, unit, depth * weights[i]);
 	}
 	const ints has_normal = lanes3_dot(normal, normal) > 1e-8f;
-	normal = map_normal(solid->to_local, normal);
+	normal = lanes3_unit(basis_into(&to_local->axes, normal));
 	normal = lanes3_flip(normal, lanes3_dot(normal, landing->face_normal));
 	landing->normal = lanes3_select(has_normal, normal, landing->normal);
-	bulge = map_vector(solid->to_world, bulge);
-	landing->bulge =
-		lanes3_select(lanes3_dot(bulge, landing->face_normal) > 0, bulge, landing->bulge);
+	bulge = basis_out(&to_world->axes, bulge);
+	landing->bulge = lanes3_keep(lanes3_dot(bulge, landing->face_normal) > 0, bulge);
 }
 
-static void
-face_ray(const struct ray_solid *solid, struct lanes3 normal, const struct rays *rays,
-         struct landing *landing)
+/* The faces' outward normals in their own spaces. `size` is their reach along the world's axes. */
+static struct lanes3
+face_normals(const struct struck *struck, const struct maps *to_world, struct lanes3 *size)
 {
-	normal = map_normal(solid->to_local, normal);
-	landing->face_normal = lanes3_flip(normal, -lanes3_dot(normal, rays->direction));
-	landing->normal = landing->face_normal;
-	landing->bulge = (struct lanes3){0};
-}
+	const struct lanes3 corner = lanes3_gather_rows(struck->corners[0], 0);
+	const struct lanes3 first = lanes3_sub(lanes3_gather_rows(struck->corners[1], 0), corner);
+	const struct lanes3 second = lanes3_sub(lanes3_gather_rows(struck->corners[2], 0), corner);
 
-static void
-land_on_mesh(const struct ray_solid *solid, ints where, const struct rays *rays,
-             const struct hits *hits, struct landing *landing)
-{
-	const struct mesh *mesh = &solid->mesh->mesh;
-	struct lanes3 corners[3], normals[3];
-
-	gather_corners(corners, mesh->vertices, mesh->faces, hits->face, where);
-	const struct lanes3 first = lanes3_sub(corners[1], corners[0]),
-			    second = lanes3_sub(corners[2], corners[0]);
-	face_ray(solid, lanes3_cross(lanes3_unit(first), lanes3_unit(second)), rays, landing);
-	if (!mesh->normals)
-		return;
-	gather_corners(normals, mesh->normals, mesh->faces, hits->face, where);
-	smooth_over(solid, corners, normals, hits, landing);
-}
-
-/* A flat face may lie just where a pattern changes, and rounding must not speckle it. */
-static void
-sink(const struct ray_solid *solid, struct landing *landing)
-{
-	landing->local =
-		lanes3_step(landing->local, map_vector(solid->to_local, landing->face_normal),
-	                    -landing->clearance);
+	*size = lanes3_add(lanes3_abs(basis_out(&to_world->axes, first)),
+	                   lanes3_abs(basis_out(&to_world->axes, second)));
+	return lanes3_cross(lanes3_unit(first), lanes3_unit(second));
 }
 
 void
-ray_land(const struct ray_world *world, int item, const struct rays *rays, const struct hits *hits,
+ray_land(const struct ray_world *world, const struct rays *rays, const struct hits *hits,
          struct landing *landing)
 {
-	const struct ray_solid *solid = &world->solids.items[item];
-	const struct lanes3 point = lanes3_step(rays->origin, rays->direction, hits->distance);
-	const struct lanes3 local = map_point(solid->to_local, point);
+	struct struck struck;
 
+	find_struck(&struck, world, hits);
+	const struct maps to_local = gather_maps(&struck, 0), to_world = gather_maps(&struck, 12);
+	const struct lanes3 point = lanes3_step(rays->origin, rays->direction, hits->distance);
+	const struct lanes3 local = lanes3_add(basis_out(&to_local.axes, point), to_local.origin);
+	const ints on_mesh = struck.types == SHAPE_MESH;
+	struct lanes3 normal = {0}, size = {0};
+
+	if (lanes_any(on_mesh))
+		normal = face_normals(&struck, &to_world, &size);
+	for (ints waiting = ~on_mesh & (hits->item != RAY_NOTHING); lanes_any(waiting);) {
+		const int item = hits->item[lanes_first(waiting)];
+
+		normal = lanes3_select(hits->item == item,
+		                       solid_normal(&world->solids.items[item], local), normal);
+		waiting &= hits->item != item;
+	}
+
+	/* Normals go by the transpose of the map that points go back by. */
+	normal = lanes3_unit(basis_into(&to_local.axes, normal));
+	const floats facing = -lanes3_dot(normal, rays->direction);
+	landing->from_outside = facing > 0;
+	landing->normal = landing->face_normal = lanes3_flip(normal, facing);
+	landing->bulge = (struct lanes3){0};
 	landing->local = local;
-	landing->clearance = 1e-5f * hits->distance + 1e-6f * lanes3_largest(point);
+	if (struck.any_smooth)
+		smooth_over(&struck, &to_local, &to_world, hits, landing);
 
 	/* A shape is met in its own space, where a huge one has coarse coordinates. */
-	if (solid->type != SHAPE_PLANE)
-		landing->clearance +=
-			5e-7f * lanes3_largest(lanes3_sub(point, lanes3_of(solid->to_world[3])));
-	switch (solid->type) {
-	case SHAPE_CAPSULE:
-		face_ray(solid, capsule_normal(&solid->rod, local), rays, landing);
-		break;
-	case SHAPE_CYLINDER:
-		face_ray(solid, cylinder_normal(&solid->rod, local), rays, landing);
-		break;
-	case SHAPE_BOX:
-		face_ray(solid, box_normal(solid->half_size, local), rays, landing);
-		sink(solid, landing);
-		break;
-	case SHAPE_PLANE:
-		face_ray(solid, lanes3_of((const float[]){0, 1, 0}), rays, landing);
-		break;
-	case SHAPE_MESH:
-		land_on_mesh(solid, hits->item == item, rays, hits, landing);
-		sink(solid, landing);
-		break;
-	}
+	landing->clearance = 1e-5f * hits->distance + 1e-6f * lanes3_largest(point) +
+	                     2e-7f * lanes3_dot(size, lanes3_abs(normal)) +
+	                     lanes_keep(struck.types != SHAPE_PLANE,
+	                                5e-7f * lanes3_largest(lanes3_sub(point, to_world.origin)));
+
+	/* A flat face may lie just where a pattern changes, and rounding must not speckle it. */
+	landing->local =
+		lanes3_step(local, basis_out(&to_local.axes, landing->face_normal),
+	                    lanes_keep(on_mesh | (struck.types == SHAPE_BOX), -landing->clearance));
 }
 
 struct lanes3
 ray_localize(const struct ray_world *world, int item, const struct lanes3 *vector)
 {
 	return map_vector(world->solids.items[item].to_local, *vector);
+}
+
+struct lanes3
+ray_globalize(const struct ray_world *world, int item, const struct lanes3 *vector)
+{
+	return map_vector(world->solids.items[item].to_world, *vector);
 }

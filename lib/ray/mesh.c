@@ -22,7 +22,7 @@ build(struct ray_world *world, struct ray_mesh *mesh, const struct ray_item *ite
 	mesh->stamp = item->shape_stamp;
 	mesh->mesh = *shape;
 	if (shape->smooth && !shape->normals) {
-		mesh->own_normals = memory_new(shape->vertex_count, 3 * sizeof(float), err);
+		mesh->own_normals = memory_new(shape->vertex_count + 1, 3 * sizeof(float), err);
 		if (!mesh->own_normals)
 			return false;
 		mesh_smooth_normals(shape, mesh->own_normals);

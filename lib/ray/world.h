@@ -28,8 +28,9 @@ struct ray_world *ray_world_create(struct error *err);
 
 /*
  * Rebuilds only what differs from the last call. The meshes are borrowed until the next, and one
- * more float must be readable after their vertices. Rays are floats, so they are measured from
- * `anchor`, which should be near them; moving it rebuilds all but the meshes' own hierarchies.
+ * more float must be readable after their vertices and normals. Rays are floats, so they are
+ * measured from `anchor`, which should be near them; moving it rebuilds all but the meshes' own
+ * hierarchies.
  */
 bool ray_world_update(struct ray_world *world, const struct ray_item *items, size_t count,
                       struct vec3 anchor, struct error *err);

@@ -1,123 +1,66 @@
 #include "render/renderer.h"
 
-#include "base/parallel.h"
+#include "render/exposure.h"
+#include "render/matte.h"
+#include "render/survey.h"
 
-static int
-tiles_along(int pixels)
+enum { MOST_MOMENTS = 256 };
+
+const char *const render_mode_names[] = {"direct", "path", "cel", "flat", "wireframe", NULL};
+
+struct renderer_params
+renderer_defaults(void)
 {
-	return (pixels + TILE_STRIDE - 1) / TILE_STRIDE;
+	return (struct renderer_params){.bounces = 8,
+	                                .view = VIEW_PARAMS_NONE,
+	                                .direct = {.bands = 3, .line_width = -1, .crease = 40},
+	                                .range = RANGE_ALL,
+	                                .threads = 1};
 }
 
 bool
 renderer_open(struct renderer *renderer, const struct renderer_params *params, struct error *err)
 {
-	struct shot *shot = &renderer->shot;
-	const int tile_count = tiles_along(params->width) * tiles_along(params->height);
+	static const enum direct_style styles[] = {[RENDER_CEL] = DIRECT_CEL,
+	                                           [RENDER_FLAT] = DIRECT_FLAT,
+	                                           [RENDER_WIREFRAME] = DIRECT_WIREFRAME};
+	struct direct_params direct = params->direct;
 
-	*renderer = (struct renderer){.params = *params, .finder.name = params->camera};
-	if (renderer->params.threads > tile_count)
-		renderer->params.threads = tile_count;
-	if (!image_resize(&renderer->picture, params->width, params->height, 3, SAMPLE_FLOAT, err))
-		return false;
-	shot->width = params->width;
-	shot->height = params->height;
-	shot->samples = params->samples;
-	shot->pixels = renderer->picture.samples;
-	patterns_make(&shot->patterns);
-	shot->world = ray_world_create(err);
-	renderer->tiles =
-		memory_new((size_t)renderer->params.threads, sizeof *renderer->tiles, err);
-	for (int i = 0; i < renderer->params.threads && !error_failed(err); i++)
-		renderer->tiles[i] = memory_new_aligned(1, SIMD_PICK(tile_size)(), err);
-	return !error_failed(err);
+	*renderer = (struct renderer){.params = *params,
+	                              .finder.params = params->view,
+	                              .scenery.planes_catch = params->planes_catch};
+	renderer->shot.width = params->width > 0 ? params->width : 640;
+	renderer->shot.height = params->width > 0 ? params->height : 360;
+	renderer->shot.hides_sky = params->alpha;
+	direct.style = styles[params->mode];
+	direct.bounces = params->bounces;
+	renderer->shot.world = ray_world_create(err);
+	return renderer->shot.world &&
+	       direct_open(&renderer->direct, &direct, params->threads, err);
 }
 
-static struct finish
-finish_of(const struct placement *placement, const struct shape *shape, textures *pictures,
-          struct error *err)
-{
-	static const struct thing plain = {.kind = KIND_MATERIAL};
-	const struct thing *material = placement->material ? placement->material : &plain;
-	const double square = thing_real(material, KEY_CHECKER);
-	const double fade =
-		placement->node->kind == KIND_PLANE ? thing_real(placement->node, KEY_FADE) : 0;
-	struct finish finish = {
-		.checker = square > 1e-12 ? (float)(1 / square) : 0,
-		.specular = (float)thing_real(material, KEY_SPECULAR),
-		.roughness = (float)thing_real(material, KEY_ROUGHNESS),
-		.metallic = (float)thing_real(material, KEY_METALLIC),
-		.fade = fade > 1e-12 ? (float)(1 / fade) : 0,
-	};
-
-	if (shape->type == SHAPE_MESH && shape->mesh.face_count > 0)
-		finish.mesh = shape->mesh;
-	if (thing_target(material, KEY_TEXTURE))
-		finish.texture =
-			textures_require(pictures, thing_target(material, KEY_TEXTURE), err);
-	vec3_store_floats(finish.color, thing_vector(material, KEY_COLOR));
-	vec3_store_floats(finish.checker_color, thing_vector(material, KEY_CHECKER_COLOR));
-	vec3_store_floats(finish.emit, thing_vector(material, KEY_EMIT));
-	return finish;
-}
-
-/* Slides a plane's origin toward the anchor by whole repeats of its checker, to keep that sharp. */
-static void
-bring_near(struct affine *plane, const struct placement *placement, struct vec3 anchor)
-{
-	const double repeat =
-		placement->material ? 2 * thing_real(placement->material, KEY_CHECKER) : 0;
-	struct affine inverse;
-
-	if (repeat == 0 || thing_target(placement->material, KEY_TEXTURE) ||
-	    !affine_invert(plane, &inverse))
-		return;
-	const struct vec3 local = affine_point(&inverse, anchor);
-	plane->origin = affine_point(plane, vec3(local.x - remainder(local.x, repeat), 0,
-	                                         local.z - remainder(local.z, repeat)));
-}
-
+/* The first frame that is drawn settles the size. */
 static bool
-arrange_shapes(struct renderer *renderer, struct vec3 anchor, struct error *err)
+make_picture(struct renderer *renderer, struct error *err)
 {
+	const struct renderer_params *params = &renderer->params;
+	const enum projection projection = renderer->now.eye.projection;
 	struct shot *shot = &renderer->shot;
 
-	renderer->items.count = shot->finishes.count = 0;
-	for (size_t i = 0; i < renderer->placed.count; i++) {
-		const struct placement *placement = &renderer->placed.items[i];
-		struct ray_item item = {
-			.world = placement->world,
-			.name = placement->node->name,
-			.id = placement->node->id,
-			.stamp = placement->stamp,
-			.shape_stamp = placement->shape_stamp,
-
-			/* This depends on the stream alone, not on which frames were drawn. */
-			.moves = placement->stamp > TICK_FIRST_FRAME,
-			.deforms = placement->shape_stamp > TICK_FIRST_FRAME,
-		};
-
-		if (placement->node->kind == KIND_PLANE)
-			bring_near(&item.world, placement, anchor);
-		if (placement_shape(placement, &item.shape) &&
-		    !(list_push(&renderer->items, item, err) &&
-		      list_push(&shot->finishes,
-		                finish_of(placement, &item.shape, &renderer->pictures, err), err)))
-			return false;
+	if (!renderer->picture.samples && params->width == 0 &&
+	    projection > PROJECTION_ORTHOGRAPHIC) {
+		shot->width = projection == PROJECTION_CUBE ? 768 : 1024;
+		shot->height = projection == PROJECTION_CYLINDRICAL ? 256 : 512;
 	}
-	textures_sweep(&renderer->pictures);
-	return !error_failed(err) && ray_world_update(shot->world, renderer->items.items,
-	                                              renderer->items.count, anchor, err);
-}
-
-static void
-draw_tile(void *context, size_t index, int worker)
-{
-	const struct renderer *renderer = context;
-	const int columns = tiles_along(renderer->shot.width);
-
-	SIMD_PICK(tile_draw)
-	(renderer->tiles[worker], &renderer->shot, (int)index % columns * TILE_STRIDE,
-	 (int)index / columns * TILE_STRIDE);
+	if (projection == PROJECTION_CUBE && (shot->width % 3 != 0 || shot->height % 2 != 0))
+		return error_misuse(err,
+		                    "a cube's faces lie three across and two down, which %dx%d "
+		                    "does not divide into; try -s 768x512",
+		                    shot->width, shot->height);
+	renderer->picture.has_backdrop = params->gbuffer && !params->alpha;
+	return renderer->picture.samples ||
+	       image_resize(&renderer->picture, shot->width, shot->height,
+	                    params->alpha || params->gbuffer ? 4 : 3, SAMPLE_FLOAT, err);
 }
 
 static struct image_tag
@@ -133,39 +76,82 @@ tag_of(const struct scene *scene, struct range range)
 	return tag;
 }
 
+static bool
+draw(struct renderer *renderer, struct error *err)
+{
+	const struct renderer_params *params = &renderer->params;
+	const struct scene *scene = renderer->scene;
+	struct image *picture = &renderer->picture;
+
+	if (!make_picture(renderer, err) ||
+	    !palettes_choose(&renderer->palettes, &params->colors, &renderer->placed, err))
+		return false;
+	renderer->saw_shape = false;
+	renderer->moment_count =
+		shutter_count_moments(&renderer->shutter, scene, &renderer->now, picture->width,
+	                              picture->height, MOST_MOMENTS);
+	if (!(params->alpha ? matte_develop(renderer, err)
+	                    : exposure_develop(renderer, SHOW_ALL, picture->samples, err)))
+		return false;
+	if (!renderer->saw_shape && renderer->empty_count++ == 0)
+		renderer->first_empty = scene->frame;
+	picture->tag = tag_of(scene, params->range);
+	survey_tag(picture, &renderer->now.eye);
+	return !params->gbuffer ||
+	       (exposure_arrange(renderer, &renderer->now, SHOW_ALL, err) &&
+	        survey_frame(picture, &renderer->shot, &renderer->scenery, scene, &renderer->now,
+	                     &renderer->shutter, params->threads, err));
+}
+
 bool
 renderer_draw(struct renderer *renderer, struct scene *scene, struct error *err)
 {
-	struct shot *shot = &renderer->shot;
-	struct eye eye;
+	const struct renderer_params *params = &renderer->params;
+	const double aspect = params->width > 0 ? (double)params->width / params->height : 16.0 / 9;
 
+	renderer->scene = scene;
+	renderer->now.placed = &renderer->placed;
 	if (!placements_list(&renderer->placed, scene, err) ||
-	    !viewfinder_follow(&renderer->finder, scene, &renderer->placed,
-	                       (double)shot->width / shot->height, &eye, err) ||
-	    !range_has(renderer->params.range, scene->frame) ||
-	    !placements_form(&renderer->placed, err) ||
-	    !lighting_collect(&shot->lighting, scene, &renderer->placed, &eye, err) ||
-	    !arrange_shapes(renderer, eye.anchor, err))
+	    !viewfinder_follow(&renderer->finder, scene, &renderer->placed, aspect,
+	                       &renderer->now.eye, err))
 		return false;
-	shot->view = view_from(&eye, shot->width, shot->height);
-	parallel_for(renderer->params.threads,
-	             (size_t)tiles_along(shot->width) * (size_t)tiles_along(shot->height),
-	             draw_tile, renderer);
-	renderer->picture.tag = tag_of(scene, renderer->params.range);
-	return true;
+
+	const bool is_drawn = range_has(params->range, scene->frame);
+	const bool is_remembered = scene->framed && range_has(params->range, scene->frame + 1) &&
+	                           (params->gbuffer || renderer->now.eye.shutter > 0);
+	return (is_drawn || is_remembered) && placements_form(&renderer->placed, err) &&
+	       (!is_drawn || draw(renderer, err)) &&
+	       (!is_remembered ||
+	        shutter_remember(&renderer->shutter, scene, &renderer->now, err)) &&
+	       is_drawn;
+}
+
+void
+renderer_report(const struct renderer *renderer, struct error *err)
+{
+	if (error_failed(err) || renderer->empty_count == 0)
+		return;
+	if (renderer->empty_count == 1)
+		error_warn(err, NOWHERE,
+		           "nothing is in view in frame %ld, which shows only the background",
+		           renderer->first_empty);
+	else
+		error_warn(err, NOWHERE,
+		           "nothing is in view in %ld frames, which show only the background; the "
+		           "first is frame %ld",
+		           renderer->empty_count, renderer->first_empty);
 }
 
 void
 renderer_close(struct renderer *renderer)
 {
-	for (int i = 0; renderer->tiles && i < renderer->params.threads; i++)
-		free(renderer->tiles[i]);
-	free(renderer->tiles);
+	direct_close(&renderer->direct);
 	ray_world_free(renderer->shot.world);
-	list_free(&renderer->shot.finishes);
-	list_free(&renderer->shot.lighting.lamps);
-	textures_free(&renderer->pictures);
-	list_free(&renderer->items);
+	paintwork_free(&renderer->shot.paintwork);
+	lighting_free(&renderer->shot.lighting);
+	scenery_free(&renderer->scenery);
+	shutter_free(&renderer->shutter);
+	list_free(&renderer->palettes);
 	list_free(&renderer->placed);
 	image_free(&renderer->picture);
 }

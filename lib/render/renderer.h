@@ -2,27 +2,59 @@
 #pragma once
 
 #include "base/range.h"
+#include "direct/direct.h"
 #include "image/image.h"
-#include "render/shot.h"
+#include "render/scenery.h"
+
+enum render_mode { RENDER_DIRECT, RENDER_PATH, RENDER_CEL, RENDER_FLAT, RENDER_WIREFRAME };
+
+/* In the order of the enum, and ending with NULL. */
+extern const char *const render_mode_names[];
 
 struct renderer_params {
-	int width, height;
-	int samples;        /* camera rays a pixel; 0 to spend them where they are needed */
-	const char *camera; /* or NULL */
+	int width, height; /* 0 for a size that suits the projection */
+	enum render_mode mode;
+	int samples; /* camera rays a pixel; 0 for as many as the mode and the camera need */
+	int bounces;
+	int seed;
+	struct view_params view;
+	struct palette_params colors;
+	struct direct_params direct; /* but for its style and bounces */
+
+	/* For path tracing. */
+	double noise; /* a pixel this clean gets no more samples; 0 for no such test */
+	double clamp; /* the most that bounced light may add to a sample; 0 for no limit */
+	bool denoise;
+
+	bool alpha;        /* leave the background out */
+	bool planes_catch; /* and every plane, but for the shadows on it */
+	bool gbuffer;
+
 	struct range range; /* of the frames to draw */
 	int threads;
 };
 
+struct renderer_params renderer_defaults(void);
+
 struct renderer {
-	struct image picture; /* linear RGB, and tagged */
+	struct image picture; /* linear RGB, with straight alpha if asked for, and tagged */
 
 	struct renderer_params params;
 	struct viewfinder finder;
-	textures pictures;
 	placements placed;
-	LIST(struct ray_item) items;
+	struct shutter shutter;
+	struct scenery scenery;
+	palettes palettes;
 	struct shot shot;
-	struct tile **tiles; /* one for each thread */
+	struct direct direct;
+
+	/* Of the frame being drawn. */
+	const struct scene *scene;
+	struct moment now;
+	int moment_count;
+	bool saw_shape;
+
+	long empty_count, first_empty; /* of the frames with nothing in view */
 };
 
 /* The renderer must be closed, even after failure. */
@@ -34,6 +66,9 @@ bool renderer_open(struct renderer *renderer, const struct renderer_params *para
  * false if it is not, or on error.
  */
 bool renderer_draw(struct renderer *renderer, struct scene *scene, struct error *err);
+
+/* After the last frame, warns of those with nothing in view, unless there has been an error. */
+void renderer_report(const struct renderer *renderer, struct error *err);
 
 /* Safe on a zeroed struct. */
 void renderer_close(struct renderer *renderer);

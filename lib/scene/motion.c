@@ -155,7 +155,7 @@ static bool
 check_formula(const struct key_spec *spec, const char *text, struct error *err)
 {
 	const size_t width = schema_width(spec->type);
-	const bool spreads = spec->type == VALUE_SIZE || spec->type == VALUE_COLOR;
+	const bool spreads = schema_spreads(spec->type);
 	struct formula formula;
 
 	if (formula_parse(&formula, text, err) && formula.width != width &&

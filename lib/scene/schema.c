@@ -83,10 +83,16 @@ schema_width(enum value_type type)
 	static const size_t widths[VALUE_INDICES + 1] = {
 		[VALUE_REAL] = 1,  [VALUE_INTEGER] = 1, [VALUE_FLAG] = 1,      [VALUE_WORD] = 1,
 		[VALUE_RATE] = 2,  [VALUE_VECTOR] = 3,  [VALUE_DIRECTION] = 3, [VALUE_SIZE] = 3,
-		[VALUE_COLOR] = 3, [VALUE_QUAT] = 4,
+		[VALUE_COLOR] = 3, [VALUE_PAIR] = 2,    [VALUE_QUAT] = 4,
 	};
 
 	return widths[type];
+}
+
+bool
+schema_spreads(enum value_type type)
+{
+	return type == VALUE_PAIR || type == VALUE_SIZE || type == VALUE_COLOR;
 }
 
 bool
@@ -120,6 +126,7 @@ schema_describe(const struct key_spec *spec, struct buffer *text)
 		[VALUE_REAL] = "a number",
 		[VALUE_INTEGER] = "a whole number",
 		[VALUE_FLAG] = "0 or 1",
+		[VALUE_PAIR] = "one or two numbers",
 		[VALUE_VECTOR] = "three numbers",
 		[VALUE_DIRECTION] = "three numbers, not all 0",
 		[VALUE_SIZE] = "one or three numbers",
@@ -129,6 +136,7 @@ schema_describe(const struct key_spec *spec, struct buffer *text)
 		[VALUE_NODE] = "a node's name",
 		[VALUE_MATERIAL] = "a material's name",
 		[VALUE_TEXTURE] = "a texture's name",
+		[VALUE_SPECTRUM] = "a spectrum's name",
 		[VALUE_NODES] = "names of nodes",
 		[VALUE_TEXT] = "text",
 		[VALUE_REALS] = "an array of numbers",

@@ -29,6 +29,7 @@ enum kind {
 	KIND_SKIN,
 	/* Other things */
 	KIND_TEXTURE,
+	KIND_SPECTRUM,
 	KIND_MATERIAL,
 	KIND_WORLD,
 	KIND_CLIP,
@@ -54,30 +55,40 @@ enum kind {
 enum key {
 	KEY_ADD,
 	KEY_ANGLE,
+	KEY_APERTURE,
 	KEY_ASPECT,
 	KEY_AXIS,
 	KEY_BANK,
 	KEY_BIND,
 	KEY_BLEND,
 	KEY_BONES,
+	KEY_BUMP,
+	KEY_BUMP_TEXTURE,
+	KEY_CATCHER,
 	KEY_CHECKER,
 	KEY_CHECKER_COLOR,
 	KEY_CLIP,
 	KEY_CLOSED,
 	KEY_COLOR,
 	KEY_COLORS,
+	KEY_COLUMN,
 	KEY_CONE,
 	KEY_CUT,
+	KEY_CUTOFF,
 	KEY_DATA,
 	KEY_DIR,
+	KEY_DISPERSION,
 	KEY_DURATION,
 	KEY_EASE,
 	KEY_EMIT,
+	KEY_EMIT_SPECTRUM,
+	KEY_EMIT_TEXTURE,
 	KEY_FACE,
 	KEY_FACES,
 	KEY_FACTOR,
 	KEY_FADE,
 	KEY_FILE,
+	KEY_FOCUS,
 	KEY_FOLLOW,
 	KEY_FOV,
 	KEY_FPS,
@@ -85,25 +96,36 @@ enum key {
 	KEY_FROM,
 	KEY_GRID,
 	KEY_GROUND,
+	KEY_HEIGHT,
+	KEY_HIGH,
 	KEY_HORIZON,
+	KEY_ILLUMINANT,
 	KEY_INDICES,
 	KEY_INPLACE,
 	KEY_INTERP,
+	KEY_IOR,
 	KEY_JOINTS,
 	KEY_LENGTH,
 	KEY_LOOK,
 	KEY_LOOPS,
+	KEY_LOW,
+	KEY_MAPPING,
 	KEY_MATERIAL,
 	KEY_MAX,
 	KEY_METALLIC,
+	KEY_METALLIC_TEXTURE,
 	KEY_METHOD,
 	KEY_MIMIC,
 	KEY_MIN,
 	KEY_NORMALS,
+	KEY_NORMAL_SCALE,
+	KEY_NORMAL_TEXTURE,
+	KEY_OCTAVES,
 	KEY_OF,
 	KEY_OFFSET,
 	KEY_OFFSETS,
 	KEY_OPACITY,
+	KEY_OPACITY_TEXTURE,
 	KEY_ORBIT,
 	KEY_ORDER,
 	KEY_PAIRS,
@@ -112,22 +134,31 @@ enum key {
 	KEY_POINTS,
 	KEY_POS,
 	KEY_POWER,
+	KEY_PROJECTION,
 	KEY_QUAT,
 	KEY_RADIUS,
 	KEY_RATIO,
 	KEY_REACH,
+	KEY_REPEAT,
 	KEY_REVERSE,
 	KEY_ROOT,
 	KEY_ROT,
 	KEY_ROUGHNESS,
+	KEY_ROUGHNESS_TEXTURE,
 	KEY_SCALE,
 	KEY_SEALED,
 	KEY_SEAM,
+	KEY_SEED,
+	KEY_SHIFT,
+	KEY_SHININESS,
+	KEY_SHUTTER,
 	KEY_SIZE,
 	KEY_SLIDE,
 	KEY_SLOPES,
 	KEY_SMOOTH,
 	KEY_SOFTNESS,
+	KEY_SPAN,
+	KEY_SPECTRUM,
 	KEY_SPECULAR,
 	KEY_SPEED,
 	KEY_SPEEDS,
@@ -137,17 +168,21 @@ enum key {
 	KEY_TEXTURE,
 	KEY_TIME,
 	KEY_TIMES,
+	KEY_TRANSMISSION,
 	KEY_TRAVEL,
 	KEY_TRIM,
+	KEY_TURBULENCE,
 	KEY_TURN,
 	KEY_TYPE,
 	KEY_UNIT,
 	KEY_UP,
 	KEY_UPRIGHT,
 	KEY_UVS,
+	KEY_VALUES,
 	KEY_VERTICES,
 	KEY_VISIBLE,
 	KEY_WATCH,
+	KEY_WAVELENGTHS,
 	KEY_WEIGHT,
 	KEY_WEIGHTS,
 	KEY_WRAP,
@@ -158,6 +193,7 @@ enum value_type {
 	VALUE_REAL,
 	VALUE_INTEGER,
 	VALUE_FLAG,
+	VALUE_PAIR, /* two numbers, or one for both */
 	VALUE_VECTOR,
 	VALUE_DIRECTION, /* a vector that is not zero */
 	VALUE_SIZE,      /* a vector, or one number for all three */
@@ -168,6 +204,7 @@ enum value_type {
 	VALUE_NODE,     /* the name of a node */
 	VALUE_MATERIAL, /* the name of a material */
 	VALUE_TEXTURE,  /* the name of a texture */
+	VALUE_SPECTRUM, /* the name of a spectrum */
 	VALUE_NODES,    /* names joined by commas: see scene/name_list.h */
 	VALUE_TEXT,
 	VALUE_REALS,
@@ -176,10 +213,19 @@ enum value_type {
 
 /* The words of VALUE_WORD keys, in the order of their lists. */
 enum up_axis { UP_UNKNOWN = -1, UP_Y, UP_Z };
-enum light_type { LIGHT_SUN, LIGHT_POINT, LIGHT_SPOT, LIGHT_SKY };
+enum light_type { LIGHT_SUN, LIGHT_POINT, LIGHT_SPOT, LIGHT_AREA, LIGHT_SKY };
 enum joint_type { JOINT_BALL, JOINT_SADDLE, JOINT_HINGE, JOINT_SLIDER, JOINT_FIXED };
 enum skin_method { SKIN_LINEAR, SKIN_DUAL };
 enum texture_wrap { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR };
+enum texture_type {
+	TEXTURE_IMAGE,
+	TEXTURE_NOISE,
+	TEXTURE_TURBULENCE,
+	TEXTURE_MARBLE,
+	TEXTURE_WOOD,
+	TEXTURE_FLAME
+};
+enum texture_mapping { MAPPING_UV, MAPPING_PLANAR, MAPPING_CYLINDRICAL, MAPPING_SPHERICAL };
 enum interp {
 	INTERP_STEP,
 	INTERP_LINEAR,
@@ -231,6 +277,9 @@ const struct key_spec *schema_key(enum kind kind, enum key key);
 
 /* How many numbers a value holds outside any array; 0 for names, text and arrays. */
 size_t schema_width(enum value_type type);
+
+/* Whether one number may stand for all of them. */
+bool schema_spreads(enum value_type type);
 
 /* quat, rot, look and dir all say which way a node points, so each replaces the others. */
 bool schema_is_orientation(enum key key);

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/limits.h"
+#include "geom/camera.h"
 #include "scene/schema.h"
 
 #define ANY -SCHEMA_LARGEST, SCHEMA_LARGEST
@@ -14,10 +15,13 @@
 const char *const up_axis_names[] = {"y", "z", NULL};
 const char *const euler_order_names[] = {"xyz", "xzy", "yxz", "yzx", "zxy", "zyx", "xyx",
                                          "xzx", "yxy", "yzy", "zxz", "zyz", NULL};
-static const char *const light_types[] = {"sun", "point", "spot", "sky", NULL};
+static const char *const light_types[] = {"sun", "point", "spot", "area", "sky", NULL};
 static const char *const joint_types[] = {"ball", "saddle", "hinge", "slider", "fixed", NULL};
 static const char *const skin_methods[] = {"linear", "dual", NULL};
 static const char *const wraps[] = {"repeat", "clamp", "mirror", NULL};
+static const char *const texture_types[] = {"image", "noise", "turbulence", "marble",
+                                            "wood",  "flame", NULL};
+static const char *const mappings[] = {"uv", "planar", "cylindrical", "spherical", NULL};
 static const char *const interps[] = {"step",    "linear",   "smooth", "ease",
                                       "ease-in", "ease-out", "steady", NULL};
 static const char *const track_interps[] = {"step",     "linear", "smooth",  "ease", "ease-in",
@@ -97,24 +101,35 @@ static const struct key_spec instance_keys[] = {
 };
 
 static const struct key_spec camera_keys[] = {
-	{"look",   KEY_LOOK,   VALUE_VECTOR, LENGTH,    ANY,        {NONE}, NULL},
-	{"fov",    KEY_FOV,    VALUE_REAL,   "degrees", 0.001, 179, {40},   NULL},
-	{"aspect", KEY_ASPECT, VALUE_REAL,   NULL,      0, 1000,    {0},    NULL},
+	{"look",       KEY_LOOK,       VALUE_VECTOR, LENGTH,    ANY,         {NONE}, NULL},
+	{"fov",        KEY_FOV,        VALUE_REAL,   "degrees", 0.001, 179,  {40},   NULL},
+	{"aspect",     KEY_ASPECT,     VALUE_REAL,   NULL,      0, 1000,     {0},    NULL},
+	{"projection", KEY_PROJECTION, VALUE_WORD,   NULL,      ANY,         {0},    projection_names},
+	{"height",     KEY_HEIGHT,     VALUE_REAL,   LENGTH,    FROM(1e-9),  {NONE}, NULL},
+	{"span",       KEY_SPAN,       VALUE_REAL,   "degrees", 0.001, 360,  {360},  NULL},
+	{"shift",      KEY_SHIFT,      VALUE_PAIR,   NULL,      -1000, 1000, {0, 0}, NULL},
+	{"aperture",   KEY_APERTURE,   VALUE_REAL,   LENGTH,    FROM(0),     {0},    NULL},
+	{"focus",      KEY_FOCUS,      VALUE_REAL,   LENGTH,    FROM(1e-9),  {NONE}, NULL},
+	{"shutter",    KEY_SHUTTER,    VALUE_REAL,   NULL,      0, 1,        {0},    NULL},
 	{0},
 };
 
 static const struct key_spec light_keys[] = {
-	{"type",     KEY_TYPE,     VALUE_WORD,      NULL,      ANY,     {NONE},    light_types},
-	{"color",    KEY_COLOR,    VALUE_COLOR,     NULL,      FROM(0), {1, 1, 1}, NULL},
-	{"power",    KEY_POWER,    VALUE_REAL,      NULL,      FROM(0), {1},       NULL},
-	{"dir",      KEY_DIR,      VALUE_DIRECTION, NULL,      ANY,     {NONE},    NULL},
-	{"look",     KEY_LOOK,     VALUE_VECTOR,    LENGTH,    ANY,     {NONE},    NULL},
-	{"softness", KEY_SOFTNESS, VALUE_REAL,      "degrees", 0, 60,   {2},       NULL},
-	{"cone",     KEY_CONE,     VALUE_REAL,      "degrees", 0, 180,  {60},      NULL},
-	{"blend",    KEY_BLEND,    VALUE_REAL,      NULL,      0, 1,    {0.25},    NULL},
-	{"horizon",  KEY_HORIZON,  VALUE_COLOR,     NULL,      FROM(0), {NONE},    NULL},
-	{"ground",   KEY_GROUND,   VALUE_COLOR,     NULL,      FROM(0), {NONE},    NULL},
-	{"reach",    KEY_REACH,    VALUE_REAL,      LENGTH,    FROM(0), {NONE},    NULL},
+	{"type",     KEY_TYPE,     VALUE_WORD,      NULL,      ANY,        {NONE},    light_types},
+	{"color",    KEY_COLOR,    VALUE_COLOR,     NULL,      FROM(0),    {1, 1, 1}, NULL},
+	{"power",    KEY_POWER,    VALUE_REAL,      NULL,      FROM(0),    {1},       NULL},
+	{"dir",      KEY_DIR,      VALUE_DIRECTION, NULL,      ANY,        {NONE},    NULL},
+	{"look",     KEY_LOOK,     VALUE_VECTOR,    LENGTH,    ANY,        {NONE},    NULL},
+	{"softness", KEY_SOFTNESS, VALUE_REAL,      "degrees", 0, 60,      {2},       NULL},
+	{"cone",     KEY_CONE,     VALUE_REAL,      "degrees", 0, 180,     {60},      NULL},
+	{"blend",    KEY_BLEND,    VALUE_REAL,      NULL,      0, 1,       {0.25},    NULL},
+	{"horizon",  KEY_HORIZON,  VALUE_COLOR,     NULL,      FROM(0),    {NONE},    NULL},
+	{"ground",   KEY_GROUND,   VALUE_COLOR,     NULL,      FROM(0),    {NONE},    NULL},
+	{"reach",    KEY_REACH,    VALUE_REAL,      LENGTH,    FROM(0),    {NONE},    NULL},
+	{"size",     KEY_SIZE,     VALUE_PAIR,      LENGTH,    FROM(1e-6), {NONE},    NULL},
+	{"texture",  KEY_TEXTURE,  VALUE_TEXTURE,   NULL,      ANY,        {NONE},    NULL},
+	{"turn",     KEY_TURN,     VALUE_REAL,      "degrees", ANY,        {0},       NULL},
+	{"spectrum", KEY_SPECTRUM, VALUE_SPECTRUM,  NULL,      ANY,        {NONE},    NULL},
 	{0},
 };
 
@@ -170,23 +185,60 @@ static const struct key_spec skin_keys[] = {
 };
 
 static const struct key_spec texture_keys[] = {
-	{"file",   KEY_FILE,   VALUE_TEXT,    NULL, ANY,  {NONE},        NULL},
-	{"data",   KEY_DATA,   VALUE_INDICES, NULL, ANY,  {NONE},        NULL},
-	{"wrap",   KEY_WRAP,   VALUE_WORD,    NULL, ANY,  {WRAP_REPEAT}, wraps},
-	{"smooth", KEY_SMOOTH, VALUE_FLAG,    NULL, 0, 1, {1},           NULL},
+	{"file",       KEY_FILE,       VALUE_TEXT,    NULL,      ANY,        {NONE},        NULL},
+	{"data",       KEY_DATA,       VALUE_INDICES, NULL,      ANY,        {NONE},        NULL},
+	{"wrap",       KEY_WRAP,       VALUE_WORD,    NULL,      ANY,        {WRAP_REPEAT}, wraps},
+	{"smooth",     KEY_SMOOTH,     VALUE_FLAG,    NULL,      0, 1,       {1},           NULL},
+	{"type",       KEY_TYPE,       VALUE_WORD,    NULL,      ANY,        {0},           texture_types},
+	{"mapping",    KEY_MAPPING,    VALUE_WORD,    NULL,      ANY,        {0},           mappings},
+	{"repeat",     KEY_REPEAT,     VALUE_PAIR,    NULL,      ANY,        {1, 1},        NULL},
+	{"offset",     KEY_OFFSET,     VALUE_PAIR,    NULL,      ANY,        {0, 0},        NULL},
+	{"pos",        KEY_POS,        VALUE_VECTOR,  LENGTH,    ANY,        {0, 0, 0},     NULL},
+	{"rot",        KEY_ROT,        VALUE_VECTOR,  "degrees", ANY,        {0, 0, 0},     NULL},
+	{"size",       KEY_SIZE,       VALUE_SIZE,    LENGTH,    FROM(1e-9), {1, 1, 1},     NULL},
+	{"low",        KEY_LOW,        VALUE_COLOR,   NULL,      FROM(0),    {NONE},        NULL},
+	{"high",       KEY_HIGH,       VALUE_COLOR,   NULL,      FROM(0),    {NONE},        NULL},
+	{"octaves",    KEY_OCTAVES,    VALUE_INTEGER, NULL,      1, 12,      {6},           NULL},
+	{"turbulence", KEY_TURBULENCE, VALUE_REAL,    NULL,      0, 100,     {1},           NULL},
+	{"seed",       KEY_SEED,       VALUE_INTEGER, NULL,      0, 1e9,     {0},           NULL},
+	{0},
+};
+
+static const struct key_spec spectrum_keys[] = {
+	{"file",        KEY_FILE,        VALUE_TEXT,  NULL,         ANY, {NONE}, NULL},
+	{"column",      KEY_COLUMN,      VALUE_TEXT,  NULL,         ANY, {NONE}, NULL},
+	{"wavelengths", KEY_WAVELENGTHS, VALUE_REALS, "nanometres", ANY, {NONE}, NULL},
+	{"values",      KEY_VALUES,      VALUE_REALS, NULL,         ANY, {NONE}, NULL},
+	{"illuminant",  KEY_ILLUMINANT,  VALUE_TEXT,  NULL,         ANY, {NONE}, NULL},
 	{0},
 };
 
 static const struct key_spec material_keys[] = {
-	{"color",         KEY_COLOR,         VALUE_COLOR,   NULL,   FROM(0), {0.8, 0.8, 0.8}, NULL},
-	{"specular",      KEY_SPECULAR,      VALUE_REAL,    NULL,   0, 1,    {0.5},           NULL},
-	{"roughness",     KEY_ROUGHNESS,     VALUE_REAL,    NULL,   0, 1,    {0.5},           NULL},
-	{"metallic",      KEY_METALLIC,      VALUE_REAL,    NULL,   0, 1,    {0},             NULL},
-	{"emit",          KEY_EMIT,          VALUE_COLOR,   NULL,   FROM(0), {0, 0, 0},       NULL},
-	{"checker",       KEY_CHECKER,       VALUE_REAL,    LENGTH, FROM(0), {0},             NULL},
-	{"checker-color", KEY_CHECKER_COLOR, VALUE_COLOR,   NULL,   FROM(0), {0.2, 0.2, 0.2}, NULL},
-	{"texture",       KEY_TEXTURE,       VALUE_TEXTURE, NULL,   ANY,     {NONE},          NULL},
-	{"opacity",       KEY_OPACITY,       VALUE_REAL,    NULL,   0, 1,    {1},             NULL},
+	{"color",             KEY_COLOR,             VALUE_COLOR,    NULL,   FROM(0), {0.8, 0.8, 0.8}, NULL},
+	{"specular",          KEY_SPECULAR,          VALUE_REAL,     NULL,   0, 1,    {0.5},           NULL},
+	{"roughness",         KEY_ROUGHNESS,         VALUE_REAL,     NULL,   0, 1,    {0.5},           NULL},
+	{"metallic",          KEY_METALLIC,          VALUE_REAL,     NULL,   0, 1,    {0},             NULL},
+	{"emit",              KEY_EMIT,              VALUE_COLOR,    NULL,   FROM(0), {0, 0, 0},       NULL},
+	{"checker",           KEY_CHECKER,           VALUE_REAL,     LENGTH, FROM(0), {0},             NULL},
+	{"checker-color",     KEY_CHECKER_COLOR,     VALUE_COLOR,    NULL,   FROM(0), {0.2, 0.2, 0.2}, NULL},
+	{"texture",           KEY_TEXTURE,           VALUE_TEXTURE,  NULL,   ANY,     {NONE},          NULL},
+	{"opacity",           KEY_OPACITY,           VALUE_REAL,     NULL,   0, 1,    {1},             NULL},
+	{"cutoff",            KEY_CUTOFF,            VALUE_REAL,     NULL,   0, 1,    {NONE},          NULL},
+	{"transmission",      KEY_TRANSMISSION,      VALUE_REAL,     NULL,   0, 1,    {0},             NULL},
+	{"ior",               KEY_IOR,               VALUE_REAL,     NULL,   1, 10,   {1.5},           NULL},
+	{"dispersion",        KEY_DISPERSION,        VALUE_REAL,     NULL,   0, 10,   {0},             NULL},
+	{"shininess",         KEY_SHININESS,         VALUE_REAL,     NULL,   0, 1e6,  {0},             NULL},
+	{"catcher",           KEY_CATCHER,           VALUE_FLAG,     NULL,   0, 1,    {0},             NULL},
+	{"spectrum",          KEY_SPECTRUM,          VALUE_SPECTRUM, NULL,   ANY,     {NONE},          NULL},
+	{"emit-spectrum",     KEY_EMIT_SPECTRUM,     VALUE_SPECTRUM, NULL,   ANY,     {NONE},          NULL},
+	{"emit-texture",      KEY_EMIT_TEXTURE,      VALUE_TEXTURE,  NULL,   ANY,     {NONE},          NULL},
+	{"roughness-texture", KEY_ROUGHNESS_TEXTURE, VALUE_TEXTURE,  NULL,   ANY,     {NONE},          NULL},
+	{"metallic-texture",  KEY_METALLIC_TEXTURE,  VALUE_TEXTURE,  NULL,   ANY,     {NONE},          NULL},
+	{"opacity-texture",   KEY_OPACITY_TEXTURE,   VALUE_TEXTURE,  NULL,   ANY,     {NONE},          NULL},
+	{"normal-texture",    KEY_NORMAL_TEXTURE,    VALUE_TEXTURE,  NULL,   ANY,     {NONE},          NULL},
+	{"normal-scale",      KEY_NORMAL_SCALE,      VALUE_REAL,     NULL,   ANY,     {1},             NULL},
+	{"bump-texture",      KEY_BUMP_TEXTURE,      VALUE_TEXTURE,  NULL,   ANY,     {NONE},          NULL},
+	{"bump",              KEY_BUMP,              VALUE_REAL,     LENGTH, ANY,     {NONE},          NULL},
 	{0},
 };
 
@@ -305,6 +357,7 @@ const struct kind_spec schema_kinds[KIND_USER] = {
 	[KIND_LATTICE]  = {"lattice",  true,  true,  lattice_keys},
 	[KIND_SKIN]     = {"skin",     true,  true,  skin_keys},
 	[KIND_TEXTURE]  = {"texture",  true,  false, texture_keys},
+	[KIND_SPECTRUM] = {"spectrum", true,  false, spectrum_keys},
 	[KIND_MATERIAL] = {"material", true,  false, material_keys},
 	[KIND_WORLD]    = {"world",    false, false, world_keys},
 	[KIND_CLIP]     = {"clip",     false, false, clip_keys},

@@ -65,9 +65,10 @@ drop_orphans(struct scene *scene, struct error *err)
 static struct thing *
 find_target(const struct scene *scene, enum value_type type, const char *name, struct error *err)
 {
-	const enum kind wanted = type == VALUE_MATERIAL  ? KIND_MATERIAL
-	                         : type == VALUE_TEXTURE ? KIND_TEXTURE
-	                                                 : KIND_NODE;
+	const enum kind wanted = type == VALUE_MATERIAL   ? KIND_MATERIAL
+	                         : type == VALUE_TEXTURE  ? KIND_TEXTURE
+	                         : type == VALUE_SPECTRUM ? KIND_SPECTRUM
+	                                                  : KIND_NODE;
 	struct thing *target = scene_require(scene, name, err);
 
 	if (target && (wanted == KIND_NODE ? !thing_is_node(target) : target->kind != wanted))

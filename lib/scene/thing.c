@@ -131,6 +131,10 @@ thing_light_type(const struct thing *light)
 {
 	if (thing_find(light, KEY_TYPE))
 		return (enum light_type)thing_int(light, KEY_TYPE);
+	if (thing_find(light, KEY_TEXTURE))
+		return LIGHT_SKY;
+	if (thing_find(light, KEY_SIZE))
+		return LIGHT_AREA;
 	if (!thing_find(light, KEY_POS) && !thing_target(light, KEY_FOLLOW))
 		return LIGHT_SUN;
 	if (thing_target(light, KEY_WATCH))

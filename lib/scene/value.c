@@ -103,8 +103,8 @@ parse_numbers(const struct key_spec *spec, const char *text, double numbers[4])
 		return parse_hex_color(text, numbers);
 
 	size_t count = scan_numbers(text, numbers);
-	if (count == 1 && (spec->type == VALUE_SIZE || spec->type == VALUE_COLOR))
-		for (; count < 3; count++)
+	if (count == 1 && schema_spreads(spec->type))
+		for (; count < schema_width(spec->type); count++)
 			numbers[count] = numbers[0];
 	return count == schema_width(spec->type) && value_numbers_legal(spec, numbers);
 }
@@ -163,6 +163,7 @@ parse_content(struct value *value, const char *text, const struct value_options 
 	case VALUE_NODE:
 	case VALUE_MATERIAL:
 	case VALUE_TEXTURE:
+	case VALUE_SPECTRUM:
 	case VALUE_TEXT:
 		value->text = value_scoped_name(takes_prefix(spec, text) ? options->prefix : NULL,
 		                                text, err);

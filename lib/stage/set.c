@@ -1,6 +1,6 @@
 #include "stage/set.h"
 
-#include "render/lighting.h"
+#include "shot/lighting.h"
 
 static const double sun_azimuth = 50; /* degrees from the camera */
 

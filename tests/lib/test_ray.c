@@ -225,7 +225,7 @@ check_packet(const struct ray_world *world, const struct ray_item *items, int co
 		assert_near(hits.distance[lane], truth.distance, 1e-4 * (1 + truth.distance));
 		if (item == RAY_NOTHING)
 			continue;
-		ray_land(world, item, rays, &hits, &landing);
+		ray_land(world, rays, &hits, &landing);
 		assert_near(vec3_distance(lane_of(&landing.normal, lane), truth.normal), 0, 5e-3);
 		landed++;
 	}

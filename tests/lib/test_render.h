@@ -43,14 +43,12 @@ struct film {
 static inline void
 film_open(struct film *film, const char *text, int samples)
 {
-	const struct renderer_params params = {.width = SIDE,
-	                                       .height = SIDE,
-	                                       .samples = samples,
-	                                       .range = RANGE_ALL,
-	                                       .threads = 1};
+	struct renderer_params params = renderer_defaults();
 	struct input input = input_of(text, strlen(text));
 	struct error err = {0};
 
+	params.width = params.height = SIDE;
+	params.samples = samples;
 	*film = (struct film){0};
 	if (renderer_open(&film->renderer, &params, &err))
 		scene_reader_open(

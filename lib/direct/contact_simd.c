@@ -2,7 +2,7 @@
  * Contact shading: how much of the sky nearby things hide. It changes slowly, so it is measured at
  * every fourth pixel, and the gaps are halved twice, by more rays only where their ends disagree.
  */
-#include "render/tile.h"
+#include "direct/tile.h"
 
 enum { COARSEST = 4 };
 
@@ -11,8 +11,9 @@ enum { COARSEST = 4 };
 #define HIDDEN_BY_PLANE 0.4f
 
 static floats
-measure_openness(const struct shot *shot, const struct spots *spots)
+measure_openness(const struct direct *direct, const struct spots *spots)
 {
+	const struct shot *shot = direct->shot;
 	const float reach = shot->lighting.sky.reach;
 	struct rays rays = {.origin = spots->origin, .reach = lanes_of(reach)};
 	const ints crowded =
@@ -22,7 +23,7 @@ measure_openness(const struct shot *shot, const struct spots *spots)
 	for (int i = 0; i < PATTERN_SKY && lanes_any(crowded); i++) {
 		struct hits hits;
 
-		rays.direction = lanes3_of(shot->patterns.sky[i]);
+		rays.direction = lanes3_of(direct->patterns.sky[i]);
 		const floats cosine = lanes3_dot(rays.direction, spots->normal);
 		rays.active = crowded & (cosine > 0.03f);
 		if (!lanes_any(rays.active))
@@ -48,7 +49,7 @@ measure(struct tile *tile, const uint64_t rows[TILE_SIDE])
 		struct spots spots;
 
 		tile_gather(tile, first, &spots);
-		const floats openness = measure_openness(tile->shot, &spots);
+		const floats openness = measure_openness(tile->direct, &spots);
 		tile_scatter(tile, first, &openness, &tile->openness);
 	}
 }

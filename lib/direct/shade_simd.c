@@ -1,5 +1,5 @@
 /* A matte base under a GGX coat, lit by lamps and by a sky that varies only with height. */
-#include "render/surface.h"
+#include "direct/surface.h"
 
 static floats
 fourth_power(floats x)
@@ -53,24 +53,6 @@ shade_lamp(struct lanes3 *color, const struct surfaces *surfaces, const struct l
 	*color = lanes3_step(*color, lanes3_mul(answer, lanes3_of(lamp->color)), amount);
 }
 
-static struct lanes3
-mix_sky(const struct sky *sky, floats zenith, floats ground)
-{
-	const struct lanes3 horizon = lanes3_of(sky->horizon);
-
-	return lanes3_step(lanes3_mix(horizon, lanes3_of(sky->zenith), zenith),
-	                   lanes3_sub(lanes3_of(sky->ground), horizon), ground);
-}
-
-struct lanes3
-sky_radiance(const struct sky *sky, const struct lanes3 *direction)
-{
-	const floats height = lanes3_dot(*direction, lanes3_of(sky->up));
-	const floats away = 1 - fourth_power(1 - lanes_abs(height));
-
-	return mix_sky(sky, lanes_keep(height > 0, away), lanes_keep(height < 0, away));
-}
-
 /* A fit to the integral, exact for surfaces that face up, sideways and down. */
 static struct lanes3
 sky_irradiance(const struct sky *sky, struct lanes3 normal)
@@ -79,7 +61,7 @@ sky_irradiance(const struct sky *sky, struct lanes3 normal)
 	const floats square = height * height, odd = 7.0f / 15 * height;
 	const floats even = 0.37586f + square * (0.044f + square * (7.0f / 15 - 0.37586f - 0.044f));
 
-	return mix_sky(sky, even + odd, even - odd);
+	return sky_mix(sky, even + odd, even - odd);
 }
 
 struct lanes3

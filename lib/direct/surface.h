@@ -1,8 +1,9 @@
 /* What camera rays see, and how it answers light. For files named *_simd.c. */
 #pragma once
 
-#include "ray/cast.h"
-#include "render/shot.h"
+#include "direct/direct.h"
+#include "shot/sight.h"
+#include "shot/sky.h"
 
 /* What further rays need to know of a point. */
 struct spots {
@@ -21,6 +22,7 @@ struct surfaces {
 	floats roughness;
 	struct lanes3 glow; /* all that needs no light: emission, haze, or the background */
 	floats clarity;     /* the share of its own look that a fading plane keeps */
+	floats coverage;
 };
 
 /* The light of one lamp as it arrives, before any shadow. */
@@ -32,13 +34,8 @@ struct arrival {
 
 /* Looks through these points of the picture. Patterns are blurred over `blur` pixels. */
 #define surfaces_see SIMD(surfaces_see)
-void surfaces_see(struct surfaces *surfaces, const struct shot *shot, const floats *x,
-                  const floats *y, const ints *active, float blur);
-
-/* The factor that an item's texture and vertex colours put on its colour, where it was hit. */
-#define surface_tint SIMD(surface_tint)
-struct lanes3 surface_tint(const struct shot *shot, int item, const struct hits *hits,
-                           const struct landing *landing, const struct spots *spots, float blur);
+void surfaces_see(struct surfaces *surfaces, const struct shot *shot, const struct aim *aim,
+                  float blur);
 
 #define lamp_arrival SIMD(lamp_arrival)
 void lamp_arrival(struct arrival *arrival, const struct lamp *lamp, const struct spots *spots);
@@ -57,6 +54,3 @@ void shade_lamp(struct lanes3 *color, const struct surfaces *surfaces, const str
 #define shade_sky SIMD(shade_sky)
 struct lanes3 shade_sky(const struct surfaces *surfaces, const struct sky *sky,
                         const floats *share);
-
-#define sky_radiance SIMD(sky_radiance)
-struct lanes3 sky_radiance(const struct sky *sky, const struct lanes3 *direction);

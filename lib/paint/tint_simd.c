@@ -1,5 +1,5 @@
 /* What textures and vertex colours do to a material's colour, a lane at a time. */
-#include "render/surface.h"
+#include "paint/look.h"
 
 static struct vec3
 lane_of(const struct lanes3 *vectors, int lane)
@@ -69,18 +69,17 @@ tint_on_face(float color[3], const struct finish *finish, const struct hits *hit
 }
 
 struct lanes3
-surface_tint(const struct shot *shot, int item, const struct hits *hits,
-             const struct landing *landing, const struct spots *spots, float blur)
+look_tint(const struct paintwork *paintwork, int item, const struct hits *hits,
+          const struct landing *landing, const struct patch *patch)
 {
-	const struct finish *finish = &shot->finishes.items[item];
-	const struct lanes3 across = ray_localize(shot->world, item, &spots->across);
-	const struct lanes3 down = ray_localize(shot->world, item, &spots->down);
+	const struct finish *finish = &paintwork->finishes.items[item];
+	const struct lanes3 across = ray_localize(paintwork->world, item, &patch->across);
+	const struct lanes3 down = ray_localize(paintwork->world, item, &patch->down);
 	struct lanes3 tint = {0};
 
 	for (unsigned bits = lanes_bits(hits->item == item); bits; bits &= bits - 1) {
 		const int lane = __builtin_ctz(bits);
-		const struct vec3 steps[] = {vec3_scale(lane_of(&across, lane), blur),
-		                             vec3_scale(lane_of(&down, lane), blur)};
+		const struct vec3 steps[] = {lane_of(&across, lane), lane_of(&down, lane)};
 		float color[] = {1, 1, 1};
 
 		if (finish->mesh.faces) {

@@ -1,5 +1,5 @@
 /* Adaptive anti-aliasing: a packet or more of rays for each pixel on a silhouette or a crease. */
-#include "render/tile.h"
+#include "direct/tile.h"
 
 enum { EDGE_SAMPLES = PATTERN_FEWEST };
 
@@ -70,17 +70,16 @@ struct spray {
 	floats x, y, u, v;
 };
 
-static struct lanes3
+static struct haul
 shade_spray(const struct tile *tile, int pixel, const struct spray *spray)
 {
 	const struct shot *shot = tile->shot;
 	const int row = pixel / TILE_SIDE;
 	const floats x = spray->x + (float)(tile->left + pixel % TILE_SIDE),
 		     y = spray->y + (float)(tile->top + row);
-	const ints all = lanes_of_int(-1);
 	struct surfaces surfaces;
 
-	surfaces_see(&surfaces, shot, &x, &y, &all, 0.8f);
+	surfaces_see(&surfaces, shot, &(struct aim){x, y, .active = lanes_of_int(-1)}, 0.8f);
 	const floats openness = borrow_openness(tile, pixel, &surfaces);
 	struct lanes3 color = shade_sky(&surfaces, &shot->lighting.sky, &openness);
 	for (size_t i = 0; i < shot->lighting.lamps.count; i++) {
@@ -95,7 +94,7 @@ shade_spray(const struct tile *tile, int pixel, const struct spray *spray)
 		const floats share = lanes_keep(lit, lanes_of(1));
 		shade_lamp(&color, &surfaces, lamp, &arrival, &share);
 	}
-	return color;
+	return (struct haul){color, surfaces.coverage};
 }
 
 void
@@ -104,7 +103,7 @@ tile_smooth_edges(struct tile *tile)
 	struct spray sprays[EDGE_SAMPLES / LANES];
 
 	for (int i = 0; i < EDGE_SAMPLES; i++) {
-		const struct pattern_ray *ray = &tile->shot->patterns.penumbra[0][i];
+		const struct pattern_ray *ray = &tile->direct->patterns.penumbra[0][i];
 		struct spray *spray = &sprays[i / LANES];
 
 		spray->x[i % LANES] = 0.5f + ray->pixel[0];
@@ -117,8 +116,15 @@ tile_smooth_edges(struct tile *tile)
 		const int pixel = tile->queue.pixels[i];
 		struct lanes3 sum = {0};
 
-		for (size_t j = 0; j < COUNT_OF(sprays); j++)
-			sum = lanes3_add(sum, shade_spray(tile, pixel, &sprays[j]));
+		floats coverage = {0};
+
+		for (size_t j = 0; j < COUNT_OF(sprays); j++) {
+			const struct haul haul = shade_spray(tile, pixel, &sprays[j]);
+
+			sum = lanes3_add(sum, haul.color);
+			coverage += haul.coverage;
+		}
+		tile->coverage[pixel / LANES][pixel % LANES] = lanes_sum(coverage) / EDGE_SAMPLES;
 		lanes3_set(&tile->colors[pixel / LANES], pixel % LANES,
 		           lanes_sum(sum.x) / EDGE_SAMPLES, lanes_sum(sum.y) / EDGE_SAMPLES,
 		           lanes_sum(sum.z) / EDGE_SAMPLES);

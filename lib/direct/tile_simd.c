@@ -1,6 +1,4 @@
-#include "render/tile.h"
-
-#include <float.h>
+#include "direct/tile.h"
 
 size_t
 SIMD(tile_size)(void)
@@ -58,7 +56,9 @@ look(struct tile *tile, const float offset[2], float blur)
 		const ints active = column < tile->right + 2 * TILE_MARGIN;
 		struct surfaces *surfaces = &tile->surfaces[i];
 
-		surfaces_see(surfaces, tile->shot, &x, &y, &active, blur);
+		surfaces_see(surfaces, tile->shot, &(struct aim){x, y, .active = active}, blur);
+		tile->saw_shape |= lanes_any(surfaces->spots.active);
+		tile->coverage[i] = surfaces->coverage;
 		lanes_store_int(tile->items + i * LANES, surfaces->item);
 		tile->nearness.packets[i] = 1 / surfaces->distance;
 		tile->normal[0].packets[i] = surfaces->spots.normal.x;
@@ -81,48 +81,39 @@ light(struct tile *tile)
 }
 
 static void
-average_samples(struct tile *tile)
+add_up(struct tile *tile, bool is_first)
 {
-	const int count = tile->shot->samples, first = TILE_MARGIN * TILE_ROW_PACKETS,
-		  end = tile->bottom * TILE_ROW_PACKETS;
+	for (int i = TILE_MARGIN * TILE_ROW_PACKETS; i < tile->bottom * TILE_ROW_PACKETS; i++) {
+		const struct haul before = is_first ? (struct haul){0} : tile->sums[i];
 
-	memset(tile->sums, 0, sizeof tile->sums);
-	for (int sample = 0; sample < count; sample++) {
+		tile->sums[i] = (struct haul){lanes3_add(before.color, tile->colors[i]),
+		                              before.coverage + tile->coverage[i]};
+	}
+}
+
+static void
+take_samples(struct tile *tile)
+{
+	const struct pass *pass = &tile->shot->pass;
+
+	for (int i = 0; i < pass->count; i++) {
 		float offset[2];
 
-		pattern_in_pixel(sample, count, offset);
-		look(tile, offset, 1 / sqrtf((float)count));
+		pattern_in_pixel(pass->first + i * pass->stride, pass->total, offset);
+		look(tile, offset, 1 / sqrtf((float)pass->total));
 		light(tile);
-		for (int i = first; i < end; i++)
-			tile->sums[i] = lanes3_add(tile->sums[i], tile->colors[i]);
+		add_up(tile, i == 0);
 	}
-	for (int i = first; i < end; i++)
-		tile->colors[i] = lanes3_scale(tile->sums[i], lanes_of(1 / (float)count));
 }
 
 static void
 deliver(const struct tile *tile)
 {
-	for (int y = TILE_MARGIN; y < tile->bottom; y++) {
-		const size_t start = (size_t)(tile->top + y) * (size_t)tile->shot->width +
-		                     (size_t)(tile->left + TILE_MARGIN);
-		float row[TILE_SIDE][3];
-
-		for (int i = 0; i < TILE_ROW_PACKETS; i++) {
-			const struct lanes3 *color = &tile->colors[y * TILE_ROW_PACKETS + i];
-			const floats red = lanes_clamp(color->x, 0, FLT_MAX),
-				     green = lanes_clamp(color->y, 0, FLT_MAX),
-				     blue = lanes_clamp(color->z, 0, FLT_MAX);
-
-			for (int lane = 0; lane < LANES; lane++) {
-				row[i * LANES + lane][0] = red[lane];
-				row[i * LANES + lane][1] = green[lane];
-				row[i * LANES + lane][2] = blue[lane];
-			}
-		}
-		memcpy(tile->shot->pixels + 3 * start, row[TILE_MARGIN],
-		       (size_t)(tile->right - TILE_MARGIN) * sizeof *row);
-	}
+	for (int y = TILE_MARGIN; y < tile->bottom; y++)
+		for (int x = 0; x < tile->right; x += LANES)
+			deposit(tile->shot, &tile->sums[(y * TILE_SIDE + x) / LANES],
+			        tile->left + x, tile->top + y, x > 0 ? 0 : TILE_MARGIN,
+			        tile->right - x < LANES ? tile->right - x : LANES);
 }
 
 static int
@@ -131,9 +122,13 @@ at_most(int count, int limit)
 	return count < limit ? count : limit;
 }
 
-void
-SIMD(tile_draw)(struct tile *tile, const struct shot *shot, int left, int top)
+bool
+SIMD(tile_draw)(struct tile *tile, const struct direct *direct, int left, int top)
 {
+	const struct shot *shot = direct->shot;
+
+	tile->direct = direct;
+	tile->saw_shape = false;
 	tile->shot = shot;
 	tile->left = left - TILE_MARGIN;
 	tile->top = top - TILE_MARGIN;
@@ -141,13 +136,15 @@ SIMD(tile_draw)(struct tile *tile, const struct shot *shot, int left, int top)
 	tile->bottom = TILE_MARGIN + at_most(shot->height - top, TILE_STRIDE);
 	tile->rows = at_most(tile->bottom + 2 * TILE_MARGIN, TILE_SIDE);
 	memset(tile->edges, 0, sizeof tile->edges);
-	if (shot->samples > 0) {
-		average_samples(tile);
+	if (shot->pass.total > 0) {
+		take_samples(tile);
 	} else {
 		look(tile, (const float[]){0, 0}, 1);
 		tile_find_edges(tile);
 		light(tile);
 		tile_smooth_edges(tile);
+		add_up(tile, true);
 	}
 	deliver(tile);
+	return tile->saw_shape;
 }

@@ -1,4 +1,4 @@
-#include "render/view.h"
+#include "shot/view.h"
 
 #include "geom/framing.h"
 
@@ -54,8 +54,8 @@ static bool
 find_eye(struct viewfinder *finder, const struct scene *scene, placements *placed, double aspect,
          struct eye *eye, struct error *err)
 {
-	if (finder->name) {
-		const struct thing *camera = scene_require(scene, finder->name, err);
+	if (finder->params.camera) {
+		const struct thing *camera = scene_require(scene, finder->params.camera, err);
 
 		if (camera && camera->kind != KIND_CAMERA)
 			error_set(err, "\"%.60s\" is a %s, not a camera", camera->name,

@@ -6,7 +6,8 @@
  */
 #pragma once
 
-#include "render/surface.h"
+#include "direct/surface.h"
+#include "shot/deposit.h"
 
 enum {
 	TILE_SIDE = 64, /* a row's pixels are the bits of a uint64_t */
@@ -29,13 +30,17 @@ struct tile_queue {
 };
 
 struct tile {
+	const struct direct *direct;
 	const struct shot *shot;
 	int left, top;     /* of the margin, in the picture */
 	int right, bottom; /* just past the last pixel that is ours, in the tile */
 	int rows;          /* how many are looked at */
 
 	struct surfaces surfaces[TILE_PACKETS];
-	struct lanes3 colors[TILE_PACKETS], sums[TILE_PACKETS];
+	struct lanes3 colors[TILE_PACKETS];
+	floats coverage[TILE_PACKETS];
+	struct haul sums[TILE_PACKETS];
+	bool saw_shape;
 	union tile_floats openness, share; /* how much of the sky, and of one lamp, is in sight */
 	uint64_t edges[TILE_SIDE];         /* of each row, the pixels that will be drawn again */
 	struct tile_queue queue;

@@ -2,7 +2,7 @@
  * Soft shadows. Each pixel sends one scout to the lamp, and any 4x4 of them cover its disc. Where
  * all the scouts near a pixel agree, it is in full light or full shadow; only the rest get more.
  */
-#include "render/tile.h"
+#include "direct/tile.h"
 
 enum { SCOUT_RANGE = TILE_MARGIN };
 
@@ -21,8 +21,8 @@ send_scouts(struct tile *tile, const struct lamp *lamp, struct reports *reports)
 
 	for (int row = 0; row < 4; row++)
 		for (int lane = 0; lane < LANES; lane++) {
-			u[row][lane] = tile->shot->patterns.scouts[row][lane % 4][0];
-			v[row][lane] = tile->shot->patterns.scouts[row][lane % 4][1];
+			u[row][lane] = tile->direct->patterns.scouts[row][lane % 4][0];
+			v[row][lane] = tile->direct->patterns.scouts[row][lane % 4][1];
 		}
 	for (int i = 0; i < tile->rows * TILE_ROW_PACKETS; i++) {
 		const struct spots *spots = &tile->surfaces[i].spots;
@@ -65,10 +65,12 @@ within_reason(struct lanes3 step, struct lanes3 other)
 
 /* The rays also start from all over the pixel, which smooths the edge of a hard shadow. */
 static floats
-measure_share(const struct shot *shot, const struct lamp *lamp, const struct spots *spots)
+measure_share(const struct direct *direct, const struct lamp *lamp, const struct spots *spots)
 {
-	const int count = PATTERN_FEWEST << lamp->grade;
-	const float blur = shot->samples > 0 ? 0 : 1;
+	const struct shot *shot = direct->shot;
+	const int grade = pattern_grade(lamp->softness);
+	const int count = PATTERN_FEWEST << grade;
+	const float blur = shot->pass.total > 0 ? 0 : 1;
 	const struct lanes3 across = within_reason(spots->across, spots->down),
 			    down = within_reason(spots->down, spots->across);
 	struct arrival arrival;
@@ -76,7 +78,7 @@ measure_share(const struct shot *shot, const struct lamp *lamp, const struct spo
 
 	lamp_arrival(&arrival, lamp, spots);
 	for (int i = 0; i < count; i++) {
-		const struct pattern_ray *ray = &shot->patterns.penumbra[lamp->grade][i];
+		const struct pattern_ray *ray = &direct->patterns.penumbra[grade][i];
 		const floats u = lanes_of(ray->light[0]), v = lanes_of(ray->light[1]);
 		const struct lanes3 origin = lanes3_step(
 			lanes3_step(spots->origin, across, lanes_of(ray->pixel[0] * blur)), down,
@@ -97,7 +99,7 @@ measure(struct tile *tile, const struct lamp *lamp, const uint64_t wanted[TILE_S
 		struct spots spots;
 
 		tile_gather(tile, first, &spots);
-		const floats share = measure_share(tile->shot, lamp, &spots);
+		const floats share = measure_share(tile->direct, lamp, &spots);
 		tile_scatter(tile, first, &share, &tile->share);
 		for (unsigned bits =
 		             lanes_bits(spots.active & (share > FAINT) & (share < 1 - FAINT));
@@ -142,7 +144,7 @@ tile_add_lamp(struct tile *tile, const struct lamp *lamp)
 	struct reports reports = {0};
 
 	send_scouts(tile, lamp, &reports);
-	if (lamp->radius > 0 || tile->shot->samples == 0)
+	if (lamp->radius > 0 || tile->shot->pass.total == 0)
 		refine_penumbras(tile, lamp, &reports);
 	for (int i = TILE_MARGIN * TILE_ROW_PACKETS; i < tile->bottom * TILE_ROW_PACKETS; i++) {
 		struct arrival arrival;

@@ -1,4 +1,4 @@
-#include "render/texture.h"
+#include "paint/texture.h"
 
 #include "image/convert.h"
 #include "scene/texture.h"

@@ -1,4 +1,4 @@
-#include "render/pattern.h"
+#include "direct/pattern.h"
 
 #include <math.h>
 

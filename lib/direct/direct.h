@@ -1,0 +1,46 @@
+/* Drawing without chance: the same rays in every pixel of every frame. */
+#pragma once
+
+#include "direct/pattern.h"
+#include "shot/shot.h"
+
+enum direct_style { DIRECT_LIT, DIRECT_CEL, DIRECT_FLAT, DIRECT_WIREFRAME };
+
+struct direct_params {
+	enum direct_style style;
+	int bounces;           /* through mirrors and glass */
+	int bands;             /* of the cel style's light map, */
+	const char *light_map; /* or its levels, joined by commas; may be NULL */
+	double line_width;     /* in pixels; negative for one that suits the picture's size */
+	double crease;         /* in degrees */
+};
+
+/* What lasts from one shot to the next. */
+struct direct {
+	struct direct_params params;
+	struct patterns patterns;
+	struct tile **tiles; /* one for each thread */
+	int threads;
+	const struct shot *shot;
+};
+
+/* It must be closed, even after failure. */
+bool direct_open(struct direct *direct, const struct direct_params *params, int threads,
+                 struct error *err);
+
+/* Makes the shot's pass. Sets *saw_shape if any camera ray hits something. */
+bool direct_draw(struct direct *direct, const struct shot *shot, bool *saw_shape,
+                 struct error *err);
+
+/* Safe on a zeroed struct. */
+void direct_close(struct direct *direct);
+
+/* The picture is drawn in squares of this many pixels, each on its own. */
+enum { TILE_STRIDE = 60 };
+
+/* The room that a thread needs. */
+struct tile;
+SIMD_DECLARE(size_t, tile_size, (void));
+
+/* Draws the square whose top left pixel this is. True if a shape is in it. */
+SIMD_DECLARE(bool, tile_draw, (struct tile * tile, const struct direct *direct, int left, int top));

@@ -1,0 +1,56 @@
+/* The materials of a ray world's items, in the form that the vector code wants. */
+#pragma once
+
+#include "paint/palette.h"
+#include "paint/texture.h"
+#include "ray/world.h"
+
+/* Rows of four, for lanes_gather_rows. Colours are linear Rec. 709. */
+struct finish_numbers {
+	float color[3], opacity;
+	float emit[3], fade; /* the inverse of a plane's `fade`, or 0 */
+	float specular, roughness, metallic, transmission;
+	float ior, dispersion, shininess, presence; /* 0 where the camera is to see a hole, or 1 */
+
+	/* What spectra do to each of the palette's channels. */
+	float color_filter[4], emit_filter[4];
+};
+
+/* The look of one item. */
+struct finish {
+	struct finish_numbers numbers;
+	const struct thing *material; /* never NULL */
+	struct mesh mesh;             /* zeroed for other shapes */
+	bool is_varied;               /* it is not the same all over */
+	bool is_sheer;                /* some of it may be less than opaque */
+
+	float checker; /* squares to a unit of length, or 0 */
+	float checker_color[3];
+	const struct texture *texture; /* or NULL */
+};
+
+/* Empty when zeroed. */
+struct paintwork {
+	const struct ray_world *world;
+	LIST(struct finish) finishes; /* one for each of the world's items */
+	bool any_varied, any_sheer, any_glass;
+	textures pictures;
+
+	struct palette palette;
+	float from_rgb[3][3]; /* the palette's */
+};
+
+/* Forgets the finishes, and keeps the textures for those to come. */
+void paintwork_begin(struct paintwork *paintwork);
+
+/* Gives the next item the placement's material. */
+bool paintwork_add(struct paintwork *paintwork, const struct placement *placement,
+                   const struct shape *shape, struct error *err);
+
+/* Frees the textures that no finish has asked for since the beginning. */
+void paintwork_end(struct paintwork *paintwork);
+
+/* Sets the channels that looks come out in. It must follow every paintwork_end. */
+void paintwork_use(struct paintwork *paintwork, const struct palette *palette);
+
+void paintwork_free(struct paintwork *paintwork);

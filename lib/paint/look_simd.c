@@ -1,0 +1,99 @@
+#include "paint/look.h"
+
+/*
+ * 1 on even squares and -1 on odd ones, under a tent filter that reaches `width` squares each way.
+ * What a filter much wider than a square lets through would only be moire, so it is faded out.
+ */
+static floats
+stripes(floats x, floats width)
+{
+	const floats square = lanes_floor(x), within = x - square;
+	const floats sign = 1 - 2 * (square - 2 * lanes_floor(square * 0.5f));
+	const floats edge = lanes_min(within, 1 - within) / lanes_clamp(width, 1e-6f, 0.5f);
+	const floats spill = lanes_max(1 - edge, lanes_of(0));
+	const floats fade = lanes_clamp(2 - 2 * width, 0, 1);
+
+	return sign * (1 - spill * spill) * fade * fade * (3 - 2 * fade);
+}
+
+static struct lanes3
+checker_color(const struct paintwork *paintwork, int item, const struct landing *landing,
+              const struct patch *patch)
+{
+	const struct finish *finish = &paintwork->finishes.items[item];
+	const struct lanes3 across = ray_localize(paintwork->world, item, &patch->across);
+	const struct lanes3 down = ray_localize(paintwork->world, item, &patch->down);
+	const float scale = finish->checker, reach = 0.9f * scale;
+	const floats x = stripes(landing->local.x * scale,
+	                         reach * lanes_sqrt(across.x * across.x + down.x * down.x));
+	const floats z = stripes(landing->local.z * scale,
+	                         reach * lanes_sqrt(across.z * across.z + down.z * down.z));
+
+	return lanes3_mix(lanes3_of(finish->checker_color), lanes3_of(finish->numbers.color),
+	                  0.5f + 0.5f * x * z);
+}
+
+static void
+vary(struct look *look, const struct paintwork *paintwork, int item, const struct hits *hits,
+     const struct landing *landing, const struct patch *patch)
+{
+	const struct finish *finish = &paintwork->finishes.items[item];
+	struct lanes3 color =
+		finish->checker > 0 ? checker_color(paintwork, item, landing, patch) : look->color;
+
+	if (finish->texture || finish->mesh.colors)
+		color = lanes3_mul(color, look_tint(paintwork, item, hits, landing, patch));
+	look->color = lanes3_select(hits->item == item, color, look->color);
+}
+
+#define ROW(member) (offsetof(struct finish_numbers, member) / sizeof(float))
+
+static void
+gather_numbers(struct look *look, const float *const rows[LANES])
+{
+	floats row[4];
+
+	lanes_gather_rows(row, rows, ROW(color));
+	look->color = (struct lanes3){row[0], row[1], row[2]};
+	look->opacity = row[3];
+	lanes_gather_rows(row, rows, ROW(emit));
+	look->emit = (struct lanes3){row[0], row[1], row[2]};
+	look->fade = row[3];
+	lanes_gather_rows(row, rows, ROW(specular));
+	look->specular = row[0];
+	look->roughness = row[1];
+	look->metallic = row[2];
+	look->transmission = row[3];
+	lanes_gather_rows(row, rows, ROW(ior));
+	look->ior = row[0];
+	look->dispersion = row[1];
+	look->shininess = row[2];
+	look->presence = row[3];
+}
+
+void
+look_at(struct look *look, const struct paintwork *paintwork, const struct hits *hits,
+        const struct landing *landing, const struct patch *patch)
+{
+	const ints hit = hits->item != RAY_NOTHING;
+	const ints items = hits->item & hit;
+	const float *rows[LANES];
+
+	for (int lane = 0; lane < LANES; lane++)
+		rows[lane] = (const float *)&paintwork->finishes.items[items[lane]].numbers;
+	gather_numbers(look, rows);
+	look->normal = landing->normal;
+	for (ints waiting = hit; paintwork->any_varied && lanes_any(waiting);) {
+		const int item = items[lanes_first(waiting)];
+
+		if (paintwork->finishes.items[item].is_varied)
+			vary(look, paintwork, item, hits, landing, patch);
+		waiting &= items != item;
+	}
+	if (paintwork->palette.strategy != STRATEGY_RGB) {
+		look->color = lanes3_transform(paintwork->from_rgb, look->color);
+		look->emit = lanes3_transform(paintwork->from_rgb, look->emit);
+	}
+	look->color = lanes3_mul(look->color, lanes3_gather_rows(rows, ROW(color_filter)));
+	look->emit = lanes3_mul(look->emit, lanes3_gather_rows(rows, ROW(emit_filter)));
+}

@@ -1,0 +1,105 @@
+/* Rays that pass through cut-outs, veils and glass, a surface at a time. */
+#include "paint/look.h"
+
+enum { MOST_LAYERS = 256 };
+
+/* Looks at where the rays landed, and moves their origins to just beyond. */
+static void
+cross(struct look *look, const struct paintwork *paintwork, struct rays *rays,
+      const struct hits *hits)
+{
+	static const struct patch point;
+	struct landing landing;
+
+	ray_land(paintwork->world, rays, hits, &landing);
+	look_at(look, paintwork, hits, &landing, &point);
+	rays->origin = lanes3_step(lanes3_step(rays->origin, rays->direction, hits->distance),
+	                           landing.face_normal, -landing.clearance);
+	rays->reach -= hits->distance;
+}
+
+static ints
+on_sheer(const struct paintwork *paintwork, const struct hits *hits, bool or_glass)
+{
+	ints found = {0};
+
+	for (unsigned bits = lanes_bits(hits->item != RAY_NOTHING); bits; bits &= bits - 1) {
+		const int lane = __builtin_ctz(bits);
+		const struct finish *finish = &paintwork->finishes.items[hits->item[lane]];
+
+		found[lane] = -(finish->is_sheer || (or_glass && finish->numbers.transmission > 0));
+	}
+	return found;
+}
+
+/* Takes `further` for the lanes that went on, from so far along. */
+static void
+update(struct hits *hits, const struct hits *further, ints where)
+{
+	hits->item = lanes_select_int(where, further->item, hits->item);
+	hits->distance += lanes_keep(where, further->distance);
+	hits->on_plane = lanes_select_int(where, further->on_plane, hits->on_plane);
+	hits->face = lanes_select_int(where, further->face, hits->face);
+	hits->u = lanes_select(where, further->u, hits->u);
+	hits->v = lanes_select(where, further->v, hits->v);
+}
+
+void
+look_nearest(const struct paintwork *paintwork, const struct rays *rays, const floats *chance,
+             struct hits *hits)
+{
+	ray_nearest(paintwork->world, rays, hits);
+	if (!paintwork->any_sheer)
+		return;
+
+	struct rays onward = *rays;
+	struct hits last = *hits;
+	floats luck = *chance;
+	for (int layer = 0; layer < MOST_LAYERS; layer++) {
+		struct look look;
+
+		onward.active = on_sheer(paintwork, &last, false);
+		if (!lanes_any(onward.active))
+			return;
+		cross(&look, paintwork, &onward, &last);
+		onward.active &= look.opacity <= luck;
+		luck = (luck - look.opacity) / (1 - look.opacity);
+		ray_nearest(paintwork->world, &onward, &last);
+		update(hits, &last, onward.active);
+	}
+}
+
+floats
+look_passage(const struct paintwork *paintwork, const struct rays *rays, bool through_glass)
+{
+	const ints blocked = ray_blocked(paintwork->world, rays);
+
+	if (!paintwork->any_sheer && !(through_glass && paintwork->any_glass))
+		return lanes_keep(rays->active & ~blocked, lanes_of(1));
+
+	struct rays onward = *rays;
+	floats share = lanes_keep(rays->active, lanes_of(1));
+	onward.active = blocked;
+	for (int layer = 0; layer < MOST_LAYERS && lanes_any(onward.active); layer++) {
+		struct hits hits;
+		struct look look;
+
+		ray_nearest(paintwork->world, &onward, &hits);
+		onward.active = on_sheer(paintwork, &hits, through_glass);
+		share = lanes_keep((hits.item == RAY_NOTHING) | onward.active, share);
+		if (!lanes_any(onward.active))
+			break;
+		cross(&look, paintwork, &onward, &hits);
+		const floats clear =
+			through_glass
+				? 0.85f * look.transmission * (1 - look.metallic) *
+					  lanes_min((look.color.x + look.color.y + look.color.z) /
+		                                            3,
+		                                    lanes_of(1))
+				: lanes_of(0);
+		share = lanes_select(onward.active, share * (1 - look.opacity * (1 - clear)),
+		                     share);
+		onward.active &= share > 0;
+	}
+	return share;
+}

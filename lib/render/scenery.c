@@ -1,0 +1,88 @@
+#include "render/scenery.h"
+
+static bool
+has_texture(const struct thing *material)
+{
+	for (size_t i = 0; i < material->values.count; i++)
+		if (material->values.items[i].spec->type == VALUE_TEXTURE)
+			return true;
+	return false;
+}
+
+/* Slides a plane's origin toward the anchor by whole repeats of its checker, to keep that sharp. */
+static void
+bring_near(struct affine *plane, const struct placement *placement, struct vec3 anchor)
+{
+	const double repeat =
+		placement->material ? 2 * thing_real(placement->material, KEY_CHECKER) : 0;
+	struct affine inverse;
+
+	if (repeat == 0 || has_texture(placement->material) || !affine_invert(plane, &inverse))
+		return;
+	const struct vec3 local = affine_point(&inverse, anchor);
+	plane->origin = affine_point(plane, vec3(local.x - remainder(local.x, repeat), 0,
+	                                         local.z - remainder(local.z, repeat)));
+}
+
+bool
+scenery_catches(const struct scenery *scenery, const struct placement *placement)
+{
+	return (scenery->planes_catch && placement->node->kind == KIND_PLANE) ||
+	       (placement->material && thing_int(placement->material, KEY_CATCHER));
+}
+
+static bool
+add_item(struct scenery *scenery, struct shot *shot, const struct placement *placement,
+         struct vec3 anchor, enum showing showing, struct error *err)
+{
+	const bool catches = showing != SHOW_ALL && scenery_catches(scenery, placement);
+	struct ray_item item = {
+		.world = placement->world,
+		.name = placement->node->name,
+		.id = placement->node->id,
+		.stamp = placement->stamp,
+		.shape_stamp = placement->shape_stamp,
+
+		/* This depends on the stream alone, not on which frames were drawn. */
+		.moves = placement->stamp > TICK_FIRST_FRAME,
+		.deforms = placement->shape_stamp > TICK_FIRST_FRAME,
+	};
+
+	if (!placement_shape(placement, &item.shape) ||
+	    (showing == SHOW_BARE_CATCHERS && !catches && !lighting_is_source(placement)))
+		return true;
+	if (placement->node->kind == KIND_PLANE)
+		bring_near(&item.world, placement, anchor);
+	if (!list_push(&scenery->items, item, err) ||
+	    !list_push(&scenery->sources, placement, err) ||
+	    !paintwork_add(&shot->paintwork, placement, &item.shape, err))
+		return false;
+	if (showing != SHOW_ALL && catches == (showing == SHOW_SUBJECT))
+		shot->paintwork.finishes.items[scenery->items.count - 1].numbers.presence = 0;
+	return true;
+}
+
+bool
+scenery_arrange(struct scenery *scenery, struct shot *shot, const struct moment *moment,
+                enum showing showing, struct error *err)
+{
+	scenery->items.count = scenery->sources.count = 0;
+	shot->view = view_from(&moment->eye, shot->width, shot->height);
+	shot->paintwork.world = shot->world;
+	paintwork_begin(&shot->paintwork);
+	for (size_t i = 0; i < moment->placed->count; i++)
+		if (!add_item(scenery, shot, &moment->placed->items[i], moment->eye.anchor, showing,
+		              err))
+			return false;
+	if (showing != SHOW_BARE_CATCHERS)
+		paintwork_end(&shot->paintwork);
+	return ray_world_update(shot->world, scenery->items.items, scenery->items.count,
+	                        moment->eye.anchor, err);
+}
+
+void
+scenery_free(struct scenery *scenery)
+{
+	list_free(&scenery->items);
+	list_free(&scenery->sources);
+}

@@ -1,0 +1,16 @@
+/* The geometry of a G-buffer: what the ray through each pixel's centre meets. */
+#pragma once
+
+#include "image/image.h"
+#include "render/scenery.h"
+
+/*
+ * Fills in picture->geometry. The shot and the scenery must be arranged for `now`, and have a
+ * palette. The shutter holds the frame before, if there was one.
+ */
+bool survey_frame(struct image *picture, const struct shot *shot, const struct scenery *scenery,
+                  const struct scene *scene, const struct moment *now,
+                  const struct shutter *shutter, int threads, struct error *err);
+
+/* Puts the camera into the picture's tag. */
+void survey_tag(struct image *picture, const struct eye *eye);

@@ -1,0 +1,39 @@
+/* All that the threads need to draw one instant in one palette. They change only the pixels. */
+#pragma once
+
+#include "base/simd.h"
+#include "paint/finish.h"
+#include "shot/lighting.h"
+
+/* What a denoiser goes by: the first surface that is no mirror or glass. Colours are linear RGB. */
+struct guide {
+	float albedo[3], normal[3];
+	float glow[3]; /* the part of the pixel that is an emitter or the sky, seen directly */
+	float depth;   /* along the ray; 0 for the sky */
+};
+
+/* Which of each pixel's samples to take, and where their weighted sum goes. */
+struct pass {
+	int first, stride, count; /* the samples' numbers */
+	int total;                /* over all passes; 0 to spend rays where they are needed */
+	float weight;
+
+	float *pixels; /* linear RGB, and with four channels the coverage; not divided by that */
+	int channels;
+	bool adds;             /* to what is there */
+	const uint8_t *wanted; /* for path tracing: the pixels to draw, or NULL for all */
+	struct guide *guides;  /* likewise: added to, or NULL */
+};
+
+struct shot {
+	int width, height;
+	struct view view;
+	struct lighting lighting;
+	struct paintwork paintwork;
+	struct ray_world *world;
+	bool hides_sky; /* from camera rays that hit nothing, and from a plane that fades */
+
+	struct pass pass;
+	float to_rgb[3][3];  /* the palette's */
+	float palette_share; /* one over the count of palettes */
+};
