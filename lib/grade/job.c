@@ -178,8 +178,10 @@ filter_images(const struct grade_job *job, const struct grade_handlers *handlers
 			const struct image *result = handle_image(
 				handlers, reader, image_writer_type(&writer, &reader->image), err);
 
-			if (result)
-				image_write(&writer, result, err);
+			if (!result)
+				break;
+			const struct image whole = image_with_geometry(result, &reader->image);
+			image_write(&writer, &whole, err);
 		}
 	image_writer_close(&writer, err);
 }

@@ -156,7 +156,8 @@ run_on_text(struct pseudo *pseudo, struct input *input, struct error *err)
 }
 
 static bool
-write_field(struct pseudo *pseudo, enum sample_type type, struct error *err)
+write_field(struct pseudo *pseudo, const struct image *frame, enum sample_type type,
+            struct error *err)
 {
 	if (!field_paint(&pseudo->picture, &pseudo->field, &pseudo->palette,
 	                 pseudo->params->has_legend, pseudo->job->threads, err))
@@ -165,25 +166,42 @@ write_field(struct pseudo *pseudo, enum sample_type type, struct error *err)
 		image_convert(&pseudo->converter, &pseudo->picture,
 	                      (struct pixel_format){pseudo->picture.channels, type}, err);
 
-	return result && image_write(&pseudo->writer, result, err);
+	if (!result)
+		return false;
+	const struct image whole = image_with_geometry(result, frame);
+	return image_write(&pseudo->writer, &whole, err);
 }
 
-/* What precedes a field's samples in the spool. */
+/* What precedes a field's samples and its frame's geometry in the spool. */
 struct docket {
 	int width, height, channels;
 	enum sample_type output_type;
 	struct image_tag tag;
+	size_t geometry_count;
+	bool has_backdrop;
 };
 
 static bool
-set_aside(struct pseudo *pseudo, enum sample_type type, struct error *err)
+set_aside(struct pseudo *pseudo, const struct image *frame, enum sample_type type,
+          struct error *err)
 {
 	const struct image *field = &pseudo->field;
-	const struct docket docket = {field->width, field->height, field->channels, type,
-	                              field->tag};
+	const size_t count =
+		pseudo->writer.format == IMAGE_FORMAT_GBUFFER ? frame->geometry.count : 0;
+	const struct docket docket = {field->width, field->height, field->channels,    type,
+	                              field->tag,   count,         frame->has_backdrop};
 
 	return spool_add(&pseudo->waiting, &docket, sizeof docket, err) &&
-	       spool_add(&pseudo->waiting, field->samples, image_size(field), err);
+	       spool_add(&pseudo->waiting, field->samples, image_size(field), err) &&
+	       (count == 0 || spool_add(&pseudo->waiting, frame->geometry.items,
+	                                count * sizeof *frame->geometry.items, err));
+}
+
+static bool
+take_back(const struct spool *spool, size_t *at, void *bytes, size_t count, struct error *err)
+{
+	*at += count;
+	return count == 0 || spool_read(spool, *at - count, bytes, count, err);
 }
 
 static void
@@ -191,18 +209,23 @@ write_waiting(struct pseudo *pseudo, struct error *err)
 {
 	const struct spool *spool = &pseudo->waiting;
 	struct image *field = &pseudo->field;
-	struct docket docket;
+	struct docket docket = {0};
 
 	settle_limits(pseudo);
 	palette_prepare(&pseudo->palette, pseudo->map);
-	for (size_t at = 0; at < spool_size(spool); at += sizeof docket + image_size(field)) {
-		if (!spool_read(spool, at, &docket, sizeof docket, err) ||
+	for (size_t at = 0; at < spool_size(spool);) {
+		if (!take_back(spool, &at, &docket, sizeof docket, err) ||
 		    !image_resize(field, docket.width, docket.height, docket.channels, SAMPLE_FLOAT,
 		                  err) ||
-		    !spool_read(spool, at + sizeof docket, field->samples, image_size(field), err))
+		    !take_back(spool, &at, field->samples, image_size(field), err) ||
+		    !list_reserve(&field->geometry, docket.geometry_count, err) ||
+		    !take_back(spool, &at, field->geometry.items,
+		               docket.geometry_count * sizeof *field->geometry.items, err))
 			return;
 		field->tag = docket.tag;
-		if (!write_field(pseudo, docket.output_type, err))
+		field->geometry.count = docket.geometry_count;
+		field->has_backdrop = docket.has_backdrop;
+		if (!write_field(pseudo, field, docket.output_type, err))
 			return;
 	}
 }
@@ -220,7 +243,15 @@ take_frame(struct pseudo *pseudo, struct image *frame, struct selection *selecti
 	for (size_t i = 0; i < image_sample_count(field); i += (size_t)field->channels)
 		survey(pseudo, image_sample(field, i), err);
 	return !selection->wanted ||
-	       (is_waiting(pseudo) ? set_aside : write_field)(pseudo, type, err);
+	       (is_waiting(pseudo) ? set_aside : write_field)(pseudo, frame, type, err);
+}
+
+static bool
+open_writer(struct pseudo *pseudo, struct error *err)
+{
+	return grade_open_writer(&pseudo->writer, pseudo->job, err) &&
+	       (pseudo->writer.format != IMAGE_FORMAT_GBUFFER || !pseudo->params->has_legend ||
+	        error_misuse(err, "a legend has no geometry, so it cannot go in a G-buffer"));
 }
 
 /* Every frame counts towards the limits, so until they are known the range is applied here. */
@@ -239,7 +270,7 @@ run_on_images(struct pseudo *pseudo, struct input *input, struct error *err)
 
 	if (!waits)
 		palette_prepare(&pseudo->palette, pseudo->map);
-	if (grade_open_writer(&pseudo->writer, job, err))
+	if (open_writer(pseudo, err))
 		while (image_read(&reader, err))
 			if (!take_frame(pseudo, &reader.image, &selection, err))
 				error_locate(err, ((struct location){.file = reader.name}));

@@ -162,7 +162,7 @@ is_ready_for(const struct recolor *recolor, const struct image *frame, enum samp
 	       known->maxval == frame->maxval && known->channels == frame->channels &&
 	       strcmp(known->tag.space, frame->tag.space) == 0 &&
 	       strcmp(known->tag.curve, frame->tag.curve) == 0 &&
-	       strcmp(known->tag.others, frame->tag.others) == 0 && frame->profile.length == 0 &&
+	       spaces_share_white(&known->tag, &frame->tag) && frame->profile.length == 0 &&
 	       known->profile.length == 0 && !frame->profile_is_broken;
 }
 

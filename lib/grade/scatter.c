@@ -59,7 +59,7 @@ add_image(void *context, const struct image *frame, enum sample_type type, struc
 			scatter->found_nan |=
 				meter_read(&scatter->meter, frame, i,
 			                   pixels - i < FIT_SPAN ? pixels - i : FIT_SPAN, xyz);
-		if (!image_has_alpha(frame) ||
+		if (!image_is_transparent(frame) ||
 		    image_sample(frame, (i + 1) * (size_t)frame->channels - 1) > 0)
 			add_color(scatter, xyz[i % FIT_SPAN]);
 	}

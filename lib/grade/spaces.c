@@ -87,6 +87,14 @@ tagged_white(const struct image_tag *tag)
 	return field && !strchr(field + 1, ' ') ? field + strlen(" white=") : NULL;
 }
 
+bool
+spaces_share_white(const struct image_tag *a, const struct image_tag *b)
+{
+	const char *first = tagged_white(a), *second = tagged_white(b);
+
+	return first && second ? strcmp(first, second) == 0 : first == second;
+}
+
 /* A curve that is wished for replaces the profile's, and leaves its primaries. */
 static bool
 open_embedded(struct color_space *space, struct space_wish wish, const struct image *image,

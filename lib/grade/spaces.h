@@ -24,3 +24,6 @@ bool spaces_of_image(struct color_space *space, struct space_wish wish, const st
 
 /* States the space in the image's tag and, unless it is sRGB, as a profile for PNG files. */
 bool spaces_label(struct image *image, const struct color_space *space, struct error *err);
+
+/* Whether two tags name the same white, or neither names one. */
+bool spaces_share_white(const struct image_tag *a, const struct image_tag *b);

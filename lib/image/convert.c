@@ -74,6 +74,26 @@ arrange(const struct job *job, const float *values, size_t count, float *restric
 	return scratch;
 }
 
+/* The table is out by less than the margin, so only a value near a step needs the curve itself. */
+static bool
+encode_words(const struct job *job, const float *values, uint16_t *words, size_t count)
+{
+	const float margin = 0.05f;
+	float codes[4 * SPAN];
+	bool found_nan = false;
+
+	memcpy(codes, values, count * sizeof *codes);
+	memset(codes + count, 0, (4 * SPAN - count) * sizeof *codes);
+	SIMD_AT(job->level, curve_table_apply)(job->converter->curve, codes, count);
+	for (size_t i = 0; i < count; i++) {
+		found_nan |= isnan(values[i]) != 0;
+		words[i] = (uint16_t)(codes[i] - margin);
+		if (words[i] != (uint16_t)(codes[i] + margin))
+			words[i] = (uint16_t)(srgb_encode(values[i]) * UINT16_MAX + 0.5);
+	}
+	return found_nan;
+}
+
 /* Returns whether NaN went into an integer. */
 static bool
 store(const struct job *job, struct span span, const float *values)
@@ -90,9 +110,11 @@ store(const struct job *job, struct span span, const float *values)
 	if (to->type == SAMPLE_U8 && job->encode)
 		return SIMD_AT(job->level, quantize_run)(job->converter->codes, values,
 		                                         (uint8_t *)to->samples + start, count);
+	if (job->encode)
+		return encode_words(job, values, (uint16_t *)to->samples + start, count);
 	for (size_t i = 0; i < count; i++) {
 		found_nan |= isnan(values[i]) != 0;
-		image_set_sample(to, start + i, job->encode ? srgb_encode(values[i]) : values[i]);
+		image_set_sample(to, start + i, values[i]);
 	}
 	return found_nan;
 }
@@ -191,6 +213,17 @@ prepare_codes(struct converter *converter, struct error *err)
 }
 
 static bool
+prepare_curve(struct converter *converter, struct error *err)
+{
+	if (converter->curve)
+		return true;
+	converter->curve = memory_new(1, sizeof *converter->curve, err);
+	if (converter->curve)
+		curve_table_prepare(converter->curve, (struct transfer){.type = TRANSFER_SRGB});
+	return converter->curve != NULL;
+}
+
+static bool
 has_format(const struct image *image, struct pixel_format format)
 {
 	return image->channels == format.channels && image->type == format.type &&
@@ -212,7 +245,8 @@ image_convert(struct converter *converter, const struct image *image, struct pix
 	if (image->type != SAMPLE_FLOAT &&
 	    !prepare_levels(converter, image->maxval, job.decode, err))
 		return NULL;
-	if (job.encode && !prepare_codes(converter, err))
+	if (job.encode &&
+	    !(format.type == SAMPLE_U8 ? prepare_codes : prepare_curve)(converter, err))
 		return NULL;
 
 	job.level = simd_level();
@@ -229,6 +263,7 @@ converter_free(struct converter *converter)
 {
 	image_free(&converter->result);
 	free(converter->codes);
+	free(converter->curve);
 	free(converter->levels);
 	*converter = (struct converter){0};
 }

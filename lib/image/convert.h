@@ -14,6 +14,7 @@ struct converter {
 	int threads;
 	struct image result;
 	struct quantize_table *codes;
+	struct curve_table *curve;
 	float *levels;          /* what each integer sample stands for, */
 	unsigned levels_maxval; /* out of this maxval, */
 	bool levels_decoded;    /* and whether through the sRGB curve */

@@ -55,7 +55,8 @@ bool
 image_decode(struct input *input, struct image *image, struct error *err)
 {
 	image->tag = image_tag_unknown();
-	image->profile_is_broken = false;
+	image->geometry.count = 0;
+	image->has_backdrop = image->profile_is_broken = false;
 	buffer_free(&image->profile);
 	switch (image_sniff(input, err)) {
 	case IMAGE_CONTENT_PNM:

@@ -11,6 +11,10 @@
 bool pnm_encode(struct output *output, const struct image *image, const char *comment,
                 struct error *err);
 
+/* RGB and alpha of 16 bits, with geometry for each pixel. */
+bool gbuffer_encode(struct output *output, const struct image *image, const char *comment,
+                    struct error *err);
+
 /* Grey or RGB floats. */
 bool pfm_encode(struct output *output, const struct image *image, const char *comment,
                 struct error *err);

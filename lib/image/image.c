@@ -38,6 +38,7 @@ image_resize(struct image *image, int width, int height, int channels, enum samp
 		image->samples = samples;
 		image->capacity = pixels * pixel_size;
 	}
+	image->geometry.count = 0;
 	image->width = width;
 	image->height = height;
 	image->channels = channels;
@@ -53,6 +54,16 @@ image_free(struct image *image)
 	list_free(&image->geometry);
 	buffer_free(&image->profile);
 	*image = (struct image){0};
+}
+
+struct image
+image_with_geometry(const struct image *picture, const struct image *frame)
+{
+	struct image joined = *picture;
+
+	joined.geometry = frame->geometry;
+	joined.has_backdrop = frame->has_backdrop;
+	return joined;
 }
 
 const char *

@@ -30,7 +30,7 @@ struct image {
 
 /*
  * Gives the image this shape and the type's full maxval, reusing its memory. The samples are left
- * undefined and the tag alone. A size beyond base/limits.h is an error.
+ * undefined, the geometry empty and the tag alone. A size beyond base/limits.h is an error.
  */
 bool image_resize(struct image *image, int width, int height, int channels, enum sample_type type,
                   struct error *err);
@@ -50,6 +50,12 @@ bool image_is_linear(const struct image *image);
 /* Whether only a profile says that its colours are not sRGB. That is told by the profile's name. */
 bool image_has_foreign_profile(const struct image *image);
 
+/*
+ * A filter's picture with the geometry and backdrop of the frame that it was made from. The result
+ * borrows from both, and is not to be freed.
+ */
+struct image image_with_geometry(const struct image *picture, const struct image *frame);
+
 static inline size_t
 sample_size(enum sample_type type)
 {
@@ -60,6 +66,13 @@ static inline bool
 image_has_alpha(const struct image *image)
 {
 	return image->channels % 2 == 0;
+}
+
+/* Whether its alpha lets anything show through. */
+static inline bool
+image_is_transparent(const struct image *image)
+{
+	return image_has_alpha(image) && !image->has_backdrop;
 }
 
 static inline bool

@@ -38,6 +38,7 @@ image_orient(struct image *image, struct orientation orientation, struct error *
 	upright.profile = image->profile;
 	upright.profile_is_broken = image->profile_is_broken;
 	free(image->samples);
+	list_free(&image->geometry);
 	*image = upright;
 	return true;
 }

@@ -95,6 +95,32 @@ read_floats(struct input *input, double scale, struct image *image, struct error
 	return true;
 }
 
+static bool
+read_gbuffer(struct input *input, const struct pnm_header *header, struct image *image,
+             struct error *err)
+{
+	enum { RUN = 2048 };
+	const size_t pixels = (size_t)header->width * (size_t)header->height;
+	uint16_t channels[RUN * GBUFFER_CHANNELS];
+
+	if (!image_resize(image, (int)header->width, (int)header->height, 4, SAMPLE_U16, err) ||
+	    !list_reserve(&image->geometry, pixels, err))
+		return false;
+	for (size_t done = 0; done < pixels; done += RUN) {
+		const size_t count = pixels - done < RUN ? pixels - done : RUN;
+
+		if (!decode_bytes(input, channels, count * GBUFFER_CHANNELS * sizeof *channels,
+		                  err))
+			return false;
+		endian_big_words(channels, count * GBUFFER_CHANNELS);
+		gbuffer_unpack(channels, (uint16_t *)image->samples + 4 * done,
+		               image->geometry.items + done, count);
+	}
+	image->geometry.count = pixels;
+	image->has_backdrop = image->tag.backdrop;
+	return true;
+}
+
 bool
 pnm_decode(struct input *input, struct image *image, struct error *err)
 {
@@ -102,6 +128,8 @@ pnm_decode(struct input *input, struct image *image, struct error *err)
 
 	if (!pnm_header_read(input, &header, &image->tag, err))
 		return false;
+	if (header.is_gbuffer)
+		return read_gbuffer(input, &header, image, err);
 	const enum sample_type type = header.scale != 0           ? SAMPLE_FLOAT
 	                              : header.maxval > UINT8_MAX ? SAMPLE_U16
 	                                                          : SAMPLE_U8;

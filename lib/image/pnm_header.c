@@ -101,14 +101,32 @@ read_pnm_fields(struct scanner *scanner, struct pnm_header *header, struct error
 	       read_count(scanner, "the maxval", &header->maxval, err);
 }
 
-/* The depth says all that we need, except that four inks would pass for RGB and alpha. */
 static bool
-read_tuple_type(struct scanner *scanner, struct error *err)
+check_gbuffer_version(const char *text, struct error *err)
+{
+	double version = 0;
+
+	if (number_scan(text, &version) && version > GBUFFER_VERSION)
+		return error_set(err, "this G-buffer is of version %g, and needs a newer pegbar",
+		                 version);
+	return version == GBUFFER_VERSION ||
+	       error_set(err, "the tuple type of a G-buffer must be %s%d", GBUFFER_TUPLE_TYPE,
+	                 GBUFFER_VERSION);
+}
+
+/* Of a plain picture the depth says all, except that four inks would pass for RGB and alpha. */
+static bool
+read_tuple_type(struct scanner *scanner, struct pnm_header *header, struct error *err)
 {
 	char type[WORD_LENGTH] = "";
 
 	if (scanner->delimiter != '\n' && !decode_line(scanner->input, type, sizeof type, err))
 		return false;
+	const char *ours = strstr(type, GBUFFER_TUPLE_TYPE);
+	if (ours) {
+		header->is_gbuffer = true;
+		return check_gbuffer_version(ours + strlen(GBUFFER_TUPLE_TYPE), err);
+	}
 	return !strstr(type, "CMYK") || error_set(err, "a CMYK PAM must be converted to RGB first");
 }
 
@@ -124,7 +142,7 @@ read_pam_field(struct scanner *scanner, struct pnm_header *header, struct error 
 	if (words_equal(scanner->word, "MAXVAL"))
 		return read_count(scanner, "the maxval", &header->maxval, err);
 	if (words_equal(scanner->word, "TUPLTYPE"))
-		return read_tuple_type(scanner, err);
+		return read_tuple_type(scanner, header, err);
 	return error_set(err, "unknown PAM header line \"%.20s\"", scanner->word);
 }
 
@@ -146,7 +164,12 @@ check_header(const struct pnm_header *header, struct error *err)
 	if (header->maxval < 1 || header->maxval > UINT16_MAX)
 		return error_set(err, "the maxval must be from 1 to %d, not %ld", UINT16_MAX,
 		                 header->maxval);
-	if (header->depth < 1 || header->depth > 4)
+	if (header->is_gbuffer &&
+	    (header->depth != GBUFFER_CHANNELS || header->maxval != UINT16_MAX))
+		return error_set(err,
+		                 "a G-buffer has %d channels and a maxval of %d, not %ld and %ld",
+		                 GBUFFER_CHANNELS, UINT16_MAX, header->depth, header->maxval);
+	if (!header->is_gbuffer && (header->depth < 1 || header->depth > 4))
 		return error_set(err, "the depth must be from 1 to 4 channels, not %ld",
 		                 header->depth);
 	return image_check_size(header->width, header->height, err);

@@ -8,6 +8,7 @@ struct pnm_header {
 	char kind; /* what follows the P: '1' to '7', 'F' or 'f' */
 	long width, height, depth, maxval;
 	double scale; /* of a PFM; negative if it is little-endian */
+	bool is_gbuffer;
 };
 
 /* Reads up to the raster's first byte. Every field comes out within its limits. */

@@ -45,6 +45,11 @@ parse_field(struct image_tag *tag, struct field field, struct buffer *others, st
 		return parse_name(field, tag->space, sizeof tag->space, err);
 	if (words_equal(field.key, "curve"))
 		return parse_name(field, tag->curve, sizeof tag->curve, err);
+	if (words_equal(field.key, "backdrop")) {
+		tag->backdrop = strcmp(field.value, "1") == 0;
+		return tag->backdrop || strcmp(field.value, "0") == 0 ||
+		       error_set(err, "backdrop wants 0 or 1, not \"%.40s\"", field.value);
+	}
 	buffer_add_char(others, ' ');
 	record_add_word(others, field.key);
 	buffer_add_char(others, '=');
@@ -98,6 +103,8 @@ add_known_fields(struct buffer *line, const struct image_tag *tag)
 		record_add_field(line, "space", tag->space);
 	if (*tag->curve)
 		record_add_field(line, "curve", tag->curve);
+	if (tag->backdrop)
+		record_add_field(line, "backdrop", "1");
 }
 
 bool

@@ -14,6 +14,7 @@ struct image_tag {
 	long frame;      /* or TAG_UNKNOWN */
 	long left;       /* frames still to come in this stream, or TAG_UNKNOWN */
 	struct rate fps; /* or unknown */
+	bool backdrop;   /* only between a header and its image, which has has_backdrop for this */
 
 	char space[TAG_SPACE_LENGTH]; /* "" means srgb for integers and linear for floats */
 	char curve[TAG_CURVE_LENGTH]; /* "" means the space's own */

@@ -47,7 +47,8 @@ image_writer_open(struct image_writer *writer, const struct image_writer_params 
                   struct error *err)
 {
 	*writer = (struct image_writer){.series.path = params->path,
-	                                .converter.threads = params->threads};
+	                                .converter.threads = params->threads,
+	                                .to_opaque.threads = params->threads};
 	if (!choose_format(writer, params, err))
 		return false;
 	if (!series_is_numbered(params->path))
@@ -62,7 +63,7 @@ format_keeping(const struct image *image)
 {
 	const struct image_tag *tag = &image->tag;
 
-	if (image_has_alpha(image))
+	if (image_is_transparent(image))
 		return IMAGE_FORMAT_PAM;
 	if (image->type != SAMPLE_FLOAT)
 		return !image_has_color(image)    ? IMAGE_FORMAT_PGM
@@ -98,7 +99,9 @@ pixels_for(enum image_format format, const struct image *image)
 	case IMAGE_FORMAT_PAM:
 		return (struct pixel_format){colors + 1, depth};
 	case IMAGE_FORMAT_PNG:
-		return (struct pixel_format){image->channels, depth};
+		return (struct pixel_format){colors + image_is_transparent(image), depth};
+	case IMAGE_FORMAT_GBUFFER:
+		return (struct pixel_format){4, SAMPLE_U16};
 	default:
 		return (struct pixel_format){colors, SAMPLE_FLOAT};
 	}
@@ -151,6 +154,7 @@ format_tag(char text[TAG_LENGTH], const struct image_writer *writer, const struc
 	struct image_tag tag = image->tag;
 
 	snprintf(tag.space, sizeof tag.space, "%s", image_space(image));
+	tag.backdrop = writer->format == IMAGE_FORMAT_GBUFFER && image->has_backdrop;
 	if (writer->numbered || (writer->count == 0 && tag.left == 0))
 		tag.left = TAG_UNKNOWN;
 	return image_tag_format(text, &tag, err);
@@ -205,19 +209,41 @@ encode(struct image_writer *writer, enum image_format format, const struct image
 		return pfm_encode(output, image, tag, err);
 	if (format == IMAGE_FORMAT_PNG)
 		return png_encode(output, image, tag, err);
+	if (format == IMAGE_FORMAT_GBUFFER)
+		return gbuffer_encode(output, image, tag, err);
 	return pnm_encode(output, image, tag, err);
+}
+
+static const struct image *
+convert(struct image_writer *writer, enum image_format format, const struct image *image,
+        struct error *err)
+{
+	const struct pixel_format pixels = pixels_for(format, image);
+
+	if (format == IMAGE_FORMAT_GBUFFER &&
+	    image->geometry.count != (size_t)image->width * (size_t)image->height) {
+		error_set(err,
+		          "this picture has no geometry, so it cannot be written as a G-buffer; "
+		          "trace --format gbuffer makes pictures that have");
+		return NULL;
+	}
+	if (format == IMAGE_FORMAT_PAM && image->has_backdrop)
+		image = image_convert(&writer->to_opaque, image,
+		                      (struct pixel_format){pixels.channels - 1, pixels.type}, err);
+	return image ? image_convert(&writer->converter, image, pixels, err) : NULL;
 }
 
 bool
 image_write(struct image_writer *writer, const struct image *image, struct error *err)
 {
 	const enum image_format format = format_for(writer, image);
-	const struct image *ready =
-		image_convert(&writer->converter, image, pixels_for(format, image), err);
+	const struct image *converted = convert(writer, format, image, err);
 
-	if (!ready || !check_space(writer, format, image, err) ||
-	    !begin_frame(writer, &image->tag, err) || !encode(writer, format, ready, err) ||
-	    !series_end(&writer->series, err))
+	if (!converted)
+		return false;
+	const struct image ready = image_with_geometry(converted, image);
+	if (!check_space(writer, format, image, err) || !begin_frame(writer, &image->tag, err) ||
+	    !encode(writer, format, &ready, err) || !series_end(&writer->series, err))
 		return false;
 	writer->count++;
 	writer->owes_frames = format != IMAGE_FORMAT_PFM && image->tag.left > 0;
@@ -235,6 +261,7 @@ image_writer_close(struct image_writer *writer, struct error *err)
 
 	const bool kept = series_close(&writer->series, err);
 	converter_free(&writer->converter);
+	converter_free(&writer->to_opaque);
 	free(writer->numbered);
 	*writer = (struct image_writer){0};
 	return kept;

@@ -36,7 +36,7 @@ struct image_writer {
 	struct series series;
 	enum image_format format; /* AUTO: chosen for each frame */
 	bool keeps_depth;         /* a .ppm file may have 16 bits */
-	struct converter converter;
+	struct converter converter, to_opaque;
 	long count;              /* of frames written */
 	bool owes_frames;        /* the last tag said that more would follow */
 	unsigned char *numbered; /* a bit for each frame that has its own file */
@@ -53,7 +53,10 @@ bool image_writer_open(struct image_writer *writer, const struct image_writer_pa
 /* The type of sample that this image would be written in. */
 enum sample_type image_writer_type(const struct image_writer *writer, const struct image *image);
 
-/* Converts as image_convert does, writes and flushes. */
+/*
+ * Converts as image_convert does, writes and flushes. Only a G-buffer needs geometry, and only it
+ * keeps the alpha of a picture with a backdrop.
+ */
 bool image_write(struct image_writer *writer, const struct image *image, struct error *err);
 
 /*
