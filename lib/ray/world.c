@@ -154,6 +154,13 @@ ray_world_update(struct ray_world *world, const struct ray_item *items, size_t c
 	       error_set(err, "Embree refused the scene (its error %d)", fault);
 }
 
+bool
+ray_world_map(const struct ray_world *world, int item, struct affine *map)
+{
+	*map = affine_load_floats((const float *)world->solids.items[item].to_world);
+	return vec3_length(map->x) > 0;
+}
+
 struct ray_tally
 ray_world_tally(const struct ray_world *world)
 {

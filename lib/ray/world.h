@@ -35,6 +35,9 @@ struct ray_world *ray_world_create(struct error *err);
 bool ray_world_update(struct ray_world *world, const struct ray_item *items, size_t count,
                       struct vec3 anchor, struct error *err);
 
+/* An item's map, measured from the anchor. False if it is so flat that nothing hits it. */
+bool ray_world_map(const struct ray_world *world, int item, struct affine *map);
+
 struct ray_tally ray_world_tally(const struct ray_world *world);
 
 /* Safe on NULL. */

@@ -1,7 +1,11 @@
 #include "render/exposure.h"
 
-/* What a lens or an open shutter gets if no count is asked for. */
-enum { BLURRED_SAMPLES = 32 };
+#include "render/denoise.h"
+
+/* The counts of samples when none is asked for. */
+enum { BLURRED_SAMPLES = 32, PATH_SAMPLES = 64, MOST_ADAPTIVE_SAMPLES = 1024 };
+
+enum { FEWEST_ADAPTIVE_SAMPLES = 16 };
 
 static bool
 use_palette(struct renderer *renderer, const struct moment *moment, size_t index, struct error *err)
@@ -25,6 +29,14 @@ exposure_arrange(struct renderer *renderer, const struct moment *moment, enum sh
 }
 
 static bool
+draw_pass(struct renderer *renderer, struct error *err)
+{
+	if (renderer->params.mode == RENDER_PATH)
+		return tracer_draw(&renderer->tracer, &renderer->shot, &renderer->saw_shape, err);
+	return direct_draw(&renderer->direct, &renderer->shot, &renderer->saw_shape, err);
+}
+
+static bool
 draw_moment(struct renderer *renderer, const struct moment *moment, enum showing showing,
             struct error *err)
 {
@@ -33,8 +45,7 @@ draw_moment(struct renderer *renderer, const struct moment *moment, enum showing
 	if (!exposure_arrange(renderer, moment, showing, err))
 		return false;
 	for (size_t i = 0; i < renderer->palettes.count; i++) {
-		if ((i > 0 && !use_palette(renderer, moment, i, err)) ||
-		    !direct_draw(&renderer->direct, shot, &renderer->saw_shape, err))
+		if ((i > 0 && !use_palette(renderer, moment, i, err)) || !draw_pass(renderer, err))
 			return false;
 		shot->pass.adds = true;
 	}
@@ -50,12 +61,16 @@ count_moments(int wanted, int samples)
 	return wanted < samples ? wanted : samples;
 }
 
-bool
-exposure_make(struct renderer *renderer, const struct pass *pass, enum showing showing,
-              struct error *err)
+/* Makes a pass, whose stride is 1, in as many parts as the frame needs. */
+static bool
+expose(struct renderer *renderer, const struct pass *pass, enum showing showing, struct error *err)
 {
 	struct pass *part = &renderer->shot.pass;
 	const int count = count_moments(renderer->moment_count, pass->count);
+
+	/* Each further pass over the same pixels takes instants between those of the last. */
+	const int earlier = pass->first / pass->count;
+	const double phase = fmod(0.5 + earlier * 0.618, 1);
 
 	*part = *pass;
 	part->stride = count;
@@ -63,7 +78,7 @@ exposure_make(struct renderer *renderer, const struct pass *pass, enum showing s
 	if (renderer->moment_count == 1)
 		return draw_moment(renderer, &renderer->now, showing, err);
 	for (int i = 0; i < count; i++, part->first++) {
-		const double ago = renderer->now.eye.shutter * (i + 0.5) / count;
+		const double ago = renderer->now.eye.shutter * (i + phase) / count;
 		struct moment then;
 
 		if (!shutter_rewind(&renderer->shutter, &renderer->now, ago, &then, err) ||
@@ -73,22 +88,81 @@ exposure_make(struct renderer *renderer, const struct pass *pass, enum showing s
 	return true;
 }
 
+/* Takes the samples from `done` to `goal` in the wanted pixels, half for each half. */
+static bool
+add_round(struct renderer *renderer, struct estimate *estimate, int done, int goal, int total,
+          enum showing showing, struct error *err)
+{
+	const int ends[] = {done, done + (goal - done + 1) / 2, goal};
+
+	for (int half = 0; half < 2; half++) {
+		const struct pass pass = {.first = ends[half],
+		                          .count = ends[half + 1] - ends[half],
+		                          .total = total,
+		                          .weight = 1,
+		                          .pixels = estimate->halves[half][0],
+		                          .channels = 4,
+		                          .adds = true,
+		                          .wanted = estimate->wanted,
+		                          .guides = estimate->guides};
+
+		if (pass.count > 0 && !expose(renderer, &pass, showing, err))
+			return false;
+	}
+	estimate_count(estimate, goal - done);
+	return true;
+}
+
+/* Each round doubles the samples, since a power of two of them is spread best. */
+static bool
+develop_by_halves(struct renderer *renderer, int total, enum showing showing, float *pixels,
+                  struct error *err)
+{
+	const struct renderer_params *params = &renderer->params;
+	const struct image *picture = &renderer->picture;
+	struct estimate estimate;
+	bool goes_on =
+		estimate_open(&estimate, picture->width, picture->height, params->denoise, err);
+
+	for (int done = 0, goal = params->noise > 0 ? FEWEST_ADAPTIVE_SAMPLES : total; goes_on;
+	     done = goal, goal *= 2)
+		goes_on = add_round(renderer, &estimate, done, goal < total ? goal : total, total,
+		                    showing, err) &&
+		          goal < total && estimate_narrow(&estimate, params->noise, err);
+	if (!error_failed(err))
+		estimate_finish(&estimate, pixels, picture->channels);
+	if (!error_failed(err) && params->denoise)
+		denoise(&estimate, pixels, picture->channels, params->threads, err);
+	estimate_free(&estimate);
+	return !error_failed(err);
+}
+
+/* 0 leaves it to the mode to spend rays where they are needed. */
+static int
+count_samples(const struct renderer *renderer)
+{
+	const struct renderer_params *params = &renderer->params;
+	const struct view view =
+		view_from(&renderer->now.eye, renderer->shot.width, renderer->shot.height);
+
+	if (params->samples > 0)
+		return params->samples;
+	if (params->mode == RENDER_PATH)
+		return params->noise > 0 ? MOST_ADAPTIVE_SAMPLES : PATH_SAMPLES;
+	return renderer->moment_count > 1 || view.has_lens ? BLURRED_SAMPLES : 0;
+}
+
 bool
 exposure_develop(struct renderer *renderer, enum showing showing, float *pixels, struct error *err)
 {
-	const struct shot *shot = &renderer->shot;
-	const bool blurs = renderer->moment_count > 1 ||
-	                   view_from(&renderer->now.eye, shot->width, shot->height).has_lens;
-	const int total = renderer->params.samples > 0 ? renderer->params.samples
-	                  : blurs                      ? BLURRED_SAMPLES
-	                                               : 0;
-	const int count = total > 0 ? total : 1;
-	struct pass pass = {.stride = 1,
-	                    .count = count,
-	                    .total = total,
-	                    .weight = 1 / (float)count,
-	                    .channels = renderer->picture.channels};
+	const int total = count_samples(renderer), count = total > 0 ? total : 1;
+	const struct pass pass = {.count = count,
+	                          .total = total,
+	                          .weight = 1 / (float)count,
+	                          .pixels = pixels,
+	                          .channels = renderer->picture.channels};
 
-	pass.pixels = pixels;
-	return exposure_make(renderer, &pass, showing, err);
+	if (renderer->params.noise > 0 || renderer->params.denoise)
+		return develop_by_halves(renderer, total, showing, pixels, err);
+	return expose(renderer, &pass, showing, err);
 }

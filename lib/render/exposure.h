@@ -7,10 +7,6 @@
 bool exposure_arrange(struct renderer *renderer, const struct moment *moment, enum showing showing,
                       struct error *err);
 
-/* Makes a pass, whose stride must be 1, in as many parts as the frame needs. */
-bool exposure_make(struct renderer *renderer, const struct pass *pass, enum showing showing,
-                   struct error *err);
-
 /* Draws the frame, in the picture's size and channels. Colours are not divided by coverage. */
 bool exposure_develop(struct renderer *renderer, enum showing showing, float *pixels,
                       struct error *err);

@@ -3,6 +3,7 @@
 #include "render/exposure.h"
 #include "render/matte.h"
 #include "render/survey.h"
+#include "scene/form.h"
 
 enum { MOST_MOMENTS = 256 };
 
@@ -35,6 +36,14 @@ renderer_open(struct renderer *renderer, const struct renderer_params *params, s
 	direct.style = styles[params->mode];
 	direct.bounces = params->bounces;
 	renderer->shot.world = ray_world_create(err);
+	if (params->mode == RENDER_PATH)
+		return renderer->shot.world &&
+		       tracer_open(&renderer->tracer,
+		                   &(struct tracer_params){params->bounces, params->seed,
+		                                           params->clamp},
+		                   params->threads, err);
+	if (params->noise > 0 || params->denoise || params->clamp > 0)
+		return error_misuse(err, "--noise, --denoise and --clamp are for --mode path");
 	return renderer->shot.world &&
 	       direct_open(&renderer->direct, &direct, params->threads, err);
 }
@@ -103,6 +112,21 @@ draw(struct renderer *renderer, struct error *err)
 	                     &renderer->shutter, params->threads, err));
 }
 
+/* Paths can aim only at triangles, so solids that glow are cut into some. */
+static bool
+form_shapes(struct renderer *renderer, struct error *err)
+{
+	for (size_t i = 0; renderer->params.mode == RENDER_PATH && i < renderer->placed.count;
+	     i++) {
+		struct placement *placement = &renderer->placed.items[i];
+
+		if (schema_is_shape(placement->node->kind) && lighting_is_source(placement) &&
+		    !(placement->form = form_evaluate(placement->node, err)))
+			return false;
+	}
+	return placements_form(&renderer->placed, err);
+}
+
 bool
 renderer_draw(struct renderer *renderer, struct scene *scene, struct error *err)
 {
@@ -119,7 +143,7 @@ renderer_draw(struct renderer *renderer, struct scene *scene, struct error *err)
 	const bool is_drawn = range_has(params->range, scene->frame);
 	const bool is_remembered = scene->framed && range_has(params->range, scene->frame + 1) &&
 	                           (params->gbuffer || renderer->now.eye.shutter > 0);
-	return (is_drawn || is_remembered) && placements_form(&renderer->placed, err) &&
+	return (is_drawn || is_remembered) && form_shapes(renderer, err) &&
 	       (!is_drawn || draw(renderer, err)) &&
 	       (!is_remembered ||
 	        shutter_remember(&renderer->shutter, scene, &renderer->now, err)) &&
@@ -146,6 +170,7 @@ void
 renderer_close(struct renderer *renderer)
 {
 	direct_close(&renderer->direct);
+	tracer_close(&renderer->tracer);
 	ray_world_free(renderer->shot.world);
 	paintwork_free(&renderer->shot.paintwork);
 	lighting_free(&renderer->shot.lighting);

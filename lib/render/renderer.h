@@ -4,6 +4,7 @@
 #include "base/range.h"
 #include "direct/direct.h"
 #include "image/image.h"
+#include "path/tracer.h"
 #include "render/scenery.h"
 
 enum render_mode { RENDER_DIRECT, RENDER_PATH, RENDER_CEL, RENDER_FLAT, RENDER_WIREFRAME };
@@ -47,6 +48,7 @@ struct renderer {
 	palettes palettes;
 	struct shot shot;
 	struct direct direct;
+	struct tracer tracer;
 
 	/* Of the frame being drawn. */
 	const struct scene *scene;

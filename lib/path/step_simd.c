@@ -1,0 +1,359 @@
+/* One step along a packet of paths. */
+#include "path/bsdf.h"
+#include "path/wave.h"
+#include "shot/sky.h"
+
+/* A path lives on for sure while its beam is brighter than this. */
+#define HARDY 0.25f
+
+/* A mirror or glass that is smoother shows other things clearly. */
+#define CLEAR_ROUGHNESS 0.12f
+
+/* Where a packet's paths have got to. */
+struct vertex {
+	struct rays rays;
+	struct hits hits;
+	ints active; /* they hit something, and can still carry light */
+	struct landing landing;
+	struct look look;
+	struct lanes3 above,
+		below; /* just clear of the surface: on the side that was hit, and beyond */
+	struct bsdf bsdf;
+};
+
+/* NaN and infinity, which only rounding makes, must not spoil a whole pixel. */
+static struct lanes3
+sound(struct lanes3 color, ints where)
+{
+	return lanes3_keep(where & (color.x + color.y + color.z < 1e30f), color);
+}
+
+/* What reaches the camera of light that has bounced so many times before the surface in view. */
+static struct lanes3
+carry(const struct wave *wave, const struct paths *paths, struct lanes3 light, int bounces)
+{
+	const float limit = (float)wave->tracer->params.clamp;
+
+	light = lanes3_mul(light, paths->beam);
+	return limit > 0 && bounces > 0
+	               ? lanes3_scale(light, lanes_min(limit / lanes3_largest(light), lanes_of(1)))
+	               : light;
+}
+
+static void
+take(struct wave *wave, const struct paths *paths, struct lanes3 light, ints where)
+{
+	light = sound(light, where);
+	for (int lane = 0; lane < LANES; lane++) {
+		double *color = wave->takings[paths->pixel[lane] & where[lane]].color;
+
+		color[0] += light.x[lane];
+		color[1] += light.y[lane];
+		color[2] += light.z[lane];
+	}
+}
+
+static void
+add_lane(float sum[3], const struct lanes3 *v, int lane)
+{
+	sum[0] += v->x[lane];
+	sum[1] += v->y[lane];
+	sum[2] += v->z[lane];
+}
+
+/* Notes what camera rays saw for themselves. */
+static void
+take_first(struct wave *wave, const struct paths *paths, const struct lanes3 *glow, floats coverage,
+           ints where)
+{
+	for (unsigned bits = lanes_bits(where); bits; bits &= bits - 1) {
+		const int lane = __builtin_ctz(bits);
+		struct takings *takings = &wave->takings[paths->pixel[lane]];
+
+		takings->coverage += coverage[lane];
+		if (wave->shot->pass.guides)
+			add_lane(takings->glow, glow, lane);
+	}
+}
+
+static void
+take_guides(struct wave *wave, struct paths *paths, struct lanes3 color, struct lanes3 normal,
+            ints where)
+{
+	const struct lanes3 albedo = sound(lanes3_mul(color, paths->beam), where);
+
+	for (unsigned bits = lanes_bits(where & paths->is_guide); bits; bits &= bits - 1) {
+		const int lane = __builtin_ctz(bits);
+		struct takings *takings = &wave->takings[paths->pixel[lane]];
+
+		add_lane(takings->albedo, &albedo, lane);
+		add_lane(takings->normal, &normal, lane);
+		takings->depth += paths->travelled[lane];
+	}
+	paths->is_guide &= ~where;
+}
+
+/* The lamps that the rays passed, and the sky where they hit nothing. */
+static struct lanes3
+light_on_the_way(const struct wave *wave, const struct paths *paths, const struct vertex *vertex)
+{
+	const struct lighting *lighting = &wave->shot->lighting;
+	const ints missed = vertex->rays.active & ~vertex->active;
+	struct lanes3 light = {0};
+
+	if (lanes_any(missed) && !(wave->depth == 0 && wave->shot->hides_sky)) {
+		light = sky_gradient(&lighting->sky, &paths->direction);
+		if (lighting->sky.panorama.width > 0) {
+			floats density;
+			const struct lanes3 pictured =
+				sky_panorama(&lighting->sky, &paths->direction, &density);
+
+			light = lanes3_step(light, pictured,
+			                    wave->depth > 0
+			                            ? 1 - aimed_share(paths->density / density)
+			                            : lanes_of(1));
+		}
+		light = lanes3_keep(missed, light);
+	}
+	if (wave->depth > 0 && lighting->lamps.count > 0)
+		light = lanes3_add(light, lamps_met(lighting, &vertex->rays, &vertex->hits.distance,
+		                                    &paths->density));
+	return light;
+}
+
+/* The more samples there are, the less of a texture each needs to stand for. */
+static struct patch
+patch_of(const struct wave *wave, const struct paths *paths, const struct vertex *vertex,
+         const struct sight *sight)
+{
+	const floats blur = lanes_of(1 / sqrtf((float)wave->shot->pass.total));
+	const floats width = paths->width + paths->spread * paths->travelled;
+	const struct basis round = basis_around(paths->direction);
+	const struct sight beam = {vertex->rays, .shift = {lanes3_scale(round.x, width),
+	                                                   lanes3_scale(round.y, width)}};
+	const struct patch patch = sight_patch(sight ? sight : &beam, vertex->hits.distance,
+	                                       vertex->landing.face_normal);
+
+	return (struct patch){lanes3_scale(patch.across, blur), lanes3_scale(patch.down, blur)};
+}
+
+static void
+land(const struct wave *wave, struct paths *paths, struct vertex *vertex, const struct sight *sight)
+{
+	const struct paintwork *paintwork = &wave->shot->paintwork;
+	const struct landing *landing = &vertex->landing;
+	const struct lanes3 point =
+		lanes3_step(paths->origin, paths->direction, vertex->hits.distance);
+	struct patch patch;
+
+	paths->travelled += lanes_keep(vertex->active, vertex->hits.distance);
+	ray_land(paintwork->world, &vertex->rays, &vertex->hits, &vertex->landing);
+	if (paintwork->any_varied)
+		patch = patch_of(wave, paths, vertex, sight);
+	look_at(&vertex->look, paintwork, &vertex->hits, landing, &patch);
+	vertex->above = lanes3_step(lanes3_add(point, landing->bulge), landing->face_normal,
+	                            landing->clearance);
+	vertex->below = lanes3_step(point, landing->face_normal, -landing->clearance);
+}
+
+/* Scattering's share of what the surface gives off. */
+static struct lanes3
+glow_of(const struct wave *wave, const struct paths *paths, const struct vertex *vertex)
+{
+	const struct emitters *emitters = &wave->tracer->emitters;
+
+	if (wave->depth == 0 ||
+	    !lanes_any(vertex->active & (lanes3_largest(vertex->look.emit) > 0)))
+		return vertex->look.emit;
+	const floats by_area =
+		lanes_gather(emitters->densities.items, vertex->hits.item & vertex->active);
+	const floats spread = -lanes3_dot(paths->direction, vertex->landing.face_normal) /
+	                      (vertex->hits.distance * vertex->hits.distance * by_area);
+
+	return lanes3_scale(
+		vertex->look.emit,
+		lanes_select(by_area > 0, 1 - aimed_share(paths->density * spread), lanes_of(1)));
+}
+
+/* Adds what needs no scattering to `light`. Returns how much of the surface itself shows. */
+static floats
+add_glow(struct lanes3 *light, const struct wave *wave, const struct paths *paths,
+         const struct vertex *vertex)
+{
+	const struct shot *shot = wave->shot;
+	const floats presence =
+		lanes_keep(vertex->active, wave->depth == 0 ? vertex->look.presence : lanes_of(1));
+	struct lanes3 glow = glow_of(wave, paths, vertex);
+	floats clarity = lanes_of(1);
+
+	if (lanes_any(vertex->active & (vertex->look.fade > 0))) {
+		const bool is_hidden = wave->depth == 0 && shot->hides_sky;
+
+		clarity = look_clarity(&vertex->look, paths->travelled);
+		glow = lanes3_mix(is_hidden ? (struct lanes3){0}
+		                            : lanes3_of(shot->lighting.sky.haze),
+		                  glow, clarity);
+	}
+	*light = lanes3_add(*light, lanes3_keep(vertex->active, lanes3_scale(glow, presence)));
+	return lanes_keep(vertex->active, presence * clarity);
+}
+
+/* Where glass would part the channels, a path goes on in just one, at a wavelength within it. */
+static void
+disperse(const struct wave *wave, struct paths *paths, ints where)
+{
+	const struct pair at = wave_random(wave, paths, DRAW_COLOR);
+	floats *const beams[] = {&paths->beam.x, &paths->beam.y, &paths->beam.z};
+
+	for (int channel = 0; channel < 3; channel++) {
+		const float *band = wave->shot->paintwork.palette.bands[channel];
+		const floats within = 3 * at.u - (float)channel;
+		const ints chosen = (within >= 0) & (within < 1);
+
+		paths->wavelength = lanes_select(
+			where & chosen, band[0] + (band[1] - band[0]) * within, paths->wavelength);
+		*beams[channel] = lanes_select(where, lanes_keep(chosen, 3 * *beams[channel]),
+		                               *beams[channel]);
+	}
+}
+
+static void
+make_bsdf(const struct wave *wave, struct paths *paths, struct vertex *vertex)
+{
+	const struct look *look = &vertex->look;
+	const struct lanes3 toward_eye = lanes3_scale(paths->direction, lanes_of(-1));
+	floats eta = look->ior;
+
+	if (wave->shot->paintwork.any_glass) {
+		const ints disperses = vertex->active & (look->dispersion * look->transmission > 0);
+
+		if (lanes_any(disperses)) {
+			disperse(wave, paths, disperses & (paths->wavelength == 0));
+			eta = lanes_select(disperses, look_ior_at(look, paths->wavelength), eta);
+		}
+		eta = lanes_select(vertex->landing.from_outside, eta, 1 / eta);
+	}
+	bsdf_make(&vertex->bsdf, wave->tracer->albedos, look, &toward_eye, &eta, &vertex->active);
+}
+
+/* Aiming's share of what the surface sends back of an offer. */
+static struct lanes3
+accept(const struct wave *wave, const struct vertex *vertex, const struct offer *offer)
+{
+	const struct lanes3 way = basis_into(&vertex->bsdf.basis, offer->direction);
+	const struct scattering scattering = bsdf_evaluate(&vertex->bsdf, &way);
+	const struct lanes3 light = lanes3_scale(lanes3_mul(scattering.value, offer->light),
+	                                         aimed_share(scattering.density * offer->spread));
+	const struct rays rays = {lanes3_select(way.z > 0, vertex->above, vertex->below),
+	                          offer->direction, lanes_max(offer->distance, lanes_of(0)),
+	                          vertex->active & (light.x + light.y + light.z > 0)};
+
+	if (!lanes_any(rays.active))
+		return (struct lanes3){0};
+	return lanes3_keep(rays.active,
+	                   lanes3_scale(light, look_passage(&wave->shot->paintwork, &rays, false)));
+}
+
+static struct lanes3
+aim_at_sources(const struct wave *wave, const struct paths *paths, const struct vertex *vertex)
+{
+	const struct lighting *lighting = &wave->shot->lighting;
+	struct lanes3 light = {0};
+	struct offer offer;
+
+	if (lighting->lamps.count > 0) {
+		const struct pair at = wave_random(wave, paths, DRAW_LAMP);
+
+		offer_lamp(&offer, lighting, &vertex->above, &vertex->bsdf.basis.z, &at);
+		light = accept(wave, vertex, &offer);
+	}
+	if (wave->tracer->emitters.triangles.count > 0) {
+		const struct pair at = wave_random(wave, paths, DRAW_EMITTER);
+
+		offer_emitter(&offer, &wave->tracer->emitters, &wave->shot->paintwork,
+		              &vertex->above, &at);
+		light = lanes3_add(light, accept(wave, vertex, &offer));
+	}
+	if (lighting->sky.panorama.width > 0) {
+		const struct pair at = wave_random(wave, paths, DRAW_PANORAMA);
+
+		offer_panorama(&offer, &lighting->sky, &at);
+		light = lanes3_add(light, accept(wave, vertex, &offer));
+	}
+	return light;
+}
+
+/* Faint paths play Russian roulette: the survivors carry the share of those that end. */
+static ints
+scatter(const struct wave *wave, struct paths *paths, const struct vertex *vertex)
+{
+	const struct pair at = wave_random(wave, paths, DRAW_WAY),
+			  fate = wave_random(wave, paths, DRAW_FATE);
+	struct lanes3 way;
+	const ints picked = bsdf_pick(&vertex->bsdf, &at, &fate.u, &way);
+	const struct scattering scattering = bsdf_evaluate(&vertex->bsdf, &way);
+	const struct lanes3 beam =
+		lanes3_mul(paths->beam, lanes3_scale(scattering.value, 1 / scattering.density));
+	const floats brightest = lanes3_largest(beam);
+	const floats chance =
+		wave->depth == 0 ? lanes_of(1) : lanes_min(brightest * (1 / HARDY), lanes_of(1));
+
+	paths->origin = lanes3_select(way.z > 0, vertex->above, vertex->below);
+	paths->direction = lanes3_unit(basis_out(&vertex->bsdf.basis, way));
+	paths->beam = lanes3_scale(beam, 1 / chance);
+	paths->density = scattering.density;
+	return vertex->active & picked & (scattering.density > 0) & (brightest > 0) &
+	       (fate.v < chance) & (lanes3_dot(paths->direction, paths->direction) > 0.5f);
+}
+
+static void
+guide(struct wave *wave, struct paths *paths, const struct vertex *vertex)
+{
+	const struct look *look = &vertex->look;
+	const ints is_clear = (look->roughness < CLEAR_ROUGHNESS) &
+	                      (lanes_max(look->metallic, look->transmission) > 0.5f);
+
+	take_guides(wave, paths, look->color, look->normal, vertex->active & ~is_clear);
+}
+
+ints
+wave_step(struct wave *wave, struct paths *paths, const ints *active, const struct sight *sight)
+{
+	const struct shot *shot = wave->shot;
+	const floats veil =
+		shot->paintwork.any_sheer ? wave_random(wave, paths, DRAW_VEIL).u : lanes_of(0);
+	struct vertex vertex;
+	floats showing = {0};
+
+	vertex.rays = (struct rays){paths->origin, paths->direction, lanes_of(FAR), *active};
+	look_nearest(&shot->paintwork, &vertex.rays, &veil, &vertex.hits);
+	vertex.active = *active & (vertex.hits.item != RAY_NOTHING);
+	struct lanes3 light = light_on_the_way(wave, paths, &vertex);
+	if (shot->pass.guides && !sight)
+		take_guides(wave, paths, lanes3_grey(lanes_of(1)),
+		            lanes3_scale(paths->direction, lanes_of(-1)), *active & ~vertex.active);
+	if (lanes_any(vertex.active)) {
+		wave->saw_shape = true;
+		land(wave, paths, &vertex, sight);
+		showing = add_glow(&light, wave, paths, &vertex);
+	}
+	light = carry(wave, paths, light, wave->depth - 1);
+	if (sight)
+		take_first(wave, paths, &light, showing, *active);
+
+	ints alive = {0};
+	vertex.active &= showing > 0;
+	if (wave->depth <= wave->tracer->params.bounces && lanes_any(vertex.active)) {
+		paths->beam = lanes3_scale(paths->beam, showing);
+		if (shot->pass.guides)
+			guide(wave, paths, &vertex);
+		make_bsdf(wave, paths, &vertex);
+		light = lanes3_add(
+			light,
+			sound(carry(wave, paths, aim_at_sources(wave, paths, &vertex), wave->depth),
+		              vertex.active));
+		alive = scatter(wave, paths, &vertex);
+	}
+	take(wave, paths, light, *active);
+	return alive;
+}

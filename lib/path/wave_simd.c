@@ -1,0 +1,196 @@
+#include "path/wave.h"
+
+#include "math/lanes_angle.h"
+#include "math/noise.h"
+#include "shot/deposit.h"
+
+size_t
+SIMD(wave_size)(void)
+{
+	return sizeof(struct wave);
+}
+
+static void
+begin_step(struct wave *wave, int depth)
+{
+	wave->depth = depth;
+	wave->count = 0;
+	for (int draw = 0; draw < DRAW_COUNT; draw++)
+		wave->seeds[draw] =
+			noise_seed(wave->seed, (uint64_t)depth * DRAW_COUNT + (uint64_t)draw);
+}
+
+/* Adds the living paths to those that wait. It may spoil a packet's worth after them. */
+static void
+keep(struct wave *wave, const struct paths *paths, ints alive)
+{
+	const unsigned bits = lanes_bits(alive);
+	int32_t order[LANES] = {0};
+	floats vectors[PATHS_VECTORS];
+	int count = 0;
+
+	for (int lane = 0; lane < LANES; lane++) {
+		order[count] = lane;
+		count += (int)(bits >> lane & 1);
+	}
+	memcpy(vectors, paths, sizeof vectors);
+	for (int i = 0; i < PATHS_VECTORS; i++)
+		lanes_store(wave->waiting[i] + wave->count,
+		            lanes_permute(vectors[i], lanes_load_int(order)));
+	wave->count += count;
+}
+
+static void
+follow(struct wave *wave)
+{
+	for (int depth = 1, count = wave->count; count > 0; depth++, count = wave->count) {
+		begin_step(wave, depth);
+		for (int first = 0; first < count; first += LANES) {
+			const ints active = lanes_index() < count - first;
+			floats vectors[PATHS_VECTORS];
+			struct paths paths;
+
+			for (int i = 0; i < PATHS_VECTORS; i++)
+				vectors[i] = lanes_load(wave->waiting[i] + first);
+			memcpy(&paths, vectors, sizeof paths);
+			keep(wave, &paths, wave_step(wave, &paths, &active, NULL));
+		}
+	}
+}
+
+static floats
+length_of(struct lanes3 v)
+{
+	return lanes_sqrt(lanes3_dot(v, v));
+}
+
+/* Sends a camera ray for each of these samples of these pixels. */
+static void
+start(struct wave *wave, int left, int top, ints pixel, ints sample, ints active)
+{
+	const struct shot *shot = wave->shot;
+	const ints x = left + pixel % WAVE_SIDE, y = top + pixel / WAVE_SIDE;
+	const int bits =
+		shot->pass.total > 1 ? 32 - __builtin_clz((unsigned)shot->pass.total - 1) : 0;
+	struct paths paths = {.beam = lanes3_grey(lanes_of(1)),
+	                      .pixel = pixel,
+	                      .is_guide = active,
+	                      .key = sampler_key(x, y, sample, bits)};
+	const struct pair within = wave_random(wave, &paths, DRAW_PIXEL);
+	struct aim aim = {lanes_to_float(x) + within.u, lanes_to_float(y) + within.v,
+	                  .active = active};
+	struct sight sight;
+
+	if (shot->view.has_lens) {
+		const struct pair lens = wave_random(wave, &paths, DRAW_LENS);
+
+		aim.lens_u = lanes_sqrt(lens.v) * lanes_cos(lens.u);
+		aim.lens_v = lanes_sqrt(lens.v) * lanes_sin(lens.u);
+	}
+	sight_take(&sight, &shot->view, &aim);
+	paths.origin = sight.rays.origin;
+	paths.direction = sight.rays.direction;
+	if (shot->paintwork.any_varied) {
+		paths.width = length_of(sight.shift[1]);
+		paths.spread = length_of(sight.turn[1]);
+	}
+	keep(wave, &paths, wave_step(wave, &paths, &sight.rays.active, &sight));
+}
+
+static int
+at_most(int count, int limit)
+{
+	return count < limit ? count : limit;
+}
+
+/* Lists the square's pixels that are to be drawn, and returns their count. */
+static int
+list_pixels(const struct shot *shot, int left, int top, int32_t pixels[WAVE_PIXELS])
+{
+	int count = 0;
+
+	for (int y = 0; y < at_most(shot->height - top, WAVE_SIDE); y++)
+		for (int x = 0; x < at_most(shot->width - left, WAVE_SIDE); x++)
+			if (!shot->pass.wanted ||
+			    shot->pass.wanted[(size_t)(top + y) * (size_t)shot->width +
+			                      (size_t)(left + x)])
+				pixels[count++] = y * WAVE_SIDE + x;
+	return count;
+}
+
+static void
+add_to_guide(struct guide *guide, const struct takings *takings, const struct shot *shot)
+{
+	const float weight = shot->pass.weight;
+
+	for (int i = 0; i < 3; i++) {
+		for (int channel = 0; channel < 3; channel++) {
+			guide->albedo[i] +=
+				weight * shot->to_rgb[i][channel] * takings->albedo[channel];
+			guide->glow[i] +=
+				weight * shot->to_rgb[i][channel] * takings->glow[channel];
+		}
+		guide->normal[i] += weight * shot->palette_share * takings->normal[i];
+	}
+	guide->depth += weight * shot->palette_share * takings->depth;
+}
+
+static void
+deliver(const struct wave *wave, int left, int top)
+{
+	const struct shot *shot = wave->shot;
+	const int width = at_most(shot->width - left, WAVE_SIDE);
+
+	for (int y = 0; y < at_most(shot->height - top, WAVE_SIDE); y++)
+		for (int x = 0; x < width; x += LANES) {
+			const int count = at_most(width - x, LANES);
+			struct haul sums = {0};
+
+			for (int lane = 0; lane < count; lane++) {
+				const struct takings *takings =
+					&wave->takings[y * WAVE_SIDE + x + lane];
+
+				lanes3_set(&sums.color, lane, (float)takings->color[0],
+				           (float)takings->color[1], (float)takings->color[2]);
+				sums.coverage[lane] = (float)takings->coverage;
+				if (shot->pass.guides)
+					add_to_guide(
+						&shot->pass.guides[(size_t)(top + y) *
+					                                   (size_t)shot->width +
+					                           (size_t)(left + x + lane)],
+						takings, shot);
+			}
+			deposit(shot, &sums, left + x, top + y, 0, count);
+		}
+}
+
+bool
+SIMD(wave_draw)(struct wave *wave, const struct tracer *tracer, int left, int top)
+{
+	const struct pass *pass = &tracer->shot->pass;
+	int32_t pixels[WAVE_PIXELS];
+	const int total = list_pixels(tracer->shot, left, top, pixels) * pass->count;
+
+	wave->tracer = tracer;
+	wave->shot = tracer->shot;
+	wave->seed =
+		noise_seed((uint64_t)tracer->params.seed,
+	                   (uint64_t)(top / SAMPLER_SIDE) << 32 | (uint64_t)(left / SAMPLER_SIDE));
+	wave->saw_shape = false;
+	memset(wave->takings, 0, sizeof wave->takings);
+	for (int first = 0; first < total; first += WAVE_PATHS) {
+		begin_step(wave, 0);
+		for (int i = first; i < at_most(first + WAVE_PATHS, total); i += LANES) {
+			const ints active = lanes_index() < total - i;
+			const ints within = (lanes_index() & active) + i % pass->count;
+			const ints later =
+				lanes_to_int((lanes_to_float(within) + 0.5f) / (float)pass->count);
+
+			start(wave, left, top, lanes_gather_int(pixels, later + i / pass->count),
+			      pass->first + (within - later * pass->count) * pass->stride, active);
+		}
+		follow(wave);
+	}
+	deliver(wave, left, top);
+	return wave->saw_shape;
+}
