@@ -18,8 +18,9 @@ estimate_open(struct estimate *estimate, int width, int height, bool with_guides
 			memory_new(size_of(estimate), sizeof *estimate->halves[i], err);
 	estimate->counts = memory_new(size_of(estimate), sizeof *estimate->counts, err);
 	estimate->wanted = memory_new(size_of(estimate), 1, err);
-	if (with_guides)
-		estimate->guides = memory_new(size_of(estimate), sizeof *estimate->guides, err);
+	for (int i = 0; i < 2 && with_guides; i++)
+		estimate->guides[i] =
+			memory_new(size_of(estimate), sizeof *estimate->guides[i], err);
 	for (size_t i = 0; !error_failed(err) && i < size_of(estimate); i++)
 		estimate->wanted[i] = true;
 	return !error_failed(err);
@@ -110,8 +111,13 @@ estimate_finish(struct estimate *estimate, float *pixels, int channels)
 			second[channel] =
 				in_second > 0 ? second[channel] / (float)in_second : first[channel];
 		}
-		if (estimate->guides)
-			scale_guide(&estimate->guides[i], 1 / (float)count);
+		if (!estimate->guides[0])
+			continue;
+		scale_guide(&estimate->guides[0][i], 1 / (float)(count - in_second));
+		if (in_second > 0)
+			scale_guide(&estimate->guides[1][i], 1 / (float)in_second);
+		else
+			estimate->guides[1][i] = estimate->guides[0][i];
 	}
 }
 
@@ -121,6 +127,7 @@ estimate_free(struct estimate *estimate)
 	free(estimate->halves[0]);
 	free(estimate->halves[1]);
 	free(estimate->counts);
-	free(estimate->guides);
+	free(estimate->guides[0]);
+	free(estimate->guides[1]);
 	free(estimate->wanted);
 }

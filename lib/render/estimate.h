@@ -8,8 +8,8 @@ struct estimate {
 	int width, height;
 	float (*halves[2])[4]; /* linear RGB and coverage, each from its own half of the samples */
 	int *counts;           /* of the samples in both; the first half has any odd one */
-	struct guide *guides;  /* or NULL */
-	uint8_t *wanted;       /* whether a pixel is to have more samples */
+	struct guide *guides[2]; /* of the same halves, or NULL */
+	uint8_t *wanted;         /* whether a pixel is to have more samples */
 };
 
 /* Starts with no samples, and every pixel wanted. It must be freed, even after failure. */

@@ -104,7 +104,7 @@ add_round(struct renderer *renderer, struct estimate *estimate, int done, int go
 		                          .channels = 4,
 		                          .adds = true,
 		                          .wanted = estimate->wanted,
-		                          .guides = estimate->guides};
+		                          .guides = estimate->guides[half]};
 
 		if (pass.count > 0 && !expose(renderer, &pass, showing, err))
 			return false;
