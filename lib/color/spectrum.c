@@ -64,8 +64,8 @@ spectrum_black_body(double kelvin, double wavelength)
 	       expm1(second_constant / (wavelength * kelvin));
 }
 
-static struct vec3
-total_of(const struct viewing *viewing)
+struct vec3
+viewing_total(const struct viewing *viewing)
 {
 	struct vec3 sum = {0};
 
@@ -77,7 +77,7 @@ total_of(const struct viewing *viewing)
 static bool
 normalise(struct viewing *viewing)
 {
-	const struct vec3 white = total_of(viewing);
+	const struct vec3 white = viewing_total(viewing);
 
 	for (size_t i = 0; i < COUNT_OF(viewing->weights) && white.y > 0; i++)
 		viewing->weights[i] = vec3_scale(viewing->weights[i], 1 / white.y);
@@ -114,40 +114,104 @@ viewing_of_name(struct viewing *viewing, enum observer observer, const char *ill
 	return normalise(viewing);
 }
 
-/* Over one nanometre, so that a narrow line between two whole ones is not lost. */
-static double
-mean_around(const struct spectrum *spectrum, int wavelength)
-{
-	enum { PARTS = 20 };
-	double sum = 0;
+enum { BIN_PARTS = 20 };
 
-	for (int i = 0; i < PARTS; i++)
-		sum += spectrum_at(spectrum, wavelength + (i + 0.5) / PARTS - 0.5);
-	return sum / PARTS;
+static double
+wavelength_in(int bin, int part)
+{
+	return CIE_FIRST + bin + (part + 0.5) / BIN_PARTS - 0.5;
+}
+
+static struct binned
+binned_of(const struct spectrum *spectrum)
+{
+	struct binned binned;
+
+	for (int bin = 0; bin < SPECTRUM_BINS; bin++) {
+		double sum = 0;
+
+		for (int part = 0; part < BIN_PARTS; part++)
+			sum += spectrum_at(spectrum, wavelength_in(bin, part));
+		binned.means[bin] = sum / BIN_PARTS;
+	}
+	return binned;
+}
+
+void
+spectrum_bin_floats(struct binned *binned, const float *wavelengths, const float *values,
+                    size_t count)
+{
+	const bool falls = wavelengths[0] > wavelengths[count - 1];
+	double ends[2] = {-1e30, -1e30}, levels[2] = {0, values[falls ? count - 1 : 0]};
+	const struct spectrum piece = {ends, levels, 2, 1};
+	size_t next = 0;
+
+	for (int bin = 0; bin < SPECTRUM_BINS; bin++) {
+		double sum = 0;
+
+		for (int part = 0; part < BIN_PARTS; part++) {
+			for (; next < count && ends[1] < wavelength_in(bin, part); next++) {
+				const size_t sample = falls ? count - 1 - next : next;
+
+				ends[0] = ends[1];
+				levels[0] = levels[1];
+				ends[1] = wavelengths[sample];
+				levels[1] = values[sample];
+			}
+			sum += spectrum_at(&piece, wavelength_in(bin, part));
+		}
+		binned->means[bin] = sum / BIN_PARTS;
+	}
+}
+
+bool
+viewing_of_binned(struct viewing *viewing, enum observer observer, const struct binned *light)
+{
+	for (int bin = 0; bin < SPECTRUM_BINS; bin++)
+		viewing->weights[bin] =
+			vec3_scale(interpolate(observer, NULL, CIE_FIRST + bin), light->means[bin]);
+	return normalise(viewing);
 }
 
 bool
 viewing_of_light(struct viewing *viewing, enum observer observer, const struct spectrum *light)
 {
-	for (int wavelength = CIE_FIRST; wavelength <= CIE_LAST; wavelength++)
-		viewing->weights[wavelength - CIE_FIRST] = vec3_scale(
-			interpolate(observer, NULL, wavelength), mean_around(light, wavelength));
-	return normalise(viewing);
+	const struct binned binned = binned_of(light);
+
+	return viewing_of_binned(viewing, observer, &binned);
+}
+
+struct vec3
+viewing_binned_xyz(const struct viewing *viewing, const struct binned *reflectance)
+{
+	struct vec3 sum = {0};
+
+	for (int bin = 0; bin < SPECTRUM_BINS; bin++)
+		sum = vec3_step(sum, viewing->weights[bin], reflectance->means[bin]);
+	return sum;
 }
 
 struct vec3
 viewing_xyz(const struct viewing *viewing, const struct spectrum *reflectance)
 {
-	struct vec3 sum = {0};
+	const struct binned binned = binned_of(reflectance);
 
-	for (int wavelength = CIE_FIRST; wavelength <= CIE_LAST; wavelength++)
-		sum = vec3_step(sum, viewing->weights[wavelength - CIE_FIRST],
-		                mean_around(reflectance, wavelength));
-	return sum;
+	return viewing_binned_xyz(viewing, &binned);
 }
 
 struct chromaticity
 viewing_white(const struct viewing *viewing)
 {
-	return chromaticity_of(total_of(viewing));
+	return chromaticity_of(viewing_total(viewing));
+}
+
+struct mat3
+viewing_to_rgb(const struct viewing *viewing)
+{
+	const struct color_space to = space_named("linear");
+	struct color_space from = space_named("xyz");
+
+	from.white = viewing_white(viewing);
+	from.adapts = true;
+	return space_matrix(&from, &to);
 }

@@ -27,14 +27,26 @@ struct palette {
 	struct mat3 from_rgb; /* lifts a linear Rec. 709 colour into the channels */
 	struct mat3 to_rgb;   /* what the channels add to the picture */
 	float bands[3][2];    /* the wavelengths, in nanometres, between which each channel lies */
+
+	const struct swatches *swatches; /* the frame's spectra */
+	int places[3];                   /* of the channels among all the bands, if spectral */
 };
 
-/* Empty when zeroed; release with list_free. */
-typedef LIST(struct palette) palettes;
+/* Empty when zeroed. */
+typedef struct {
+	struct palette *items;
+	size_t count, capacity;
+	struct swatches *swatches;
+} palettes;
 
-/* The palettes for one frame. */
+/*
+ * The palettes for one frame, of one scene. Their matrices and bands depend only on the params. A
+ * light whose spectrum cannot be seen is an error.
+ */
 bool palettes_choose(palettes *all, const struct palette_params *params, const placements *placed,
                      struct error *err);
+
+void palettes_free(palettes *all);
 
 /* The factors that a spectrum record puts on a surface's colour; ones if it is NULL. */
 struct vec3 palette_reflectance(const struct palette *palette, const struct thing *spectrum);
@@ -47,3 +59,7 @@ struct vec3 palette_base_color(const struct thing *material);
 
 /* Its `emit`, likewise. */
 struct vec3 palette_base_emit(const struct thing *material);
+
+/* A material's or a light's `color`, and a material's `emit`, times its spectrum's RGB. */
+struct vec3 palette_rgb_color(const struct thing *thing);
+struct vec3 palette_rgb_emit(const struct thing *material);

@@ -176,7 +176,7 @@ renderer_close(struct renderer *renderer)
 	lighting_free(&renderer->shot.lighting);
 	scenery_free(&renderer->scenery);
 	shutter_free(&renderer->shutter);
-	list_free(&renderer->palettes);
+	palettes_free(&renderer->palettes);
 	list_free(&renderer->placed);
 	image_free(&renderer->picture);
 }

@@ -1,5 +1,7 @@
 #include "scene/check.h"
 
+#include "scene/spectrum.h"
+
 /* The line of the latest change, which is the one that broke the thing. */
 static struct location
 last_change(const struct thing *thing)
@@ -197,6 +199,8 @@ check_kind(const struct thing *thing, struct error *err)
 			                      "picture, and key the material's");
 		return !changed(thing, KEY_DATA) ||
 		       all_below(thing, KEY_DATA, 256, "byte value", err);
+	case KIND_SPECTRUM:
+		return spectrum_check(thing, err);
 	default:
 		return true;
 	}

@@ -8,6 +8,7 @@
 #include "base/series.h"
 #include "base/words.h"
 #include "scene/settle.h"
+#include "scene/spectrum.h"
 #include "scene/texture.h"
 
 /* Where a record comes from. */
@@ -68,6 +69,18 @@ embed_texture(struct loader *loader, const struct scope *scope, struct error *er
 	return false;
 }
 
+static bool
+embed_spectrum(struct loader *loader, const struct scope *scope, struct error *err)
+{
+	const struct location where = scope->source->record.where;
+
+	if (!thing_find(&loader->parsed, KEY_FILE))
+		return true;
+	const char *path = resolve_path(loader, scope, err);
+	return (path && spectrum_embed(&loader->parsed, path, where, err)) ||
+	       error_locate(err, where);
+}
+
 /* Reads the record's fields into loader->parsed, as keys of this kind. */
 static bool
 parse_fields(struct loader *loader, const struct scope *scope, enum kind kind, struct error *err)
@@ -77,7 +90,8 @@ parse_fields(struct loader *loader, const struct scope *scope, enum kind kind, s
 	thing_clear(&loader->parsed);
 	loader->parsed.kind = kind;
 	return thing_parse(&loader->parsed, &scope->source->record, &options, err) &&
-	       (kind != KIND_TEXTURE || embed_texture(loader, scope, err));
+	       (kind != KIND_TEXTURE || embed_texture(loader, scope, err)) &&
+	       (kind != KIND_SPECTRUM || embed_spectrum(loader, scope, err));
 }
 
 static bool
