@@ -1,5 +1,7 @@
 #include "paint/finish.h"
 
+#include "scene/form.h"
+
 void
 paintwork_begin(struct paintwork *paintwork)
 {
@@ -38,6 +40,103 @@ numbers_of(const struct thing *material, const struct thing *node)
 	return numbers;
 }
 
+static const struct {
+	enum key key;
+	enum mipmap_content content;
+} slot_specs[SLOT_COUNT] = {
+	[SLOT_COLOR] = {KEY_TEXTURE, CONTENT_COVERING},
+	[SLOT_EMIT] = {KEY_EMIT_TEXTURE, CONTENT_RADIANCE},
+	[SLOT_ROUGHNESS] = {KEY_ROUGHNESS_TEXTURE, CONTENT_DATA},
+	[SLOT_METALLIC] = {KEY_METALLIC_TEXTURE, CONTENT_DATA},
+	[SLOT_OPACITY] = {KEY_OPACITY_TEXTURE, CONTENT_MASK},
+	[SLOT_NORMAL] = {KEY_NORMAL_TEXTURE, CONTENT_DATA},
+	[SLOT_BUMP] = {KEY_BUMP_TEXTURE, CONTENT_SLOPES},
+};
+
+static void
+fill_slots(struct finish *finish, textures *pictures, struct error *err)
+{
+	const bool ignores_alpha = thing_real_or(finish->material, KEY_CUTOFF, 1) == 0;
+
+	for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
+		const struct thing *record = thing_target(finish->material, slot_specs[slot].key);
+		const enum mipmap_content content = slot == SLOT_COLOR && ignores_alpha
+		                                            ? CONTENT_COLOR
+		                                            : slot_specs[slot].content;
+		const struct texture *texture =
+			record ? textures_require(pictures, record, content, err) : NULL;
+
+		/* The grey of a missing picture would be no mask and no normal. */
+		if (!texture || (slot >= SLOT_OPACITY && texture->type == TEXTURE_IMAGE &&
+		                 !texture->picture.texels))
+			continue;
+		finish->slots[slot] = texture;
+		finish->is_textured = true;
+	}
+}
+
+/* A texture in several slots counts once. */
+static unsigned
+find_veils(const struct finish *finish)
+{
+	static const enum slot candidates[] = {SLOT_OPACITY, SLOT_COLOR, SLOT_EMIT};
+	uint64_t counted[2] = {0};
+	unsigned veils = 0;
+
+	for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+		const struct texture *texture = finish->slots[candidates[i]];
+
+		if (!texture || texture->id == counted[0] || texture->id == counted[1])
+			continue;
+		if (candidates[i] == SLOT_OPACITY || texture->type == TEXTURE_FLAME ||
+		    (texture->type == TEXTURE_IMAGE && texture->picture.has_alpha)) {
+			veils |= 1u << candidates[i];
+			counted[i % 2] = texture->id;
+		}
+	}
+	return veils;
+}
+
+static void
+settle_opacity(struct finish *finish)
+{
+	const float cutoff = (float)thing_real_or(finish->material, KEY_CUTOFF, -1);
+
+	finish->veils = cutoff == 0 ? 0 : find_veils(finish);
+	if (finish->veils)
+		finish->cutoff = cutoff;
+	else if (cutoff >= 0)
+		finish->numbers.opacity = finish->numbers.opacity >= cutoff ? 1 : 0;
+	finish->is_sheer = finish->numbers.opacity < 1 || finish->veils;
+}
+
+static bool
+needs_box(const struct finish *finish)
+{
+	for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
+		const struct texture *texture = finish->slots[slot];
+
+		if (texture && (texture->type == TEXTURE_FLAME ||
+		                (texture->type == TEXTURE_IMAGE && texture->mapping == MAPPING_UV &&
+		                 !finish->mesh.uvs)))
+			return true;
+	}
+	return false;
+}
+
+static void
+find_rest(struct finish *finish, const struct placement *placement, struct shape shape)
+{
+	if (finish->mesh.faces && placement->form &&
+	    placement->form->rest.vertices != shape.mesh.vertices)
+		finish->rest = shape.mesh.vertices = placement->form->rest.vertices;
+	if (!needs_box(finish) || shape.type == SHAPE_PLANE)
+		return;
+	const struct bounds box = shape_bounds(&shape, &AFFINE_IDENTITY);
+	vec3_store_floats(finish->middle, vec3_mix(box.low, box.high, 0.5));
+	vec3_store_floats(finish->half, vec3_scale(vec3_sub(box.high, box.low), 0.5));
+}
+
 bool
 paintwork_add(struct paintwork *paintwork, const struct placement *placement,
               const struct shape *shape, struct error *err)
@@ -50,12 +149,15 @@ paintwork_add(struct paintwork *paintwork, const struct placement *placement,
 
 	if (shape->type == SHAPE_MESH && shape->mesh.face_count > 0)
 		finish.mesh = shape->mesh;
-	if (thing_target(material, KEY_TEXTURE))
-		finish.texture = textures_require(&paintwork->pictures,
-		                                  thing_target(material, KEY_TEXTURE), err);
 	vec3_store_floats(finish.checker_color, thing_vector(material, KEY_CHECKER_COLOR));
-	finish.is_varied = finish.checker > 0 || finish.texture || finish.mesh.colors;
-	finish.is_sheer = finish.numbers.opacity < 1;
+	fill_slots(&finish, &paintwork->pictures, err);
+	if (finish.is_textured) {
+		finish.normal_scale = (float)thing_real(material, KEY_NORMAL_SCALE);
+		finish.bump = (float)thing_real_or(material, KEY_BUMP, NAN);
+		find_rest(&finish, placement, *shape);
+	}
+	settle_opacity(&finish);
+	finish.is_varied = finish.checker > 0 || finish.is_textured || finish.mesh.colors;
 	paintwork->any_varied |= finish.is_varied;
 	paintwork->any_sheer |= finish.is_sheer;
 	paintwork->any_glass |= finish.numbers.transmission > 0;

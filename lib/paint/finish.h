@@ -16,6 +16,18 @@ struct finish_numbers {
 	float color_filter[4], emit_filter[4];
 };
 
+/* The keys of a material that name textures. */
+enum slot {
+	SLOT_COLOR,
+	SLOT_EMIT,
+	SLOT_ROUGHNESS,
+	SLOT_METALLIC,
+	SLOT_OPACITY,
+	SLOT_NORMAL,
+	SLOT_BUMP,
+	SLOT_COUNT
+};
+
 /* The look of one item. */
 struct finish {
 	struct finish_numbers numbers;
@@ -26,7 +38,16 @@ struct finish {
 
 	float checker; /* squares to a unit of length, or 0 */
 	float checker_color[3];
-	const struct texture *texture; /* or NULL */
+
+	bool is_textured;
+	const struct texture *slots[SLOT_COUNT]; /* each may be NULL */
+	unsigned veils; /* a bit for each slot that multiplies the opacity */
+	float cutoff;   /* above 0 if they make a cut-out */
+	float normal_scale;
+	float bump;        /* NaN for the default */
+	const float *rest; /* the mesh's vertices before it was deformed, or NULL */
+	float middle[3],
+		half[3]; /* the box around the shape at rest, if a texture needs it; or 0 */
 };
 
 /* Empty when zeroed. */

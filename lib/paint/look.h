@@ -20,16 +20,11 @@ struct patch {
 
 /*
  * At least one lane must have hit something; those that did not are left with nonsense. The patch
- * is read only if paintwork->any_varied.
+ * is read only if paintwork->any_varied. A cut-out's opacity is that of the very point.
  */
 #define look_at SIMD(look_at)
 void look_at(struct look *look, const struct paintwork *paintwork, const struct hits *hits,
              const struct landing *landing, const struct patch *patch);
-
-/* The factor that an item's texture and vertex colours put on its colour, where it was hit. */
-#define look_tint SIMD(look_tint)
-struct lanes3 look_tint(const struct paintwork *paintwork, int item, const struct hits *hits,
-                        const struct landing *landing, const struct patch *patch);
 
 /*
  * ray_nearest, but passing through surfaces whose opacity is at most `chance`, which is from 0 to

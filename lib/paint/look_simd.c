@@ -1,5 +1,7 @@
 #include "paint/look.h"
 
+#include "paint/textured.h"
+
 /*
  * 1 on even squares and -1 on odd ones, under a tent filter that reaches `width` squares each way.
  * What a filter much wider than a square lets through would only be moire, so it is faded out.
@@ -33,17 +35,38 @@ checker_color(const struct paintwork *paintwork, int item, const struct landing 
 	                  0.5f + 0.5f * x * z);
 }
 
+static struct lanes3
+vertex_colors(const struct mesh *mesh, const struct hits *hits, ints where)
+{
+	const struct corners corners = corners_of(mesh, hits, where);
+	const floats weights[] = {1 - hits->u - hits->v, hits->u, hits->v};
+	struct lanes3 sum = {0};
+
+	for (int i = 0; i < 3; i++)
+		sum = lanes3_step(sum, corners_gather(mesh->colors, corners.vertices[i]),
+		                  weights[i]);
+	return (struct lanes3){lanes_max(sum.x, lanes_of(0)), lanes_max(sum.y, lanes_of(0)),
+	                       lanes_max(sum.z, lanes_of(0))};
+}
+
 static void
 vary(struct look *look, const struct paintwork *paintwork, int item, const struct hits *hits,
      const struct landing *landing, const struct patch *patch)
 {
 	const struct finish *finish = &paintwork->finishes.items[item];
+	const ints where = hits->item == item;
 	struct lanes3 color =
 		finish->checker > 0 ? checker_color(paintwork, item, landing, patch) : look->color;
 
-	if (finish->texture || finish->mesh.colors)
-		color = lanes3_mul(color, look_tint(paintwork, item, hits, landing, patch));
-	look->color = lanes3_select(hits->item == item, color, look->color);
+	if (finish->mesh.colors)
+		color = lanes3_mul(color, vertex_colors(&finish->mesh, hits, where));
+	look->color = lanes3_select(where, color, look->color);
+	if (finish->is_textured) {
+		struct site site;
+
+		site_find(&site, paintwork, item, hits, landing, patch);
+		textured_vary(look, &site, landing);
+	}
 }
 
 #define ROW(member) (offsetof(struct finish_numbers, member) / sizeof(float))

@@ -1,21 +1,56 @@
 /* Rays that pass through cut-outs, veils and glass, a surface at a time. */
-#include "paint/look.h"
+#include "paint/textured.h"
 
 enum { MOST_LAYERS = 256 };
 
-/* Looks at where the rays landed, and moves their origins to just beyond. */
+static const struct patch point;
+
+/* Finds where the rays landed, and moves their origins to just beyond. */
 static void
-cross(struct look *look, const struct paintwork *paintwork, struct rays *rays,
+cross(struct landing *landing, const struct paintwork *paintwork, struct rays *rays,
       const struct hits *hits)
 {
-	static const struct patch point;
-	struct landing landing;
-
-	ray_land(paintwork->world, rays, hits, &landing);
-	look_at(look, paintwork, hits, &landing, &point);
+	ray_land(paintwork->world, rays, hits, landing);
 	rays->origin = lanes3_step(lanes3_step(rays->origin, rays->direction, hits->distance),
-	                           landing.face_normal, -landing.clearance);
+	                           landing->face_normal, -landing->clearance);
 	rays->reach -= hits->distance;
+}
+
+/* As look_at would give it, without the work of the other textures. */
+static floats
+opacity_at(const struct paintwork *paintwork, const struct hits *hits,
+           const struct landing *landing, ints waiting)
+{
+	floats opacity = {0};
+
+	while (lanes_any(waiting)) {
+		const int item = hits->item[lanes_first(waiting)];
+		const struct finish *finish = &paintwork->finishes.items[item];
+		floats own = lanes_of(finish->numbers.opacity);
+
+		if (finish->veils) {
+			struct site site;
+
+			site_find(&site, paintwork, item, hits, landing, &point);
+			own = textured_opacity(&site);
+		}
+		opacity = lanes_select(hits->item == item, own, opacity);
+		waiting &= hits->item != item;
+	}
+	return opacity;
+}
+
+/* The share of a straight ray that a surface stops, if glass is to let it by. */
+static floats
+stopped_by_glass(const struct paintwork *paintwork, const struct hits *hits,
+                 const struct landing *landing)
+{
+	struct look look;
+
+	look_at(&look, paintwork, hits, landing, &point);
+	const floats tint =
+		lanes_min((look.color.x + look.color.y + look.color.z) / 3, lanes_of(1));
+	return look.opacity * (1 - 0.85f * look.transmission * (1 - look.metallic) * tint);
 }
 
 static ints
@@ -56,14 +91,17 @@ look_nearest(const struct paintwork *paintwork, const struct rays *rays, const f
 	struct hits last = *hits;
 	floats luck = *chance;
 	for (int layer = 0; layer < MOST_LAYERS; layer++) {
-		struct look look;
+		struct landing landing;
 
 		onward.active = on_sheer(paintwork, &last, false);
 		if (!lanes_any(onward.active))
 			return;
-		cross(&look, paintwork, &onward, &last);
-		onward.active &= look.opacity <= luck;
-		luck = (luck - look.opacity) / (1 - look.opacity);
+		cross(&landing, paintwork, &onward, &last);
+		const floats opacity = opacity_at(paintwork, &last, &landing, onward.active);
+		onward.active &= opacity <= luck;
+		if (!lanes_any(onward.active))
+			return;
+		luck = (luck - opacity) / (1 - opacity);
 		ray_nearest(paintwork->world, &onward, &last);
 		update(hits, &last, onward.active);
 	}
@@ -82,23 +120,19 @@ look_passage(const struct paintwork *paintwork, const struct rays *rays, bool th
 	onward.active = blocked;
 	for (int layer = 0; layer < MOST_LAYERS && lanes_any(onward.active); layer++) {
 		struct hits hits;
-		struct look look;
+		struct landing landing;
 
 		ray_nearest(paintwork->world, &onward, &hits);
 		onward.active = on_sheer(paintwork, &hits, through_glass);
 		share = lanes_keep((hits.item == RAY_NOTHING) | onward.active, share);
 		if (!lanes_any(onward.active))
 			break;
-		cross(&look, paintwork, &onward, &hits);
-		const floats clear =
-			through_glass
-				? 0.85f * look.transmission * (1 - look.metallic) *
-					  lanes_min((look.color.x + look.color.y + look.color.z) /
-		                                            3,
-		                                    lanes_of(1))
-				: lanes_of(0);
-		share = lanes_select(onward.active, share * (1 - look.opacity * (1 - clear)),
-		                     share);
+		cross(&landing, paintwork, &onward, &hits);
+		const floats stopped =
+			through_glass && paintwork->any_glass
+				? stopped_by_glass(paintwork, &hits, &landing)
+				: opacity_at(paintwork, &hits, &landing, onward.active);
+		share = lanes_select(onward.active, share * (1 - stopped), share);
 		onward.active &= share > 0;
 	}
 	return share;

@@ -197,6 +197,8 @@ check_kind(const struct thing *thing, struct error *err)
 		if (thing_find(thing, KEY_FILE))
 			return error_set(err, "file cannot have keys; declare a texture for each "
 			                      "picture, and key the material's");
+		if (thing_int(thing, KEY_TYPE) != TEXTURE_IMAGE && thing_find(thing, KEY_DATA))
+			return error_set(err, "only type=image takes a file or data");
 		return !changed(thing, KEY_DATA) ||
 		       all_below(thing, KEY_DATA, 256, "byte value", err);
 	case KIND_SPECTRUM:

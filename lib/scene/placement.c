@@ -79,11 +79,25 @@ placements_list(placements *list, struct scene *scene, struct error *err)
 }
 
 static bool
+needs_uvs(const struct thing *material)
+{
+	for (size_t i = 0; material && i < material->values.count; i++) {
+		const struct key_spec *spec = material->values.items[i].spec;
+		const struct thing *texture =
+			spec->type == VALUE_TEXTURE ? thing_target(material, spec->key) : NULL;
+
+		if (texture && thing_int(texture, KEY_TYPE) == TEXTURE_IMAGE &&
+		    thing_int(texture, KEY_MAPPING) == MAPPING_UV)
+			return true;
+	}
+	return false;
+}
+
+static bool
 needs_triangles(const struct placement *placement)
 {
 	return form_is_needed(placement->node) ||
-	       (schema_is_shape(placement->node->kind) && placement->material &&
-	        thing_target(placement->material, KEY_TEXTURE));
+	       (schema_is_shape(placement->node->kind) && needs_uvs(placement->material));
 }
 
 bool

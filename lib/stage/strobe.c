@@ -59,8 +59,12 @@ copy_material(const struct exposure *exposure, const struct thing *material, str
 			scene_set_vector(exposure->still, copy, KEY_EMIT,
 			                 vec3_scale(white, 0.8 * exposure->paleness), err);
 	}
-	if (texture)
-		copy_once(exposure, texture, &is_new, err);
+	for (size_t i = 0; i < material->values.count; i++) {
+		const struct key_spec *spec = material->values.items[i].spec;
+
+		if (spec->type == VALUE_TEXTURE && thing_target(material, spec->key))
+			copy_once(exposure, thing_target(material, spec->key), &is_new, err);
+	}
 	return copy;
 }
 
