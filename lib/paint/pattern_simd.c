@@ -137,11 +137,11 @@ marble(const struct probe *probe)
 	const floats crumple =
 		fractal(probe, (struct layer){{1.7f, 1.7f, 1.7f}, 12, true, 0}, 1.2f);
 	const floats drift = fractal(probe, (struct layer){{2.3f, 2.3f, 2.3f}, 12, false, 1}, 1.2f);
-	const floats strata = 1.3f * at.x + 1.1f * at.y + 0.8f * at.z + 1.1f * stir * crumple;
+	const floats strata = 1.3f * at.x + 1.1f * at.y + 0.8f * at.z + 0.6f * stir * crumple;
 	const floats cracks =
-		-0.9f * at.x + 2.3f * at.y + 1.9f * at.z + stir * (0.8f * drift + 0.5f * crumple);
+		-0.9f * at.x + 2.3f * at.y + 1.9f * at.z + stir * (0.45f * drift + 0.3f * crumple);
 	const floats width = probe->width * (2 + 2 * stir);
-	const floats strength = lanes_clamp(0.6f + 1.1f * drift, 0.1f, 1);
+	const floats strength = lanes_clamp(0.75f + 0.9f * drift, 0.25f, 1);
 
 	return (1 - 0.85f * strength * veins(strata, 0.03f + 0.06f * strength, width)) *
 	       (1 - 0.6f * strength * veins(strata, lanes_of(0.45f), width)) *
