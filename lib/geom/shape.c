@@ -81,3 +81,13 @@ mesh_smooth_normals(const struct mesh *mesh, float *normals)
 		vec3_store_floats(normals + 3 * i,
 		                  vec3_unit(vec3_load_floats(normals + 3 * i), vec3(0, 0, 0)));
 }
+
+void
+mesh_place_face(const struct mesh *mesh, size_t face, const struct affine *map,
+                struct vec3 corners[3])
+{
+	for (size_t i = 0; i < 3; i++)
+		corners[i] =
+			affine_point(map, vec3_load_floats(mesh->vertices +
+		                                           3 * (size_t)mesh->faces[3 * face + i]));
+}

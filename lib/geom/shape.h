@@ -43,5 +43,9 @@ double shape_reach(const struct shape *shape, const struct affine *map, struct v
 /* The tight box around the mapped shape; empty for a plane. */
 struct bounds shape_bounds(const struct shape *shape, const struct affine *map);
 
+/* Where the map takes the corners of a face. */
+void mesh_place_face(const struct mesh *mesh, size_t face, const struct affine *map,
+                     struct vec3 corners[3]);
+
 /* Fills in one unit normal a vertex, weighting each face by its area. */
 void mesh_smooth_normals(const struct mesh *mesh, float *normals);

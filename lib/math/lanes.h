@@ -1,6 +1,7 @@
 /*
  * The widest vectors of the instruction set that this file is compiled for: see base/simd.h.
- * Arithmetic and comparisons are the compiler's own; this is the only file with intrinsics.
+ * Arithmetic and comparisons are the compiler's own; intrinsics are only here and in
+ * lanes_shuffle.h.
  */
 #pragma once
 
@@ -112,60 +113,6 @@ lanes_gather_int(const int32_t *table, ints index)
 	return (ints)_mm256_i32gather_epi32(table, (__m256i)index, 4);
 #else
 	return (ints){table[index[0]], table[index[1]], table[index[2]], table[index[3]]};
-#endif
-}
-
-#ifdef LANES_X86
-/* Every fourth row's four floats, side by side. */
-static inline floats
-lanes_load_quarters(const float *const *rows, size_t offset)
-{
-#define QUARTER(i) _mm_loadu_ps(rows[4 * (i)] + offset)
-#if LANES == 16
-	return _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_set_m128(QUARTER(1), QUARTER(0))),
-	                          _mm256_set_m128(QUARTER(3), QUARTER(2)), 1);
-#elif LANES == 8
-	return _mm256_set_m128(QUARTER(1), QUARTER(0));
-#else
-	return QUARTER(0);
-#endif
-#undef QUARTER
-}
-#endif
-
-/* Reads four floats from `offset` in each lane's own row. It is far quicker than four gathers. */
-static inline void
-lanes_gather_rows(floats columns[4], const float *const rows[LANES], size_t offset)
-{
-#ifdef LANES_X86
-	const floats a = lanes_load_quarters(rows, offset),
-		     b = lanes_load_quarters(rows + 1, offset),
-		     c = lanes_load_quarters(rows + 2, offset),
-		     d = lanes_load_quarters(rows + 3, offset);
-	const floats ab_low = LANES_X86(unpacklo_ps)(a, b), ab_high = LANES_X86(unpackhi_ps)(a, b);
-	const floats cd_low = LANES_X86(unpacklo_ps)(c, d), cd_high = LANES_X86(unpackhi_ps)(c, d);
-
-	columns[0] = LANES_X86(shuffle_ps)(ab_low, cd_low, 0x44);
-	columns[1] = LANES_X86(shuffle_ps)(ab_low, cd_low, 0xee);
-	columns[2] = LANES_X86(shuffle_ps)(ab_high, cd_high, 0x44);
-	columns[3] = LANES_X86(shuffle_ps)(ab_high, cd_high, 0xee);
-#else
-	for (size_t i = 0; i < 4; i++)
-		columns[i] = (floats){rows[0][offset + i], rows[1][offset + i], rows[2][offset + i],
-		                      rows[3][offset + i]};
-#endif
-}
-
-/* Lane i of the result is lane order[i] of x. */
-static inline floats
-lanes_permute(floats x, ints order)
-{
-#if LANES == 16
-	return _mm512_permutexvar_ps((__m512i)order, x);
-#elif LANES == 8
-	return _mm256_permutevar8x32_ps(x, (__m256i)order);
-#else
-	return (floats){x[order[0]], x[order[1]], x[order[2]], x[order[3]]};
 #endif
 }
 
@@ -344,6 +291,10 @@ lanes_sum(floats x)
 {
 #if LANES == 16
 	return _mm512_reduce_add_ps(x);
+#elif LANES == 8
+	const __m128 half = _mm256_castps256_ps128(x) + _mm256_extractf128_ps(x, 1);
+
+	return (half[0] + half[2]) + (half[1] + half[3]);
 #else
 	float sum = 0;
 

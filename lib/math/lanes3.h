@@ -1,7 +1,7 @@
 /* A point, direction or colour in each lane. For files named *_simd.c. */
 #pragma once
 
-#include "math/lanes.h"
+#include "math/lanes_shuffle.h"
 
 struct lanes3 {
 	floats x, y, z;

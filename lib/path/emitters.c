@@ -33,11 +33,7 @@ add_mesh(struct emitters *emitters, const struct shot *shot, int item, const str
 	for (size_t face = 0; face < finish->mesh.face_count; face++) {
 		struct vec3 corners[3];
 
-		for (size_t i = 0; i < 3; i++)
-			corners[i] = affine_point(
-				map,
-				vec3_load_floats(finish->mesh.vertices +
-			                         3 * (size_t)finish->mesh.faces[3 * face + i]));
+		mesh_place_face(&finish->mesh, face, map, corners);
 		triangle.face = (int32_t)face;
 		vec3_store_floats(triangle.corner, corners[0]);
 		vec3_store_floats(triangle.first, vec3_sub(corners[1], corners[0]));

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "math/lanes.h"
+#include "math/lanes_shuffle.h"
 
 /* Pixels share a sequence within squares of this side. */
 enum { SAMPLER_SIDE = 256 };
@@ -14,20 +14,6 @@ enum { SAMPLER_SIDE = 256 };
 struct pair {
 	floats u, v;
 };
-
-static inline uints
-sampler_swap_bits(uints x, uint32_t mask, int distance)
-{
-	return (x & mask) << distance | (x >> distance & mask);
-}
-
-static inline uints
-sampler_reverse(uints x)
-{
-	x = sampler_swap_bits(sampler_swap_bits(x, 0x55555555, 1), 0x33333333, 2);
-	x = sampler_swap_bits(sampler_swap_bits(x, 0x0f0f0f0f, 4), 0x00ff00ff, 8);
-	return x << 16 | x >> 16;
-}
 
 /* Flips each bit by a hash of those below it (Laine and Karras 2011). */
 static inline uints
@@ -54,20 +40,34 @@ sampler_key(ints x, ints y, ints sample, int bits)
 	const uints pixel = sampler_spread_bits((uints)x % SAMPLER_SIDE) |
 	                    sampler_spread_bits((uints)y % SAMPLER_SIDE) << 1;
 
-	return sampler_reverse(pixel << bits | (uints)sample);
+	return lanes_reverse_bits(pixel << bits | (uints)sample);
 }
 
 static inline floats
 sampler_fraction(uints reversed)
 {
-	return lanes_to_float((ints)(sampler_reverse(reversed) >> 8)) * 0x1p-24f;
+	return lanes_to_float((ints)(lanes_reverse_bits(reversed) >> 8)) * 0x1p-24f;
+}
+
+static inline uints
+sampler_shuffle(uints key, uint64_t seed)
+{
+	return lanes_reverse_bits(sampler_scramble(key, (uint32_t)seed));
+}
+
+/* The first of a pair, alone. */
+static inline floats
+sampler_single(uints key, uint64_t seed)
+{
+	return sampler_fraction(
+		sampler_scramble(sampler_shuffle(key, seed), (uint32_t)(seed >> 32)));
 }
 
 /* Pairs of different seeds are independent. */
 static inline struct pair
 sampler_pair(uints key, uint64_t seed)
 {
-	const uints index = sampler_reverse(sampler_scramble(key, (uint32_t)seed));
+	const uints index = sampler_shuffle(key, seed);
 	uints second = index;
 
 	/* The second dimension's matrix is Pascal's triangle. */

@@ -44,6 +44,14 @@ static void
 take(struct wave *wave, const struct paths *paths, struct lanes3 light, ints where)
 {
 	light = sound(light, where);
+	if (!lanes_any(paths->pixel != paths->pixel[0])) {
+		double *color = wave->takings[paths->pixel[0]].color;
+
+		color[0] += lanes_sum(light.x);
+		color[1] += lanes_sum(light.y);
+		color[2] += lanes_sum(light.z);
+		return;
+	}
 	for (int lane = 0; lane < LANES; lane++) {
 		double *color = wave->takings[paths->pixel[lane] & where[lane]].color;
 
@@ -202,12 +210,12 @@ add_glow(struct lanes3 *light, const struct wave *wave, const struct paths *path
 static void
 disperse(const struct wave *wave, struct paths *paths, ints where)
 {
-	const struct pair at = wave_random(wave, paths, DRAW_COLOR);
+	const floats choice = wave_random_single(wave, paths, DRAW_COLOR);
 	floats *const beams[] = {&paths->beam.x, &paths->beam.y, &paths->beam.z};
 
 	for (int channel = 0; channel < 3; channel++) {
 		const float *band = wave->shot->paintwork.palette.bands[channel];
-		const floats within = 3 * at.u - (float)channel;
+		const floats within = 3 * choice - (float)channel;
 		const ints chosen = (within >= 0) & (within < 1);
 
 		paths->wavelength = lanes_select(
@@ -287,10 +295,13 @@ aim_at_sources(const struct wave *wave, const struct paths *paths, const struct 
 static ints
 scatter(const struct wave *wave, struct paths *paths, const struct vertex *vertex)
 {
-	const struct pair at = wave_random(wave, paths, DRAW_WAY),
-			  fate = wave_random(wave, paths, DRAW_FATE);
+	const struct pair at = wave_random(wave, paths, DRAW_WAY);
+	const floats choice =
+		vertex->bsdf.has_glass ? wave_random_single(wave, paths, DRAW_GLASS) : lanes_of(0);
+	const floats fate =
+		wave->depth > 0 ? wave_random_single(wave, paths, DRAW_FATE) : lanes_of(0);
 	struct lanes3 way;
-	const ints picked = bsdf_pick(&vertex->bsdf, &at, &fate.u, &way);
+	const ints picked = bsdf_pick(&vertex->bsdf, &at, &choice, &way);
 	const struct scattering scattering = bsdf_evaluate(&vertex->bsdf, &way);
 	const struct lanes3 beam =
 		lanes3_mul(paths->beam, lanes3_scale(scattering.value, 1 / scattering.density));
@@ -303,7 +314,7 @@ scatter(const struct wave *wave, struct paths *paths, const struct vertex *verte
 	paths->beam = lanes3_scale(beam, 1 / chance);
 	paths->density = scattering.density;
 	return vertex->active & picked & (scattering.density > 0) & (brightest > 0) &
-	       (fate.v < chance) & (lanes3_dot(paths->direction, paths->direction) > 0.5f);
+	       (fate < chance) & (lanes3_dot(paths->direction, paths->direction) > 0.5f);
 }
 
 static void
@@ -320,8 +331,8 @@ ints
 wave_step(struct wave *wave, struct paths *paths, const ints *active, const struct sight *sight)
 {
 	const struct shot *shot = wave->shot;
-	const floats veil =
-		shot->paintwork.any_sheer ? wave_random(wave, paths, DRAW_VEIL).u : lanes_of(0);
+	const floats veil = shot->paintwork.any_sheer ? wave_random_single(wave, paths, DRAW_VEIL)
+	                                              : lanes_of(0);
 	struct vertex vertex;
 	floats showing = {0};
 

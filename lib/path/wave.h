@@ -26,6 +26,11 @@ struct paths {
 
 enum { PATHS_VECTORS = sizeof(struct paths) / sizeof(floats) };
 
+union packet {
+	struct paths paths;
+	floats vectors[PATHS_VECTORS];
+};
+
 /* What a pixel's samples add up to. Colours are in the palette's channels. */
 struct takings {
 	double color[3], coverage;
@@ -40,6 +45,7 @@ enum draw {
 	DRAW_EMITTER,
 	DRAW_PANORAMA,
 	DRAW_WAY,
+	DRAW_GLASS,
 	DRAW_FATE,
 	DRAW_VEIL,
 	DRAW_COLOR,
@@ -71,4 +77,10 @@ static inline struct pair
 wave_random(const struct wave *wave, const struct paths *paths, enum draw draw)
 {
 	return sampler_pair(paths->key, wave->seeds[draw]);
+}
+
+static inline floats
+wave_random_single(const struct wave *wave, const struct paths *paths, enum draw draw)
+{
+	return sampler_single(paths->key, wave->seeds[draw]);
 }

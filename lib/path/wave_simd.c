@@ -22,22 +22,15 @@ begin_step(struct wave *wave, int depth)
 
 /* Adds the living paths to those that wait. It may spoil a packet's worth after them. */
 static void
-keep(struct wave *wave, const struct paths *paths, ints alive)
+keep(struct wave *wave, const union packet *packet, ints alive)
 {
 	const unsigned bits = lanes_bits(alive);
-	int32_t order[LANES] = {0};
-	floats vectors[PATHS_VECTORS];
-	int count = 0;
+	const ints order = lanes_packing(bits);
+	const int count = wave->count;
 
-	for (int lane = 0; lane < LANES; lane++) {
-		order[count] = lane;
-		count += (int)(bits >> lane & 1);
-	}
-	memcpy(vectors, paths, sizeof vectors);
 	for (int i = 0; i < PATHS_VECTORS; i++)
-		lanes_store(wave->waiting[i] + wave->count,
-		            lanes_permute(vectors[i], lanes_load_int(order)));
-	wave->count += count;
+		lanes_store(wave->waiting[i] + count, lanes_permute(packet->vectors[i], order));
+	wave->count += __builtin_popcount(bits);
 }
 
 static void
@@ -47,13 +40,11 @@ follow(struct wave *wave)
 		begin_step(wave, depth);
 		for (int first = 0; first < count; first += LANES) {
 			const ints active = lanes_index() < count - first;
-			floats vectors[PATHS_VECTORS];
-			struct paths paths;
+			union packet packet;
 
 			for (int i = 0; i < PATHS_VECTORS; i++)
-				vectors[i] = lanes_load(wave->waiting[i] + first);
-			memcpy(&paths, vectors, sizeof paths);
-			keep(wave, &paths, wave_step(wave, &paths, &active, NULL));
+				packet.vectors[i] = lanes_load(wave->waiting[i] + first);
+			keep(wave, &packet, wave_step(wave, &packet.paths, &active, NULL));
 		}
 	}
 }
@@ -72,29 +63,30 @@ start(struct wave *wave, int left, int top, ints pixel, ints sample, ints active
 	const ints x = left + pixel % WAVE_SIDE, y = top + pixel / WAVE_SIDE;
 	const int bits =
 		shot->pass.total > 1 ? 32 - __builtin_clz((unsigned)shot->pass.total - 1) : 0;
-	struct paths paths = {.beam = lanes3_grey(lanes_of(1)),
-	                      .pixel = pixel,
-	                      .is_guide = active,
-	                      .key = sampler_key(x, y, sample, bits)};
-	const struct pair within = wave_random(wave, &paths, DRAW_PIXEL);
+	union packet packet = {.paths = {.beam = lanes3_grey(lanes_of(1)),
+	                                 .pixel = pixel,
+	                                 .is_guide = active,
+	                                 .key = sampler_key(x, y, sample, bits)}};
+	struct paths *paths = &packet.paths;
+	const struct pair within = wave_random(wave, paths, DRAW_PIXEL);
 	struct aim aim = {lanes_to_float(x) + within.u, lanes_to_float(y) + within.v,
 	                  .active = active};
 	struct sight sight;
 
 	if (shot->view.has_lens) {
-		const struct pair lens = wave_random(wave, &paths, DRAW_LENS);
+		const struct pair lens = wave_random(wave, paths, DRAW_LENS);
 
 		aim.lens_u = lanes_sqrt(lens.v) * lanes_cos(lens.u);
 		aim.lens_v = lanes_sqrt(lens.v) * lanes_sin(lens.u);
 	}
 	sight_take(&sight, &shot->view, &aim);
-	paths.origin = sight.rays.origin;
-	paths.direction = sight.rays.direction;
+	paths->origin = sight.rays.origin;
+	paths->direction = sight.rays.direction;
 	if (shot->paintwork.any_varied) {
-		paths.width = length_of(sight.shift[1]);
-		paths.spread = length_of(sight.turn[1]);
+		paths->width = length_of(sight.shift[1]);
+		paths->spread = length_of(sight.turn[1]);
 	}
-	keep(wave, &paths, wave_step(wave, &paths, &sight.rays.active, &sight));
+	keep(wave, &packet, wave_step(wave, paths, &sight.rays.active, &sight));
 }
 
 static int

@@ -1,7 +1,7 @@
 #include "ray/cast.h"
 
 #include "ray/intersect.h"
-#include "ray/parts.h"
+#include "ray/loose.h"
 
 typedef struct EMBREE_WIDE(RTCRay, LANES) embree_rays;
 typedef struct EMBREE_WIDE(RTCRayHit, LANES) embree_hits;
@@ -12,16 +12,6 @@ struct query {
 	const struct rays *rays;
 	struct hits *hits;
 };
-
-/* Most rays of most pictures miss a layer altogether, and need not enter Embree. */
-static ints
-enters(const struct ray_layer *layer, const struct rays *rays, floats reach)
-{
-	const struct stretch inside =
-		cross_box(rays->origin, rays->direction, layer->box.low, layer->box.high);
-
-	return (inside.enter <= inside.leave) & (inside.leave >= 0) & (inside.enter <= reach);
-}
 
 static void
 pack(embree_rays *packet, const struct rays *rays, floats reach)
@@ -68,13 +58,6 @@ shorten(struct RTCRayN *packet, unsigned count, const int *valid, floats distanc
 	return nearer;
 }
 
-static void
-record(struct hits *hits, ints nearer, int item, floats distance)
-{
-	hits->item = lanes_select_int(nearer, lanes_of_int(item), hits->item);
-	hits->distance = lanes_select(nearer, distance, hits->distance);
-}
-
 void
 SIMD(ray_leaf_intersect)(const struct RTCIntersectFunctionNArguments *arguments)
 {
@@ -83,10 +66,10 @@ SIMD(ray_leaf_intersect)(const struct RTCIntersectFunctionNArguments *arguments)
 	const int item = layer->solids.items[arguments->primID];
 	const floats distance = intersect_solid(&layer->world->solids.items[item], query->rays);
 
-	record(query->hits,
-	       shorten((struct RTCRayN *)arguments->rayhit, arguments->N, arguments->valid,
-	               distance, false),
-	       item, distance);
+	hits_record(query->hits,
+	            shorten((struct RTCRayN *)arguments->rayhit, arguments->N, arguments->valid,
+	                    distance, false),
+	            item, distance);
 }
 
 void
@@ -128,17 +111,20 @@ ray_nearest(const struct ray_world *world, const struct rays *rays, struct hits 
 		const int item = world->planes.items[i];
 		const floats distance = intersect_plane(&world->solids.items[item], rays);
 
-		record(hits, rays->active & (distance < hits->distance), item, distance);
+		hits_record(hits, rays->active & (distance < hits->distance), item, distance);
 	}
 	const floats to_plane = hits->distance;
 	hits->on_plane = hits->item != RAY_NOTHING;
+	ray_loose_nearest(world, rays, hits);
 	for (size_t i = 0; i < COUNT_OF(world->layers); i++) {
 		const struct ray_layer *layer = &world->layers[i];
 
 		if (!layer->scene)
 			continue;
+
+		/* Most rays of most pictures miss a layer altogether, and need not enter Embree. */
 		_Alignas(sizeof(ints)) const ints valid =
-			rays->active & enters(layer, rays, hits->distance);
+			rays->active & enters_box(&layer->box, rays, hits->distance);
 		if (!lanes_any(valid))
 			continue;
 		struct query query = {.rays = rays, .hits = hits};
@@ -149,14 +135,14 @@ ray_nearest(const struct ray_world *world, const struct rays *rays, struct hits 
 		embree_intersect(LANES, (const int *)&valid, layer->scene, &query.context, &packet);
 		if (layer->meshes.count > 0)
 			record_meshes(hits, layer, &packet, valid);
-		hits->on_plane &= hits->distance == to_plane;
 	}
+	hits->on_plane &= hits->distance == to_plane;
 }
 
 ints
 ray_blocked(const struct ray_world *world, const struct rays *rays)
 {
-	ints blocked = {0};
+	ints blocked = ray_loose_blocked(world, rays);
 
 	for (size_t i = 0; i < world->planes.count; i++)
 		blocked |= intersect_plane(&world->solids.items[world->planes.items[i]], rays) <
@@ -167,7 +153,7 @@ ray_blocked(const struct ray_world *world, const struct rays *rays)
 		if (!layer->scene)
 			continue;
 		_Alignas(sizeof(ints)) const ints valid =
-			rays->active & ~blocked & enters(layer, rays, rays->reach);
+			rays->active & ~blocked & enters_box(&layer->box, rays, rays->reach);
 		if (!lanes_any(valid))
 			continue;
 		struct query query = {.rays = rays};
@@ -186,6 +172,16 @@ gap_to(float low, float high, floats x)
 	return lanes_max(lanes_max(low - x, x - high), lanes_of(0));
 }
 
+static ints
+is_near(const struct ray_box *box, struct lanes3 point, float reach)
+{
+	const struct lanes3 gap = {gap_to(box->low[0], box->high[0], point.x),
+	                           gap_to(box->low[1], box->high[1], point.y),
+	                           gap_to(box->low[2], box->high[2], point.z)};
+
+	return lanes3_dot(gap, gap) <= reach * reach;
+}
+
 ints
 ray_might_hit(const struct ray_world *world, const struct lanes3 *origin,
               const struct lanes3 *normal, float reach)
@@ -201,14 +197,13 @@ ray_might_hit(const struct ray_world *world, const struct lanes3 *origin,
 
 		might |= lanes_select(height > 0, facing, -facing) < 0.9999f;
 	}
-	for (size_t i = 0; i < COUNT_OF(world->layers); i++) {
-		const struct ray_box *box = &world->layers[i].box;
-		const struct lanes3 gap = {gap_to(box->low[0], box->high[0], origin->x),
-		                           gap_to(box->low[1], box->high[1], origin->y),
-		                           gap_to(box->low[2], box->high[2], origin->z)};
-
+	for (size_t i = 0; i < COUNT_OF(world->layers); i++)
 		if (world->layers[i].scene)
-			might |= lanes3_dot(gap, gap) <= reach * reach;
-	}
+			might |= is_near(&world->layers[i].box, *origin, reach);
+	if (world->loose.panels.count > 0)
+		might |= is_near(&world->loose.box, *origin, reach);
+	for (size_t i = 0; i < world->loose.solids.count; i++)
+		might |= is_near(&world->solids.items[world->loose.solids.items[i]].box, *origin,
+		                 reach);
 	return might;
 }

@@ -82,7 +82,7 @@ find_struck(struct struck *struck, const struct ray_world *world, const struct h
 		const struct mesh *mesh =
 			solid->type == SHAPE_MESH && !missed ? &solid->mesh->mesh : NULL;
 
-		struck->maps[lane] = solid->to_local[0];
+		struck->maps[lane] = (const float *)solid->to_local;
 		struck->types[lane] = (int32_t)solid->type;
 		struck->any_smooth |= mesh && mesh->normals;
 		for (size_t i = 0; i < 3; i++) {
@@ -104,13 +104,13 @@ struct maps {
 };
 
 static inline struct maps
-gather_maps(const struct struck *struck, size_t offset)
+gather_maps(const float *const rows[LANES], size_t offset)
 {
 	floats a[4], b[4], c[4];
 
-	lanes_gather_rows(a, struck->maps, offset);
-	lanes_gather_rows(b, struck->maps, offset + 4);
-	lanes_gather_rows(c, struck->maps, offset + 8);
+	lanes_gather_rows(a, rows, offset);
+	lanes_gather_rows(b, rows, offset + 4);
+	lanes_gather_rows(c, rows, offset + 8);
 	return (struct maps){{{a[0], a[1], a[2]}, {a[3], b[0], b[1]}, {b[2], b[3], c[0]}},
 	                     {c[1], c[2], c[3]}};
 }
@@ -152,14 +152,61 @@ face_normals(const struct struck *struck, const struct maps *to_world, struct la
 	return lanes3_cross(lanes3_unit(first), lanes3_unit(second));
 }
 
-void
-ray_land(const struct ray_world *world, const struct rays *rays, const struct hits *hits,
-         struct landing *landing)
+static inline void
+face_rays(struct landing *landing, struct lanes3 outward, const struct rays *rays)
+{
+	const floats facing = -lanes3_dot(outward, rays->direction);
+
+	landing->from_outside = facing > 0;
+	landing->normal = landing->face_normal = lanes3_flip(outward, facing);
+	landing->bulge = (struct lanes3){0};
+}
+
+static inline floats
+clearance_of(struct lanes3 point, floats distance)
+{
+	return 1e-5f * distance + 1e-6f * lanes3_largest(point);
+}
+
+/* The short way, which is false unless all that was hit has its normals ready. */
+static bool
+land_on_flats(const struct ray_world *world, const struct rays *rays, const struct hits *hits,
+              struct landing *landing)
+{
+	const ints hit = hits->item != RAY_NOTHING, faces = hits->face & hit;
+	const ints items =
+		lanes_select_int(hit, hits->item, lanes_of_int(hits->item[lanes_first(hit)]));
+	const float *maps[LANES], *flats[LANES];
+
+	for (int lane = 0; lane < LANES; lane++) {
+		const struct ray_solid *solid = &world->solids.items[items[lane]];
+
+		if (!solid->flats)
+			return false;
+		maps[lane] = (const float *)solid->to_local;
+		flats[lane] = solid->flats[faces[lane]];
+	}
+	const struct maps to_local = gather_maps(maps, 0);
+	const struct lanes3 point = lanes3_step(rays->origin, rays->direction, hits->distance);
+
+	face_rays(landing, lanes3_gather_rows(flats, 0), rays);
+	landing->clearance = clearance_of(point, hits->distance);
+	landing->local =
+		lanes3_add(basis_out(&to_local.axes,
+	                             lanes3_step(point, landing->face_normal, -landing->clearance)),
+	                   to_local.origin);
+	return true;
+}
+
+static void
+land_on_any(const struct ray_world *world, const struct rays *rays, const struct hits *hits,
+            struct landing *landing)
 {
 	struct struck struck;
 
 	find_struck(&struck, world, hits);
-	const struct maps to_local = gather_maps(&struck, 0), to_world = gather_maps(&struck, 12);
+	const struct maps to_local = gather_maps(struck.maps, 0),
+			  to_world = gather_maps(struck.maps, 12);
 	const struct lanes3 point = lanes3_step(rays->origin, rays->direction, hits->distance);
 	const struct lanes3 local = lanes3_add(basis_out(&to_local.axes, point), to_local.origin);
 	const ints on_mesh = struck.types == SHAPE_MESH;
@@ -177,16 +224,13 @@ ray_land(const struct ray_world *world, const struct rays *rays, const struct hi
 
 	/* Normals go by the transpose of the map that points go back by. */
 	normal = lanes3_unit(basis_into(&to_local.axes, normal));
-	const floats facing = -lanes3_dot(normal, rays->direction);
-	landing->from_outside = facing > 0;
-	landing->normal = landing->face_normal = lanes3_flip(normal, facing);
-	landing->bulge = (struct lanes3){0};
+	face_rays(landing, normal, rays);
 	landing->local = local;
 	if (struck.any_smooth)
 		smooth_over(&struck, &to_local, &to_world, hits, landing);
 
 	/* A shape is met in its own space, where a huge one has coarse coordinates. */
-	landing->clearance = 1e-5f * hits->distance + 1e-6f * lanes3_largest(point) +
+	landing->clearance = clearance_of(point, hits->distance) +
 	                     2e-7f * lanes3_dot(size, lanes3_abs(normal)) +
 	                     lanes_keep(struck.types != SHAPE_PLANE,
 	                                5e-7f * lanes3_largest(lanes3_sub(point, to_world.origin)));
@@ -195,6 +239,14 @@ ray_land(const struct ray_world *world, const struct rays *rays, const struct hi
 	landing->local =
 		lanes3_step(local, basis_out(&to_local.axes, landing->face_normal),
 	                    lanes_keep(on_mesh | (struck.types == SHAPE_BOX), -landing->clearance));
+}
+
+void
+ray_land(const struct ray_world *world, const struct rays *rays, const struct hits *hits,
+         struct landing *landing)
+{
+	if (!land_on_flats(world, rays, hits, landing))
+		land_on_any(world, rays, hits, landing);
 }
 
 struct lanes3

@@ -5,7 +5,7 @@
 #include "base/names.h"
 #include "base/simd.h"
 #include "ray/embree.h"
-#include "ray/solid.h"
+#include "ray/panel.h"
 #include "ray/world.h"
 
 /* A mesh's own hierarchy, which every copy of it shares. */
@@ -21,6 +21,7 @@ struct ray_mesh {
 /* What tells whether a layer must be rebuilt. */
 struct ray_mark {
 	uint64_t id, stamp;
+	enum shape_type type;
 };
 
 /* The items that stay still, or those that move, under one hierarchy. */
@@ -36,11 +37,24 @@ struct ray_layer {
 	RTCScene scene; /* NULL when empty */
 };
 
+/* The shapes that are too few to be worth a hierarchy. */
+struct ray_loose {
+	LIST(int) solids;
+	ray_panels panels;
+	struct ray_box box; /* around the panels */
+	float extent;       /* its largest coordinate */
+
+	/* Of each face of those meshes: its outward normal in the world, and a spare. */
+	float flats[RAY_MOST_LOOSE_TRIANGLES][4];
+	size_t flat_count;
+};
+
 struct ray_world {
 	RTCDevice device;
 	struct vec3 anchor;
 	LIST(struct ray_solid) solids; /* one for each item */
 	LIST(int) planes;              /* endless, so in no hierarchy */
+	struct ray_loose loose;
 	struct ray_layer layers[2];
 	LIST(struct ray_mesh *) meshes;
 	struct names meshes_by_name;

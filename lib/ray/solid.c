@@ -77,7 +77,12 @@ ray_solid_make(struct ray_solid *solid, const struct shape *shape, const struct 
 	if (shape->type == SHAPE_PLANE || shape->type == SHAPE_MESH)
 		return shape->type == SHAPE_PLANE || shape->mesh.face_count > 0;
 
-	solid->box = ray_box_around(shape_bounds(shape, &map));
+	const struct bounds box = shape_bounds(shape, &map);
+	const double radius =
+		vec3_length(bounds_size(box)) / 2 + vec3_distance(bounds_centre(box), map.origin);
+
+	solid->box = ray_box_around(box);
+	solid->square_radius = (float)(1.01 * radius * radius);
 	if (shape->type == SHAPE_BOX) {
 		vec3_store_floats(solid->half_size, shape->half_size);
 		return vec3_length(shape->half_size) > 0;

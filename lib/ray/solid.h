@@ -18,6 +18,8 @@ struct ray_solid {
 	enum shape_type type;
 	float to_local[4][3], to_world[4][3]; /* where the three axes and the origin go */
 	struct ray_box box;                   /* in the world; not for a plane or a mesh */
+	float square_radius;     /* of a ball about its origin that holds it; likewise */
+	const float (*flats)[4]; /* of a loose mesh that is flat shaded: see struct ray_loose */
 	union {
 		struct ray_rod rod;
 		float half_size[3];

@@ -29,15 +29,59 @@ join_layer(struct ray_layer *layer, const struct ray_item *item, int index, stru
 	if (!list_reserve(&layer->marks, place + 1, err))
 		return false;
 	struct ray_mark *mark = &layer->marks.items[place];
-	layer->stale |=
-		place >= layer->marks.count || mark->id != item->id || mark->stamp != item->stamp;
-	*mark = (struct ray_mark){item->id, item->stamp};
+	layer->stale |= place >= layer->marks.count || mark->id != item->id ||
+	                mark->stamp != item->stamp || mark->type != item->shape.type;
+	*mark = (struct ray_mark){item->id, item->stamp, item->shape.type};
 	return item->shape.type == SHAPE_MESH ? list_push(&layer->meshes, index, err)
 	                                      : list_push(&layer->solids, index, err);
 }
 
+/* What an update leaves out of the hierarchies. */
+struct sorting {
+	bool solids_are_loose, small_meshes_are_loose;
+	struct bounds box; /* around those meshes, so far */
+};
+
 static bool
-add_item(struct ray_world *world, const struct ray_item *item, int index, struct error *err)
+is_small_mesh(const struct shape *shape)
+{
+	return shape->type == SHAPE_MESH && shape->mesh.face_count <= RAY_MOST_LOOSE_TRIANGLES;
+}
+
+static struct sorting
+sort_items(const struct ray_item *items, size_t count)
+{
+	size_t solids = 0, triangles = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		solids += items[i].shape.type != SHAPE_MESH && items[i].shape.type != SHAPE_PLANE;
+		triangles += is_small_mesh(&items[i].shape) ? items[i].shape.mesh.face_count : 0;
+	}
+	return (struct sorting){solids <= RAY_MOST_LOOSE_SOLIDS,
+	                        triangles <= RAY_MOST_LOOSE_TRIANGLES, BOUNDS_EMPTY};
+}
+
+static void
+note_flats(struct ray_loose *loose, struct ray_solid *solid, const struct mesh *mesh,
+           const struct affine *map)
+{
+	const double handedness = vec3_dot(map->x, vec3_cross(map->y, map->z)) < 0 ? -1 : 1;
+
+	solid->flats = (const float(*)[4])loose->flats + loose->flat_count;
+	for (size_t face = 0; face < mesh->face_count; face++) {
+		struct vec3 corners[3];
+
+		mesh_place_face(mesh, face, map, corners);
+		const struct vec3 area = vec3_cross(vec3_sub(corners[1], corners[0]),
+		                                    vec3_sub(corners[2], corners[0]));
+		vec3_store_floats(loose->flats[loose->flat_count++],
+		                  vec3_unit(vec3_scale(area, handedness), vec3_axis(1)));
+	}
+}
+
+static bool
+add_item(struct ray_world *world, const struct ray_item *item, int index, struct sorting *sorting,
+         struct error *err)
 {
 	struct ray_solid *solid = &world->solids.items[index];
 	struct affine map = item->world;
@@ -51,6 +95,14 @@ add_item(struct ray_world *world, const struct ray_item *item, int index, struct
 		solid->mesh = ray_mesh_require(world, item, err);
 		if (!solid->mesh)
 			return false;
+	} else if (sorting->solids_are_loose) {
+		return list_push(&world->loose.solids, index, err);
+	}
+	if (is_small_mesh(&item->shape) && sorting->small_meshes_are_loose) {
+		sorting->box = bounds_join(sorting->box, shape_bounds(&item->shape, &map));
+		if (!solid->mesh->mesh.normals)
+			note_flats(&world->loose, solid, &item->shape.mesh, &map);
+		return ray_panels_add(&world->loose.panels, &item->shape.mesh, &map, index, err);
 	}
 	return join_layer(&world->layers[item->moves], item, index, err);
 }
@@ -124,19 +176,26 @@ ray_world_update(struct ray_world *world, const struct ray_item *items, size_t c
                  struct vec3 anchor, struct error *err)
 {
 	struct ray_layer *const end = world->layers + COUNT_OF(world->layers);
+	struct sorting sorting = sort_items(items, count);
 
 	if (!list_reserve(&world->solids, count, err))
 		return false;
 	world->solids.count = count;
-	world->planes.count = 0;
+	world->planes.count = world->loose.solids.count = world->loose.panels.count =
+		world->loose.flat_count = 0;
 	for (struct ray_layer *layer = world->layers; layer < end; layer++) {
 		layer->solids.count = layer->meshes.count = layer->mark_count = 0;
 		layer->stale |= vec3_distance(anchor, world->anchor) > 0;
 	}
 	world->anchor = anchor;
 	for (size_t i = 0; i < count; i++)
-		if (!add_item(world, &items[i], (int)i, err))
+		if (!add_item(world, &items[i], (int)i, &sorting, err))
 			return false;
+	if (world->loose.panels.count > 0) {
+		world->loose.box = ray_box_around(sorting.box);
+		world->loose.extent =
+			(float)fmax(vec3_length(sorting.box.low), vec3_length(sorting.box.high));
+	}
 
 	for (struct ray_layer *layer = world->layers; layer < end; layer++) {
 		layer->stale |= layer->marks.count != layer->mark_count;
@@ -188,6 +247,8 @@ ray_world_free(struct ray_world *world)
 	names_free(&world->meshes_by_name);
 	list_free(&world->solids);
 	list_free(&world->planes);
+	list_free(&world->loose.solids);
+	list_free(&world->loose.panels);
 	rtcReleaseDevice(world->device);
 	free(world);
 }

@@ -16,6 +16,9 @@ struct ray_item {
 	bool deforms;         /* its mesh is too, so build that quickly rather than well */
 };
 
+/* With no more solids than this, or triangles in small meshes, those go in no hierarchy. */
+enum { RAY_MOST_LOOSE_SOLIDS = 12, RAY_MOST_LOOSE_TRIANGLES = 64 };
+
 /* How much work the updates have done so far. */
 struct ray_tally {
 	size_t meshes; /* hierarchies built over triangles */
