@@ -93,12 +93,12 @@ draw(struct renderer *renderer, struct error *err)
 	struct image *picture = &renderer->picture;
 
 	if (!make_picture(renderer, err) ||
+	    !shutter_compare(&renderer->shutter, scene, &renderer->now, err) ||
 	    !palettes_choose(&renderer->palettes, &params->colors, &renderer->placed, err))
 		return false;
 	renderer->saw_shape = false;
-	renderer->moment_count =
-		shutter_count_moments(&renderer->shutter, scene, &renderer->now, picture->width,
-	                              picture->height, MOST_MOMENTS);
+	renderer->moment_count = shutter_count_moments(
+		&renderer->shutter, &renderer->now, picture->width, picture->height, MOST_MOMENTS);
 	if (!(params->alpha ? matte_develop(renderer, err)
 	                    : exposure_develop(renderer, SHOW_ALL, picture->samples, err)))
 		return false;
@@ -108,7 +108,7 @@ draw(struct renderer *renderer, struct error *err)
 	survey_tag(picture, &renderer->now.eye);
 	return !params->gbuffer ||
 	       (exposure_arrange(renderer, &renderer->now, SHOW_ALL, err) &&
-	        survey_frame(picture, &renderer->shot, &renderer->scenery, scene, &renderer->now,
+	        survey_frame(picture, &renderer->shot, &renderer->scenery, &renderer->now,
 	                     &renderer->shutter, params->threads, err));
 }
 

@@ -6,11 +6,11 @@
 
 /*
  * Fills in picture->geometry. The shot and the scenery must be arranged for `now`, and have a
- * palette. The shutter holds the frame before, if there was one.
+ * palette. The shutter must have compared it with the frame before.
  */
 bool survey_frame(struct image *picture, const struct shot *shot, const struct scenery *scenery,
-                  const struct scene *scene, const struct moment *now,
-                  const struct shutter *shutter, int threads, struct error *err);
+                  const struct moment *now, const struct shutter *shutter, int threads,
+                  struct error *err);
 
 /* Puts the camera into the picture's tag. */
 void survey_tag(struct image *picture, const struct eye *eye);

@@ -3,6 +3,13 @@
 #include "scene/form.h"
 #include "scene/pose.h"
 
+/*
+ * An identity is a polynomial in this, with a term for each instance down to the node. Ids are
+ * small numbers, which the golden ratio keeps apart far better than chance would; this is that
+ * ratio both in 64 bits and in its lowest 31.
+ */
+#define SPREAD UINT64_C(0x9e3779b94f1bbcdd)
+
 static bool
 place_child(placements *list, const struct placement *above, struct thing *child, struct error *err)
 {
@@ -18,6 +25,8 @@ place_child(placements *list, const struct placement *above, struct thing *child
 	                                : child->pose.world,
 		.stamp = stamp_later(above->stamp, child->pose.stamp),
 		.serial = list->count,
+		.above = above->serial,
+		.identity = child->id + (above->is_copy ? above->identity - above->node->id : 0),
 		.is_copy = above->is_copy,
 		.material_is_imposed = material != NULL,
 	};
@@ -33,7 +42,9 @@ place_original(placements *list, const struct placement *instance, struct error 
 	placed.node = thing_target(instance->node, KEY_OF);
 	placed.stamp = stamp_later(placed.stamp, placed.node->stamp);
 	placed.serial = list->count;
-	placed.is_copy = true;
+	placed.above = instance->serial;
+	placed.identity = instance->identity * SPREAD + placed.node->id;
+	placed.is_copy = placed.is_original = true;
 	if (!placed.material_is_imposed && thing_target(placed.node, KEY_MATERIAL)) {
 		placed.material = thing_target(placed.node, KEY_MATERIAL);
 		placed.material_is_imposed = true;
@@ -44,7 +55,7 @@ place_original(placements *list, const struct placement *instance, struct error 
 bool
 placements_list(placements *list, struct scene *scene, struct error *err)
 {
-	const struct placement top = {0};
+	const struct placement top = {.serial = PLACEMENT_NONE};
 
 	scene_pose(scene);
 	list->count = 0;
@@ -113,6 +124,12 @@ bool
 placements_collect(placements *list, struct scene *scene, struct error *err)
 {
 	return placements_list(list, scene, err) && placements_form(list, err);
+}
+
+uint32_t
+placement_short_identity(const struct placement *placement)
+{
+	return (uint32_t)placement->identity | (uint32_t)placement->is_copy << 31;
 }
 
 bool

@@ -4,6 +4,8 @@
 #include "geom/shape.h"
 #include "scene/scene.h"
 
+#define PLACEMENT_NONE SIZE_MAX
+
 struct placement {
 	struct thing *node;
 	const struct thing *owner;    /* the outermost instance that made this copy, or the node */
@@ -13,7 +15,16 @@ struct placement {
 	uint64_t shape_stamp;    /* to anything that shaped it */
 	const struct form *form; /* of a shape that is generated, deformed or textured; else NULL */
 	size_t serial;           /* its place in the list as collected */
+	size_t above;            /* that of its parent, or PLACEMENT_NONE */
+
+	/*
+	 * The same in every frame, and never 0. It is the node's id, or for a copy a hash of that
+	 * and of the instances that made it.
+	 */
+	uint64_t identity;
+
 	bool is_copy;
+	bool is_original; /* it is what the instance above it names, and stands where that does */
 	bool material_is_imposed; /* by the node itself, so it outranks that of its original */
 };
 
@@ -28,6 +39,9 @@ bool placements_form(placements *list, struct error *err);
 
 /* Both of those. */
 bool placements_collect(placements *list, struct scene *scene, struct error *err);
+
+/* The identity in 32 bits. A copy's has the highest set, which keeps it from any node's. */
+uint32_t placement_short_identity(const struct placement *placement);
 
 /* The geometry of a shape or a plane, once formed; false for other nodes. */
 bool placement_shape(const struct placement *placement, struct shape *shape);
