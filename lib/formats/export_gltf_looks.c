@@ -1,5 +1,6 @@
 /* Materials, textures, cameras and lights, for glTF. Each is written as it is when first seen. */
 #include "formats/export_gltf.h"
+#include "paint/palette.h"
 
 static json_t *
 color_of(struct vec3 color, double factor)
@@ -48,7 +49,7 @@ static json_t *
 describe_surface(struct gltf_writer *writer, const struct thing *material, bool has_uvs,
                  struct error *err)
 {
-	const struct vec3 color = thing_vector(material, KEY_COLOR);
+	const struct vec3 color = palette_rgb_color(material);
 	const struct thing *texture = thing_target(material, KEY_TEXTURE);
 	const int picture = texture && has_uvs ? gltf_look(writer, texture, true, err) : NO_INDEX;
 	json_t *surface =
@@ -66,7 +67,7 @@ static void
 describe_shine(struct gltf_document *document, json_t *object, const struct thing *material,
                struct error *err)
 {
-	const struct vec3 glow = thing_vector(material, KEY_EMIT);
+	const struct vec3 glow = palette_rgb_emit(material);
 	const double specular = thing_real(material, KEY_SPECULAR) / GLTF_USUAL_SPECULAR;
 
 	if (vec3_length(glow) > 0)
@@ -131,7 +132,7 @@ write_light(struct gltf_writer *writer, const struct thing *light, struct error 
 	static const char *const types[] = {
 		[LIGHT_SUN] = "directional", [LIGHT_POINT] = "point", [LIGHT_SPOT] = "spot"};
 	const enum light_type type = thing_light_type(light);
-	const struct vec3 color = thing_vector(light, KEY_COLOR);
+	const struct vec3 color = palette_rgb_color(light);
 	struct gltf_document *document = &writer->document;
 
 	if (type != LIGHT_SUN && type != LIGHT_POINT && type != LIGHT_SPOT) {

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "color/srgb.h"
 #include "formats/export_parts.h"
+#include "paint/palette.h"
 
 struct obj {
 	struct exporter *exporter;
@@ -81,12 +82,13 @@ describe_material(struct obj *obj, const struct thing *material, const char *wor
 	const char *file = texture ? picture_file(obj, texture, err) : NULL;
 	const double specular = thing_real(material, KEY_SPECULAR),
 		     gloss = 1 - thing_real(material, KEY_ROUGHNESS);
+	const struct vec3 color = palette_rgb_color(material), glow = palette_rgb_emit(material);
 	struct buffer *text = &obj->mtl;
 
 	buffer_print(text, "%snewmtl %s\n", text->length > 0 ? "\n" : "", word);
-	add_line(text, "Kd", thing_numbers(material, KEY_COLOR), 3);
+	add_line(text, "Kd", (const double[]){color.x, color.y, color.z}, 3);
 	add_line(text, "Ks", (const double[]){specular, specular, specular}, 3);
-	add_line(text, "Ke", thing_numbers(material, KEY_EMIT), 3);
+	add_line(text, "Ke", (const double[]){glow.x, glow.y, glow.z}, 3);
 	add_line(text, "Ns", (const double[]){1000 * gloss * gloss}, 1);
 	add_line(text, "Pr", thing_numbers(material, KEY_ROUGHNESS), 1);
 	add_line(text, "Pm", thing_numbers(material, KEY_METALLIC), 1);

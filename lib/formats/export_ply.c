@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "color/srgb.h"
 #include "formats/export_parts.h"
+#include "paint/palette.h"
 
 struct ply {
 	struct buffer *bytes;
@@ -86,9 +87,9 @@ end_row(struct ply *ply)
 
 /* Colours that came by vertex alone, as from a scanner, go out as they came. */
 static void
-add_color(struct ply *ply, const struct posed *shape, size_t vertex)
+add_color(struct ply *ply, const struct posed *shape, struct vec3 color, size_t vertex)
 {
-	const double *tint = thing_numbers(export_material(shape->material), KEY_COLOR);
+	const double tint[] = {color.x, color.y, color.z};
 	const float *colors = shape->mesh.colors;
 
 	for (size_t i = 0; i < 3; i++) {
@@ -103,6 +104,7 @@ static void
 add_vertices(struct ply *ply, const struct posed *shape)
 {
 	static const float no_uv[2] = {0};
+	const struct vec3 color = palette_rgb_color(export_material(shape->material));
 	const struct mesh *mesh = &shape->mesh;
 
 	for (size_t i = 0; i < mesh->vertex_count; i++) {
@@ -112,7 +114,7 @@ add_vertices(struct ply *ply, const struct posed *shape)
 		if (ply->has_uvs)
 			add_floats(ply, mesh->uvs ? mesh->uvs + 2 * i : no_uv, 2);
 		if (ply->has_colors)
-			add_color(ply, shape, i);
+			add_color(ply, shape, color, i);
 		end_row(ply);
 	}
 }

@@ -1,5 +1,6 @@
 #include "stage/strobe.h"
 
+#include "paint/palette.h"
 #include "scene/form.h"
 #include "scene/mirror.h"
 #include "scene/settle.h"
@@ -15,19 +16,19 @@ struct exposure {
 	struct vec3 offset;
 };
 
-/* Scenery and textures keep their names, as exposure 0; the subject's start with a number. */
+/* Scenery, textures and spectra keep their names; the subject's start with a number. */
 static char *
 name_in(const struct exposure *exposure, const struct thing *thing, struct error *err)
 {
 	struct buffer name = {0};
 
-	if (exposure->number > 0 && thing->kind != KIND_TEXTURE)
+	if (exposure->number > 0 && thing->kind != KIND_TEXTURE && thing->kind != KIND_SPECTRUM)
 		buffer_print(&name, "%d/", exposure->number);
 	buffer_add_text(&name, thing->name);
 	return buffer_take(&name, err);
 }
 
-/* Finds the copy of a material or a texture, or makes it. */
+/* Finds the copy of a material, a texture or a spectrum, or makes it. */
 static struct thing *
 copy_once(const struct exposure *exposure, const struct thing *thing, bool *is_new,
           struct error *err)
@@ -42,16 +43,32 @@ copy_once(const struct exposure *exposure, const struct thing *thing, bool *is_n
 	return copy;
 }
 
+/* The textures and spectra of a material or a light. */
+static void
+copy_named(const struct exposure *exposure, const struct thing *thing, struct error *err)
+{
+	bool is_new;
+
+	for (size_t i = 0; i < thing->values.count; i++) {
+		const struct value *value = &thing->values.items[i];
+
+		if (value->target &&
+		    (value->spec->type == VALUE_TEXTURE || value->spec->type == VALUE_SPECTRUM))
+			copy_once(exposure, value->target, &is_new, err);
+	}
+}
+
 static const struct thing *
 copy_material(const struct exposure *exposure, const struct thing *material, struct error *err)
 {
 	const struct thing *texture = thing_target(material, KEY_TEXTURE);
-	const struct vec3 color = thing_vector(material, KEY_COLOR), white = {0.85, 0.85, 0.85};
+	const struct vec3 color = palette_rgb_color(material), white = {0.85, 0.85, 0.85};
 	bool is_new;
 	struct thing *copy = copy_once(exposure, material, &is_new, err);
 
 	/* A texture multiplies the colour, so only a glow can make it paler. */
 	if (is_new && exposure->paleness > 0) {
+		scene_unset(copy, KEY_SPECTRUM);
 		scene_set_vector(
 			exposure->still, copy, KEY_COLOR,
 			vec3_mix(color, texture ? vec3(0, 0, 0) : white, exposure->paleness), err);
@@ -59,12 +76,7 @@ copy_material(const struct exposure *exposure, const struct thing *material, str
 			scene_set_vector(exposure->still, copy, KEY_EMIT,
 			                 vec3_scale(white, 0.8 * exposure->paleness), err);
 	}
-	for (size_t i = 0; i < material->values.count; i++) {
-		const struct key_spec *spec = material->values.items[i].spec;
-
-		if (spec->type == VALUE_TEXTURE && thing_target(material, spec->key))
-			copy_once(exposure, thing_target(material, spec->key), &is_new, err);
-	}
+	copy_named(exposure, material, err);
 	return copy;
 }
 
@@ -154,6 +166,7 @@ copy_placement(const struct exposure *exposure, const struct placement *placemen
 	else
 		copy_own_keys(exposure->still, copy, node, err);
 	set_transform(exposure->still, copy, &map, err);
+	copy_named(exposure, node, err);
 	if (placement->material)
 		scene_set_target(exposure->still, copy, KEY_MATERIAL,
 		                 copy_material(exposure, placement->material, err), err);
