@@ -192,7 +192,11 @@ rays_from_the_rim_of_a_lens_meet_at_the_focus(void **state)
 static struct camera
 through_a_tag(const struct camera *camera)
 {
-	struct image_tag tag = {.frame = 16777215, .left = 16777215, .fps = {30000, 1001}, .space = "rec2020", .curve = "linear"};
+	struct image_tag tag = {.frame = 16777215,
+	                        .left = 16777215,
+	                        .fps = {30000, 1001},
+	                        .space = "rec2020",
+	                        .curve = "linear"};
 	struct error err = {0};
 	struct camera found;
 	char text[TAG_LENGTH];

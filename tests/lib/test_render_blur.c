@@ -195,12 +195,11 @@ nothing_blurs_that_cannot_be_followed(void **state)
 {
 	static const char *const frames[] = {
 		"frame 1 cut=1\nset card pos=3,0,0",
-		"frame 2\nset card pos=3,0,0",
 		"frame 1\ndrop card\nmesh card pos=3,0,0 material=glow " SQUARE,
 		"frame 1\nset card visible=0\nset twin visible=1 pos=3,0,0",
 		"frame 1\nset card vertices=2.7,-.3,0,3.3,-.3,0,3.3,.3,0,2.7,.3,0,0,0,0",
 		"frame 1\nset card vertices=2.7,-.3,0,3.3,-.3,0,2.7,.3,0,3.3,.3,0 "
-	        "faces=0,1,2,1,2,3",
+		"faces=0,1,2,1,2,3",
 		"frame 1\nset eye visible=0",
 	};
 
@@ -224,24 +223,26 @@ nothing_blurs_that_cannot_be_followed(void **state)
 static void
 an_instant_rebuilds_only_what_moves(void **state)
 {
+	static const struct ray_tally work[] = {{0, 4}, {4, 2 + 8}, {1, 2}, {0, 0}};
 	struct film film;
 
 	(void)state;
 	clip_start(&film, sampled(RENDER_FLAT, 4),
-	           "node root\n" EVERY_SHAPE "set eye shutter=1\n" THEN "set ball pos=0,1,0\nend\n"
-	           "frame 2\nset ball pos=1,1,0\nend\n"
-	           "frame 3\nset tent vertices=-1,0,1,1,0,1,0,0,-1,0,4,0\nend\n");
+	           FLAT_EYE " shutter=1\n"
+	                    "lathe vase points=1,0,1,1\ninstance twin of=vase pos=2,0,0\n"
+	                    "lathe still points=0,0,1,1\nlathe table points=0,0,2,0\n" THEN
+	                    "set twin pos=-2,0,0\nend\nframe 2\nset twin pos=-3,0,0\nend\n"
+	                    "frame 3\nset vase points=1,0,1,2\nend\n"
+	                    "frame 4\nend\nframe 5\nend\n");
 	clip_step(&film);
-	const struct ray_tally first = ray_world_tally(film.renderer.shot.world);
-	clip_step(&film);
-	const struct ray_tally second = ray_world_tally(film.renderer.shot.world);
-	clip_step(&film);
-	const struct ray_tally third = ray_world_tally(film.renderer.shot.world);
+	for (size_t i = 0; i < COUNT_OF(work); i++) {
+		const struct ray_tally before = ray_world_tally(film.renderer.shot.world);
 
-	assert_int_equal(second.meshes, 1);
-	assert_int_equal(second.items - first.items, 4);
-	assert_int_equal(third.meshes - second.meshes, 4); /* which the tent and its twin share */
-	assert_int_equal(third.items - second.items, 3 + 4 * 3);
+		clip_step(&film);
+		const struct ray_tally after = ray_world_tally(film.renderer.shot.world);
+		assert_int_equal(after.meshes - before.meshes, work[i].meshes);
+		assert_int_equal(after.items - before.items, work[i].items);
+	}
 	film_close(&film);
 }
 

@@ -6,9 +6,9 @@
 enum { WIDTH = 144, HEIGHT = 96, PIXELS = WIDTH * HEIGHT };
 
 /* A card whose colour tells its points apart, whatever the light and wherever it is. */
-#define PAINTED_CARD \
-"mesh card parent=root vertices=-1,-1,0,1,-1,0,1,1,0,-1,1,0 faces=0,1,2,0,2,3 " \
-"colors=0,0,1,1,0,1,1,1,1,0,1,1 material=matte bones=0,0,1,1 weights=1,1,1,1\n"
+#define PAINTED_CARD                                                                    \
+	"mesh card parent=root vertices=-1,-1,0,1,-1,0,1,1,0,-1,1,0 faces=0,1,2,0,2,3 " \
+	"colors=0,0,1,1,0,1,1,1,1,0,1,1 material=matte bones=0,0,1,1 weights=1,1,1,1\n"
 
 static struct renderer_params
 surveying(int projection)
@@ -129,7 +129,7 @@ motion_reprojects_a_frame_onto_the_next(void **state)
 
 		clip_start(
 			&film, surveying((int)(i / COUNT_OF(moves))),
-			"material matte color=1 specular=0\nlight sky type=sky\nnode root\n"
+			"material matte color=1 specular=0\nlight sky type=sky reach=0\nnode root\n"
 			"camera eye pos=0,0,1.5 fov=90 height=4\n" PAINTED_CARD
 			"joint hip parent=root\njoint neck parent=hip pos=0,1,0\n"
 			"skin hide parent=card joints=hip,neck\ntwist wring parent=card angle=0\n"

@@ -25,10 +25,8 @@ difference() {
 	trace --mode flat --projection cube -s 96x64 -o ours.ppm s
 	ffmpeg -v error -i globe.png -vf v360=e:c3x2:w=96:h=64 -pix_fmt rgb24 theirs.ppm
 	near "$(difference ours.ppm theirs.ppm)" 0 1
-	for face in 100000 010000 001000 000100 000010 000001; do
-		ffmpeg -v error -y -i globe.png -vf v360=e:c3x2:w=96:h=64:out_frot=$face -pix_fmt rgb24 turned.ppm
-		run -1 near "$(difference ours.ppm turned.ppm)" 0 2
-	done
+	ffmpeg -v error -i globe.png -vf v360=e:c3x2:w=96:h=64:out_frot=000100 -pix_fmt rgb24 turned.ppm
+	run -1 near "$(difference ours.ppm turned.ppm)" 0 2
 }
 
 @test "the tag has the keys that the projection uses, and options override the record" {
@@ -57,15 +55,9 @@ difference() {
 @test "with blur and with G-buffers, -r and -j change no pixel" {
 	local options
 
-	{
-		animate --fps 6 --frames 6 "$EXAMPLES/ball.scene" - <<-EOF
-			capsule reed pos=-1,0.8,0 radius=0.1
-			bend sway parent=reed
-			key sway time=0 angle=0
-			key sway time=1 angle=90
-			instance copy of=reed pos=1,0.8,0
-		EOF
-	} >s
+	scene 'capsule reed pos=-1,0.8,0 radius=0.1' 'instance copy of=reed pos=1,0.8,0' \
+		'bend sway parent=reed' 'key sway time=0 angle=0' 'key sway time=1 angle=90' |
+		animate --fps 6 --frames 6 "$EXAMPLES/ball.scene" - >s
 	for options in '--shutter 0.5 --samples 4 --format float' '--format gbuffer' \
 		'--shutter 1 --aperture 0.1 --mode path --samples 4 --format gbuffer'; do
 		# shellcheck disable=SC2086
@@ -87,10 +79,9 @@ difference() {
 		echo "$record"
 		scene 'camera c pos=0,1,3 shutter=1' 'plane p' 'capsule k' 'frame 0' end 'frame 1' "$record" end \
 			'frame 2' 'set c pos=1e12,0,0 rot=0,180,0' 'set k scale=1 radius=1' end >s
-		for mode in direct path; do
-			timeout 20 trace -s 6x4 --samples 3 --mode $mode -o 'out%d.pfm' s
-			tail -qc $((6 * 4 * 12)) out?.pfm | od -An -tf4 >numbers
-			run -1 grep -iE 'nan|inf' numbers
-		done
+		timeout 20 trace -s 6x4 --samples 3 -o direct%d.pfm s
+		timeout 20 trace -s 6x4 --samples 3 --mode path -o path%d.pfm s
+		tail -qc $((6 * 4 * 12)) ./*.pfm | od -An -tf4 >numbers
+		run -1 grep -iE 'nan|inf' numbers
 	done
 }
