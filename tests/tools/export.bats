@@ -318,7 +318,8 @@ solid() {
 	sceneconv --scale 50 --up z a.scene -o b.scene
 	same "$(grep ^world b.scene)" 'world unit=0.01 up=z'
 	near "$(cells 4-6 -n b b.scene)" '50 -150 100' 1e-6
-	alike <(trace -s 32x24 a.scene | od -An -v -tu1) <(trace -s 32x24 b.scene | od -An -v -tu1) 12
+	alike <(trace -s 32x24 a.scene | tail -c 2304 | od -An -v -tu1) \
+		<(trace -s 32x24 b.scene | tail -c 2304 | od -An -v -tu1) 12
 	sceneconv --scale 2 "$SAMPLES/motion/crane.bvh" -o b.scene
 	same "$(grep -c ^track b.scene)" 2
 	near "$(animate b.scene | cells 4-6 -n Boom_end -r 1)" '3 15 0' 1e-5
