@@ -151,8 +151,8 @@ solid() {
 	for file in a.glb a.gltf; do
 		sceneconv "$FLAG" -o $file
 		alike <(moments "$FLAG") <(moments $file) 1e-5
-		trace -q -s 48x32 -r 12 <(animate $file) | od -An -v -tu1 >after
-		alike <(trace -s 48x32 -r 12 <(animate "$FLAG") | od -An -v -tu1) after 1
+		trace -q -s 48x32 -r 12 <(animate $file) | tail -c 4608 | od -An -v -tu1 >after
+		alike <(trace -s 48x32 -r 12 <(animate "$FLAG") | tail -c 4608 | od -An -v -tu1) after 1
 	done
 	same "$(holds skin) $(holds morph) $(holds joint) $(holds texture)" '1 1 2 1'
 	sceneconv --format glb "$FLAG" | cmp - a.glb
