@@ -10,47 +10,88 @@ enum { COARSEST = 4 };
 #define HIDDEN_BY_SHAPE 0.95f
 #define HIDDEN_BY_PLANE 0.4f
 
+/* The share of the sky's light that what was hit stops, if it may be glass. */
 static floats
-measure_openness(const struct direct *direct, const struct spots *spots)
+solidity(const struct paintwork *paintwork, const struct hits *hits)
 {
-	const struct shot *shot = direct->shot;
-	const float reach = shot->lighting.sky.reach;
-	struct rays rays = {.origin = spots->origin, .reach = lanes_of(reach)};
-	const ints crowded =
-		spots->active & ray_might_hit(shot->world, &spots->origin, &spots->normal, reach);
-	floats total = lanes_of(1e-9f), hidden = {0};
+	floats share = lanes_of(1);
 
-	for (int i = 0; i < PATTERN_SKY && lanes_any(crowded); i++) {
+	for (unsigned bits = lanes_bits(hits->item != RAY_NOTHING); bits; bits &= bits - 1) {
+		const int lane = __builtin_ctz(bits);
+		const struct finish_numbers *numbers =
+			&paintwork->finishes.items[hits->item[lane]].numbers;
+		const float tint = (numbers->color[0] + numbers->color[1] + numbers->color[2]) / 3;
+
+		share[lane] -= 0.7f * numbers->transmission * (1 - numbers->metallic) *
+		               fminf(tint * tint, 1);
+	}
+	return share;
+}
+
+/*
+ * A normal plus an even point of the unit sphere is spread by the cosine law, so all rays count
+ * alike. A normal a little longer keeps them from grazing.
+ */
+floats
+contact_openness(const struct shot *shot, const struct spots *spots, const struct lanes3 *on_sphere,
+                 int count)
+{
+	const float reach = shot->lighting.sky.reach;
+	struct rays rays = {.origin = spots->origin,
+	                    .reach = lanes_of(reach),
+	                    .active = spots->active & ray_might_hit(shot->world, &spots->origin,
+	                                                            &spots->normal, reach)};
+	floats hidden = {0};
+
+	for (int i = 0; i < count && lanes_any(rays.active); i++) {
+		const floats chance = lanes_clamp(0.5f + 0.5f * on_sphere[i].x, 0, 0.999f);
 		struct hits hits;
 
-		rays.direction = lanes3_of(direct->patterns.sky[i]);
-		const floats cosine = lanes3_dot(rays.direction, spots->normal);
-		rays.active = crowded & (cosine > 0.03f);
-		if (!lanes_any(rays.active))
-			continue;
-		ray_nearest(shot->world, &rays, &hits);
+		rays.direction =
+			lanes3_unit(lanes3_step(on_sphere[i], spots->normal, lanes_of(1.002f)));
+		look_nearest(&shot->paintwork, &rays, &chance, &hits);
 
 		/* Fading with distance hides where the reach ends. A miss is at that end. */
-		const floats weight = lanes_keep(rays.active, cosine - 0.03f),
-			     far = hits.distance / reach;
-		total += weight;
-		hidden += weight * (1 - far) *
-		          lanes_select(hits.on_plane, lanes_of(HIDDEN_BY_PLANE),
-		                       lanes_of(HIDDEN_BY_SHAPE));
+		const floats share = (1 - hits.distance / reach) *
+		                     lanes_select(hits.on_plane, lanes_of(HIDDEN_BY_PLANE),
+		                                  lanes_of(HIDDEN_BY_SHAPE));
+		hidden += shot->paintwork.any_glass ? share * solidity(&shot->paintwork, &hits)
+		                                    : share;
 	}
-	return 1 - hidden / total;
+	return 1 - lanes_keep(rays.active, hidden) / (float)count;
+}
+
+/* The points that aim a sample's rays. */
+struct fan {
+	struct lanes3 points[PATTERN_SKY];
+	int count;
+};
+
+static struct lanes3
+gather(const union tile_floats vectors[3], ints pixels)
+{
+	return (struct lanes3){lanes_gather(vectors[0].pixels, pixels),
+	                       lanes_gather(vectors[1].pixels, pixels),
+	                       lanes_gather(vectors[2].pixels, pixels)};
 }
 
 static void
-measure(struct tile *tile, const uint64_t rows[TILE_SIDE])
+measure(struct tile *tile, const struct fan *fan, const uint64_t rows[TILE_SIDE])
 {
+	struct sheet *sheet = tile->sheet;
+
 	tile_enqueue(tile, rows);
 	for (int first = 0; first < tile->queue.count; first += LANES) {
-		struct spots spots;
+		const ints active = lanes_index() < tile->queue.count - first;
+		const ints pixels = lanes_load_int(tile->queue.pixels + first) & active;
+		const struct spots spots = {.origin = gather(sheet->point, pixels),
+		                            .normal = gather(sheet->normal, pixels),
+		                            .active = active};
+		const floats openness =
+			contact_openness(tile->shot, &spots, fan->points, fan->count);
 
-		tile_gather(tile, first, &spots);
-		const floats openness = measure_openness(tile->direct, &spots);
-		tile_scatter(tile, first, &openness, &tile->openness);
+		for (int lane = 0; lane < LANES && active[lane]; lane++)
+			sheet->openness.pixels[pixels[lane]] = openness[lane];
 	}
 }
 
@@ -60,21 +101,18 @@ struct guess {
 };
 
 static inline void
-consult(struct guess *guess, const struct tile *tile, int pixel, int neighbour, ints where)
+consult(struct guess *guess, const struct sheet *sheet, int pixel, int neighbour, ints where)
 {
-	floats agreement = {0};
-
-	for (int axis = 0; axis < 3; axis++)
-		agreement += lanes_load(tile->normal[axis].pixels + pixel) *
-		             lanes_load(tile->normal[axis].pixels + neighbour);
-	const floats nearness = lanes_load(tile->nearness.pixels + pixel);
-	const floats value = lanes_load(tile->openness.pixels + neighbour);
+	const struct lanes3 normal = tile_load(sheet->normal, pixel);
+	const floats rise = lanes3_dot(
+		lanes3_sub(tile_load(sheet->point, neighbour), tile_load(sheet->point, pixel)),
+		normal);
+	const floats value = lanes_load(sheet->openness.pixels + neighbour);
 	const ints alike =
-		where &
-		(lanes_load_int(tile->items + pixel) == lanes_load_int(tile->items + neighbour)) &
-		(agreement > 0.75f) &
-		(lanes_abs(lanes_load(tile->nearness.pixels + neighbour) - nearness) <
-	         0.1f * nearness);
+		where & (value >= 0) &
+		(lanes_load_int(sheet->items + pixel) == lanes_load_int(sheet->items + neighbour)) &
+		(lanes3_dot(normal, tile_load(sheet->normal, neighbour)) > 0.75f) &
+		(lanes_abs(rise) < 5 * lanes_load(sheet->width.pixels + pixel));
 
 	guess->sum += lanes_keep(alike, value);
 	guess->count -= lanes_to_float(alike);
@@ -95,22 +133,21 @@ on_lattice(ints place, int step, int end)
  * The last step is too short for much to happen, so there one good neighbour is enough.
  */
 static ints
-interpolate(struct tile *tile, int packet, int step)
+interpolate(struct tile *tile, int packet, int step, ints crowded)
 {
 	const int pixel = packet * LANES, y = pixel / TILE_SIDE;
 	const ints x = lanes_index() + pixel % TILE_SIDE;
 	const int rise = (y - TILE_MARGIN) % (2 * step) * TILE_SIDE;
-	const ints wanted = on_lattice(x, step, tile->right) & (x < TILE_SIDE - 1) &
-	                    tile->surfaces[packet].spots.active;
+	const ints wanted = on_lattice(x, step, tile->right) & (x < TILE_SIDE - 1) & crowded;
 	const ints between = wanted & (((x - TILE_MARGIN) & (2 * step - 1)) != 0),
 		   in_line = wanted & ~between;
 	struct guess guess = {.least = lanes_of(1)};
 
 	for (int side = -1; side <= 1; side += 2) {
-		consult(&guess, tile, pixel, pixel + side * step + rise, between);
+		consult(&guess, tile->sheet, pixel, pixel + side * step + rise, between);
 		if (rise) {
-			consult(&guess, tile, pixel, pixel + side * step - rise, between);
-			consult(&guess, tile, pixel, pixel + side * rise, in_line);
+			consult(&guess, tile->sheet, pixel, pixel + side * step - rise, between);
+			consult(&guess, tile->sheet, pixel, pixel + side * rise, in_line);
 		}
 	}
 	const ints unknown = rise ? wanted : between;
@@ -120,29 +157,60 @@ interpolate(struct tile *tile, int packet, int step)
 	const ints sure = unknown & (guess.count >= needed) &
 	                  (guess.most - guess.least < 0.16f / (float)step);
 
-	tile->openness.packets[packet] =
-		lanes_select(sure, guess.sum / guess.count, tile->openness.packets[packet]);
+	tile->sheet->openness.packets[packet] =
+		lanes_select(sure, guess.sum / guess.count, tile->sheet->openness.packets[packet]);
 	return unknown & ~sure;
+}
+
+/* Takes all to be open, and finds where that may be wrong. False if it is nowhere. */
+static bool
+find_crowded(struct tile *tile, ints crowded[TILE_PACKETS])
+{
+	const float reach = tile->shot->lighting.sky.reach;
+	ints any = {0};
+
+	for (int i = 0; i < TILE_PACKETS; i++) {
+		crowded[i] = tile->surfaces[i].wants_sky;
+		tile->sheet->openness.packets[i] =
+			lanes_select(crowded[i], lanes_of(1), lanes_of(-1));
+		if (reach == 0 || !lanes_any(crowded[i]))
+			continue;
+
+		const struct lanes3 point = tile_load(tile->sheet->point, i * LANES),
+				    normal = tile_load(tile->sheet->normal, i * LANES);
+		crowded[i] &= ray_might_hit(tile->shot->world, &point, &normal, reach);
+		any |= crowded[i];
+	}
+	return lanes_any(any);
 }
 
 void
 tile_find_openness(struct tile *tile)
 {
-	for (int i = 0; i < TILE_PACKETS; i++)
-		tile->openness.packets[i] = lanes_of(1);
-	for (int step = COARSEST; step >= 1 && tile->shot->lighting.sky.reach > 0; step /= 2) {
+	ints crowded[TILE_PACKETS];
+	struct fan fan;
+
+	if (!find_crowded(tile, crowded))
+		return;
+	fan.count = tile_quota(tile, PATTERN_SKY);
+	for (int i = 0; i < fan.count; i++)
+		fan.points[i] = lattice_on_sphere(
+			sample_point(&tile->sample, tile->sample.sky, lanes_of_int(i), fan.count));
+	for (int step = COARSEST; step >= 1; step /= 2) {
 		uint64_t rows[TILE_SIDE] = {0};
 
 		for (int y = TILE_MARGIN; y < tile->bottom + step; y += step)
 			for (int i = y * TILE_ROW_PACKETS; i < (y + 1) * TILE_ROW_PACKETS; i++) {
 				const ints x = lanes_index() + i % TILE_ROW_PACKETS * LANES;
-				const ints active = tile->surfaces[i].spots.active;
 
-				rows[y] |= tile_row_bits(
-					step == COARSEST ? active & on_lattice(x, step, tile->right)
-							 : interpolate(tile, i, step),
-					i);
+				if (lanes_any(crowded[i]))
+					rows[y] |= tile_row_bits(
+						step == COARSEST
+							? crowded[i] &
+								  on_lattice(x, step, tile->right)
+							: interpolate(tile, i, step, crowded[i]),
+						i);
 			}
-		measure(tile, rows);
+		measure(tile, &fan, rows);
 	}
 }

@@ -9,9 +9,9 @@ direct_open(struct direct *direct, const struct direct_params *params, int threa
             struct error *err)
 {
 	*direct = (struct direct){.params = *params, .threads = threads};
-	patterns_make(&direct->patterns);
-	direct->tiles = memory_new((size_t)threads, sizeof *direct->tiles, err);
-	return direct->tiles != NULL;
+	pattern_make_scouts(&direct->scouts);
+	direct->rooms = memory_new((size_t)threads, sizeof *direct->rooms, err);
+	return direct->rooms != NULL;
 }
 
 static int
@@ -32,7 +32,7 @@ draw_tile(void *context, size_t index, int worker)
 	const struct direct *direct = job->direct;
 	const int columns = tiles_along(direct->shot->width);
 
-	if (SIMD_PICK(tile_draw)(direct->tiles[worker], direct, (int)index % columns * TILE_STRIDE,
+	if (SIMD_PICK(tile_draw)(direct->rooms[worker], direct, (int)index % columns * TILE_STRIDE,
 	                         (int)index / columns * TILE_STRIDE))
 		job->saw_shape = true;
 }
@@ -45,10 +45,13 @@ direct_draw(struct direct *direct, const struct shot *shot, bool *saw_shape, str
 	struct job job = {direct, false};
 
 	for (int i = 0; i < threads; i++)
-		if (!direct->tiles[i] &&
-		    !(direct->tiles[i] = memory_new_aligned(1, SIMD_PICK(tile_size)(), err)))
+		if (!direct->rooms[i] &&
+		    !(direct->rooms[i] = memory_new(1, SIMD_PICK(tile_room)(), err)))
 			return false;
 	direct->shot = shot;
+	if (!dome_update(&direct->dome, &shot->lighting.sky.panorama, direct->threads, err) ||
+	    !beacons_gather(&direct->beacons, shot, &direct->dome, err))
+		return false;
 	parallel_for(threads, (size_t)count, draw_tile, &job);
 	*saw_shape |= job.saw_shape;
 	return true;
@@ -57,7 +60,9 @@ direct_draw(struct direct *direct, const struct shot *shot, bool *saw_shape, str
 void
 direct_close(struct direct *direct)
 {
-	for (int i = 0; direct->tiles && i < direct->threads; i++)
-		free(direct->tiles[i]);
-	free(direct->tiles);
+	for (int i = 0; direct->rooms && i < direct->threads; i++)
+		free(direct->rooms[i]);
+	free(direct->rooms);
+	dome_free(&direct->dome);
+	list_free(&direct->beacons);
 }

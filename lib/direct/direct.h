@@ -1,6 +1,8 @@
 /* Drawing without chance: the same rays in every pixel of every frame. */
 #pragma once
 
+#include "direct/beacon.h"
+#include "direct/dome.h"
 #include "direct/pattern.h"
 #include "shot/shot.h"
 
@@ -18,10 +20,14 @@ struct direct_params {
 /* What lasts from one shot to the next. */
 struct direct {
 	struct direct_params params;
-	struct patterns patterns;
-	struct tile **tiles; /* one for each thread */
+	struct scouts scouts;
+	struct dome dome;
+	void **rooms; /* one for each thread */
 	int threads;
+
+	/* Of the pass being made. */
 	const struct shot *shot;
+	beacons beacons;
 };
 
 /* It must be closed, even after failure. */
@@ -35,12 +41,18 @@ bool direct_draw(struct direct *direct, const struct shot *shot, bool *saw_shape
 /* Safe on a zeroed struct. */
 void direct_close(struct direct *direct);
 
+/* How often a ray may be reflected or refracted. Each time takes room on the stack. */
+static inline int
+direct_depth(const struct direct *direct)
+{
+	return direct->params.bounces < 32 ? direct->params.bounces : 32;
+}
+
 /* The picture is drawn in squares of this many pixels, each on its own. */
 enum { TILE_STRIDE = 60 };
 
-/* The room that a thread needs. */
-struct tile;
-SIMD_DECLARE(size_t, tile_size, (void));
+/* The room that a thread needs, in bytes. It must start zeroed, and most is seldom touched. */
+SIMD_DECLARE(size_t, tile_room, (void));
 
 /* Draws the square whose top left pixel this is. True if a shape is in it. */
-SIMD_DECLARE(bool, tile_draw, (struct tile * tile, const struct direct *direct, int left, int top));
+SIMD_DECLARE(bool, tile_draw, (void *room, const struct direct *direct, int left, int top));

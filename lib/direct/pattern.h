@@ -5,28 +5,29 @@
 #pragma once
 
 enum {
-	PATTERN_GRADES = 4,
-	PATTERN_FEWEST = 16, /* rays of grade 0; each grade has twice as many as the last */
-	PATTERN_MOST = PATTERN_FEWEST << (PATTERN_GRADES - 1),
-	PATTERN_SKY = 96,
+	PATTERN_EDGE = 16,  /* camera rays in a pixel that an edge runs through */
+	PATTERN_MOST = 256, /* shadow rays toward one lamp */
+	PATTERN_SKY = 48,
 };
 
-/* A point on the unit disc of a light, and one in the square of a pixel, from -0.5 to 0.5. */
-struct pattern_ray {
-	float light[2], pixel[2];
-};
+/* The things that a pixel's samples are spread over, each in an order of its own. */
+enum pattern_use { FOR_PIXEL, FOR_LENS, FOR_LAMP, FOR_SKY, FOR_LOBE, FOR_HUE, FOR_BRANCH };
 
-struct patterns {
-	struct pattern_ray penumbra[PATTERN_GRADES][PATTERN_MOST];
-	float scouts[4][4]
-		    [2]; /* on the light's disc, by row and column of a tiled square of pixels */
-	float sky[PATTERN_SKY][3]; /* directions all round */
-};
+/* Shuffles the numbers below `count`, so that no two uses, and none and time, keep in step. */
+int pattern_rank(int index, int count, enum pattern_use use);
 
-void patterns_make(struct patterns *patterns);
-
-/* The grade that a light of this softness, in degrees, needs to show no bands. */
-int pattern_grade(double softness);
-
-/* One of `count` points spread over a pixel's square, whose mean is its centre. */
+/* One of `count` points spread over a pixel's square, from -0.5 to 0.5, whose mean is 0. */
 void pattern_in_pixel(int index, int count, float offset[2]);
+
+/* One of `count` points spread over the unit disc; its middle if there is only one. */
+void pattern_on_lens(int index, int count, float point[2]);
+
+/* Points that between them meet any penumbra, by row and column of a tiled square of pixels. */
+struct scouts {
+	float on_disc[4][4][2], on_square[4][4][2]; /* both reach from -1 to 1 */
+};
+
+void pattern_make_scouts(struct scouts *scouts);
+
+/* How many rays a light of this softness, in degrees, needs to show no bands. */
+int pattern_rays_for(double softness);

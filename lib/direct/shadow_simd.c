@@ -2,43 +2,90 @@
  * Soft shadows. Each pixel sends one scout to the lamp, and any 4x4 of them cover its disc. Where
  * all the scouts near a pixel agree, it is in full light or full shadow; only the rest get more.
  */
+#include "direct/lamp.h"
 #include "direct/tile.h"
 
 enum { SCOUT_RANGE = TILE_MARGIN };
 
+/* A beacon that needs this many rays has wide penumbras. */
+enum { SPARSE_RAYS = 64 };
+
 /* A share of a lamp too small to be worth following. */
 #define FAINT 0.01f
 
-/* For each row, the pixels whose scouts got through, and those whose scouts were stopped. */
+/* The difference between neighbours up to which a wide penumbra is taken to run straight. */
+#define GENTLE 0.06f
+
+/* For each row, the pixels whose scouts got through, were stopped, and were dimmed. */
 struct reports {
-	uint64_t lit[TILE_SIDE], dark[TILE_SIDE];
+	uint64_t lit[TILE_SIDE], dark[TILE_SIDE], dim[TILE_SIDE];
+};
+
+/* The rays of a pixel in a penumbra. */
+struct volley {
+	struct shadow_ray rays[PATTERN_MOST];
+	int count;
 };
 
 static void
-send_scouts(struct tile *tile, const struct lamp *lamp, struct reports *reports)
+aim_scouts(struct shadow_ray scouts[4], const struct tile *tile, const struct beacon *beacon)
 {
-	floats u[4], v[4];
+	const struct scouts *places = &tile->direct->scouts;
 
-	for (int row = 0; row < 4; row++)
+	for (int row = 0; row < 4; row++) {
+		scouts[row] = (struct shadow_ray){0};
 		for (int lane = 0; lane < LANES; lane++) {
-			u[row][lane] = tile->direct->patterns.scouts[row][lane % 4][0];
-			v[row][lane] = tile->direct->patterns.scouts[row][lane % 4][1];
+			const float *place = beacon->lamp.type == LIGHT_AREA
+			                             ? places->on_square[row][lane % 4]
+			                             : places->on_disc[row][lane % 4];
+
+			scouts[row].u[lane] = place[0];
+			scouts[row].v[lane] = place[1];
 		}
+	}
+}
+
+static void
+send_scouts(struct tile *tile, const struct beacon *beacon, struct reports *reports)
+{
+	struct shadow_ray scouts[4];
+
+	aim_scouts(scouts, tile, beacon);
 	for (int i = 0; i < tile->rows * TILE_ROW_PACKETS; i++) {
 		const struct spots *spots = &tile->surfaces[i].spots;
 		const int y = i / TILE_ROW_PACKETS;
 		struct arrival arrival;
 
-		lamp_arrival(&arrival, lamp, spots);
+		tile->share.packets[i] = lanes_of(0);
+		if (!lanes_any(spots->active))
+			continue;
+		lamp_arrival(&arrival, beacon, spots);
 		const ints facing = arrival.strength > 0;
-		const ints lit = lanes_any(facing)
-		                         ? lamp_reaches(tile->shot, lamp, &arrival, &spots->origin,
-		                                        &u[y % 4], &v[y % 4])
-		                         : facing;
-		reports->lit[y] |= tile_row_bits(lit, i);
-		reports->dark[y] |= tile_row_bits(facing & ~lit, i);
-		tile->share.packets[i] = lanes_keep(lit, lanes_of(1));
+		if (!lanes_any(facing))
+			continue;
+		const floats share =
+			lamp_share(tile->shot, beacon, spots, &arrival, &scouts[y % 4], 1);
+		tile->share.packets[i] = share;
+		reports->lit[y] |= tile_row_bits(share >= 1, i);
+		reports->dark[y] |= tile_row_bits(facing & (share <= 0), i);
+		reports->dim[y] |= tile_row_bits((share > 0) & (share < 1), i);
 	}
+}
+
+/* A scout that was dimmed unlike the one before it, or above, disagrees with all. */
+static void
+compare_dimmed(const struct tile *tile, struct reports *reports)
+{
+	for (int y = 1; y < tile->rows; y++)
+		for (int i = y * TILE_ROW_PACKETS;
+		     reports->dim[y] && i < (y + 1) * TILE_ROW_PACKETS; i++) {
+			const float *share = tile->share.pixels + i * LANES;
+			const floats change = lanes_max(
+				lanes_abs(lanes_load(share) - lanes_load(share - 1)),
+				lanes_abs(lanes_load(share) - lanes_load(share - TILE_SIDE)));
+
+			reports->dark[y] |= reports->dim[y] & tile_row_bits(change > FAINT, i);
+		}
 }
 
 /* The pixels of row y that have a set one within `range` pixels. */
@@ -54,105 +101,182 @@ spread(const uint64_t rows[TILE_SIDE], int y, int range)
 	return bits;
 }
 
-/* A step across the pixel, cut short where the surface is seen so flatly that it may end. */
-static struct lanes3
-within_reason(struct lanes3 step, struct lanes3 other)
-{
-	const floats length = lanes3_largest(step);
-
-	return lanes3_scale(step, lanes_min(6 * lanes3_largest(other) / length, lanes_of(1)));
-}
-
 /* The rays also start from all over the pixel, which smooths the edge of a hard shadow. */
-static floats
-measure_share(const struct direct *direct, const struct lamp *lamp, const struct spots *spots)
+static void
+aim_volley(struct volley *volley, const struct tile *tile, const struct beacon *beacon)
 {
-	const struct shot *shot = direct->shot;
-	const int grade = pattern_grade(lamp->softness);
-	const int count = PATTERN_FEWEST << grade;
-	const float blur = shot->pass.total > 0 ? 0 : 1;
-	const struct lanes3 across = within_reason(spots->across, spots->down),
-			    down = within_reason(spots->down, spots->across);
-	struct arrival arrival;
-	ints through = {0};
+	const struct sample *sample = &tile->sample;
 
-	lamp_arrival(&arrival, lamp, spots);
-	for (int i = 0; i < count; i++) {
-		const struct pattern_ray *ray = &direct->patterns.penumbra[grade][i];
-		const floats u = lanes_of(ray->light[0]), v = lanes_of(ray->light[1]);
-		const struct lanes3 origin = lanes3_step(
-			lanes3_step(spots->origin, across, lanes_of(ray->pixel[0] * blur)), down,
-			lanes_of(ray->pixel[1] * blur));
+	volley->count = tile_quota(tile, beacon->rays);
+	for (int i = 0; i < volley->count; i++) {
+		struct shadow_ray *ray = &volley->rays[i];
+		float offset[2] = {0};
 
-		through -= lamp_reaches(shot, lamp, &arrival, &origin, &u, &v);
+		*ray = shadow_ray_to(
+			beacon, sample_point(sample, sample->lamp, lanes_of_int(i), volley->count));
+		if (tile_adapts(tile))
+			pattern_in_pixel(i * 7 % volley->count, volley->count, offset);
+		ray->across = offset[0];
+		ray->down = offset[1];
 	}
-	return lanes_to_float(through) / (float)count;
 }
 
-/* Measures the wanted pixels, and marks in `partial` those that are clearly in a penumbra. */
+/* What is known while the penumbras of one beacon are followed. Each row's pixels are bits. */
+struct survey {
+	struct tile *tile;
+	const struct beacon *beacon;
+	struct volley volley;
+	uint64_t unmeasured[TILE_SIDE];
+	uint64_t measured[TILE_SIDE];   /* by a whole volley */
+	uint64_t surprising[TILE_SIDE]; /* lately found to be unlike their scouts */
+};
+
 static void
-measure(struct tile *tile, const struct lamp *lamp, const uint64_t wanted[TILE_SIDE],
-        uint64_t partial[TILE_SIDE])
+settle(struct survey *survey, int pixel, float share)
 {
+	const uint64_t bit = UINT64_C(1) << pixel % TILE_SIDE;
+
+	if (fabsf(share - survey->tile->share.pixels[pixel]) > FAINT)
+		survey->surprising[pixel / TILE_SIDE] |= bit;
+	survey->unmeasured[pixel / TILE_SIDE] &= ~bit;
+	survey->tile->share.pixels[pixel] = share;
+}
+
+static void
+measure(struct survey *survey, const uint64_t wanted[TILE_SIDE])
+{
+	struct tile *tile = survey->tile;
+
 	tile_enqueue(tile, wanted);
 	for (int first = 0; first < tile->queue.count; first += LANES) {
 		struct spots spots;
+		struct arrival arrival;
 
 		tile_gather(tile, first, &spots);
-		const floats share = measure_share(tile->direct, lamp, &spots);
-		tile_scatter(tile, first, &share, &tile->share);
-		for (unsigned bits =
-		             lanes_bits(spots.active & (share > FAINT) & (share < 1 - FAINT));
-		     bits; bits &= bits - 1) {
-			const int pixel = tile->queue.pixels[first + __builtin_ctz(bits)];
-
-			partial[pixel / TILE_SIDE] |= UINT64_C(1) << pixel % TILE_SIDE;
-		}
+		lamp_arrival(&arrival, survey->beacon, &spots);
+		const floats share = lamp_share(tile->shot, survey->beacon, &spots, &arrival,
+		                                survey->volley.rays, survey->volley.count);
+		for (int lane = 0; lane < LANES && first + lane < tile->queue.count; lane++)
+			settle(survey, tile->queue.pixels[first + lane], share[lane]);
 	}
+	for (int y = 0; y < TILE_SIDE; y++)
+		survey->measured[y] |= wanted[y];
+}
+
+/* Gives a pixel the mean of the two or four measured ones around it, if that is safe. */
+static void
+fill_in(struct survey *survey, int x, int y)
+{
+	const struct tile *tile = survey->tile;
+	const int pixel = y * TILE_SIDE + x;
+	float sum = 0, least = 1, most = 0;
+
+	for (int i = 0; i < 4; i++) {
+		const int column = x + x % 2 * (i % 2 ? 1 : -1), row = y + y % 2 * (i / 2 ? 1 : -1);
+		const int at = row * TILE_SIDE + column;
+		const float share = tile->share.pixels[at];
+
+		if (!(survey->measured[row] >> column & 1) ||
+		    tile->sheet->items[at] != tile->sheet->items[pixel])
+			return;
+		sum += share;
+		least = share < least ? share : least;
+		most = share > most ? share : most;
+	}
+
+	/* Its scout may have found something too thin for them to notice. */
+	const bool is_belied = (least == 1 || most == 0) && tile->share.pixels[pixel] != most;
+	if (most - least < GENTLE && !is_belied)
+		settle(survey, pixel, sum / 4);
+}
+
+/* A wide penumbra changes slowly, so every other pixel of every other row may be enough. */
+static void
+measure_sparsely(struct survey *survey, const uint64_t wanted[TILE_SIDE],
+                 const uint64_t facing[TILE_SIDE])
+{
+	uint64_t lattice[TILE_SIDE] = {0};
+
+	for (int y = TILE_MARGIN; y <= survey->tile->bottom; y += 2) {
+		const uint64_t near = wanted[y - 1] | wanted[y] | wanted[y + 1];
+
+		lattice[y] = (near | near << 1 | near >> 1) & UINT64_C(0x5555555555555555) &
+		             facing[y] & ~survey->measured[y];
+	}
+	measure(survey, lattice);
+	for (int y = TILE_MARGIN; y < survey->tile->bottom; y++)
+		for (uint64_t bits = wanted[y] & survey->unmeasured[y]; bits; bits &= bits - 1)
+			fill_in(survey, __builtin_ctzll(bits), y);
 }
 
 /* Scouts can all miss a thin shadow or a chink of light, so a penumbra is followed to its end. */
 static void
-refine_penumbras(struct tile *tile, const struct lamp *lamp, const struct reports *reports)
+follow_penumbras(struct survey *survey, uint64_t doubtful[TILE_SIDE],
+                 const uint64_t facing[TILE_SIDE])
 {
-	const int range = lamp->radius > 0 ? SCOUT_RANGE : 1;
-	uint64_t unmeasured[TILE_SIDE] = {0}, doubtful[TILE_SIDE] = {0}, any = 0;
+	const struct tile *tile = survey->tile;
 
-	for (int y = TILE_MARGIN; y < tile->bottom; y++) {
-		unmeasured[y] = (reports->lit[y] | reports->dark[y]) & tile_own_bits(tile, y) &
-		                ~tile->edges[y];
-		doubtful[y] = spread(reports->lit, y, range) & spread(reports->dark, y, range) &
-		              unmeasured[y];
-		any |= doubtful[y];
-	}
-	while (any) {
-		uint64_t partial[TILE_SIDE] = {0};
-
-		measure(tile, lamp, doubtful, partial);
+	for (uint64_t any = 1; any;) {
+		memset(survey->surprising, 0, sizeof survey->surprising);
+		if (survey->beacon->rays >= SPARSE_RAYS && survey->volley.count >= 8)
+			measure_sparsely(survey, doubtful, facing);
+		for (int y = TILE_MARGIN; y < tile->bottom; y++)
+			doubtful[y] &= survey->unmeasured[y];
+		measure(survey, doubtful);
 		any = 0;
 		for (int y = TILE_MARGIN; y < tile->bottom; y++) {
-			unmeasured[y] &= ~doubtful[y];
-			doubtful[y] = spread(partial, y, 1) & unmeasured[y];
+			doubtful[y] = spread(survey->surprising, y, 1) & survey->unmeasured[y];
 			any |= doubtful[y];
 		}
 	}
 }
 
+static void
+refine_penumbras(struct tile *tile, const struct beacon *beacon, const struct reports *reports)
+{
+	const int range = beacon_is_soft(beacon) ? SCOUT_RANGE : 1;
+	uint64_t facing[TILE_SIDE], doubtful[TILE_SIDE] = {0}, any = 0;
+
+	for (int y = 0; y < TILE_SIDE; y++)
+		facing[y] = reports->lit[y] | reports->dark[y] | reports->dim[y];
+	for (int y = TILE_MARGIN; y < tile->bottom; y++) {
+		const uint64_t lit = spread(reports->lit, y, range),
+			       dark = spread(reports->dark, y, range);
+
+		doubtful[y] = ((lit & dark) | ((lit | dark) & spread(reports->dim, y, range))) &
+		              facing[y] & tile_own_bits(tile, y) & ~tile->edges[y];
+		any |= doubtful[y];
+	}
+	if (!any)
+		return;
+
+	struct survey survey;
+	survey.tile = tile;
+	survey.beacon = beacon;
+	aim_volley(&survey.volley, tile, beacon);
+	for (int y = 0; y < TILE_SIDE; y++) {
+		survey.unmeasured[y] = facing[y] & tile_own_bits(tile, y) & ~tile->edges[y];
+		survey.measured[y] = 0;
+	}
+	follow_penumbras(&survey, doubtful, facing);
+}
+
 void
-tile_add_lamp(struct tile *tile, const struct lamp *lamp)
+tile_add_lamp(struct tile *tile, const struct beacon *beacon)
 {
 	struct reports reports = {0};
 
-	send_scouts(tile, lamp, &reports);
-	if (lamp->radius > 0 || tile->shot->pass.total == 0)
-		refine_penumbras(tile, lamp, &reports);
+	send_scouts(tile, beacon, &reports);
+	compare_dimmed(tile, &reports);
+	if (beacon_is_soft(beacon) || tile_adapts(tile))
+		refine_penumbras(tile, beacon, &reports);
 	for (int i = TILE_MARGIN * TILE_ROW_PACKETS; i < tile->bottom * TILE_ROW_PACKETS; i++) {
 		struct arrival arrival;
 
 		if (!lanes_any(tile->share.packets[i] > 0))
 			continue;
-		lamp_arrival(&arrival, lamp, &tile->surfaces[i].spots);
-		shade_lamp(&tile->colors[i], &tile->surfaces[i], lamp, &arrival,
+		lamp_arrival(&arrival, beacon, &tile->surfaces[i].spots);
+		shade_lamp(&tile->sums[i].color, &tile->surfaces[i], beacon, &arrival,
 		           &tile->share.packets[i]);
 	}
 }

@@ -1,56 +1,107 @@
-/* What camera rays see, and how it answers light. For files named *_simd.c. */
+/* What rays see, and how it answers light. For files named *_simd.c. */
 #pragma once
 
 #include "direct/direct.h"
+#include "direct/sample.h"
+#include "shot/deposit.h"
 #include "shot/sight.h"
 #include "shot/sky.h"
+
+/* The GGX alpha up to which a surface is taken for perfectly smooth. */
+#define SMOOTH_ALPHA 0.004f
+
+/* Rays on their way from the camera, straight or by mirrors and glass. */
+struct beam {
+	struct sight sight;
+	struct lanes3 weight; /* the share of what they see that reaches the camera */
+	floats travelled;
+	floats blur;        /* the alpha of the lobe that each stands for */
+	floats gleam;       /* the share of a beacon's own light that no highlight has counted */
+	floats wavelength;  /* once glass has parted the colours; until then 0 */
+	int bounces, veils; /* so far */
+};
 
 /* What further rays need to know of a point. */
 struct spots {
 	struct lanes3 origin; /* just clear of the surface */
 	struct lanes3 normal;
 	struct lanes3 across, down; /* how far it moves from one pixel to the next */
-	ints active;
+	ints item;
+	ints active; /* light on it matters */
 };
 
+/* What lamps and the sky need. */
 struct surfaces {
 	struct spots spots;
-	ints item;
-	floats distance;
 	struct lanes3 toward_eye;
+	struct lanes3 weight;         /* the beam's, less what haze and transparency take */
 	struct lanes3 diffuse, gloss; /* the matte colour, and the reflectance head on */
-	floats roughness;
-	struct lanes3 glow; /* all that needs no light: emission, haze, or the background */
-	floats clarity;     /* the share of its own look that a fading plane keeps */
-	floats coverage;
+	floats alpha;                 /* for highlights; wider where they are seen in a blur */
+	floats phong;                 /* the share of those that is Phong's */
+	floats sharpness;             /* how far it shows beacons themselves, and not highlights */
+	struct lanes3 ambient;        /* what the open sky would add, weighted */
+	ints wants_sky;
 };
 
-/* The light of one lamp as it arrives, before any shadow. */
-struct arrival {
-	struct lanes3 toward_lamp;
-	floats distance;
-	floats strength; /* 0 where the spot is inactive, faces away or lies outside a cone */
+/* The rest of what a beam has met, which is needed only at once. */
+struct meeting {
+	struct haul haul; /* all that needs no light, weighted: emission, haze, or the background */
+	struct hits hits;
+	bool any_hit, forks;
+
+	/* If anything was hit. */
+	struct landing landing;
+	struct look look;
+	floats alpha; /* the roughness squared */
+
+	/* If it forks: the weights of what it mirrors, what meets glass, and what goes straight on.
+	 */
+	struct lanes3 mirror, glass, veil;
+	struct lanes3 bend[2]; /* of the normal from one pixel to the next; 0 unless measured */
 };
 
-/* Looks through these points of the picture. Patterns are blurred over `blur` pixels. */
-#define surfaces_see SIMD(surfaces_see)
-void surfaces_see(struct surfaces *surfaces, const struct shot *shot, const struct aim *aim,
-                  float blur);
+static inline void
+haul_add(struct haul *sum, struct haul haul)
+{
+	sum->color = lanes3_add(sum->color, haul.color);
+	sum->coverage += haul.coverage;
+}
 
-#define lamp_arrival SIMD(lamp_arrival)
-void lamp_arrival(struct arrival *arrival, const struct lamp *lamp, const struct spots *spots);
+static inline floats
+sharpness_of(floats alpha)
+{
+	return lanes_clamp((0.01f - alpha) * (1 / (0.01f - SMOOTH_ALPHA)), 0, 1);
+}
 
-/* Where the point (u, v) of a lamp's unit disc is in sight from `origin`, at or near the spot. */
-#define lamp_reaches SIMD(lamp_reaches)
-ints lamp_reaches(const struct shot *shot, const struct lamp *lamp, const struct arrival *arrival,
-                  const struct lanes3 *origin, const floats *u, const floats *v);
+/* Schlick's reflectance, which for a Lambertian surface stays 0 even at a graze. */
+static inline struct lanes3
+coat_reflectance(struct lanes3 gloss, floats cosine, floats strength)
+{
+	const floats rest = lanes_clamp(1 - cosine, 0, 1), square = rest * rest;
+	const floats graze = lanes_min(50 * lanes3_largest(gloss), lanes_of(1));
 
-/* Adds to `color` what this share of a lamp gives. */
-#define shade_lamp SIMD(shade_lamp)
-void shade_lamp(struct lanes3 *color, const struct surfaces *surfaces, const struct lamp *lamp,
-                const struct arrival *arrival, const floats *share);
+	return lanes3_mix(gloss, lanes3_grey(graze), square * square * rest * strength);
+}
 
-/* The glow, and what this share of the sky gives. */
-#define shade_sky SIMD(shade_sky)
-struct lanes3 shade_sky(const struct surfaces *surfaces, const struct sky *sky,
-                        const floats *share);
+/* Patterns will be blurred over `blur` pixels. */
+#define beam_from_camera SIMD(beam_from_camera)
+void beam_from_camera(struct beam *beam, const struct view *view, const struct aim *aim,
+                      float blur);
+
+#define beam_meet SIMD(beam_meet)
+void beam_meet(const struct direct *direct, const struct beam *beam, struct surfaces *surfaces,
+               struct meeting *meeting);
+
+/* What a matte white surface shows under the open sky, without a panorama's peaks. */
+#define dome_irradiance SIMD(dome_irradiance)
+struct lanes3 dome_irradiance(const struct direct *direct, const struct lanes3 *normal);
+
+/* The sky in a lobe of this alpha. Only so much as is sharp has the peaks. */
+#define dome_radiance SIMD(dome_radiance)
+struct lanes3 dome_radiance(const struct direct *direct, const struct lanes3 *direction,
+                            const floats *alpha, const floats *sharpness);
+
+/* How much of the sky nearby things leave in sight, by `count` rays that these points aim. */
+#define contact_openness SIMD(contact_openness)
+floats contact_openness(const struct shot *shot, const struct spots *spots,
+                        const struct lanes3 *on_sphere, int count);

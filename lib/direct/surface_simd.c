@@ -1,108 +1,257 @@
-#include "direct/surface.h"
+#include "direct/lamp.h"
 
-static void
-paint(struct surfaces *surfaces, const struct shot *shot, const struct look *look)
-{
-	const ints hit = surfaces->spots.active;
-	const floats clarity = look_clarity(look, surfaces->distance),
-		     presence = lanes_keep(hit, look->presence);
-	const struct lanes3 haze =
-		shot->hides_sky ? (struct lanes3){0} : lanes3_of(shot->lighting.sky.haze);
-
-	surfaces->spots.normal = lanes3_keep(hit, look->normal);
-	surfaces->diffuse = lanes3_keep(hit, lanes3_scale(look->color, 1 - look->metallic));
-	surfaces->gloss = lanes3_keep(
-		hit, lanes3_mix(lanes3_grey(0.08f * look->specular), look->color, look->metallic));
-	surfaces->roughness = look->roughness;
-	surfaces->clarity = lanes_keep(hit, clarity * presence);
-	surfaces->coverage = surfaces->clarity;
-	surfaces->glow = lanes3_select(
-		hit, lanes3_scale(lanes3_mix(haze, look->emit, clarity), presence), surfaces->glow);
-}
+enum { MOST_VEILS = 64 };
 
 void
-surfaces_see(struct surfaces *surfaces, const struct shot *shot, const struct aim *aim, float blur)
+beam_from_camera(struct beam *beam, const struct view *view, const struct aim *aim, float blur)
 {
-	struct sight sight;
-	struct hits hits;
-	struct landing landing;
-	struct look look;
+	sight_take(&beam->sight, view, aim);
+	for (int i = 0; i < 2 && blur != 1; i++) {
+		beam->sight.shift[i] = lanes3_scale(beam->sight.shift[i], lanes_of(blur));
+		beam->sight.turn[i] = lanes3_scale(beam->sight.turn[i], lanes_of(blur));
+	}
+	beam->weight = lanes3_grey(lanes_of(1));
+	beam->gleam = lanes_of(1);
+	beam->travelled = beam->blur = beam->wavelength = lanes_of(0);
+	beam->bounces = beam->veils = 0;
+}
 
-	sight_take(&sight, &shot->view, aim);
-	look_nearest(&shot->paintwork, &sight.rays, &(floats){0}, &hits);
-	const ints hit = hits.item != RAY_NOTHING;
-	if (!lanes_any(hit))
-		*surfaces = (struct surfaces){0};
-	surfaces->glow = lanes_any(~hit) && !shot->hides_sky
-	                         ? sky_radiance(&shot->lighting.sky, &sight.rays.direction)
-	                         : (struct lanes3){0};
-	surfaces->spots.active = hit;
-	surfaces->item = hits.item;
-	surfaces->distance = hits.distance;
-	surfaces->toward_eye = lanes3_scale(sight.rays.direction, lanes_of(-1));
-	if (!lanes_any(hit))
+/* What the rays show but for shapes: the sky where they miss, and the areas that they pass. */
+static struct lanes3
+backdrop(const struct direct *direct, const struct beam *beam, const struct hits *hits)
+{
+	const struct rays *rays = &beam->sight.rays;
+	const ints missed = rays->active & (hits->item == RAY_NOTHING);
+	struct lanes3 color = {0};
+
+	if (beam->bounces == 0)
+		return lanes_any(missed) && !direct->shot->hides_sky
+		               ? lanes3_keep(missed, sky_radiance(&direct->shot->lighting.sky,
+		                                                  &rays->direction))
+		               : color;
+	if (lanes_any(missed)) {
+		const floats sharpness = sharpness_of(2 * beam->blur);
+
+		color = lanes3_keep(
+			missed, dome_radiance(direct, &rays->direction, &beam->blur, &sharpness));
+	}
+	for (size_t i = 0; i < direct->beacons.count; i++) {
+		const struct beacon *beacon = &direct->beacons.items[i];
+
+		if (beacon->lamp.type == LIGHT_AREA && beacon->item == BEACON_NO_ITEM)
+			color = lanes3_step(
+				color, lanes3_of(beacon->lamp.color),
+				lanes_keep(area_crossed(&beacon->lamp, rays, &hits->distance),
+			                   beam->gleam));
+	}
+	return color;
+}
+
+static struct lanes3
+emission(const struct direct *direct, const struct beam *beam, const struct meeting *meeting)
+{
+	ints is_beacon = {0};
+
+	if (beam->bounces == 0)
+		return meeting->look.emit;
+	for (size_t i = 0; i < direct->beacons.count; i++)
+		is_beacon |= meeting->hits.item == direct->beacons.items[i].item;
+	return lanes3_scale(meeting->look.emit, lanes_select(is_beacon, beam->gleam, lanes_of(1)));
+}
+
+/*
+ * The share of a reflection that rays are sent for. A wide lobe would need too many, and shows
+ * only the sky; metals, whose reflection is all their colour, hold out longer than paints.
+ */
+static floats
+traced_share(const struct look *look)
+{
+	const floats share =
+		lanes_clamp((0.4f + 0.2f * look->metallic - look->roughness) / 0.15f, 0, 1);
+
+	return share * share * (3 - 2 * share);
+}
+
+/* The reflectance of a boundary that is met squarely. */
+static floats
+head_on(const struct look *look)
+{
+	const floats contrast = (look->ior - 1) / (look->ior + 1);
+
+	return contrast * contrast;
+}
+
+/* That of a paint's coat. */
+static struct lanes3
+varnish_of(const struct look *look)
+{
+	return lanes3_grey(lanes_min(2 * look->specular * head_on(look), lanes_of(1)));
+}
+
+/* Divides what metal and coat reflect between the sky and further rays; the base gets the rest. */
+static void
+add_coat(const struct direct *direct, bool may_bounce, struct surfaces *surfaces,
+         struct meeting *meeting, floats paint)
+{
+	const struct look *look = &meeting->look;
+	const struct lanes3 normal = surfaces->spots.normal;
+	const floats to_eye = lanes3_dot(normal, surfaces->toward_eye),
+		     polish = 1 - look->roughness;
+	const floats traced = may_bounce ? traced_share(look) : lanes_of(0);
+	const floats varnish = coat_reflectance(varnish_of(look), to_eye, polish * polish).x;
+	const struct lanes3 coat =
+		lanes3_step(lanes3_grey(paint * varnish),
+	                    coat_reflectance(look->color, to_eye, polish * polish), look->metallic);
+
+	surfaces->ambient = lanes3_scale(surfaces->ambient, 1 - varnish);
+	meeting->mirror = lanes3_scale(lanes3_mul(surfaces->weight, coat), traced);
+	if (!lanes_any(traced < 1))
 		return;
 
-	ray_land(shot->world, &sight.rays, &hits, &landing);
-	const struct patch patch = sight_patch(&sight, hits.distance, landing.face_normal);
+	/* A rough lobe leans toward the normal. */
+	const struct lanes3 mirrored =
+		lanes3_sub(lanes3_scale(normal, 2 * to_eye), surfaces->toward_eye);
+	const struct lanes3 middle = lanes3_unit(lanes3_mix(mirrored, normal, surfaces->alpha));
+	surfaces->ambient =
+		lanes3_step(surfaces->ambient,
+	                    lanes3_mul(coat, dome_radiance(direct, &middle, &surfaces->alpha,
+	                                                   &surfaces->sharpness)),
+	                    1 - traced);
+	surfaces->wants_sky |= (traced < 1) & (look->metallic > 0);
+}
+
+/* From inside, glass has no highlights. */
+static void
+add_glass(struct surfaces *surfaces, struct meeting *meeting, floats glass)
+{
+	meeting->glass = lanes3_scale(surfaces->weight, glass);
+	surfaces->gloss = lanes3_add(surfaces->gloss,
+	                             lanes3_grey(lanes_keep(meeting->landing.from_outside,
+	                                                    glass * head_on(&meeting->look))));
+	surfaces->spots.active &= meeting->landing.from_outside | (glass < 1);
+}
+
+static void
+answer_light(const struct direct *direct, const struct beam *beam, struct surfaces *surfaces,
+             struct meeting *meeting)
+{
+	const struct look *look = &meeting->look;
+	const bool may_bounce = beam->bounces < direct_depth(direct);
+	const floats glass = (1 - look->metallic) * look->transmission,
+		     paint = 1 - look->metallic - glass;
+
+	surfaces->diffuse = lanes3_scale(look->color, paint);
+	surfaces->gloss =
+		lanes3_step(lanes3_scale(varnish_of(look), paint), look->color, look->metallic);
+	meeting->alpha = look->roughness * look->roughness;
+	surfaces->alpha = lanes_max(meeting->alpha, lanes_min(8 * beam->blur, lanes_of(0.25f)));
+	surfaces->sharpness = may_bounce ? sharpness_of(surfaces->alpha) : lanes_of(0);
+
+	/* GGX's long tail would put a glare round a lamp in a mirror. */
+	surfaces->phong =
+		lanes_select(look->shininess > 0, lanes_of(1), sharpness_of(surfaces->alpha));
+	surfaces->ambient =
+		lanes3_mul(surfaces->diffuse, dome_irradiance(direct, &surfaces->spots.normal));
+	surfaces->wants_sky = paint > 0;
+	meeting->mirror = meeting->glass = (struct lanes3){0};
+	if (lanes_any(surfaces->spots.active & (lanes3_largest(surfaces->gloss) > 0)))
+		add_coat(direct, may_bounce, surfaces, meeting, paint);
+	if (direct->shot->paintwork.any_glass)
+		add_glass(surfaces, meeting, glass);
+	surfaces->wants_sky &= surfaces->spots.active;
+	surfaces->ambient =
+		lanes3_keep(surfaces->wants_sky, lanes3_mul(surfaces->ambient, surfaces->weight));
+}
+
+/* Rays pass cut-outs by the opacity at a point, so a blurred one here would thin them. */
+static floats
+opacity_of(const struct paintwork *paintwork, const struct beam *beam,
+           const struct meeting *meeting)
+{
+	static const struct patch point;
+	struct look look;
+
+	if (!paintwork->any_sheer || beam->veils == MOST_VEILS)
+		return lanes_of(1);
+	if (!paintwork->any_varied ||
+	    !lanes_any((meeting->hits.item != RAY_NOTHING) & (meeting->look.opacity < 1)))
+		return meeting->look.opacity;
+	look_at(&look, paintwork, &meeting->hits, &meeting->landing, &point);
+	return look.opacity;
+}
+
+/* Divides the beam's weight among the surface, the haze, and what lies behind. */
+static void
+weigh(const struct direct *direct, const struct beam *beam, struct surfaces *surfaces,
+      struct meeting *meeting)
+{
+	const struct shot *shot = direct->shot;
+	const ints hit = meeting->hits.item != RAY_NOTHING;
+	const floats opacity = opacity_of(&shot->paintwork, beam, meeting);
+	const floats clarity =
+		look_clarity(&meeting->look, beam->travelled + meeting->hits.distance);
+	const floats present = beam->bounces == 0 ? opacity * meeting->look.presence : opacity;
+	const floats own = lanes_keep(hit, present * clarity);
+	const struct lanes3 haze = shot->hides_sky && beam->bounces == 0
+	                                   ? (struct lanes3){0}
+	                                   : lanes3_of(shot->lighting.sky.haze);
+
+	meeting->haul.color = lanes3_add(
+		meeting->haul.color,
+		lanes3_keep(hit,
+	                    lanes3_scale(lanes3_mix(haze, emission(direct, beam, meeting), clarity),
+	                                 present)));
+	meeting->haul.coverage =
+		beam->bounces == 0 ? lanes_keep(hit, own * beam->weight.x) : lanes_of(0);
+	meeting->veil = lanes3_scale(beam->weight, lanes_keep(hit, 1 - opacity));
+	surfaces->weight = lanes3_scale(beam->weight, own);
+	surfaces->spots.active = own > 0;
+}
+
+static void
+land(const struct shot *shot, const struct sight *sight, struct surfaces *surfaces,
+     struct meeting *meeting)
+{
+	const struct hits *hits = &meeting->hits;
+	const struct landing *landing = &meeting->landing;
+	const ints hit = hits->item != RAY_NOTHING;
+
+	ray_land(shot->world, &sight->rays, hits, &meeting->landing);
+	const struct patch patch = sight_patch(sight, hits->distance, landing->face_normal);
 	const struct lanes3 point =
-		lanes3_step(sight.rays.origin, sight.rays.direction, hits.distance);
+		lanes3_step(sight->rays.origin, sight->rays.direction, hits->distance);
+	look_at(&meeting->look, &shot->paintwork, hits, landing, &patch);
 	surfaces->spots.origin =
-		lanes3_keep(hit, lanes3_step(lanes3_add(point, landing.bulge), landing.face_normal,
-	                                     landing.clearance));
+		lanes3_keep(hit, lanes3_step(lanes3_add(point, landing->bulge),
+	                                     landing->face_normal, landing->clearance));
+	surfaces->spots.normal = lanes3_keep(hit, meeting->look.normal);
 	surfaces->spots.across = patch.across;
 	surfaces->spots.down = patch.down;
-	look_at(&look, &shot->paintwork, &hits, &landing,
-	        &(struct patch){lanes3_scale(patch.across, lanes_of(blur)),
-	                        lanes3_scale(patch.down, lanes_of(blur))});
-	paint(surfaces, shot, &look);
+	surfaces->toward_eye = lanes3_scale(sight->rays.direction, lanes_of(-1));
 }
 
 void
-lamp_arrival(struct arrival *arrival, const struct lamp *lamp, const struct spots *spots)
+beam_meet(const struct direct *direct, const struct beam *beam, struct surfaces *surfaces,
+          struct meeting *meeting)
 {
-	floats strength = lanes_of(1);
-
-	arrival->toward_lamp = lanes3_of(lamp->back);
-	arrival->distance = lanes_of(FAR);
-	if (lamp->type != LIGHT_SUN) {
-		const struct lanes3 way = lanes3_sub(lanes3_of(lamp->position), spots->origin);
-		const floats square = lanes_clamp(lanes3_dot(way, way), 1e-18f, FAR * FAR);
-
-		arrival->distance = lanes_sqrt(square);
-		arrival->toward_lamp = lanes3_scale(way, 1 / arrival->distance);
-		strength = 1 / square;
+	look_nearest(&direct->shot->paintwork, &beam->sight.rays, &(floats){0}, &meeting->hits);
+	const ints hit = meeting->hits.item != RAY_NOTHING;
+	meeting->haul = (struct haul){.color = backdrop(direct, beam, &meeting->hits)};
+	meeting->any_hit = lanes_any(hit);
+	meeting->forks = false;
+	surfaces->spots.item = meeting->hits.item;
+	surfaces->spots.active = surfaces->wants_sky = (ints){0};
+	if (meeting->any_hit) {
+		land(direct->shot, &beam->sight, surfaces, meeting);
+		weigh(direct, beam, surfaces, meeting);
+		answer_light(direct, beam, surfaces, meeting);
+		meeting->forks = lanes_any(
+			hit &
+			(lanes3_largest(lanes3_add(lanes3_add(meeting->mirror, meeting->glass),
+		                                   meeting->veil)) > 0));
 	}
-	if (lamp->type == LIGHT_SPOT) {
-		const floats cosine = lanes3_dot(arrival->toward_lamp, lanes3_of(lamp->back));
-		const floats inside = lanes_clamp(
-			(cosine - lamp->rim) / fmaxf(lamp->core - lamp->rim, 1e-7f), 0, 1);
-
-		strength *= inside * inside * (3 - 2 * inside);
-	}
-	const floats facing = lanes3_dot(arrival->toward_lamp, spots->normal);
-	arrival->strength = lanes_keep(spots->active & (facing > 0), strength * facing);
-}
-
-ints
-lamp_reaches(const struct shot *shot, const struct lamp *lamp, const struct arrival *arrival,
-             const struct lanes3 *origin, const floats *u, const floats *v)
-{
-	struct rays rays = {*origin, arrival->toward_lamp, arrival->distance * 0.9999f,
-	                    arrival->strength > 0};
-
-	if (lamp->type != LIGHT_SUN)
-		rays.direction = lanes3_unit(lanes3_sub(lanes3_of(lamp->position), *origin));
-	if (lamp->radius > 0) {
-		/* The disc's axes swing round near this direction, so it is an unlikely one. */
-		const struct lanes3 skew = lanes3_of((const float[]){0.8017f, -0.0931f, -0.5904f});
-		const struct lanes3 first = lanes3_unit(lanes3_cross(rays.direction, skew));
-		const struct lanes3 second = lanes3_cross(rays.direction, first);
-		const floats spread = lamp->type == LIGHT_SUN ? lanes_of(lamp->radius)
-		                                              : lamp->radius / arrival->distance;
-
-		rays.direction = lanes3_unit(lanes3_step(
-			lanes3_step(rays.direction, first, *u * spread), second, *v * spread));
-	}
-	return rays.active & ~ray_blocked(shot->world, &rays);
+	if (meeting->forks)
+		meeting->bend[0] = meeting->bend[1] = (struct lanes3){0};
+	meeting->haul.color =
+		lanes3_keep(beam->sight.rays.active, lanes3_mul(meeting->haul.color, beam->weight));
 }

@@ -1,9 +1,9 @@
 #include "direct/tile.h"
 
 size_t
-SIMD(tile_size)(void)
+SIMD(tile_room)(void)
 {
-	return sizeof(struct tile);
+	return sizeof(struct tile) + _Alignof(struct tile);
 }
 
 void
@@ -19,15 +19,9 @@ tile_gather(const struct tile *tile, int first, struct spots *spots)
 		lanes3_copy_lane(&spots->normal, lane, &from->normal, pixel % LANES);
 		lanes3_copy_lane(&spots->across, lane, &from->across, pixel % LANES);
 		lanes3_copy_lane(&spots->down, lane, &from->down, pixel % LANES);
+		spots->item[lane] = from->item[pixel % LANES];
 	}
 	spots->active = lanes_index() < count;
-}
-
-void
-tile_scatter(const struct tile *tile, int first, const floats *values, union tile_floats *to)
-{
-	for (int lane = 0; lane < LANES && first + lane < tile->queue.count; lane++)
-		to->pixels[tile->queue.pixels[first + lane]] = (*values)[lane];
 }
 
 void
@@ -44,65 +38,21 @@ tile_enqueue(struct tile *tile, const uint64_t rows[TILE_SIDE])
 					y * TILE_SIDE + left + __builtin_ctzll(bits);
 }
 
-/* `offset` is where the rays go through each pixel, from its centre. */
-static void
-look(struct tile *tile, const float offset[2], float blur)
-{
-	for (int i = 0; i < tile->rows * TILE_ROW_PACKETS; i++) {
-		const int row = i / TILE_ROW_PACKETS;
-		const ints column = lanes_index() + i % TILE_ROW_PACKETS * LANES;
-		const floats x = lanes_to_float(column + tile->left) + (0.5f + offset[0]);
-		const floats y = lanes_of((float)(tile->top + row) + 0.5f + offset[1]);
-		const ints active = column < tile->right + 2 * TILE_MARGIN;
-		struct surfaces *surfaces = &tile->surfaces[i];
-
-		surfaces_see(surfaces, tile->shot, &(struct aim){x, y, .active = active}, blur);
-		tile->saw_shape |= lanes_any(surfaces->spots.active);
-		tile->coverage[i] = surfaces->coverage;
-		lanes_store_int(tile->items + i * LANES, surfaces->item);
-		tile->nearness.packets[i] = 1 / surfaces->distance;
-		tile->normal[0].packets[i] = surfaces->spots.normal.x;
-		tile->normal[1].packets[i] = surfaces->spots.normal.y;
-		tile->normal[2].packets[i] = surfaces->spots.normal.z;
-	}
-}
-
-static void
-light(struct tile *tile)
-{
-	const struct lighting *lighting = &tile->shot->lighting;
-
-	tile_find_openness(tile);
-	for (int i = TILE_MARGIN * TILE_ROW_PACKETS; i < tile->bottom * TILE_ROW_PACKETS; i++)
-		tile->colors[i] =
-			shade_sky(&tile->surfaces[i], &lighting->sky, &tile->openness.packets[i]);
-	for (size_t i = 0; i < lighting->lamps.count; i++)
-		tile_add_lamp(tile, &lighting->lamps.items[i]);
-}
-
-static void
-add_up(struct tile *tile, bool is_first)
-{
-	for (int i = TILE_MARGIN * TILE_ROW_PACKETS; i < tile->bottom * TILE_ROW_PACKETS; i++) {
-		const struct haul before = is_first ? (struct haul){0} : tile->sums[i];
-
-		tile->sums[i] = (struct haul){lanes3_add(before.color, tile->colors[i]),
-		                              before.coverage + tile->coverage[i]};
-	}
-}
-
+/* Passes take the samples in order of time, so each is given a place that has no such order. */
 static void
 take_samples(struct tile *tile)
 {
 	const struct pass *pass = &tile->shot->pass;
+	const int total = tile_adapts(tile) ? 1 : pass->total;
 
 	for (int i = 0; i < pass->count; i++) {
-		float offset[2];
+		const int index = pass->first + i * pass->stride;
+		float offset[2], lens[2];
 
-		pattern_in_pixel(pass->first + i * pass->stride, pass->total, offset);
-		look(tile, offset, 1 / sqrtf((float)pass->total));
-		light(tile);
-		add_up(tile, i == 0);
+		pattern_in_pixel(pattern_rank(index, total, FOR_PIXEL), total, offset);
+		pattern_on_lens(pattern_rank(index, total, FOR_LENS), total, lens);
+		tile->sample = sample_of(index, total);
+		tile_take_sample(tile, offset, lens);
 	}
 }
 
@@ -123,8 +73,10 @@ at_most(int count, int limit)
 }
 
 bool
-SIMD(tile_draw)(struct tile *tile, const struct direct *direct, int left, int top)
+SIMD(tile_draw)(void *room, const struct direct *direct, int left, int top)
 {
+	struct tile *tile =
+		(struct tile *)((char *)room + -(uintptr_t)room % _Alignof(struct tile));
 	const struct shot *shot = direct->shot;
 
 	tile->direct = direct;
@@ -136,15 +88,10 @@ SIMD(tile_draw)(struct tile *tile, const struct direct *direct, int left, int to
 	tile->bottom = TILE_MARGIN + at_most(shot->height - top, TILE_STRIDE);
 	tile->rows = at_most(tile->bottom + 2 * TILE_MARGIN, TILE_SIDE);
 	memset(tile->edges, 0, sizeof tile->edges);
-	if (shot->pass.total > 0) {
-		take_samples(tile);
-	} else {
-		look(tile, (const float[]){0, 0}, 1);
-		tile_find_edges(tile);
-		light(tile);
+	memset(tile->sums, 0, sizeof tile->sums);
+	take_samples(tile);
+	if (tile_adapts(tile))
 		tile_smooth_edges(tile);
-		add_up(tile, true);
-	}
 	deliver(tile);
 	return tile->saw_shape;
 }

@@ -76,6 +76,7 @@ scenery_arrange(struct scenery *scenery, struct shot *shot, const struct moment 
 			return false;
 	if (showing != SHOW_BARE_CATCHERS)
 		paintwork_end(&shot->paintwork);
+	shot->items = scenery->items.items;
 	return ray_world_update(shot->world, scenery->items.items, scenery->items.count,
 	                        moment->eye.anchor, err);
 }

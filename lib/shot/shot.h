@@ -31,6 +31,7 @@ struct shot {
 	struct lighting lighting;
 	struct paintwork paintwork;
 	struct ray_world *world;
+	const struct ray_item *items; /* that it was made from */
 	bool hides_sky; /* from camera rays that hit nothing, and from a plane that fades */
 
 	struct pass pass;

@@ -1,0 +1,172 @@
+#include "direct/lamp.h"
+
+static floats
+area_strength(const struct beacon *beacon, const struct spots *spots, const struct arrival *arrival)
+{
+	const floats ahead = lanes3_dot(arrival->toward_lamp, lanes3_of(beacon->lamp.back));
+	const ints faced =
+		spots->active & ((beacon->is_two_sided ? lanes_abs(ahead) : ahead) > 1e-5f);
+
+	if (!lanes_any(faced))
+		return lanes_of(0);
+	const struct basis axes = basis_around(spots->normal);
+	return lanes_keep(faced, area_cover(&beacon->lamp, &spots->origin, &axes));
+}
+
+/* Exact while all of the ball is above the horizon, and from inside it. */
+static floats
+ball_strength(const struct lamp *lamp, floats distance, floats facing)
+{
+	const floats sine = lanes_clamp(lamp->radius / distance, 1e-12f, 1);
+	const floats rising = lanes_max(facing + sine, lanes_of(0));
+
+	return lanes_select(
+		distance < 0.95f * lamp->radius, lanes_of(1),
+		sine * sine * lanes_select(facing > sine, facing, rising * rising / (4 * sine)));
+}
+
+static floats
+cone_share(const struct lamp *lamp, const struct arrival *arrival)
+{
+	const floats cosine = lanes3_dot(arrival->toward_lamp, lanes3_of(lamp->back));
+	const floats inside =
+		lanes_clamp((cosine - lamp->rim) / fmaxf(lamp->core - lamp->rim, 1e-7f), 0, 1);
+
+	return inside * inside * (3 - 2 * inside);
+}
+
+void
+lamp_arrival(struct arrival *arrival, const struct beacon *beacon, const struct spots *spots)
+{
+	const struct lamp *lamp = &beacon->lamp;
+
+	if (lamp->type == LIGHT_SUN) {
+		const floats facing = lanes3_dot(lanes3_of(lamp->back), spots->normal);
+
+		*arrival = (struct arrival){lanes3_of(lamp->back), lanes_of(FAR),
+		                            lanes_keep(spots->active & (facing > 0), facing)};
+		return;
+	}
+	const struct lanes3 way = lanes3_sub(lanes3_of(lamp->position), spots->origin);
+	const floats square = lanes_clamp(lanes3_dot(way, way), 1e-18f, FAR * FAR);
+	arrival->distance = lanes_sqrt(square);
+	arrival->toward_lamp = lanes3_scale(way, 1 / arrival->distance);
+
+	const floats facing = lanes3_dot(arrival->toward_lamp, spots->normal);
+	floats strength = lamp->type == LIGHT_AREA ? area_strength(beacon, spots, arrival)
+	                  : beacon->is_ball        ? ball_strength(lamp, arrival->distance, facing)
+	                                           : facing / square;
+	if (lamp->type == LIGHT_SPOT)
+		strength *= cone_share(lamp, arrival);
+	strength -= beacon->faintest;
+	arrival->strength = lanes_keep(
+		spots->active & (spots->item != beacon->item) & (strength > 0), strength);
+}
+
+/* A step across the pixel, cut short where the surface is seen so flatly that it may end. */
+static struct lanes3
+within_reason(struct lanes3 step, struct lanes3 other)
+{
+	const floats length = lanes3_largest(step);
+
+	return lanes3_scale(step, lanes_min(6 * lanes3_largest(other) / length, lanes_of(1)));
+}
+
+/* Aims at a point of an area, and returns how much light comes from there, up to a factor. */
+static floats
+aim_at_area(struct rays *rays, const struct beacon *beacon, const struct spots *spots,
+            const struct arrival *arrival, const struct shadow_ray *ray)
+{
+	const struct lamp *lamp = &beacon->lamp;
+	const struct lanes3 back = lanes3_of(lamp->back);
+	struct lanes3 way =
+		lanes3_step(lanes3_step(lanes3_sub(lanes3_of(lamp->position), rays->origin),
+	                                lanes3_of(lamp->sides[0]), ray->u),
+	                    lanes3_of(lamp->sides[1]), ray->v);
+	const floats height = lanes3_dot(way, spots->normal),
+		     nearness = arrival->distance * arrival->distance / lanes3_dot(way, way);
+
+	/* A point below the horizon slides up to it, so that the surface is not its own shadow. */
+	if (lanes_any(rays->active & (height < 0))) {
+		const struct lanes3 uphill =
+			lanes3_step(spots->normal, back, -lanes3_dot(spots->normal, back));
+
+		way = lanes3_step(
+			way, uphill,
+			lanes_keep(height < 0,
+		                   -1.02f * height / (lanes3_dot(uphill, uphill) + 1e-9f)));
+	}
+	const floats length = lanes_sqrt(lanes3_dot(way, way));
+	rays->direction = lanes3_unit(way);
+	rays->reach = length * (0.9995f - beacon->standoff / lanes_abs(lanes3_dot(way, back)));
+	return lanes_clamp(height / arrival->distance * nearness * nearness, 1e-9f, 1e9f);
+}
+
+/* The same for a disc that faces the spot, whose axes are as long as it is wide from there. */
+static floats
+aim_at_disc(struct rays *rays, const struct beacon *beacon, const struct spots *spots,
+            const struct basis *disc, const struct shadow_ray *ray)
+{
+	const struct lanes3 middle =
+		beacon->lamp.type == LIGHT_SUN
+			? disc->z
+			: lanes3_unit(lanes3_sub(lanes3_of(beacon->lamp.position), rays->origin));
+
+	rays->direction = beacon->lamp.radius > 0
+	                          ? lanes3_unit(lanes3_step(lanes3_step(middle, disc->x, ray->u),
+	                                                    disc->y, ray->v))
+	                          : middle;
+	if (!beacon->is_ball)
+		return lanes_of(1);
+
+	const floats height = lanes3_dot(rays->direction, spots->normal);
+	rays->direction = lanes3_unit(lanes3_step(rays->direction, spots->normal,
+	                                          lanes_max(0.01f - height, lanes_of(0))));
+	return lanes_max(height, lanes_of(1e-9f));
+}
+
+static struct basis
+disc_of(const struct beacon *beacon, const struct arrival *arrival)
+{
+	if (beacon->lamp.type == LIGHT_AREA || beacon->lamp.radius == 0)
+		return (struct basis){.z = arrival->toward_lamp};
+
+	const struct basis axes = basis_combed(arrival->toward_lamp);
+	floats spread = beacon->lamp.type == LIGHT_SUN ? lanes_of(beacon->lamp.radius)
+	                                               : beacon->lamp.radius / arrival->distance;
+	if (beacon->is_ball)
+		spread *= lanes_inverse_sqrt(lanes_max(1 - spread * spread, lanes_of(0.1f)));
+	return (struct basis){lanes3_scale(axes.x, spread), lanes3_scale(axes.y, spread), axes.z};
+}
+
+floats
+lamp_share(const struct shot *shot, const struct beacon *beacon, const struct spots *spots,
+           const struct arrival *arrival, const struct shadow_ray *rays, int count)
+{
+	const struct basis disc = disc_of(beacon, arrival);
+	const ints wanted = arrival->strength > 0;
+	struct lanes3 across = {0}, down = {0};
+	floats through = {0}, total = {0};
+
+	if (count > 1) {
+		across = within_reason(spots->across, spots->down);
+		down = within_reason(spots->down, spots->across);
+	}
+	for (const struct shadow_ray *ray = rays; ray < rays + count; ray++) {
+		struct rays cast = {.origin = lanes3_step(lanes3_step(spots->origin, across,
+		                                                      lanes_of(ray->across)),
+		                                          down, lanes_of(ray->down)),
+		                    .reach = arrival->distance * 0.9999f - beacon->standoff,
+		                    .active = wanted};
+		const floats weight = beacon->lamp.type == LIGHT_AREA
+		                              ? aim_at_area(&cast, beacon, spots, arrival, ray)
+		                              : aim_at_disc(&cast, beacon, spots, &disc, ray);
+
+		cast.active &= cast.reach > 0;
+		through += weight * lanes_select(cast.active,
+		                                 look_passage(&shot->paintwork, &cast, true),
+		                                 lanes_of(1));
+		total += weight;
+	}
+	return lanes_keep(wanted, through / total);
+}
