@@ -9,15 +9,7 @@
 /* Numbers are cut to this size, so that their products stay finite. */
 #define LARGEST 1e10f
 
-#define G1 6.0f
-#define G2 3.0f
-#define G3 3.0f
-#define F1 13.0f
-#define F2 6.0f
-#define F3 6.0f
-#define F4 3.0f
-#define F5 6.0f
-
+/* Tolerances are those that gave the least error on a few rooms and still lifes. */
 struct level {
 	int step;
 	float tolerance;
@@ -34,7 +26,6 @@ struct exchange {
 /* One half of a pixel. */
 struct half {
 	float guide[GUIDE_VARIANCE];
-	float color[3]; /* without the glow */
 };
 
 /* NaN becomes `least`. */
@@ -55,7 +46,7 @@ half_at(const struct estimate *estimate, int which, size_t pixel)
 		half.guide[GUIDE_ALBEDO + i] = bounded(guide->albedo[i], 0);
 		half.guide[GUIDE_NORMAL + i] = bounded(guide->normal[i], -1);
 		half.guide[GUIDE_GLOW + i] = bounded(guide->glow[i], -LARGEST);
-		half.color[i] = bounded(color[i] - guide->glow[i], -LARGEST);
+		half.guide[GUIDE_OWED + i] = bounded(color[i] - guide->glow[i], -LARGEST);
 	}
 	half.guide[GUIDE_COVERAGE] = color[3];
 	half.guide[GUIDE_DEPTH] = bounded(guide->depth, 0);
@@ -90,14 +81,12 @@ split_light(const struct denoise_job *job, int x, int y, const struct half halve
 	for (int i = 0; i < 3; i++) {
 		const float inverse =
 			1 / (layer_row(&job->guide, GUIDE_ALBEDO + i, y)[x] + ALBEDO_FLOOR);
-		const float gap = halves[1].color[i] - halves[0].color[i];
-		const float color = halves[0].color[i] + share * gap, light = color * inverse;
+		const float gap = halves[1].guide[GUIDE_OWED + i] - halves[0].guide[GUIDE_OWED + i];
+		const float light = layer_row(&job->guide, GUIDE_OWED + i, y)[x] * inverse;
 		const float albedo_gap =
 			halves[1].guide[GUIDE_ALBEDO + i] - halves[0].guide[GUIDE_ALBEDO + i];
 		const float noise = (gap - light * albedo_gap) * inverse;
 
-		layer_row(&job->owed, i, y)[x] = color;
-		layer_row(&job->light, LIGHT_COLOR + i, y)[x] = light;
 		sum += noise * noise;
 	}
 	layer_row(&job->light, LIGHT_VARIANCE, y)[x] = sum * share * (1 - share);
@@ -172,13 +161,14 @@ remake(struct denoise_job *job, struct layer *layer, parallel_task *stage, struc
 static bool
 clean_guide(struct denoise_job *job, struct error *err)
 {
-	const struct level levels[] = {{1, G1}, {2, G2}, {1, G3}};
+	static const struct level sharp = {1, 20}, blurred[] = {{1, 30}, {2, 3}, {1, 3}};
 
 	if (!open_layer(&job->next, job, GUIDE_PLANES, err))
 		return false;
 	remake(job, &job->guide, SIMD_PICK(denoise_find_blur), (struct level){0});
-	for (size_t i = 0; i < COUNT_OF(levels); i++)
-		remake(job, &job->guide, SIMD_PICK(denoise_smooth_guide), levels[i]);
+	for (size_t i = 0; i < (job->is_blurred ? COUNT_OF(blurred) : 1); i++)
+		remake(job, &job->guide, SIMD_PICK(denoise_smooth_guide),
+		       job->is_blurred ? blurred[i] : sharp);
 	return true;
 }
 
@@ -186,39 +176,40 @@ clean_guide(struct denoise_job *job, struct error *err)
 static bool
 clean_light(struct denoise_job *job, struct error *err)
 {
-	const struct level levels[] = {{1, F1}, {2, F2}, {4, F3}, {8, F4}, {1, F5}};
+	static const struct level levels[] = {{1, 11}, {2, 6}, {4, 9}, {8, 5}, {1, 4}};
 
 	if (!open_layer(&job->next, job, LIGHT_PLANES, err))
 		return false;
+	parallel_for(job->threads, (size_t)job->height, SIMD_PICK(denoise_divide), job);
 	remake(job, &job->light, SIMD_PICK(denoise_tame), (struct level){0});
 	remake(job, &job->light, SIMD_PICK(denoise_pool_variance), (struct level){0});
 	for (size_t i = 0; i < COUNT_OF(levels); i++)
 		remake(job, &job->light, SIMD_PICK(denoise_fit), levels[i]);
+
 	return denoise_balance(job, err);
 }
 
 bool
-denoise(const struct estimate *estimate, float *pixels, int channels, int threads,
+denoise(const struct estimate *estimate, bool is_blurred, float *pixels, int channels, int threads,
         struct error *err)
 {
 	const int count = estimate->counts[0]; /* all are equal, unless all are trusted */
 	struct denoise_job job = {.width = estimate->width,
 	                          .height = estimate->height,
 	                          .threads = threads,
+	                          .is_blurred = is_blurred,
 	                          .samples = count < TRUSTED_SAMPLES ? count : TRUSTED_SAMPLES};
 	struct exchange exchange = {.job = &job, .estimate = estimate, .channels = channels};
 
 	exchange.pixels = pixels;
 	if (open_layer(&job.guide, &job, GUIDE_PLANES, err) &&
-	    open_layer(&job.light, &job, LIGHT_PLANES, err) &&
-	    open_layer(&job.owed, &job, 3, err)) {
+	    open_layer(&job.light, &job, LIGHT_PLANES, err)) {
 		parallel_for(threads, (size_t)job.height, split_row, &exchange);
 		if (clean_guide(&job, err) && clean_light(&job, err))
 			parallel_for(threads, (size_t)job.height, join_row, &exchange);
 	}
 	free(job.guide.values);
 	free(job.light.values);
-	free(job.owed.values);
 	free(job.next.values);
 	return !error_failed(err);
 }

@@ -11,8 +11,9 @@
 #include "render/estimate.h"
 
 /*
- * The estimate is finished and has guides. `pixels` gets the result, in 3 or 4 channels. Where the
- * halves agree, and there are 16 samples or more, that is their mean.
+ * The estimate is finished and has guides; it is blurred if its camera has a lens or an open
+ * shutter. `pixels` gets the result, in 3 or 4 channels. Where the halves agree, and there are 16
+ * samples or more, that is their mean.
  */
-bool denoise(const struct estimate *estimate, float *pixels, int channels, int threads,
-             struct error *err);
+bool denoise(const struct estimate *estimate, bool is_blurred, float *pixels, int channels,
+             int threads, struct error *err);

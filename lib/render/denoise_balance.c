@@ -33,7 +33,7 @@ sum_line(const struct ledger *ledger, int y, size_t first, double weight)
 	const struct denoise_job *job = ledger->job;
 	const float *light = layer_row(&job->light, LIGHT_COLOR + ledger->channel, y),
 		    *albedo = layer_row(&job->guide, GUIDE_ALBEDO + ledger->channel, y),
-		    *owed = layer_row(&job->owed, ledger->channel, y);
+		    *owed = layer_row(&job->guide, GUIDE_OWED + ledger->channel, y);
 
 	for (int left = 0; left < job->width; left += CELL, first++) {
 		double debts[2] = {0}, claims[2] = {0};

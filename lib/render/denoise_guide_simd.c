@@ -9,6 +9,8 @@
 #define OWN_SHARE 0.1f
 #define MEAN_SHARE 0.02f
 
+#define LEAST_ALBEDO 0.005f
+
 static inline floats
 corner_variance(const struct denoise_job *job, int x, int y, int across, int down)
 {
@@ -44,7 +46,7 @@ SIMD(denoise_find_blur)(void *context, size_t row, int worker)
 			mean += corner * 0.25f;
 		}
 		denoise_put(job, GUIDE_VARIANCE, x, y,
-		            least + MEAN_SHARE * mean +
+		            least + (job->is_blurred ? 1 : MEAN_SHARE) * mean +
 		                    OWN_SHARE * layer_load(&job->guide, GUIDE_VARIANCE, x, y));
 	}
 }
@@ -54,8 +56,10 @@ likeness(const floats own[GUIDE_PLANES], const floats other[GUIDE_PLANES], float
 {
 	floats distance = {0};
 
+	UNROLLED
 	for (int i = 0; i < GUIDE_GLOW; i++)
 		distance += (own[i] - other[i]) * (own[i] - other[i]);
+	UNROLLED
 	for (int i = GUIDE_GLOW; i < GUIDE_DEPTH; i++) {
 		const floats share =
 			(own[i] - other[i]) / (1 + 0.5f * lanes_abs(own[i] + other[i]));
@@ -70,8 +74,30 @@ likeness(const floats own[GUIDE_PLANES], const floats other[GUIDE_PLANES], float
 static inline void
 load_guide(floats guide[GUIDE_PLANES], const struct denoise_job *job, int x, int y)
 {
+	UNROLLED
 	for (int i = 0; i < GUIDE_PLANES; i++)
 		guide[i] = layer_load(&job->guide, i, x, y);
+}
+
+/* Albedo takes its light along, and no other colour moves: a shadow on a plain surface stays sharp.
+ */
+static inline void
+trade(floats sums[GUIDE_PLANES], const floats own[GUIDE_PLANES], const floats other[GUIDE_PLANES],
+      floats weight)
+{
+	UNROLLED
+	for (int i = 0; i < GUIDE_OWED; i++)
+		sums[i] += weight * (other[i] - own[i]);
+	UNROLLED
+	for (int i = 0; i < 3; i++) {
+		const floats mine = own[GUIDE_ALBEDO + i], theirs = other[GUIDE_ALBEDO + i];
+		const floats color =
+			lanes_select(theirs > mine, other[GUIDE_OWED + i], own[GUIDE_OWED + i]);
+
+		sums[GUIDE_OWED + i] +=
+			weight * (theirs - mine) * color / (lanes_max(mine, theirs) + LEAST_ALBEDO);
+	}
+	sums[GUIDE_VARIANCE] += weight * weight * other[GUIDE_VARIANCE];
 }
 
 /* Two pixels trade equal amounts, so nothing is lost. The weights are 1, 2, 1 each way. */
@@ -90,9 +116,7 @@ smooth_run(const struct denoise_job *job, int x, int y)
 		const floats weight = lanes_keep(denoise_inside(job, x + i * job->step),
 		                                 likeness(own, other, job->tolerance) *
 		                                         (i && j ? 0.0625f : 0.125f));
-		for (int plane = 0; plane < GUIDE_VARIANCE; plane++)
-			sums[plane] += weight * (other[plane] - own[plane]);
-		sums[GUIDE_VARIANCE] += weight * weight * other[GUIDE_VARIANCE];
+		trade(sums, own, other, weight);
 		kept -= weight;
 	}
 	own[GUIDE_VARIANCE] *= kept * kept;

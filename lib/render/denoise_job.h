@@ -14,7 +14,9 @@ enum {
 	GUIDE_COVERAGE = 6,
 	GUIDE_GLOW = 7,
 	GUIDE_DEPTH = 10,
-	GUIDE_VARIANCE, /* of all before the depth, with glow as a share of 1 + itself */
+	GUIDE_OWED, /* the colour without the glow, which light times albedo should add up to */
+	GUIDE_VARIANCE =
+		GUIDE_OWED + 3, /* of all before the depth, with glow as a share of 1 + itself */
 	GUIDE_PLANES,
 };
 
@@ -41,8 +43,8 @@ layer_row(const struct layer *layer, int plane, int y)
 struct denoise_job {
 	int width, height, threads;
 	int samples; /* in each pixel, but at most TRUSTED_SAMPLES */
+	bool is_blurred;
 	struct layer guide, light;
-	struct layer owed; /* the colour that light and albedo should add up to */
 
 	/* Of the stage that is running. */
 	struct layer next; /* takes the place of the layer that it is made from */
@@ -56,6 +58,9 @@ enum { TRUSTED_SAMPLES = 16 };
 /* Stages, for parallel_for over the rows of a job. These two make the next guide. */
 SIMD_DECLARE(void, denoise_find_blur, (void *job, size_t row, int worker));
 SIMD_DECLARE(void, denoise_smooth_guide, (void *job, size_t row, int worker));
+
+/* Sets the colour of the light to what is owed, over the albedo. */
+SIMD_DECLARE(void, denoise_divide, (void *job, size_t row, int worker));
 
 /* These make the next light. The first also moves glints from what is owed to the glow. */
 SIMD_DECLARE(void, denoise_tame, (void *job, size_t row, int worker));

@@ -4,6 +4,8 @@
 #include "math/lanes3.h"
 #include "render/denoise_job.h"
 
+#define UNROLLED _Pragma("GCC unroll 16")
+
 /* Added to whatever divides and may be zero. */
 #define DENOISE_TINY 1e-20f
 

@@ -2,18 +2,35 @@
 #include "render/denoise_lanes.h"
 
 /* As multiples of the light around: where a firefly is cut, and where it begins to be a glint. */
-#define FIREFLY 6.0f
-#define GLINT 100.0f
+#define FIREFLY 8.0f
+#define GLINT 250.0f
+
+/* What is not well above white does no harm when it is spread. */
+#define DIMMEST_GLINT 10.0f
 
 /* The shares in a pixel's variance of its own, and of that of the 5x5 around it; 3x3 has the rest.
  */
 #define OWN_SHARE 0.2f
 #define WIDE_SHARE 0.3f
-#define WIDE_DOUBT 1.0f
 
 /* With few samples, so much of the squared difference from the neighbours is put down to noise. */
 #define CONTRAST_SHARE 0.1f
 #define LONE_CONTRAST_SHARE 1.0f
+
+void
+SIMD(denoise_divide)(void *context, size_t row, int worker)
+{
+	const struct denoise_job *job = context;
+	const int y = (int)row;
+
+	(void)worker;
+	for (int i = 0; i < 3; i++)
+		for (int x = 0; x < job->width; x += LANES)
+			lanes_store(layer_row(&job->light, LIGHT_COLOR + i, y) + x,
+			            layer_load(&job->guide, GUIDE_OWED + i, x, y) /
+			                    (layer_load(&job->guide, GUIDE_ALBEDO + i, x, y) +
+			                     ALBEDO_FLOOR));
+}
 
 static inline floats
 size_of(struct lanes3 color)
@@ -47,7 +64,8 @@ move_to_glow(const struct denoise_job *job, int x, int y, struct lanes3 light)
 
 	layer_store3(&job->guide, GUIDE_GLOW, x, y,
 	             lanes3_add(layer_load3(&job->guide, GUIDE_GLOW, x, y), color));
-	layer_store3(&job->owed, 0, x, y, lanes3_sub(layer_load3(&job->owed, 0, x, y), color));
+	layer_store3(&job->guide, GUIDE_OWED, x, y,
+	             lanes3_sub(layer_load3(&job->guide, GUIDE_OWED, x, y), color));
 }
 
 /*
@@ -70,7 +88,7 @@ SIMD(denoise_tame)(void *context, size_t row, int worker)
 		const floats excess = lanes_max(doubted - FIREFLY * around, lanes_of(0));
 		const floats cut = excess / (size + DENOISE_TINY), kept = 1 - cut;
 		const floats glint =
-			lanes_clamp(excess / (GLINT * around + DENOISE_TINY) - 1, 0, 1);
+			lanes_clamp(excess / (GLINT * around + DIMMEST_GLINT) - 1, 0, 1);
 
 		move_to_glow(job, x, y, lanes3_scale(color, cut * glint));
 		denoise_put_light(job, x, y, lanes3_scale(color, kept), variance * kept * kept);
@@ -106,12 +124,13 @@ contrast_at(const struct denoise_job *job, int x, int y)
 	floats sum = {0};
 
 	for (int j = -1; j <= 1; j++)
-		for (int i = -1; i <= 1 && denoise_has_row(job, y + j); i++)
-			sum += lanes_keep(
-				denoise_inside(job, x + i),
-				denoise_squared(lanes3_sub(
-					layer_load3(&job->light, LIGHT_COLOR, x + i, y + j),
-					color)));
+		for (int i = -1; i <= 1 && denoise_has_row(job, y + j); i++) {
+			const struct lanes3 other =
+				layer_load3(&job->light, LIGHT_COLOR, x + i, y + j);
+
+			sum += lanes_keep(denoise_inside(job, x + i),
+			                  denoise_squared(lanes3_sub(other, color)));
+		}
 	return sum * 0.125f;
 }
 
@@ -122,8 +141,8 @@ SIMD(denoise_pool_variance)(void *context, size_t row, int worker)
 	const struct denoise_job *job = context;
 	const int y = (int)row;
 	const float doubt = 1 / (float)job->samples - 1.0f / TRUSTED_SAMPLES;
-	const float contrast = job->samples > 1 ? CONTRAST_SHARE * doubt : LONE_CONTRAST_SHARE;
-	const float wide = fminf(WIDE_SHARE + WIDE_DOUBT * doubt, 1 - OWN_SHARE);
+	const float blame = job->samples > 1 ? CONTRAST_SHARE * doubt : LONE_CONTRAST_SHARE;
+	const float wide = fminf(WIDE_SHARE + doubt, 1 - OWN_SHARE);
 
 	(void)worker;
 	for (int x = 0; x < job->width; x += LANES) {
@@ -131,8 +150,8 @@ SIMD(denoise_pool_variance)(void *context, size_t row, int worker)
 		                  wide * variance_around(job, x, y, 2) +
 		                  (1 - OWN_SHARE - wide) * variance_around(job, x, y, 1);
 
-		if (contrast > 0)
-			variance += contrast * contrast_at(job, x, y);
+		if (blame > 0)
+			variance += blame * contrast_at(job, x, y);
 		denoise_put_light(job, x, y, layer_load3(&job->light, LIGHT_COLOR, x, y), variance);
 	}
 }

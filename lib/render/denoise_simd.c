@@ -5,8 +5,6 @@
  */
 #include "render/denoise_lanes.h"
 
-#define UNROLLED _Pragma("GCC unroll 8")
-
 /* A square of 5x5 without its corners. */
 enum { RADIUS = 2, MOST_TAPS = 21 };
 
@@ -14,16 +12,19 @@ enum { TERM_ONE, TERM_X, TERM_Y, TERM_NORMAL, TERM_DEPTH = TERM_NORMAL + 3, TERM
 
 /* How dearly a slope along each term is bought. */
 #define PLACE_RIDGE 0.05f
-#define NORMAL_RIDGE 0.01f
+#define NORMAL_RIDGE 0.006f
 #define DEPTH_RIDGE 0.002f
 #define ALBEDO_RIDGE 0.05f
 
 /* Weight falls with the squares of the distance in steps, and of the difference of normals. */
 #define SPREAD 0.3f
-#define TURN 2.0f
+#define TURN 1.2f
 
 /* A neighbour's variance excuses a difference only up to this multiple of the pixel's own. */
 #define MOST_EXCUSE 1.4f
+
+/* How much of a pixel's squared distance from its fit is put down to noise. */
+#define MISFIT_SHARE 0.8f
 
 struct pixels {
 	struct lanes3 color, normal;
@@ -37,7 +38,7 @@ struct tap {
 	struct lanes3 color;
 };
 
-static inline struct pixels
+static inline __attribute__((always_inline)) struct pixels
 pixels_at(const struct denoise_job *job, int x, int y)
 {
 	const struct lanes3 albedo = layer_load3(&job->guide, GUIDE_ALBEDO, x, y);
@@ -178,6 +179,11 @@ fit_run(const struct denoise_job *job, int x, int y)
 	}
 	color = (struct lanes3){lanes_max(color.x, darkest.x), lanes_max(color.y, darkest.y),
 	                        lanes_max(color.z, darkest.z)};
+
+	/* A pixel far from its fit was noisier than it seemed, and its own share of that remains.
+	 */
+	const struct lanes3 misfit = lanes3_sub(layer_load3(&job->light, LIGHT_COLOR, x, y), color);
+	variance += MISFIT_SHARE * column[TERM_ONE] * column[TERM_ONE] * denoise_squared(misfit);
 	denoise_put_light(job, x, y, color, variance);
 }
 

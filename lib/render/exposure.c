@@ -120,6 +120,7 @@ develop_by_halves(struct renderer *renderer, int total, enum showing showing, fl
 {
 	const struct renderer_params *params = &renderer->params;
 	const struct image *picture = &renderer->picture;
+	const struct eye *eye = &renderer->now.eye;
 	struct estimate estimate;
 	bool goes_on =
 		estimate_open(&estimate, picture->width, picture->height, params->denoise, err);
@@ -132,7 +133,10 @@ develop_by_halves(struct renderer *renderer, int total, enum showing showing, fl
 	if (!error_failed(err))
 		estimate_finish(&estimate, pixels, picture->channels);
 	if (!error_failed(err) && params->denoise)
-		denoise(&estimate, pixels, picture->channels, params->threads, err);
+		denoise(&estimate,
+		        eye->shutter > 0 ||
+		                view_from(eye, picture->width, picture->height).has_lens,
+		        pixels, picture->channels, params->threads, err);
 	estimate_free(&estimate);
 	return !error_failed(err);
 }
