@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "grade/legend.h"
 #include "image/convert.h"
+#include "image/tag_camera.h"
 
 struct measuring {
 	struct image *field;
@@ -136,6 +137,8 @@ field_paint(struct image *picture, const struct image *field, const struct palet
 		legend_draw(&canvas, &palette->map, field->width);
 	}
 	picture->tag = field->tag;
+	if (has_legend)
+		image_tag_drop_camera(&picture->tag);
 	picture->tag.space[0] = picture->tag.curve[0] = '\0';
 	return !error_failed(err);
 }

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "image/tag_camera.h"
+
 static void
 copy_pixels(const struct image *stored, struct orientation orientation, struct image *upright)
 {
@@ -33,6 +35,7 @@ image_orient(struct image *image, struct orientation orientation, struct error *
 		return true;
 	if (!image_resize(&upright, width, height, image->channels, image->type, err))
 		return false;
+	image_tag_drop_camera(&upright.tag);
 	upright.maxval = image->maxval;
 	copy_pixels(image, orientation, &upright);
 	upright.profile = image->profile;

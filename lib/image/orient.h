@@ -10,4 +10,5 @@ struct orientation {
 	bool from_bottom; /* or at the bottom */
 };
 
+/* A picture that is turned or mirrored loses its geometry, and the camera in its tag. */
 bool image_orient(struct image *image, struct orientation orientation, struct error *err);

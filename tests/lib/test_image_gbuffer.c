@@ -3,6 +3,7 @@
 
 #include "color/srgb.h"
 #include "image/convert.h"
+#include "image/orient.h"
 #include "test_image.h"
 
 #define HEADER(tag, depth, maxval, version)                               \
@@ -43,6 +44,20 @@ geometry_does_not_outlive_its_frame(void **state)
 	assert_int_equal(try_decode(WHOLE, &image).kind, ERROR_NONE);
 	assert_true(image_resize(&image, 1, 1, 4, SAMPLE_U16, &(struct error){0}));
 	assert_int_equal(image.geometry.count, 0);
+	image_free(&image);
+}
+
+static void
+turning_drops_what_is_no_longer_true(void **state)
+{
+	struct image image = decoded(
+		BYTES(HEADER("# pegbar pos=0,1,4 fov=40 x-take=2\n", 13, 65535, "1") PIXEL));
+
+	(void)state;
+	assert_true(
+		image_orient(&image, (struct orientation){.from_right = true}, &(struct error){0}));
+	assert_int_equal(image.geometry.count, 0);
+	assert_string_equal(image.tag.others, " x-take=2");
 	image_free(&image);
 }
 
@@ -116,6 +131,7 @@ main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(each_channel_has_its_meaning),
 		cmocka_unit_test(geometry_does_not_outlive_its_frame),
+		cmocka_unit_test(turning_drops_what_is_no_longer_true),
 		cmocka_unit_test(every_code_comes_back),
 		cmocka_unit_test(wild_values_saturate),
 		cmocka_unit_test(light_is_rounded_to_the_nearest_of_16_bits),

@@ -57,3 +57,12 @@ channels() {
 	refuses 2 'a legend has no geometry' colorconv --pseudo heat --legend "$POINTS" -o a.gbuffer
 	[[ ! -e a.gbuffer ]]
 }
+
+@test "the camera stays in the tag until a legend widens the picture" {
+	echo 'P2 # pegbar pos=0,1,4 quat=1,0,0,0 fov=40 x-take=2
+		2 1 9  0 9' >a.pgm
+	colorconv --pseudo heat a.pgm -o same.ppm
+	colorconv --pseudo heat --legend a.pgm -o wider.ppm
+	[[ $(grep -a '^# pegbar' same.ppm) == *' pos=0,1,4 quat=1,0,0,0 fov=40 x-take=2' ]]
+	[[ $(grep -a '^# pegbar' wider.ppm) == '# pegbar space=srgb x-take=2' ]]
+}
