@@ -4,7 +4,7 @@
 #include "shot/sky.h"
 
 /* A path lives on for sure while its beam is brighter than this. */
-#define HARDY 0.25f
+#define HARDY 0.2f
 
 /* A mirror or glass that is smoother shows other things clearly. */
 #define CLEAR_ROUGHNESS 0.12f

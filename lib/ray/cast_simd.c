@@ -2,9 +2,7 @@
 
 #include "ray/intersect.h"
 #include "ray/loose.h"
-
-typedef struct EMBREE_WIDE(RTCRay, LANES) embree_rays;
-typedef struct EMBREE_WIDE(RTCRayHit, LANES) embree_hits;
+#include "ray/packet.h"
 
 /* Embree hands its context back to the leaves, which so find our own rays and hits. */
 struct query {
@@ -12,23 +10,6 @@ struct query {
 	const struct rays *rays;
 	struct hits *hits;
 };
-
-static void
-pack(embree_rays *packet, const struct rays *rays, floats reach)
-{
-	lanes_store(packet->org_x, rays->origin.x);
-	lanes_store(packet->org_y, rays->origin.y);
-	lanes_store(packet->org_z, rays->origin.z);
-	lanes_store(packet->dir_x, rays->direction.x);
-	lanes_store(packet->dir_y, rays->direction.y);
-	lanes_store(packet->dir_z, rays->direction.z);
-	lanes_store(packet->tnear, lanes_of(0));
-	lanes_store(packet->tfar, reach);
-	lanes_store(packet->time, lanes_of(0));
-	lanes_store_int((int32_t *)packet->mask, lanes_of_int(-1));
-	lanes_store_int((int32_t *)packet->id, lanes_index());
-	lanes_store_int((int32_t *)packet->flags, lanes_of_int(0));
-}
 
 /*
  * Lowers the reach of Embree's rays, where `valid`, to the given distances if they are nearer.
@@ -89,18 +70,12 @@ static void
 record_meshes(struct hits *hits, const struct ray_layer *layer, const embree_hits *packet,
               ints valid)
 {
-	const floats distance = lanes_load(packet->ray.tfar);
-	const ints nearer = valid & (distance < hits->distance);
-
-	for (unsigned bits = lanes_bits(nearer); bits; bits &= bits - 1) {
+	for (unsigned bits = lanes_bits(embree_unpack(hits, packet, valid)); bits;
+	     bits &= bits - 1) {
 		const int lane = __builtin_ctz(bits);
 
 		hits->item[lane] = layer->meshes.items[packet->hit.instID[0][lane] - 1];
-		hits->face[lane] = (int32_t)packet->hit.primID[lane];
-		hits->u[lane] = packet->hit.u[lane];
-		hits->v[lane] = packet->hit.v[lane];
 	}
-	hits->distance = lanes_select(nearer, distance, hits->distance);
 }
 
 void
@@ -130,9 +105,10 @@ ray_nearest(const struct ray_world *world, const struct rays *rays, struct hits 
 		struct query query = {.rays = rays, .hits = hits};
 		embree_hits packet;
 		embree_context_init(&query.context);
-		pack(&packet.ray, rays, hits->distance);
+		embree_pack(&packet.ray, rays, hits->distance);
 		lanes_store_int((int32_t *)packet.hit.geomID, lanes_of_int(-1));
-		embree_intersect(LANES, (const int *)&valid, layer->scene, &query.context, &packet);
+		embree_intersect(LANES, (const int *)&valid, layer->scene, &query.context, false,
+		                 &packet);
 		if (layer->meshes.count > 0)
 			record_meshes(hits, layer, &packet, valid);
 	}
@@ -159,8 +135,9 @@ ray_blocked(const struct ray_world *world, const struct rays *rays)
 		struct query query = {.rays = rays};
 		embree_rays packet;
 		embree_context_init(&query.context);
-		pack(&packet, rays, rays->reach);
-		embree_occluded(LANES, (const int *)&valid, layer->scene, &query.context, &packet);
+		embree_pack(&packet, rays, rays->reach);
+		embree_occluded(LANES, (const int *)&valid, layer->scene, &query.context, false,
+		                &packet);
 		blocked |= lanes_load(packet.tfar) < 0;
 	}
 	return blocked & rays->active;
@@ -202,8 +179,8 @@ ray_might_hit(const struct ray_world *world, const struct lanes3 *origin,
 			might |= is_near(&world->layers[i].box, *origin, reach);
 	if (world->loose.panels.count > 0)
 		might |= is_near(&world->loose.box, *origin, reach);
-	for (size_t i = 0; i < world->loose.solids.count; i++)
-		might |= is_near(&world->solids.items[world->loose.solids.items[i]].box, *origin,
+	for (size_t i = 0; i < world->loose.items.count; i++)
+		might |= is_near(&world->solids.items[world->loose.items.items[i]].box, *origin,
 		                 reach);
 	return might;
 }

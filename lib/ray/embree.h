@@ -1,7 +1,7 @@
 /* Embree 3 and Embree 4 under one set of names. Nothing outside lib/ray includes this. */
 #pragma once
 
-/* Leave the queries' COHERENT flag off: with it, Embree 3.13.5 hangs on our user geometry. */
+/* A query must not be coherent where there is user geometry: Embree 3.13.5 then hangs. */
 
 #if EMBREE_VERSION >= 4
 #include <embree4/rtcore.h>
@@ -9,17 +9,22 @@
 typedef struct RTCRayQueryContext embree_context;
 
 #define embree_context_init(context) rtcInitRayQueryContext(context)
-#define EMBREE_QUERY(function, arguments, valid, scene, query, rays) \
-	function(valid, scene, rays,                                 \
-	         &(struct arguments){.feature_mask = RTC_FEATURE_FLAG_ALL, .context = (query)})
+#define EMBREE_QUERY(function, arguments, valid, scene, query, is_coherent, rays)            \
+	function(valid, scene, rays,                                                         \
+	         &(struct arguments){.flags = (is_coherent) ? RTC_RAY_QUERY_FLAG_COHERENT    \
+	                                                    : RTC_RAY_QUERY_FLAG_INCOHERENT, \
+	                             .feature_mask = RTC_FEATURE_FLAG_ALL,                   \
+	                             .context = (query)})
 #else
 #include <embree3/rtcore.h>
 
 typedef struct RTCIntersectContext embree_context;
 
 #define embree_context_init(context) rtcInitIntersectContext(context)
-#define EMBREE_QUERY(function, arguments, valid, scene, query, rays) \
-	function(valid, scene, query, rays)
+#define EMBREE_QUERY(function, arguments, valid, scene, query, is_coherent, rays) \
+	((query)->flags = (is_coherent) ? RTC_INTERSECT_CONTEXT_FLAG_COHERENT     \
+	                                : RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT,  \
+	 function(valid, scene, query, rays))
 #endif
 
 /* The array that one field of a ray becomes in a packet of `count`. */

@@ -156,7 +156,7 @@ enters_box(const struct ray_box *box, const struct rays *rays, floats reach)
 static inline ints
 nears_solid(const struct ray_solid *solid, const struct rays *rays, floats reach)
 {
-	const struct lanes3 offset = lanes3_sub(lanes3_of(solid->to_world[3]), rays->origin);
+	const struct lanes3 offset = lanes3_sub(lanes3_of(solid->centre), rays->origin);
 	const floats ahead =
 		lanes_min(lanes_max(lanes3_dot(offset, rays->direction), lanes_of(0)), reach);
 	const struct lanes3 miss = lanes3_step(offset, rays->direction, -ahead);

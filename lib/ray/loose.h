@@ -1,4 +1,4 @@
-/* Casting at the shapes that are in no hierarchy. For files named *_simd.c. */
+/* Casting at the shapes that are in no layer. For files named *_simd.c. */
 #pragma once
 
 #include "ray/cast.h"

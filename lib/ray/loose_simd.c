@@ -1,10 +1,11 @@
 /*
- * A few shapes are tested one after another, against every lane at once. A hierarchy would make
- * scattered rays go their own ways, which costs several times as much.
+ * A few shapes are tested one after another, against every lane at once. A hierarchy over them
+ * would make scattered rays go their own ways, which costs several times as much.
  */
 #include "ray/loose.h"
 
 #include "ray/intersect.h"
+#include "ray/packet.h"
 
 static inline floats
 value_at(const float row[4], struct lanes3 point)
@@ -81,6 +82,74 @@ nearest_panel(const struct ray_loose *loose, const struct rays *rays, struct hit
 		record_panels(hits, loose, rays, nearest);
 }
 
+/* Whether the rays keep so close together that Embree should take them down its tree as one. */
+static bool
+are_coherent(const struct rays *rays, const struct ray_solid *mesh)
+{
+	const int lane = lanes_first(rays->active);
+	const float origin[] = {rays->origin.x[lane], rays->origin.y[lane], rays->origin.z[lane]};
+	const float direction[] = {rays->direction.x[lane], rays->direction.y[lane],
+	                           rays->direction.z[lane]};
+	const struct lanes3 apart = lanes3_sub(rays->origin, lanes3_of(origin));
+
+	return !lanes_any(rays->active &
+	                  ((lanes3_dot(rays->direction, lanes3_of(direction)) < 0.9995f) |
+	                   (lanes3_dot(apart, apart) > 1e-3f * mesh->square_radius)));
+}
+
+/* Packs the rays that come near a mesh, in its own space. Distances stay those of the world. */
+static ints
+approach(embree_rays *packet, bool *is_coherent, const struct ray_solid *mesh,
+         const struct rays *rays, ints active, floats reach)
+{
+	struct rays own = *rays;
+
+	own.active = active & enters_box(&mesh->box, rays, reach);
+	if (!lanes_any(own.active))
+		return own.active;
+	*is_coherent = are_coherent(&own, mesh);
+	own.origin = map_point(mesh->to_local, rays->origin);
+	own.direction = map_vector(mesh->to_local, rays->direction);
+	embree_pack(packet, &own, reach);
+	return own.active & (lanes3_largest(own.origin) < 1e18f);
+}
+
+static void
+nearest_on_mesh(const struct ray_solid *mesh, int item, const struct rays *rays, struct hits *hits)
+{
+	embree_context context;
+	embree_hits packet;
+	bool is_coherent = false;
+	_Alignas(sizeof(ints)) const ints valid =
+		approach(&packet.ray, &is_coherent, mesh, rays, rays->active, hits->distance);
+
+	if (!lanes_any(valid))
+		return;
+	embree_context_init(&context);
+	lanes_store_int((int32_t *)packet.hit.geomID, lanes_of_int(-1));
+	embree_intersect(LANES, (const int *)&valid, mesh->mesh->scene, &context, is_coherent,
+	                 &packet);
+	hits->item = lanes_select_int(embree_unpack(hits, &packet, valid), lanes_of_int(item),
+	                              hits->item);
+}
+
+static ints
+blocked_by_mesh(const struct ray_solid *mesh, const struct rays *rays, ints open)
+{
+	embree_context context;
+	embree_rays packet;
+	bool is_coherent = false;
+	_Alignas(sizeof(ints)) const ints valid =
+		approach(&packet, &is_coherent, mesh, rays, open, rays->reach);
+
+	if (!lanes_any(valid))
+		return valid;
+	embree_context_init(&context);
+	embree_occluded(LANES, (const int *)&valid, mesh->mesh->scene, &context, is_coherent,
+	                &packet);
+	return valid & (lanes_load(packet.tfar) < 0);
+}
+
 void
 ray_loose_nearest(const struct ray_world *world, const struct rays *rays, struct hits *hits)
 {
@@ -89,11 +158,13 @@ ray_loose_nearest(const struct ray_world *world, const struct rays *rays, struct
 	if (loose->panels.count > 0 &&
 	    lanes_any(rays->active & enters_box(&loose->box, rays, hits->distance)))
 		nearest_panel(loose, rays, hits);
-	for (size_t i = 0; i < loose->solids.count; i++) {
-		const int item = loose->solids.items[i];
+	for (size_t i = 0; i < loose->items.count; i++) {
+		const int item = loose->items.items[i];
 		const struct ray_solid *solid = &world->solids.items[item];
 
-		if (lanes_any(rays->active & nears_solid(solid, rays, hits->distance))) {
+		if (solid->type == SHAPE_MESH) {
+			nearest_on_mesh(solid, item, rays, hits);
+		} else if (lanes_any(rays->active & nears_solid(solid, rays, hits->distance))) {
 			const floats distance = intersect_solid(solid, rays);
 
 			hits_record(hits, rays->active & (distance < hits->distance), item,
@@ -121,10 +192,12 @@ ray_loose_blocked(const struct ray_world *world, const struct rays *rays)
 			                           lanes3_step(origin, direction, -height / pace),
 			                           slack));
 	}
-	for (size_t i = 0; i < loose->solids.count; i++) {
-		const struct ray_solid *solid = &world->solids.items[loose->solids.items[i]];
+	for (size_t i = 0; i < loose->items.count; i++) {
+		const struct ray_solid *solid = &world->solids.items[loose->items.items[i]];
 
-		if (lanes_any(open & nears_solid(solid, rays, rays->reach)))
+		if (solid->type == SHAPE_MESH)
+			open &= ~blocked_by_mesh(solid, rays, open);
+		else if (lanes_any(open & nears_solid(solid, rays, rays->reach)))
 			open &= ~(intersect_solid(solid, rays) < rays->reach);
 	}
 	return rays->active & ~open;

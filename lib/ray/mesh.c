@@ -1,6 +1,16 @@
 /* The hierarchies of meshes, kept from frame to frame. */
 #include "ray/parts.h"
 
+struct bounds
+ray_scene_bounds(RTCScene scene)
+{
+	struct RTCBounds box;
+
+	rtcGetSceneBounds(scene, &box);
+	return (struct bounds){{box.lower_x, box.lower_y, box.lower_z},
+	                       {box.upper_x, box.upper_y, box.upper_z}};
+}
+
 static void
 forget_shape(struct ray_mesh *mesh)
 {
@@ -44,6 +54,7 @@ build(struct ray_world *world, struct ray_mesh *mesh, const struct ray_item *ite
 	rtcAttachGeometry(mesh->scene, triangles);
 	rtcReleaseGeometry(triangles);
 	rtcCommitScene(mesh->scene);
+	mesh->box = ray_scene_bounds(mesh->scene);
 	world->tally.meshes++;
 	return true;
 }

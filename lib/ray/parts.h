@@ -16,6 +16,7 @@ struct ray_mesh {
 	struct mesh mesh;
 	float *own_normals;
 	RTCScene scene;
+	struct bounds box;
 };
 
 /* What tells whether a layer must be rebuilt. */
@@ -37,12 +38,14 @@ struct ray_layer {
 	RTCScene scene; /* NULL when empty */
 };
 
-/* The shapes that are too few to be worth a hierarchy. */
+/* The shapes that are too few to be worth a layer. */
 struct ray_loose {
-	LIST(int) solids;
+	bool takes_solids, takes_meshes, takes_panels;
+	LIST(int) items; /* solids, and meshes that have hierarchies of their own */
 	ray_panels panels;
-	struct ray_box box; /* around the panels */
-	float extent;       /* its largest coordinate */
+	struct bounds bounds; /* around the panels, */
+	struct ray_box box;   /* and rounded */
+	float extent;         /* its largest coordinate */
 
 	/* Of each face of those meshes: its outward normal in the world, and a spare. */
 	float flats[RAY_MOST_LOOSE_TRIANGLES][4];
@@ -60,6 +63,16 @@ struct ray_world {
 	struct names meshes_by_name;
 	struct ray_tally tally;
 };
+
+/* Empties it, and decides which of these items it will take. */
+void ray_loose_begin(struct ray_loose *loose, const struct ray_item *items, size_t count);
+
+bool ray_loose_takes(const struct ray_loose *loose, const struct shape *shape);
+
+bool ray_loose_add(struct ray_loose *loose, struct ray_solid *solid, int item,
+                   const struct shape *shape, const struct affine *map, struct error *err);
+
+struct bounds ray_scene_bounds(RTCScene scene);
 
 /* The hierarchy for an item's mesh, built if need be and marked as in use. */
 const struct ray_mesh *ray_mesh_require(struct ray_world *world, const struct ray_item *item,

@@ -36,52 +36,8 @@ join_layer(struct ray_layer *layer, const struct ray_item *item, int index, stru
 	                                      : list_push(&layer->solids, index, err);
 }
 
-/* What an update leaves out of the hierarchies. */
-struct sorting {
-	bool solids_are_loose, small_meshes_are_loose;
-	struct bounds box; /* around those meshes, so far */
-};
-
 static bool
-is_small_mesh(const struct shape *shape)
-{
-	return shape->type == SHAPE_MESH && shape->mesh.face_count <= RAY_MOST_LOOSE_TRIANGLES;
-}
-
-static struct sorting
-sort_items(const struct ray_item *items, size_t count)
-{
-	size_t solids = 0, triangles = 0;
-
-	for (size_t i = 0; i < count; i++) {
-		solids += items[i].shape.type != SHAPE_MESH && items[i].shape.type != SHAPE_PLANE;
-		triangles += is_small_mesh(&items[i].shape) ? items[i].shape.mesh.face_count : 0;
-	}
-	return (struct sorting){solids <= RAY_MOST_LOOSE_SOLIDS,
-	                        triangles <= RAY_MOST_LOOSE_TRIANGLES, BOUNDS_EMPTY};
-}
-
-static void
-note_flats(struct ray_loose *loose, struct ray_solid *solid, const struct mesh *mesh,
-           const struct affine *map)
-{
-	const double handedness = vec3_dot(map->x, vec3_cross(map->y, map->z)) < 0 ? -1 : 1;
-
-	solid->flats = (const float(*)[4])loose->flats + loose->flat_count;
-	for (size_t face = 0; face < mesh->face_count; face++) {
-		struct vec3 corners[3];
-
-		mesh_place_face(mesh, face, map, corners);
-		const struct vec3 area = vec3_cross(vec3_sub(corners[1], corners[0]),
-		                                    vec3_sub(corners[2], corners[0]));
-		vec3_store_floats(loose->flats[loose->flat_count++],
-		                  vec3_unit(vec3_scale(area, handedness), vec3_axis(1)));
-	}
-}
-
-static bool
-add_item(struct ray_world *world, const struct ray_item *item, int index, struct sorting *sorting,
-         struct error *err)
+add_item(struct ray_world *world, const struct ray_item *item, int index, struct error *err)
 {
 	struct ray_solid *solid = &world->solids.items[index];
 	struct affine map = item->world;
@@ -95,15 +51,9 @@ add_item(struct ray_world *world, const struct ray_item *item, int index, struct
 		solid->mesh = ray_mesh_require(world, item, err);
 		if (!solid->mesh)
 			return false;
-	} else if (sorting->solids_are_loose) {
-		return list_push(&world->loose.solids, index, err);
 	}
-	if (is_small_mesh(&item->shape) && sorting->small_meshes_are_loose) {
-		sorting->box = bounds_join(sorting->box, shape_bounds(&item->shape, &map));
-		if (!solid->mesh->mesh.normals)
-			note_flats(&world->loose, solid, &item->shape.mesh, &map);
-		return ray_panels_add(&world->loose.panels, &item->shape.mesh, &map, index, err);
-	}
+	if (ray_loose_takes(&world->loose, &item->shape))
+		return ray_loose_add(&world->loose, solid, index, &item->shape, &map, err);
 	return join_layer(&world->layers[item->moves], item, index, err);
 }
 
@@ -146,8 +96,6 @@ attach_solids(struct ray_layer *layer, RTCDevice device)
 static void
 rebuild_layer(struct ray_world *world, struct ray_layer *layer)
 {
-	struct RTCBounds box;
-
 	if (layer->scene)
 		rtcReleaseScene(layer->scene);
 	layer->scene = layer->marks.count > 0 ? rtcNewScene(world->device) : NULL;
@@ -165,9 +113,7 @@ rebuild_layer(struct ray_world *world, struct ray_layer *layer)
 		attach(layer, instance, i + 1);
 	}
 	rtcCommitScene(layer->scene);
-	rtcGetSceneBounds(layer->scene, &box);
-	layer->box = ray_box_around((struct bounds){{box.lower_x, box.lower_y, box.lower_z},
-	                                            {box.upper_x, box.upper_y, box.upper_z}});
+	layer->box = ray_box_around(ray_scene_bounds(layer->scene));
 	world->tally.items += layer->marks.count;
 }
 
@@ -176,26 +122,20 @@ ray_world_update(struct ray_world *world, const struct ray_item *items, size_t c
                  struct vec3 anchor, struct error *err)
 {
 	struct ray_layer *const end = world->layers + COUNT_OF(world->layers);
-	struct sorting sorting = sort_items(items, count);
 
 	if (!list_reserve(&world->solids, count, err))
 		return false;
 	world->solids.count = count;
-	world->planes.count = world->loose.solids.count = world->loose.panels.count =
-		world->loose.flat_count = 0;
+	world->planes.count = 0;
+	ray_loose_begin(&world->loose, items, count);
 	for (struct ray_layer *layer = world->layers; layer < end; layer++) {
 		layer->solids.count = layer->meshes.count = layer->mark_count = 0;
 		layer->stale |= vec3_distance(anchor, world->anchor) > 0;
 	}
 	world->anchor = anchor;
 	for (size_t i = 0; i < count; i++)
-		if (!add_item(world, &items[i], (int)i, &sorting, err))
+		if (!add_item(world, &items[i], (int)i, err))
 			return false;
-	if (world->loose.panels.count > 0) {
-		world->loose.box = ray_box_around(sorting.box);
-		world->loose.extent =
-			(float)fmax(vec3_length(sorting.box.low), vec3_length(sorting.box.high));
-	}
 
 	for (struct ray_layer *layer = world->layers; layer < end; layer++) {
 		layer->stale |= layer->marks.count != layer->mark_count;
@@ -247,7 +187,7 @@ ray_world_free(struct ray_world *world)
 	names_free(&world->meshes_by_name);
 	list_free(&world->solids);
 	list_free(&world->planes);
-	list_free(&world->loose.solids);
+	list_free(&world->loose.items);
 	list_free(&world->loose.panels);
 	rtcReleaseDevice(world->device);
 	free(world);
