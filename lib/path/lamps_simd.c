@@ -11,13 +11,6 @@ struct prospect {
 	floats strength; /* the factor on its colour, for a white surface that faces it */
 };
 
-static float
-area_of(const struct lamp *lamp)
-{
-	return 4 * (float)(vec3_length(vec3_load_floats(lamp->sides[0])) *
-	                   vec3_length(vec3_load_floats(lamp->sides[1])));
-}
-
 static struct prospect
 prospect_of(const struct lamp *lamp, struct lanes3 origin)
 {
@@ -30,13 +23,7 @@ prospect_of(const struct lamp *lamp, struct lanes3 origin)
 	const struct lanes3 toward = lanes3_scale(way, 1 / distance);
 	const floats cosine = lanes3_dot(toward, lanes3_of(lamp->back));
 
-	if (lamp->type == LIGHT_AREA) /* Only roughly, which is enough to choose by. */
-		return (struct prospect){
-			toward, distance,
-			lanes_keep(cosine > 0, (cosine * square + area_of(lamp)) /
-		                                       (square + area_of(lamp)) /
-		                                       (PI_FLOAT * square / area_of(lamp) + 1))};
-	return (struct prospect){toward, distance, lamp_beam(lamp, cosine) / square};
+	return (struct prospect){toward, distance, lamp_strength(lamp, cosine, square)};
 }
 
 /* One less the cosine of a disc's angular radius, in a form that keeps its digits. */
@@ -70,7 +57,7 @@ offer_disc(const struct lamp *lamp, const struct prospect *prospect, struct pair
 static floats
 spread_of_rectangle(const struct lamp *lamp, struct lanes3 direction, floats distance)
 {
-	return area_of(lamp) *
+	return lamp_area(lamp) *
 	       lanes_max(lanes3_dot(direction, lanes3_of(lamp->back)), lanes_of(0)) /
 	       (distance * distance + 1e-30f);
 }

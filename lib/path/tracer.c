@@ -12,12 +12,6 @@ tracer_open(struct tracer *tracer, const struct tracer_params *params, int threa
 	return tracer->albedos != NULL;
 }
 
-static bool
-draw_square(const void *context, void *room, int left, int top)
-{
-	return SIMD_PICK(wave_draw)(room, context, left, top);
-}
-
 bool
 tracer_draw(struct tracer *tracer, const struct shot *shot, bool *saw_shape, struct error *err)
 {
@@ -27,7 +21,7 @@ tracer_draw(struct tracer *tracer, const struct shot *shot, bool *saw_shape, str
 	}
 	tracer->shot = shot;
 	return emitters_collect(&tracer->emitters, shot, err) &&
-	       tiling_draw(&tracer->tiling, shot, draw_square, tracer, saw_shape, err);
+	       tiling_draw(&tracer->tiling, shot, SIMD_PICK(wave_draw), tracer, saw_shape, err);
 }
 
 void

@@ -36,8 +36,7 @@ void tracer_close(struct tracer *tracer);
 enum { WAVE_SIDE = 16 };
 
 /* The room that a thread needs. */
-struct wave;
 SIMD_DECLARE(size_t, wave_size, (void));
 
 /* Draws the square whose top left pixel this is. True if a shape is in it. */
-SIMD_DECLARE(bool, wave_draw, (struct wave * wave, const struct tracer *tracer, int left, int top));
+SIMD_DECLARE(bool, wave_draw, (const void *tracer, void *wave, int left, int top));

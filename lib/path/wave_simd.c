@@ -157,8 +157,10 @@ deliver(const struct wave *wave, int left, int top)
 }
 
 bool
-SIMD(wave_draw)(struct wave *wave, const struct tracer *tracer, int left, int top)
+SIMD(wave_draw)(const void *context, void *room, int left, int top)
 {
+	const struct tracer *tracer = context;
+	struct wave *wave = room;
 	const struct pass *pass = &tracer->shot->pass;
 	int32_t pixels[WAVE_PIXELS];
 	const int total = list_pixels(tracer->shot, left, top, pixels) * pass->count;

@@ -33,7 +33,9 @@ draw_pass(struct renderer *renderer, struct error *err)
 {
 	if (renderer->params.mode == RENDER_PATH)
 		return tracer_draw(&renderer->tracer, &renderer->shot, &renderer->saw_shape, err);
-	return direct_draw(&renderer->direct, &renderer->shot, &renderer->saw_shape, err);
+	if (renderer->params.mode == RENDER_DIRECT)
+		return direct_draw(&renderer->direct, &renderer->shot, &renderer->saw_shape, err);
+	return sketch_draw(&renderer->sketch, &renderer->shot, &renderer->saw_shape, err);
 }
 
 static bool

@@ -14,38 +14,45 @@ renderer_defaults(void)
 {
 	return (struct renderer_params){.bounces = 8,
 	                                .view = VIEW_PARAMS_NONE,
-	                                .direct = {.bands = 3, .line_width = -1, .crease = 40},
+	                                .sketch = {.bands = 3, .line_width = -1, .crease = 40},
 	                                .range = RANGE_ALL,
 	                                .threads = 1};
+}
+
+static bool
+open_mode(struct renderer *renderer, struct error *err)
+{
+	static const enum sketch_style styles[] = {[RENDER_CEL] = SKETCH_CEL,
+	                                           [RENDER_FLAT] = SKETCH_FLAT,
+	                                           [RENDER_WIREFRAME] = SKETCH_WIREFRAME};
+	const struct renderer_params *params = &renderer->params;
+
+	if (params->mode == RENDER_PATH)
+		return tracer_open(
+			&renderer->tracer,
+			&(struct tracer_params){params->bounces, params->seed, params->clamp},
+			params->threads, err);
+	if (params->noise > 0 || params->denoise || params->clamp > 0)
+		return error_misuse(err, "--noise, --denoise and --clamp are for --mode path");
+	if (params->mode == RENDER_DIRECT)
+		return direct_open(&renderer->direct,
+		                   &(struct direct_params){.bounces = params->bounces},
+		                   params->threads, err);
+	return sketch_open(&renderer->sketch, styles[params->mode], &params->sketch,
+	                   params->threads, err);
 }
 
 bool
 renderer_open(struct renderer *renderer, const struct renderer_params *params, struct error *err)
 {
-	static const enum direct_style styles[] = {[RENDER_CEL] = DIRECT_CEL,
-	                                           [RENDER_FLAT] = DIRECT_FLAT,
-	                                           [RENDER_WIREFRAME] = DIRECT_WIREFRAME};
-	struct direct_params direct = params->direct;
-
 	*renderer = (struct renderer){.params = *params,
 	                              .finder.params = params->view,
 	                              .scenery.planes_catch = params->planes_catch};
 	renderer->shot.width = params->width > 0 ? params->width : 640;
 	renderer->shot.height = params->width > 0 ? params->height : 360;
 	renderer->shot.hides_sky = params->alpha;
-	direct.style = styles[params->mode];
-	direct.bounces = params->bounces;
 	renderer->shot.world = ray_world_create(err);
-	if (params->mode == RENDER_PATH)
-		return renderer->shot.world &&
-		       tracer_open(&renderer->tracer,
-		                   &(struct tracer_params){params->bounces, params->seed,
-		                                           params->clamp},
-		                   params->threads, err);
-	if (params->noise > 0 || params->denoise || params->clamp > 0)
-		return error_misuse(err, "--noise, --denoise and --clamp are for --mode path");
-	return renderer->shot.world &&
-	       direct_open(&renderer->direct, &direct, params->threads, err);
+	return renderer->shot.world && open_mode(renderer, err);
 }
 
 /* The first frame that is drawn settles the size. */
@@ -171,6 +178,7 @@ renderer_close(struct renderer *renderer)
 {
 	direct_close(&renderer->direct);
 	tracer_close(&renderer->tracer);
+	sketch_close(&renderer->sketch);
 	ray_world_free(renderer->shot.world);
 	paintwork_free(&renderer->shot.paintwork);
 	lighting_free(&renderer->shot.lighting);

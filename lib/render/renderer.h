@@ -6,6 +6,7 @@
 #include "image/image.h"
 #include "path/tracer.h"
 #include "render/scenery.h"
+#include "sketch/sketch.h"
 
 enum render_mode { RENDER_DIRECT, RENDER_PATH, RENDER_CEL, RENDER_FLAT, RENDER_WIREFRAME };
 
@@ -20,7 +21,7 @@ struct renderer_params {
 	int seed;
 	struct view_params view;
 	struct palette_params colors;
-	struct direct_params direct; /* but for its style and bounces */
+	struct sketch_params sketch;
 
 	/* For path tracing. */
 	double noise; /* a pixel this clean gets no more samples; 0 for no such test */
@@ -49,6 +50,7 @@ struct renderer {
 	struct shot shot;
 	struct direct direct;
 	struct tracer tracer;
+	struct sketch sketch;
 
 	/* Of the frame being drawn. */
 	const struct scene *scene;

@@ -20,6 +20,13 @@ struct lamp {
 	float brightness;  /* the size of `color`, and the same in every palette */
 };
 
+static inline float
+lamp_area(const struct lamp *lamp)
+{
+	return 4 * (float)(vec3_length(vec3_load_floats(lamp->sides[0])) *
+	                   vec3_length(vec3_load_floats(lamp->sides[1])));
+}
+
 /* The sum of all skies; black if there is none. */
 struct sky {
 	float zenith[3], horizon[3], ground[3];

@@ -18,5 +18,12 @@ typedef bool tiling_task(const void *context, void *room, int left, int top);
 bool tiling_draw(struct tiling *tiling, const struct shot *shot, tiling_task *task,
                  const void *context, bool *saw_shape, struct error *err);
 
+/* How many of a square's pixels are in the picture, along a side that starts here. */
+static inline int
+tiling_extent(const struct tiling *tiling, int start, int size)
+{
+	return size - start < tiling->side ? size - start : tiling->side;
+}
+
 /* Safe on a zeroed struct. */
 void tiling_free(struct tiling *tiling);

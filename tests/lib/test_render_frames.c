@@ -1,12 +1,21 @@
 /* What the renderer keeps from frame to frame. */
 #include "test_render.h"
 
+/* With so many more solids and meshes, none is loose. */
+enum { CROWD = RAY_MOST_LOOSE_SOLIDS };
+
 /* Opens a clip with one change in each frame after the first. */
 static void
-open_changes(struct film *film, const char *const *changes, size_t count)
+open_changes(struct film *film, bool is_crowded, const char *const *changes, size_t count)
 {
-	char text[4096] = "node root\n" EVERY_SHAPE "frame 0\nend\n";
+	char text[4096] = "node root\n" EVERY_SHAPE;
 
+	for (int i = 0; is_crowded && i < CROWD; i++)
+		snprintf(text + strlen(text), sizeof text - strlen(text),
+		         "sphere s%d\nmesh m%d vertices=0,0,0,1,0,0,0,1,0 "
+		         "faces=0,1,2,0,1,2,0,1,2,0,1,2,0,1,2,0,1,2\n",
+		         i, i);
+	snprintf(text + strlen(text), sizeof text - strlen(text), "frame 0\nend\n");
 	for (size_t i = 0; i < count; i++) {
 		const size_t used = strlen(text);
 
@@ -47,7 +56,7 @@ a_frame_reached_by_changes_is_that_state_drawn_afresh(void **state)
 	struct film film;
 
 	(void)state;
-	open_changes(&film, changes, COUNT_OF(changes));
+	open_changes(&film, false, changes, COUNT_OF(changes));
 	struct picture last = film_next(&film);
 	for (size_t i = 0; i < COUNT_OF(changes); i++) {
 		const size_t used = strlen(so_far);
@@ -75,16 +84,16 @@ only_what_changed_is_rebuilt(void **state)
 	         "set floor pos=0,-1,0\n"
 	         "light sun",
 	         {0, 0}},
-		{"set ball pos=0,1,0", {0, 6}}, /* it leaves the five that stay still */
+		{"set ball pos=0,1,0", {0, 6 + 2 * CROWD}}, /* it leaves those that stay still */
 		{"set ball pos=0,2,0", {0, 1}},
 		{"set ball pos=0,2,0", {0, 0}},
-		{"set twin pos=0,1,1", {0, 6}},
+		{"set twin pos=0,1,1", {0, 6 + 2 * CROWD}},
 		{"set twin pos=0,1,2", {0, 2}},
-		{"set tent vertices=-1,0,1,1,0,1,0,0,-1,0,2,0", {1, 6}},
+		{"set tent vertices=-1,0,1,1,0,1,0,0,-1,0,2,0", {1, 6 + 2 * CROWD}},
 		{"set tent vertices=-1,0,1,1,0,1,0,0,-1,0,3,0", {1, 3}},
 		{"instance third of=tent", {0, 4}},
-		{"drop crate", {0, 2}},
-		{"set eye pos=0,2,300", {0, 6}},
+		{"drop crate", {0, 2 + 2 * CROWD}},
+		{"set eye pos=0,2,300", {0, 6 + 2 * CROWD}},
 	};
 	const char *changes[COUNT_OF(steps)];
 	struct film film;
@@ -92,11 +101,11 @@ only_what_changed_is_rebuilt(void **state)
 	(void)state;
 	for (size_t i = 0; i < COUNT_OF(steps); i++)
 		changes[i] = steps[i].change;
-	open_changes(&film, changes, COUNT_OF(changes));
+	open_changes(&film, true, changes, COUNT_OF(changes));
 	film_next(&film);
 	struct ray_tally before = ray_world_tally(film.renderer.shot.world);
-	assert_int_equal(before.meshes, 1);
-	assert_int_equal(before.items, 6);
+	assert_int_equal(before.meshes, 1 + CROWD);
+	assert_int_equal(before.items, 6 + 2 * CROWD);
 	for (size_t i = 0; i < COUNT_OF(steps); i++) {
 		film_next(&film);
 		const struct ray_tally after = ray_world_tally(film.renderer.shot.world);
