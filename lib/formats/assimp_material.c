@@ -1,4 +1,4 @@
-/* Materials, and the pictures of their base colours. */
+/* Materials, and their pictures. */
 #include <string.h>
 
 #include "base/number.h"
@@ -30,10 +30,9 @@ get_color(const struct aiMaterial *source, const char *key, unsigned type, unsig
 	return vec3(number_widen(color.r), number_widen(color.g), number_widen(color.b));
 }
 
-/* In these formats a picture takes the place of the colour. */
-static bool
-read_picture(const struct aiMaterial *source, enum aiTextureType type, struct finish *finish,
-             struct error *err)
+static void
+read_picture(const struct aiMaterial *source, enum aiTextureType type,
+             struct finish_picture *picture, struct error *err)
 {
 	enum aiTextureMapMode modes[3] = {aiTextureMapMode_Wrap};
 	struct aiUVTransform map;
@@ -42,24 +41,53 @@ read_picture(const struct aiMaterial *source, enum aiTextureType type, struct fi
 	if (aiGetMaterialTexture(source, type, 0, &path, NULL, NULL, NULL, NULL, modes, NULL) !=
 	            aiReturn_SUCCESS ||
 	    path.length == 0)
-		return false;
-	finish->picture = memory_copy_text(path.data, err);
-	finish->color = vec3(1, 1, 1);
-	finish->wrap = modes[0] == aiTextureMapMode_Mirror  ? WRAP_MIRROR
-	               : modes[0] == aiTextureMapMode_Clamp ? WRAP_CLAMP
-	                                                    : WRAP_REPEAT;
+		return;
+	picture->path = memory_copy_text(path.data, err);
+	picture->wrap = modes[0] == aiTextureMapMode_Mirror  ? WRAP_MIRROR
+	                : modes[0] == aiTextureMapMode_Clamp ? WRAP_CLAMP
+	                                                     : WRAP_REPEAT;
 	if (aiGetMaterialUVTransform(source, AI_MATKEY_UVTRANSFORM(type, 0), &map) ==
 	    aiReturn_SUCCESS) {
-		memcpy(finish->uv_scale, (const double[]){map.mScaling.x, map.mScaling.y},
-		       sizeof finish->uv_scale);
-		memcpy(finish->uv_offset, (const double[]){map.mTranslation.x, map.mTranslation.y},
-		       sizeof finish->uv_offset);
+		memcpy(picture->scale, (const double[]){map.mScaling.x, map.mScaling.y},
+		       sizeof picture->scale);
+		memcpy(picture->offset, (const double[]){map.mTranslation.x, map.mTranslation.y},
+		       sizeof picture->offset);
 	}
-	return true;
+}
+
+/* In these formats a picture takes the place of the number. */
+static void
+read_pictures(const struct aiMaterial *source, struct finish *finish, struct location where,
+              struct error *err)
+{
+	static const enum aiTextureType types[MAP_COUNT][2] = {
+		[MAP_COLOR] = {aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE},
+		[MAP_EMIT] = {aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE},
+		[MAP_ROUGHNESS] = {aiTextureType_DIFFUSE_ROUGHNESS},
+		[MAP_METALLIC] = {aiTextureType_METALNESS},
+		[MAP_OPACITY] = {aiTextureType_OPACITY},
+		[MAP_NORMAL] = {aiTextureType_NORMAL_CAMERA, aiTextureType_NORMALS},
+		[MAP_BUMP] = {aiTextureType_HEIGHT},
+	};
+
+	for (enum finish_map map = 0; map < MAP_COUNT; map++) {
+		finish->maps[map].where = where;
+		for (int i = 0;
+		     i < 2 && types[map][i] != aiTextureType_NONE && !finish->maps[map].path; i++)
+			read_picture(source, types[map][i], &finish->maps[map], err);
+	}
+	if (finish->maps[MAP_COLOR].path)
+		finish->color = vec3(1, 1, 1);
+	if (finish->maps[MAP_EMIT].path)
+		finish->emit = vec3(1, 1, 1);
+	if (finish->maps[MAP_ROUGHNESS].path)
+		finish->roughness = 1;
+	if (finish->maps[MAP_METALLIC].path)
+		finish->metallic = 1;
 }
 
 static void
-read_finish(const struct aiMaterial *source, struct finish *finish, struct error *err)
+read_finish(const struct aiMaterial *source, struct finish *finish)
 {
 	const struct vec3 shine = get_color(source, AI_MATKEY_COLOR_SPECULAR, vec3(0, 0, 0));
 	const double opacity = get_real(source, AI_MATKEY_OPACITY, 1);
@@ -78,8 +106,6 @@ read_finish(const struct aiMaterial *source, struct finish *finish, struct error
 	/* Exporters differ over which end of the scale is clear, and nobody models the invisible.
 	 */
 	finish->opacity = opacity > 0 ? opacity : 1;
-	if (!read_picture(source, aiTextureType_BASE_COLOR, finish, err))
-		read_picture(source, aiTextureType_DIFFUSE, finish, err);
 }
 
 static void
@@ -95,8 +121,8 @@ read_material(const struct assimp *model, const struct aiMaterial *source,
 	if (model->format == MODEL_FBX || model->format == MODEL_COLLADA) {
 		material->is_given = strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) != 0;
 		material->finish.name = memory_copy_text(name.data, err);
-		material->finish.where = model->where;
-		read_finish(source, &material->finish, err);
+		read_finish(source, &material->finish);
+		read_pictures(source, &material->finish, model->where, err);
 	} else if (model->format != MODEL_OBJ || number_parse_integer(name.data, &place)) {
 		material->is_given = place >= 0 && (size_t)place < mended->finishes.count;
 		if (material->is_given)
@@ -144,32 +170,39 @@ find_embedded(const struct aiScene *source, const char *path)
 }
 
 static struct thing *
-find_texture(struct assimp *model, const struct finish *finish, struct error *err)
+find_texture(struct assimp *model, const struct finish *finish, enum finish_map map,
+             struct error *err)
 {
-	const struct aiTexture *inside = find_embedded(model->source, finish->picture);
+	const struct aiTexture *inside = find_embedded(model->source, finish->maps[map].path);
 
-	for (size_t i = 0; i < model->source->mNumMaterials; i++) {
-		const struct assimp_material *other = &model->materials[i];
+	for (size_t i = 0; i < model->source->mNumMaterials; i++)
+		for (enum finish_map used = 0; used < MAP_COUNT; used++) {
+			const struct assimp_material *other = &model->materials[i];
 
-		if (other->texture && other->finish.wrap == finish->wrap &&
-		    other->finish.where.file == finish->where.file &&
-		    strcmp(other->finish.picture, finish->picture) == 0)
-			return other->texture;
-	}
-	return finish_add_texture(finish, inside ? inside->pcData : NULL,
+			if (other->textures[used] &&
+			    finish_maps_match(finish, map, &other->finish, used))
+				return other->textures[used];
+		}
+	return finish_add_texture(finish, map, inside ? inside->pcData : NULL,
 	                          inside ? inside->mWidth : 0, model->scene, err);
 }
 
+/* What a lost map would have confined to a few places must not spread over the whole surface. */
 static bool
 declare_material(struct assimp *model, struct assimp_material *material, struct error *err)
 {
-	material->thing = assimp_declare(model, KIND_MATERIAL, material->finish.name, NULL, err);
-	if (!finish_store(&material->finish, model->scene, material->thing, err))
-		return false;
-	if (!material->finish.picture)
-		return true;
-	material->texture = find_texture(model, &material->finish, err);
-	return scene_set_target(model->scene, material->thing, KEY_TEXTURE, material->texture, err);
+	struct finish finish = material->finish;
+
+	material->thing = assimp_declare(model, KIND_MATERIAL, finish.name, NULL, err);
+	for (enum finish_map map = 0; map < MAP_COUNT && !error_failed(err); map++)
+		if (finish.maps[map].path)
+			material->textures[map] = find_texture(model, &finish, map, err);
+	if (finish.maps[MAP_EMIT].path && !material->textures[MAP_EMIT])
+		finish.emit = vec3(0, 0, 0);
+	if (finish.maps[MAP_METALLIC].path && !material->textures[MAP_METALLIC])
+		finish.metallic = 0;
+	return finish_store(&finish, model->scene, material->thing, err) &&
+	       finish_store_textures(material->textures, model->scene, material->thing, err);
 }
 
 /* The colours of vertices multiply the material's, so without one they need white. */

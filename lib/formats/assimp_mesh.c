@@ -34,8 +34,10 @@ store_color(float color[3], struct vec3 stored)
 static void
 store_uv(const struct reading *reading, float uv[2], double u, double v)
 {
-	uv[0] = (float)(u * reading->finish->uv_scale[0] + reading->finish->uv_offset[0]);
-	uv[1] = (float)(v * reading->finish->uv_scale[1] + reading->finish->uv_offset[1]);
+	const struct finish_picture *picture = &reading->finish->maps[MAP_COLOR];
+
+	uv[0] = (float)(u * picture->scale[0] + picture->offset[0]);
+	uv[1] = (float)(v * picture->scale[1] + picture->offset[1]);
 }
 
 static void

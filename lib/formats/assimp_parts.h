@@ -16,8 +16,8 @@ struct assimp_node {
 
 struct assimp_material {
 	struct finish finish;
-	struct thing *thing, *texture; /* NULL until they are needed */
-	bool is_given;                 /* by the file, and not made up by assimp */
+	struct thing *thing, *textures[MAP_COUNT]; /* NULL until they are needed */
+	bool is_given;                             /* by the file, and not made up by assimp */
 };
 
 struct assimp {

@@ -81,6 +81,17 @@ export_material(const struct thing *material)
 	return material ? material : &plain;
 }
 
+const struct thing *
+export_map(struct exporter *exporter, const struct thing *material, enum key key, struct error *err)
+{
+	const struct thing *texture = thing_target(material, key);
+
+	if (!texture || texture_needs_uvs(texture))
+		return texture;
+	exporter_lose(exporter, LOSS_MAP, texture->name, err);
+	return NULL;
+}
+
 void
 export_add_word(struct buffer *bytes, uint32_t word, size_t count)
 {

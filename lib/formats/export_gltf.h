@@ -175,3 +175,14 @@ path_width(enum path path)
 {
 	return path == PATH_ROTATION ? 4 : 3;
 }
+
+/* export_gltf_material.c */
+
+json_t *gltf_color(struct vec3 color, double factor);
+
+/* glTF's colours end at 1. This is what one must be divided by, and its strength multiplied. */
+double gltf_excess(struct vec3 color);
+
+/* For gltf_look alone. */
+int gltf_write_material(struct gltf_writer *writer, const struct thing *material, bool has_uvs,
+                        struct error *err);

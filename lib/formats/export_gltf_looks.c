@@ -1,20 +1,8 @@
-/* Materials, textures, cameras and lights, for glTF. Each is written as it is when first seen. */
+/* Textures, cameras and lights, for glTF. They and materials are written as when first seen. */
 #include "formats/export_gltf.h"
+#include "geom/camera.h"
 #include "paint/palette.h"
-
-static json_t *
-color_of(struct vec3 color, double factor)
-{
-	return gltf_numbers((const double[]){color.x * factor, color.y * factor, color.z * factor},
-	                    3);
-}
-
-/* glTF's colours end at 1. This is what one must be divided by, and its strength multiplied. */
-static double
-excess_of(struct vec3 color)
-{
-	return fmax(fmax(color.x, color.y), fmax(color.z, 1));
-}
+#include "scene/texture.h"
 
 static int
 write_texture(struct gltf_writer *writer, const struct thing *texture, struct error *err)
@@ -45,63 +33,9 @@ write_texture(struct gltf_writer *writer, const struct thing *texture, struct er
 		err);
 }
 
-static json_t *
-describe_surface(struct gltf_writer *writer, const struct thing *material, bool has_uvs,
-                 struct error *err)
-{
-	const struct vec3 color = palette_rgb_color(material);
-	const struct thing *texture = thing_target(material, KEY_TEXTURE);
-	const int picture = texture && has_uvs ? gltf_look(writer, texture, true, err) : NO_INDEX;
-	json_t *surface =
-		json_pack("{s[ffff]sfsf}", "baseColorFactor", fmin(color.x, 1), fmin(color.y, 1),
-	                  fmin(color.z, 1), thing_real(material, KEY_OPACITY), "metallicFactor",
-	                  thing_real(material, KEY_METALLIC), "roughnessFactor",
-	                  thing_real(material, KEY_ROUGHNESS));
-
-	if (picture != NO_INDEX)
-		gltf_put(surface, "baseColorTexture", json_pack("{si}", "index", picture), err);
-	return surface;
-}
-
-static void
-describe_shine(struct gltf_document *document, json_t *object, const struct thing *material,
-               struct error *err)
-{
-	const struct vec3 glow = palette_rgb_emit(material);
-	const double specular = thing_real(material, KEY_SPECULAR) / GLTF_USUAL_SPECULAR;
-
-	if (vec3_length(glow) > 0)
-		gltf_put(object, "emissiveFactor", color_of(glow, 1 / excess_of(glow)), err);
-	if (excess_of(glow) > 1)
-		gltf_put(gltf_extend(document, object, "KHR_materials_emissive_strength", err),
-		         "emissiveStrength", json_real(excess_of(glow)), err);
-	if (specular != 1)
-		gltf_put(gltf_extend(document, object, "KHR_materials_specular", err),
-		         specular < 1 ? "specularFactor" : "specularColorFactor",
-		         specular < 1 ? json_real(specular) : color_of(vec3(1, 1, 1), specular),
-		         err);
-}
-
-static int
-write_material(struct gltf_writer *writer, const struct thing *material, bool has_uvs,
-               struct error *err)
-{
-	json_t *object =
-		json_pack("{sssosb}", "name", material->name ? material->name : "plain",
-	                  "pbrMetallicRoughness", describe_surface(writer, material, has_uvs, err),
-	                  "doubleSided", true);
-
-	describe_shine(&writer->document, object, material, err);
-	if (thing_real(material, KEY_OPACITY) < 1)
-		gltf_put(object, "alphaMode", json_string("BLEND"), err);
-	if (thing_real(material, KEY_CHECKER) > 0)
-		exporter_lose(writer->exporter, LOSS_CHECKER, material->name, err);
-	return gltf_append(writer->document.root, "materials", object, err);
-}
-
 /* Our aspect is only a least width, which a player would take for the picture's shape. */
-static int
-write_camera(struct gltf_writer *writer, const struct thing *camera, struct error *err)
+static json_t *
+describe_perspective(const struct thing *camera, struct error *err)
 {
 	const double nearest = 0.01, aspect = thing_real(camera, KEY_ASPECT);
 	json_t *lens =
@@ -109,10 +43,41 @@ write_camera(struct gltf_writer *writer, const struct thing *camera, struct erro
 
 	if (aspect >= 1)
 		gltf_put(lens, "aspectRatio", json_real(aspect), err);
-	return gltf_append(writer->document.root, "cameras",
-	                   json_pack("{ssssso}", "name", camera->name, "type", "perspective",
-	                             "perspective", lens),
-	                   err);
+	return lens;
+}
+
+static json_t *
+describe_orthographic(const struct thing *camera, double scale)
+{
+	const struct vec3 place = thing_vector(camera, KEY_POS);
+	const double focus = thing_real_or(
+		camera, KEY_FOCUS,
+		vec3_distance(place, thing_vector_or(camera, KEY_LOOK, vec3(0, 0, 0))));
+	const double seen =
+		2 * (focus > 0 ? focus : 1) * tan(radians(thing_real(camera, KEY_FOV)) / 2);
+	const double half = scale * thing_real_or(camera, KEY_HEIGHT, seen) / 2;
+
+	return json_pack("{sfsfsfsf}", "xmag", half * fmax(thing_real(camera, KEY_ASPECT), 1),
+	                 "ymag", half, "znear", 0.0, "zfar", 1000 * half + 2 * scale * focus);
+}
+
+static int
+write_camera(struct gltf_writer *writer, const struct thing *camera, struct error *err)
+{
+	const enum projection projection = (enum projection)thing_int(camera, KEY_PROJECTION);
+	const bool is_flat = projection == PROJECTION_ORTHOGRAPHIC;
+	const char *type = is_flat ? "orthographic" : "perspective";
+	const double *shift = thing_numbers(camera, KEY_SHIFT);
+
+	if ((!is_flat && projection != PROJECTION_PERSPECTIVE) || shift[0] != 0 || shift[1] != 0 ||
+	    thing_real(camera, KEY_APERTURE) > 0 || thing_real(camera, KEY_SHUTTER) > 0)
+		exporter_lose(writer->exporter, LOSS_LENS, camera->name, err);
+	return gltf_append(
+		writer->document.root, "cameras",
+		json_pack("{ssssso}", "name", camera->name, "type", type, type,
+	                  is_flat ? describe_orthographic(camera, writer->exporter->scale)
+	                          : describe_perspective(camera, err)),
+		err);
 }
 
 /* The format wants the inner angle below the outer, and that above 0 and at most a right angle. */
@@ -140,8 +105,8 @@ write_light(struct gltf_writer *writer, const struct thing *light, struct error 
 		return NO_INDEX;
 	}
 	json_t *object = json_pack("{sssssosf}", "name", light->name, "type", types[type], "color",
-	                           color_of(color, 1 / excess_of(color)), "intensity",
-	                           M_PI * thing_real(light, KEY_POWER) * excess_of(color));
+	                           gltf_color(color, 1 / gltf_excess(color)), "intensity",
+	                           M_PI * thing_real(light, KEY_POWER) * gltf_excess(color));
 	if (type == LIGHT_SPOT)
 		gltf_put(object, "spot", describe_cone(light), err);
 	return gltf_append(gltf_extend(document, document->root, GLTF_LIGHTS, err), "lights",
@@ -170,7 +135,7 @@ gltf_look(struct gltf_writer *writer, const struct thing *thing, bool has_uvs, s
 
 	thing = export_material(thing);
 	const bool is_stripped =
-		!has_uvs && thing->kind == KIND_MATERIAL && thing_target(thing, KEY_TEXTURE);
+		!has_uvs && thing->kind == KIND_MATERIAL && texture_any_needs_uvs(thing);
 	struct entry *entry = registry_require(&writer->entries, thing->id, is_stripped,
 	                                       sizeof *entry, &is_new, err);
 	if (!entry)
@@ -178,7 +143,7 @@ gltf_look(struct gltf_writer *writer, const struct thing *thing, bool has_uvs, s
 	if (is_new) {
 		entry->tick = writer->exporter->scene->tick;
 		entry->index = thing->kind == KIND_MATERIAL
-		                       ? write_material(writer, thing, has_uvs, err)
+		                       ? gltf_write_material(writer, thing, has_uvs, err)
 		               : thing->kind == KIND_TEXTURE ? write_texture(writer, thing, err)
 		               : thing->kind == KIND_CAMERA  ? write_camera(writer, thing, err)
 		                                             : write_light(writer, thing, err);

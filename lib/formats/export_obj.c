@@ -4,7 +4,10 @@
 #include "base/path.h"
 #include "color/srgb.h"
 #include "formats/export_parts.h"
+#include "formats/finish.h"
+#include "paint/material.h"
 #include "paint/palette.h"
+#include "scene/texture.h"
 
 struct obj {
 	struct exporter *exporter;
@@ -73,16 +76,56 @@ add_line(struct buffer *text, const char *keyword, const double *numbers, size_t
 	buffer_add_char(text, '\n');
 }
 
+static void
+add_map(struct obj *obj, const char *keyword, const struct thing *texture, struct error *err)
+{
+	const char *file = texture ? picture_file(obj, texture, err) : NULL;
+
+	if (!file)
+		return;
+	buffer_add_text(&obj->mtl, keyword);
+	if (thing_find(texture, KEY_REPEAT) || thing_find(texture, KEY_OFFSET)) {
+		buffer_add_text(&obj->mtl, " -s");
+		export_add_numbers(&obj->mtl, thing_numbers(texture, KEY_REPEAT), 2);
+		buffer_add_text(&obj->mtl, " 1 -o");
+		export_add_numbers(&obj->mtl, thing_numbers(texture, KEY_OFFSET), 2);
+		buffer_add_text(&obj->mtl, " 0");
+	}
+	buffer_print(&obj->mtl, " %s%s\n",
+	             thing_int(texture, KEY_WRAP) == WRAP_CLAMP ? "-clamp on " : "", file);
+}
+
+static void
+describe_maps(struct obj *obj, const struct thing *material, struct error *err)
+{
+	static const char *const keywords[MAP_COUNT] = {
+		"map_Kd", "map_Ke", "map_Pr -imfchan g", "map_Pm -imfchan b", "map_d",
+		"norm",   "bump"};
+	const struct thing *maps[MAP_COUNT];
+
+	for (enum finish_map map = 0; map < MAP_COUNT; map++)
+		maps[map] = export_map(obj->exporter, material, finish_map_keys[map], err);
+	if (!maps[MAP_OPACITY] && finish_has_alpha(maps[MAP_COLOR]))
+		maps[MAP_OPACITY] = maps[MAP_COLOR];
+	if (thing_real_or(material, KEY_CUTOFF, 1) == 0)
+		maps[MAP_OPACITY] = NULL;
+	for (enum finish_map map = 0; map < MAP_COUNT; map++)
+		add_map(obj, keywords[map], maps[map], err);
+}
+
 /* Ns is on Blender's scale. Pr and Pm are the usual extension for physically based surfaces. */
 static void
 describe_material(struct obj *obj, const struct thing *material, const char *word,
                   struct error *err)
 {
-	const struct thing *texture = thing_target(material, KEY_TEXTURE);
-	const char *file = texture ? picture_file(obj, texture, err) : NULL;
 	const double specular = thing_real(material, KEY_SPECULAR),
-		     gloss = 1 - thing_real(material, KEY_ROUGHNESS);
-	const struct vec3 color = palette_rgb_color(material), glow = palette_rgb_emit(material);
+		     roughness = material_roughness(material), gloss = 1 - roughness,
+		     clear = thing_real(material, KEY_TRANSMISSION),
+		     opacity = clear > 0 ? 1 - clear : thing_real(material, KEY_OPACITY);
+	const struct thing *lamps = thing_target(material, KEY_EMIT_TEXTURE);
+	const struct vec3 color = palette_rgb_color(material),
+			  glow = !lamps || texture_needs_uvs(lamps) ? palette_rgb_emit(material)
+	                                                            : vec3(0, 0, 0);
 	struct buffer *text = &obj->mtl;
 
 	buffer_print(text, "%snewmtl %s\n", text->length > 0 ? "\n" : "", word);
@@ -90,13 +133,15 @@ describe_material(struct obj *obj, const struct thing *material, const char *wor
 	add_line(text, "Ks", (const double[]){specular, specular, specular}, 3);
 	add_line(text, "Ke", (const double[]){glow.x, glow.y, glow.z}, 3);
 	add_line(text, "Ns", (const double[]){1000 * gloss * gloss}, 1);
-	add_line(text, "Pr", thing_numbers(material, KEY_ROUGHNESS), 1);
+	add_line(text, "Pr", &roughness, 1);
 	add_line(text, "Pm", thing_numbers(material, KEY_METALLIC), 1);
-	add_line(text, "d", thing_numbers(material, KEY_OPACITY), 1);
-	buffer_add_text(text, "illum 2\n");
-	if (file)
-		buffer_print(text, "map_Kd %s%s\n",
-		             thing_int(texture, KEY_WRAP) == WRAP_CLAMP ? "-clamp on " : "", file);
+	add_line(text, "d", &opacity, 1);
+	if (clear > 0) {
+		add_line(text, "Tf", (const double[]){color.x, color.y, color.z}, 3);
+		add_line(text, "Ni", thing_numbers(material, KEY_IOR), 1);
+	}
+	buffer_add_text(text, clear > 0 ? "illum 7\n" : "illum 2\n");
+	describe_maps(obj, material, err);
 }
 
 static const char *

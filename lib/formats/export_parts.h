@@ -18,6 +18,8 @@ enum loss {
 	LOSS_SKY,
 	LOSS_CHECKER,
 	LOSS_TEXTURE,
+	LOSS_MAP,
+	LOSS_LENS,
 	LOSS_MATERIAL,
 	LOSS_NAME,
 	LOSS_CHANGE,
@@ -81,6 +83,10 @@ const char *export_picture(const struct thing *texture, struct buffer *bytes, st
 
 /* A placement's material, or one that holds the defaults and has no name. */
 const struct thing *export_material(const struct thing *material);
+
+/* The texture that a material's key names, if it is a picture laid on uvs. Any other is a loss. */
+const struct thing *export_map(struct exporter *exporter, const struct thing *material,
+                               enum key key, struct error *err);
 
 /* Adds the low bytes of a word, or a float, least significant first. */
 void export_add_word(struct buffer *bytes, uint32_t word, size_t count);

@@ -6,9 +6,12 @@
 
 static const char *const known_extensions[] = {
 	GLTF_LIGHTS,
+	"KHR_materials_dispersion",
 	"KHR_materials_emissive_strength",
+	"KHR_materials_ior",
 	"KHR_materials_pbrSpecularGlossiness",
 	"KHR_materials_specular",
+	"KHR_materials_transmission",
 	"KHR_materials_unlit",
 	"KHR_mesh_quantization",
 	"KHR_texture_transform",

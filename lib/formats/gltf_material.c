@@ -1,16 +1,9 @@
-/* The materials and textures of a glTF file. */
-#include "base/limits.h"
+/* The materials of a glTF file. */
 #include "color/srgb.h"
+#include "formats/finish.h"
 #include "formats/gltf_parts.h"
-#include "image/convert.h"
-#include "image/decode.h"
 
 #define SPECULAR_GLOSSINESS "KHR_materials_pbrSpecularGlossiness"
-
-struct rgba {
-	struct vec3 rgb;
-	double alpha;
-};
 
 void
 gltf_set_color(struct gltf *gltf, struct thing *thing, enum key key, struct vec3 color,
@@ -32,118 +25,13 @@ gltf_set_real(struct gltf *gltf, struct thing *thing, enum key key, double numbe
 	gltf_set_color(gltf, thing, key, vec3(number, number, number), err);
 }
 
-/* Adds the bytes of a texture's picture. If they are outside the model and missing, `fault` tells.
- */
-static bool
-read_picture(struct gltf *gltf, struct gltf_value texture, struct buffer *bytes,
-             struct error *fault, struct error *err)
-{
-	const struct gltf_value image = gltf_link(gltf, texture, "source", "images", err);
-	const struct gltf_value view = gltf_link(gltf, image, "bufferView", "bufferViews", err);
-	struct gltf_bytes inside;
-
-	if (!view.json)
-		gltf_fetch(gltf, gltf_require(image, "uri", fault), bytes, fault);
-	else if (gltf_view_bytes(gltf, view, &inside, err))
-		buffer_add(bytes, inside.start, inside.count);
-	if (bytes->length > LIMIT_TEXTURE_BYTES)
-		error_set(fault, "%s is over %d MiB", image.path, LIMIT_TEXTURE_BYTES >> 20);
-	if (error_failed(fault))
-		buffer_free(bytes);
-	return buffer_check(bytes, err) && !error_failed(err);
-}
-
-/* Ours has one rule for both directions. Where only one clamps, it seldom leaves the picture. */
-static void
-read_sampler(struct gltf *gltf, struct gltf_value sampler, struct thing *texture, struct error *err)
-{
-	const size_t across = gltf_size(gltf_get(sampler, "wrapS", err), GLTF_REPEAT, err),
-		     down = gltf_size(gltf_get(sampler, "wrapT", err), GLTF_REPEAT, err),
-		     wrap = across == GLTF_CLAMP ? down : across;
-
-	if (wrap == GLTF_CLAMP || wrap == GLTF_MIRROR)
-		scene_set_real(gltf->scene, texture, KEY_WRAP,
-		               wrap == GLTF_CLAMP ? WRAP_CLAMP : WRAP_MIRROR, err);
-	if (gltf_size(gltf_get(sampler, "magFilter", err), 0, err) == GLTF_NEAREST)
-		scene_set_real(gltf->scene, texture, KEY_SMOOTH, 0, err);
-}
-
-static struct gltf_value
-texture_of(const struct gltf *gltf, struct gltf_value map, struct error *err)
-{
-	return gltf_follow(gltf_require(map, "index", err), gltf_table(gltf, "textures", err), err);
-}
-
-/* Declares it when it is first used. */
-static struct thing *
-read_texture(struct gltf *gltf, struct gltf_value source, struct error *err)
-{
-	struct error fault = {0};
-	struct buffer bytes = {0};
-
-	if (error_failed(err) || gltf->textures.items[source.index])
-		return error_failed(err) ? NULL : gltf->textures.items[source.index];
-	struct thing *texture = gltf_declare(gltf, KIND_TEXTURE, source, err);
-	read_sampler(gltf, gltf_link(gltf, source, "sampler", "samplers", err), texture, err);
-	if (read_picture(gltf, source, &bytes, &fault, err) && error_failed(&fault))
-		error_warn(err, gltf->where, "%s; the texture will be grey", fault.message);
-	scene_set_bytes(gltf->scene, texture, KEY_DATA, bytes.bytes, bytes.length, err);
-	buffer_free(&bytes);
-	return gltf->textures.items[source.index] = texture;
-}
-
-static struct rgba
-mean_of(const struct image *image)
-{
-	const unsigned char *samples = image->samples;
-	const size_t count = image_sample_count(image);
-	double sums[4] = {0};
-
-	for (size_t i = 0; i < count; i++)
-		sums[i % 4] += samples[i];
-	const double share = 4 / (255 * (double)count);
-	return (struct rgba){vec3_scale(vec3_load(sums), share), sums[3] * share};
-}
-
-/*
- * Only colour varies over a surface of ours. But a factor that has a map is usually 1, which alone
- * would make everything rough metal, so the map's mean stands in for it.
- */
-static struct rgba
-mean_of_map(struct gltf *gltf, struct gltf_value map, struct error *err)
-{
-	static const struct rgba plain = {{0, 0.5, 0}, 0.5}; /* half rough, and no metal */
-	struct rgba mean = {{1, 1, 1}, 1};
-	struct converter converter = {.threads = 1};
-	struct error fault = {0};
-	struct buffer bytes = {0};
-	struct image image = {0};
-
-	if (map.json && read_picture(gltf, texture_of(gltf, map, err), &bytes, &fault, err)) {
-		struct input input = input_borrow(bytes.bytes, bytes.length, map.path);
-		const struct pixel_format format = {4, SAMPLE_U8};
-		const struct image *pixels =
-			bytes.length > 0 && image_decode(&input, &image, &fault)
-				? image_convert(&converter, &image, format, err)
-				: NULL;
-
-		mean = pixels ? mean_of(pixels) : plain;
-	}
-	if (error_failed(&fault))
-		error_warn(err, gltf->where, "%s; the surface will be plain", fault.message);
-	converter_free(&converter);
-	image_free(&image);
-	buffer_free(&bytes);
-	return mean;
-}
-
-static struct rgba
+static struct gltf_rgba
 read_factor(struct gltf_value object, const char *key, size_t count, struct error *err)
 {
 	double numbers[4] = {1, 1, 1, 1};
 
 	gltf_reals(gltf_get(object, key, err), numbers, count, err);
-	return (struct rgba){vec3_load(numbers), numbers[3]};
+	return (struct gltf_rgba){vec3_load(numbers), numbers[3]};
 }
 
 static double
@@ -158,20 +46,32 @@ brightest(struct vec3 color)
 	return fmax(color.x, fmax(color.y, color.z));
 }
 
-/* These two return the alpha. */
+static void
+set_map(struct gltf *gltf, struct thing *material, enum key key, const struct thing *texture,
+        struct error *err)
+{
+	if (texture)
+		scene_set_target(gltf->scene, material, key, texture, err);
+}
+
+/* These two return the alpha. A factor that has a map is usually 1, which alone is rough metal. */
 static double
-read_metallic_roughness(struct gltf *gltf, struct gltf_value model, struct thing *material,
+read_metallic_roughness(struct gltf *gltf, struct gltf_value source, struct thing *material,
                         struct error *err)
 {
-	const struct rgba base = read_factor(model, "baseColorFactor", 4, err);
-	const struct vec3 map =
-		mean_of_map(gltf, gltf_get(model, "metallicRoughnessTexture", err), err).rgb;
+	const struct gltf_value model = gltf_get(source, "pbrMetallicRoughness", err),
+				map = gltf_get(model, "metallicRoughnessTexture", err);
+	const struct gltf_rgba base = read_factor(model, "baseColorFactor", 4, err);
+	const struct thing *texture = gltf_read_map(gltf, source, map, false, err);
+	const bool is_lost = map.json && !texture;
+	const double metallic = is_lost ? 0 : read_share(model, "metallicFactor", err);
 
 	gltf_set_color(gltf, material, KEY_COLOR, base.rgb, err);
 	gltf_set_real(gltf, material, KEY_ROUGHNESS,
-	              read_share(model, "roughnessFactor", err) * map.y, err);
-	gltf_set_real(gltf, material, KEY_METALLIC,
-	              read_share(model, "metallicFactor", err) * map.z, err);
+	              read_share(model, "roughnessFactor", err) * (is_lost ? 0.5 : 1), err);
+	gltf_set_real(gltf, material, KEY_METALLIC, metallic, err);
+	set_map(gltf, material, KEY_ROUGHNESS_TEXTURE, texture, err);
+	set_map(gltf, material, KEY_METALLIC_TEXTURE, metallic > 0 ? texture : NULL, err);
 	return base.alpha;
 }
 
@@ -180,9 +80,9 @@ static double
 read_specular_glossiness(struct gltf *gltf, struct gltf_value model, struct thing *material,
                          struct error *err)
 {
-	const struct rgba diffuse = read_factor(model, "diffuseFactor", 4, err);
-	const struct rgba map =
-		mean_of_map(gltf, gltf_get(model, "specularGlossinessTexture", err), err);
+	const struct gltf_rgba diffuse = read_factor(model, "diffuseFactor", 4, err);
+	const struct gltf_rgba map =
+		gltf_mean_of_map(gltf, gltf_get(model, "specularGlossinessTexture", err), err);
 	const struct vec3 specular = vec3_scale(read_factor(model, "specularFactor", 3, err).rgb,
 	                                        srgb_decode(brightest(map.rgb)));
 	const double mirrored = clamp(brightest(specular), 0, 1),
@@ -217,69 +117,122 @@ read_highlights(struct gltf *gltf, struct gltf_value source, struct thing *mater
 	}
 }
 
-/* Models with baked light are black, and show their picture as a glow. */
-static bool
-is_baked(struct gltf_value material, struct error *err)
-{
-	const struct gltf_value model = gltf_get(material, "pbrMetallicRoughness", err);
-
-	return gltf_get(material, "emissiveTexture", err).json &&
-	       brightest(read_factor(model, "baseColorFactor", 4, err).rgb) == 0;
-}
-
-/* A glow that a map confines to a few lamps must not spread over the whole surface. */
+/* A glow that a lost map would confine to a few lamps must not spread over the whole surface. */
 static void
 read_glow(struct gltf *gltf, struct gltf_value source, struct thing *material, struct error *err)
 {
+	const struct gltf_value map = gltf_get(source, "emissiveTexture", err);
 	const double strength =
 		read_share(gltf_extension(source, "KHR_materials_emissive_strength", err),
 	                   "emissiveStrength", err);
 	double glow[3] = {0};
 
 	gltf_reals(gltf_get(source, "emissiveFactor", err), glow, 3, err);
-	if (is_baked(source, err)) {
-		gltf_set_color(gltf, material, KEY_COLOR, vec3_load(glow), err);
-		gltf_set_real(gltf, material, KEY_METALLIC, 0, err);
-	} else if (brightest(vec3_load(glow)) > 0 &&
-	           !gltf_get(source, "emissiveTexture", err).json) {
+	if (!(brightest(vec3_load(glow)) > 0))
+		return;
+	const struct thing *texture = gltf_read_map(gltf, source, map, false, err);
+	if (texture || !map.json)
 		gltf_set_color(gltf, material, KEY_EMIT, vec3_scale(vec3_load(glow), strength),
 		               err);
-	}
+	set_map(gltf, material, KEY_EMIT_TEXTURE, texture, err);
 }
 
-struct gltf_value
-gltf_color_map(struct gltf_value material, struct error *err)
+static void
+read_normals(struct gltf *gltf, struct gltf_value source, struct thing *material, struct error *err)
+{
+	const struct gltf_value map = gltf_get(source, "normalTexture", err);
+	const struct thing *texture = gltf_read_map(gltf, source, map, false, err);
+	const double scale = read_share(map, "scale", err);
+
+	set_map(gltf, material, KEY_NORMAL_TEXTURE, texture, err);
+	if (texture && scale != 1)
+		gltf_set_real(gltf, material, KEY_NORMAL_SCALE, scale, err);
+}
+
+static void
+read_glass(struct gltf *gltf, struct gltf_value source, struct thing *material, struct error *err)
+{
+	const struct gltf_value glass = gltf_extension(source, "KHR_materials_transmission", err);
+	const double clear = gltf_real(gltf_get(glass, "transmissionFactor", err), 0, err);
+	const double ior = gltf_real(
+		gltf_get(gltf_extension(source, "KHR_materials_ior", err), "ior", err), 0, err);
+	const double dispersion =
+		gltf_real(gltf_get(gltf_extension(source, "KHR_materials_dispersion", err),
+	                           "dispersion", err),
+	                  0, err);
+
+	if (clear > 0)
+		gltf_set_real(gltf, material, KEY_TRANSMISSION,
+		              clear * gltf_mean_of_map(gltf,
+		                                       gltf_get(glass, "transmissionTexture", err),
+		                                       err)
+		                              .rgb.x,
+		              err);
+	if (ior >= 1)
+		gltf_set_real(gltf, material, KEY_IOR, ior, err);
+	if (dispersion > 0)
+		gltf_set_real(gltf, material, KEY_DISPERSION, dispersion, err);
+}
+
+static void
+read_alpha(struct gltf *gltf, struct gltf_value source, struct thing *material, double alpha,
+           const struct thing *texture, struct error *err)
+{
+	static const char *const modes[] = {"OPAQUE", "MASK", "BLEND", NULL};
+	enum { OPAQUE, MASK };
+	const int mode = gltf_word(gltf_get(source, "alphaMode", err), modes, err);
+
+	if (mode != OPAQUE)
+		gltf_set_real(gltf, material, KEY_OPACITY, alpha, err);
+	if (mode == MASK)
+		gltf_set_real(gltf, material, KEY_CUTOFF,
+		              gltf_real(gltf_get(source, "alphaCutoff", err), 0.5, err), err);
+	if (mode == OPAQUE && finish_has_alpha(texture))
+		gltf_set_real(gltf, material, KEY_CUTOFF, 0, err);
+}
+
+static struct gltf_value
+color_map(struct gltf_value material, struct error *err)
 {
 	const struct gltf_value older = gltf_extension(material, SPECULAR_GLOSSINESS, err);
 
-	if (is_baked(material, err))
-		return gltf_get(material, "emissiveTexture", err);
 	if (older.json)
 		return gltf_get(older, "diffuseTexture", err);
 	return gltf_get(gltf_get(material, "pbrMetallicRoughness", err), "baseColorTexture", err);
 }
 
+struct gltf_value
+gltf_main_map(struct gltf_value material, struct error *err)
+{
+	struct gltf_value map = color_map(material, err);
+
+	if (!map.json)
+		map = gltf_get(material, "emissiveTexture", err);
+	if (!map.json)
+		map = gltf_get(material, "normalTexture", err);
+	if (!map.json)
+		map = gltf_get(gltf_get(material, "pbrMetallicRoughness", err),
+		               "metallicRoughnessTexture", err);
+	return map;
+}
+
 struct thing *
 gltf_read_material(struct gltf *gltf, struct gltf_value source, struct error *err)
 {
-	static const char *const alpha_modes[] = {"OPAQUE", "MASK", "BLEND", NULL};
-	enum { BLEND = 2 };
-
 	if (gltf->materials.items[source.index])
 		return gltf->materials.items[source.index];
 	struct thing *material = gltf_declare(gltf, KIND_MATERIAL, source, err);
-	const struct gltf_value older = gltf_extension(source, SPECULAR_GLOSSINESS, err),
-				usual = gltf_get(source, "pbrMetallicRoughness", err),
-				map = gltf_color_map(source, err);
+	const struct gltf_value older = gltf_extension(source, SPECULAR_GLOSSINESS, err);
+	const struct thing *texture =
+		gltf_read_map(gltf, source, color_map(source, err), true, err);
 	const double alpha = older.json ? read_specular_glossiness(gltf, older, material, err)
-	                                : read_metallic_roughness(gltf, usual, material, err);
+	                                : read_metallic_roughness(gltf, source, material, err);
 
-	if (gltf_word(gltf_get(source, "alphaMode", err), alpha_modes, err) == BLEND)
-		gltf_set_real(gltf, material, KEY_OPACITY, alpha, err);
+	read_alpha(gltf, source, material, alpha, texture, err);
 	read_highlights(gltf, source, material, err);
 	read_glow(gltf, source, material, err);
-	if (map.json)
-		scene_set_target(gltf->scene, material, KEY_TEXTURE,
-		                 read_texture(gltf, texture_of(gltf, map, err), err), err);
+	read_normals(gltf, source, material, err);
+	read_glass(gltf, source, material, err);
+	set_map(gltf, material, KEY_TEXTURE, texture, err);
 	return gltf->materials.items[source.index] = material;
 }

@@ -94,41 +94,25 @@ read_faces(struct gltf *gltf, struct gltf_value primitive, struct thing *mesh, s
 	return scene_set_array(gltf->scene, mesh, KEY_FACES, &faces, err);
 }
 
-/* Scales, turns and moves as KHR_texture_transform says, and then makes v run upward. */
-static void
-transform_uvs(struct array *uvs, struct gltf_value transform, struct error *err)
-{
-	const double angle = gltf_real(gltf_get(transform, "rotation", err), 0, err);
-	const double cosine = cos(angle), sine = sin(angle);
-	double offset[2] = {0, 0}, scale[2] = {1, 1};
-
-	gltf_reals(gltf_get(transform, "offset", err), offset, 2, err);
-	gltf_reals(gltf_get(transform, "scale", err), scale, 2, err);
-	for (float *uv = uvs->reals; uv < uvs->reals + uvs->count; uv += 2) {
-		const double u = uv[0] * scale[0], v = uv[1] * scale[1];
-
-		uv[0] = (float)(offset[0] + cosine * u + sine * v);
-		uv[1] = (float)(1 - (offset[1] - sine * u + cosine * v));
-	}
-}
-
-/* A mesh of ours has one set, which is the one that the material's colour uses. */
+/* A mesh of ours has one set, which is the one that the material's main map uses. */
 static bool
 read_uvs(struct gltf *gltf, struct gltf_value attributes, struct gltf_value material,
          struct thing *mesh, struct error *err)
 {
-	const struct gltf_value map = gltf_color_map(material, err);
-	const struct gltf_value transform = gltf_extension(map, "KHR_texture_transform", err);
-	const size_t set = gltf_size(gltf_get(map, "texCoord", err), 0, err);
+	const struct gltf_layout layout = gltf_layout_of(gltf_main_map(material, err), err);
 	struct array uvs;
 	char key[32];
 
-	snprintf(key, sizeof key, "TEXCOORD_%zu",
-	         gltf_size(gltf_get(transform, "texCoord", err), set, err));
+	snprintf(key, sizeof key, "TEXCOORD_%zu", layout.set);
 	const struct gltf_value index = gltf_get(attributes, key, err);
 	if (!index.json || !gltf_read_attribute(gltf, index, mesh, ARRAY_REALS, 2, &uvs, err))
 		return !error_failed(err);
-	transform_uvs(&uvs, transform, err);
+	for (float *uv = uvs.reals; uv < uvs.reals + uvs.count; uv += 2) {
+		const struct vec3 moved = affine_point(&layout.to_uv, vec3(uv[0], uv[1], 0));
+
+		uv[0] = (float)moved.x;
+		uv[1] = (float)moved.y;
+	}
 	return scene_set_array(gltf->scene, mesh, KEY_UVS, &uvs, err);
 }
 

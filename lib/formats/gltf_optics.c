@@ -1,5 +1,6 @@
 /* The cameras and punctual lights of a glTF file. Like ours, they face down their own -z. */
 #include "formats/gltf_parts.h"
+#include "geom/camera.h"
 
 /* In the order of enum light_type. */
 static const char *const light_types[] = {"directional", "point", "spot", NULL};
@@ -14,23 +15,46 @@ declare_on(struct gltf *gltf, struct gltf_value node, enum kind kind, struct glt
 	return thing;
 }
 
-bool
-gltf_read_camera(struct gltf *gltf, struct gltf_value node, struct error *err)
+static void
+read_perspective(struct gltf *gltf, struct gltf_value lens, struct thing *camera, struct error *err)
 {
-	const struct gltf_value source = gltf_link(gltf, node, "camera", "cameras", err);
-	const struct gltf_value lens = gltf_get(source, "perspective", err);
-
-	if (source.json && !lens.json)
-		error_warn(err, gltf->where, "%s has no perspective, and is left out", source.path);
-	if (!lens.json)
-		return !error_failed(err);
-	struct thing *camera = declare_on(gltf, node, KIND_CAMERA, source, err);
 	const struct gltf_value aspect = gltf_get(lens, "aspectRatio", err);
 
 	gltf_set_real(gltf, camera, KEY_FOV,
 	              gltf_real(gltf_require(lens, "yfov", err), 0, err) / radians(1), err);
 	if (aspect.json)
 		gltf_set_real(gltf, camera, KEY_ASPECT, gltf_real(aspect, 0, err), err);
+}
+
+/* The magnifications are half the view's sides. */
+static void
+read_orthographic(struct gltf *gltf, struct gltf_value lens, struct thing *camera,
+                  struct error *err)
+{
+	const double width = 2 * fabs(gltf_real(gltf_require(lens, "xmag", err), 1, err)),
+		     height = 2 * fabs(gltf_real(gltf_require(lens, "ymag", err), 1, err));
+
+	scene_set_real(gltf->scene, camera, KEY_PROJECTION, PROJECTION_ORTHOGRAPHIC, err);
+	if (height > 0) {
+		gltf_set_real(gltf, camera, KEY_HEIGHT, height, err);
+		gltf_set_real(gltf, camera, KEY_ASPECT, width / height, err);
+	}
+}
+
+bool
+gltf_read_camera(struct gltf *gltf, struct gltf_value node, struct error *err)
+{
+	const struct gltf_value source = gltf_link(gltf, node, "camera", "cameras", err);
+	const struct gltf_value lens = gltf_get(source, "perspective", err),
+				flat = gltf_get(source, "orthographic", err);
+
+	if (lens.json)
+		read_perspective(gltf, lens, declare_on(gltf, node, KIND_CAMERA, source, err), err);
+	else if (flat.json)
+		read_orthographic(gltf, flat, declare_on(gltf, node, KIND_CAMERA, source, err),
+		                  err);
+	else if (source.json)
+		error_warn(err, gltf->where, "%s has no projection, and is left out", source.path);
 	return !error_failed(err);
 }
 

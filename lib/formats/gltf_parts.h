@@ -118,8 +118,34 @@ void gltf_set_color(struct gltf *gltf, struct thing *thing, enum key key, struct
 /* Declares a material when it is first used. */
 struct thing *gltf_read_material(struct gltf *gltf, struct gltf_value source, struct error *err);
 
-/* The reference to the texture that gives a material its colour; it may be absent. */
-struct gltf_value gltf_color_map(struct gltf_value material, struct error *err);
+/* The reference to a texture that a material's meshes take their uvs from; it may be absent. */
+struct gltf_value gltf_main_map(struct gltf_value material, struct error *err);
+
+/* gltf_texture.c */
+
+struct gltf_rgba {
+	struct vec3 rgb;
+	double alpha;
+};
+
+/* The set of coordinates that a map uses, and what makes uvs of ours from them as x and y. */
+struct gltf_layout {
+	size_t set;
+	struct affine to_uv;
+};
+
+struct gltf_layout gltf_layout_of(struct gltf_value map, struct error *err);
+
+/*
+ * The texture for one of a material's maps, declared when it is first used. NULL if the map is
+ * absent, or with a warning if it cannot lie on the mesh's uvs, or is missing and not needed.
+ */
+struct thing *gltf_read_map(struct gltf *gltf, struct gltf_value material, struct gltf_value map,
+                            bool is_needed, struct error *err);
+
+/* The mean of the stored numbers, to stand in for a map that we have no key for; 1 if it is absent.
+ */
+struct gltf_rgba gltf_mean_of_map(struct gltf *gltf, struct gltf_value map, struct error *err);
 
 /* gltf_animation.c */
 

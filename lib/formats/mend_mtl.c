@@ -6,14 +6,19 @@
 #include "formats/lines.h"
 #include "formats/mend.h"
 
-enum { KD, KE, KS, NS, PR, PM, D, TR, MAP_KD, KEYWORD_COUNT };
-static const char *const keywords[] = {"Kd", "Ke", "Ks", "Ns",     "Pr",
-                                       "Pm", "d",  "Tr", "map_Kd", NULL};
+enum { KD, KE, KS, NS, PR, PM, D, TR, TF, NI, ILLUM, KEYWORD_COUNT };
+static const char *const keywords[] = {"Kd", "Ke", "Ks", "Ns", "Pr",    "Pm",
+                                       "d",  "Tr", "Tf", "Ni", "illum", NULL};
+
+/* In the order of enum finish_map. The rest are other words for the last. */
+static const char *const map_keywords[] = {"map_Kd", "map_Ke", "map_Pr",   "map_Pm", "map_d",
+                                           "norm",   "bump",   "map_bump", NULL};
 
 struct mtl {
 	struct lines lines;
 	struct finish *finish;
 	bool given[KEYWORD_COUNT];
+	struct vec3 values[KEYWORD_COUNT];
 };
 
 /* Consumes up to three numbers, which must not be the start of a file's name. */
@@ -34,28 +39,32 @@ read_option_numbers(struct lines *lines, double numbers[2])
 }
 
 static bool
-read_map(struct mtl *mtl, struct error *err)
+read_map(struct mtl *mtl, enum finish_map map, struct error *err)
 {
 	struct lines *lines = &mtl->lines;
-	struct finish *finish = mtl->finish;
-	double unused[2];
+	struct finish_picture *picture = &mtl->finish->maps[map];
+	double unused[2], strength[2] = {mtl->finish->normal_scale};
 
 	while (lines->rest[strspn(lines->rest, " \t")] == '-' && strpbrk(lines->rest, " \t")) {
 		const char *option = lines_word(lines);
 
 		if (words_equal(option, "-s"))
-			read_option_numbers(lines, finish->uv_scale);
+			read_option_numbers(lines, picture->scale);
 		else if (words_equal(option, "-o"))
-			read_option_numbers(lines, finish->uv_offset);
+			read_option_numbers(lines, picture->offset);
+		else if (words_equal(option, "-bm"))
+			read_option_numbers(lines, strength);
 		else if (words_equal(option, "-t") || words_equal(option, "-mm"))
 			read_option_numbers(lines, unused);
 		else if (words_equal(lines_word(lines), "on") && words_equal(option, "-clamp"))
-			finish->wrap = WRAP_CLAMP;
+			picture->wrap = WRAP_CLAMP;
 	}
 	const char *path = lines_rest(lines);
-	free(finish->picture);
-	finish->picture = *path && strcmp(path, ".") != 0 ? memory_copy_text(path, err) : NULL;
-	finish->where = lines->text.where;
+	free(picture->path);
+	picture->path = *path && strcmp(path, ".") != 0 ? memory_copy_text(path, err) : NULL;
+	picture->where = lines->text.where;
+	if (map == MAP_NORMAL || map == MAP_BUMP)
+		mtl->finish->normal_scale = strength[0];
 	return !error_failed(err);
 }
 
@@ -77,6 +86,7 @@ set_value(struct mtl *mtl, int keyword, struct vec3 value)
 	else if (keyword == D || (keyword == TR && !mtl->given[D]))
 		finish->opacity = keyword == D ? value.x : 1 - value.x;
 	mtl->given[keyword] = true;
+	mtl->values[keyword] = value;
 }
 
 static void
@@ -93,15 +103,56 @@ read_value(struct mtl *mtl, int keyword, struct error *err)
 		set_value(mtl, keyword, count == 3 ? vec3_load(n) : vec3(n[0], n[0], n[0]));
 }
 
-/* Exporters leave out the colour under a picture, or make it black, and mean the picture alone. */
+/* Exporters leave out the number under a picture, or make it 0, and mean the picture alone. */
+static void
+settle_maps(const struct mtl *mtl, struct finish *finish)
+{
+	if (finish->maps[MAP_COLOR].path && (!mtl->given[KD] || vec3_length(finish->color) == 0))
+		finish->color = vec3(1, 1, 1);
+	if (finish->maps[MAP_EMIT].path && vec3_length(finish->emit) == 0)
+		finish->emit = vec3(1, 1, 1);
+	if (finish->maps[MAP_ROUGHNESS].path && !(mtl->given[PR] && finish->roughness > 0))
+		finish->roughness = 1;
+	if (finish->maps[MAP_METALLIC].path && finish->metallic == 0)
+		finish->metallic = 1;
+}
+
+/*
+ * Models 6 and 7 refract. Some exporters give 4 or 9 to every material, so those must be clear as
+ * well. They also differ over whether Tf is what passes or what is lost, so only its hue is taken.
+ */
+static void
+settle_glass(const struct mtl *mtl, struct finish *finish)
+{
+	const double model = mtl->values[ILLUM].x;
+	const struct vec3 filter = mtl->values[TF];
+	const double peak = fmax(filter.x, fmax(filter.y, filter.z));
+
+	if (mtl->values[NI].x <= 1 || finish->maps[MAP_OPACITY].path ||
+	    !(model == 6 || model == 7 || ((model == 4 || model == 9) && finish->opacity < 1)))
+		return;
+	finish->ior = mtl->values[NI].x;
+	finish->transmission = finish->opacity < 1 ? fmin(1 - finish->opacity, 1) : 1;
+	finish->opacity = 1;
+	finish->color =
+		vec3_mix(finish->color, peak > 0 ? vec3_scale(filter, 1 / peak) : vec3(1, 1, 1),
+	                 finish->transmission);
+	if (!mtl->given[PR])
+		finish->roughness = 0;
+}
+
+/* Exporters differ over which end of the scale is clear, and nobody models the invisible. */
 static void
 end_material(struct mtl *mtl)
 {
-	struct finish *finish = mtl->finish;
-
-	if (finish && finish->picture && (!mtl->given[KD] || vec3_length(finish->color) == 0))
-		finish->color = vec3(1, 1, 1);
+	if (mtl->finish) {
+		settle_glass(mtl, mtl->finish);
+		settle_maps(mtl, mtl->finish);
+		if (mtl->finish->opacity <= 0)
+			mtl->finish->opacity = 1;
+	}
 	memset(mtl->given, 0, sizeof mtl->given);
+	memset(mtl->values, 0, sizeof mtl->values);
 	mtl->finish = NULL;
 }
 
@@ -109,7 +160,7 @@ static bool
 read_statement(struct mtl *mtl, struct mended *mended, struct error *err)
 {
 	const char *word = lines_word(&mtl->lines);
-	const int keyword = words_find(keywords, word);
+	const int keyword = words_find(keywords, word), map = words_find(map_keywords, word);
 
 	if (words_equal(word, "newmtl")) {
 		end_material(mtl);
@@ -117,8 +168,8 @@ read_statement(struct mtl *mtl, struct mended *mended, struct error *err)
 			return false;
 		mtl->finish = &mended->finishes.items[mended->finishes.count - 1];
 		mtl->finish->name = memory_copy_text(lines_rest(&mtl->lines), err);
-	} else if (mtl->finish && keyword == MAP_KD) {
-		read_map(mtl, err);
+	} else if (mtl->finish && map >= 0) {
+		read_map(mtl, map < MAP_COUNT ? (enum finish_map)map : MAP_BUMP, err);
 	} else if (mtl->finish && keyword >= 0) {
 		read_value(mtl, keyword, err);
 	}

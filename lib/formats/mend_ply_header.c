@@ -135,9 +135,9 @@ read_comment(struct ply *ply, struct mended *mended, struct error *err)
 		return false;
 	struct finish *finish = mended->finishes.items;
 	finish->color = vec3(1, 1, 1);
-	finish->where = ply->lines.text.where;
+	finish->maps[MAP_COLOR].where = ply->lines.text.where;
 	finish->name = memory_copy_text("", err);
-	finish->picture = memory_copy_text(lines_rest(&ply->lines), err);
+	finish->maps[MAP_COLOR].path = memory_copy_text(lines_rest(&ply->lines), err);
 	return !error_failed(err);
 }
 

@@ -28,10 +28,12 @@ declare_material(struct scene *scene, const struct xml_element *element, const c
 	finish.color = vec3(srgb_decode(rgba[0]), srgb_decode(rgba[1]), srgb_decode(rgba[2]));
 	finish.opacity = rgba[3];
 	finish_store(&finish, scene, material, err);
-	if (path && *path && (finish.picture = memory_copy_text(path, err))) {
-		finish.where = picture->where;
-		scene_set_target(scene, material, KEY_TEXTURE,
-		                 finish_add_texture(&finish, NULL, 0, scene, err), err);
+	if (path && *path && (finish.maps[MAP_COLOR].path = memory_copy_text(path, err))) {
+		struct thing *textures[MAP_COUNT] = {0};
+
+		finish.maps[MAP_COLOR].where = picture->where;
+		textures[MAP_COLOR] = finish_add_texture(&finish, MAP_COLOR, NULL, 0, scene, err);
+		finish_store_textures(textures, scene, material, err);
 	}
 	finish_free(&finish);
 	return error_failed(err) ? NULL : material;

@@ -1,5 +1,6 @@
 #include "paint/finish.h"
 
+#include "paint/material.h"
 #include "scene/form.h"
 
 void
@@ -18,23 +19,19 @@ inverse_of(double length)
 static struct finish_numbers
 numbers_of(const struct thing *material, const struct thing *node)
 {
-	const double shininess = thing_real(material, KEY_SHININESS);
 	struct finish_numbers numbers = {
 		.opacity = (float)thing_real(material, KEY_OPACITY),
 		.fade = inverse_of(node->kind == KIND_PLANE ? thing_real(node, KEY_FADE) : 0),
 		.specular = (float)thing_real(material, KEY_SPECULAR),
-		.roughness = (float)thing_real(material, KEY_ROUGHNESS),
+		.roughness = (float)material_roughness(material),
 		.metallic = (float)thing_real(material, KEY_METALLIC),
 		.transmission = (float)thing_real(material, KEY_TRANSMISSION),
 		.ior = (float)thing_real(material, KEY_IOR),
 		.dispersion = (float)thing_real(material, KEY_DISPERSION),
-		.shininess = (float)shininess,
+		.shininess = (float)thing_real(material, KEY_SHININESS),
 		.presence = 1,
 	};
 
-	/* Phong's lobe is about the mirror direction, and so twice as wide as one of facets. */
-	if (shininess > 0)
-		numbers.roughness = (float)pow(2 / (4 * shininess + 2), 0.25);
 	vec3_store_floats(numbers.color, palette_base_color(material));
 	vec3_store_floats(numbers.emit, palette_base_emit(material));
 	return numbers;

@@ -2,6 +2,7 @@
 
 #include "scene/form.h"
 #include "scene/pose.h"
+#include "scene/texture.h"
 
 /*
  * An identity is a polynomial in this, with a term for each instance down to the node. Ids are
@@ -90,25 +91,10 @@ placements_list(placements *list, struct scene *scene, struct error *err)
 }
 
 static bool
-needs_uvs(const struct thing *material)
-{
-	for (size_t i = 0; material && i < material->values.count; i++) {
-		const struct key_spec *spec = material->values.items[i].spec;
-		const struct thing *texture =
-			spec->type == VALUE_TEXTURE ? thing_target(material, spec->key) : NULL;
-
-		if (texture && thing_int(texture, KEY_TYPE) == TEXTURE_IMAGE &&
-		    thing_int(texture, KEY_MAPPING) == MAPPING_UV)
-			return true;
-	}
-	return false;
-}
-
-static bool
 needs_triangles(const struct placement *placement)
 {
-	return form_is_needed(placement->node) ||
-	       (schema_is_shape(placement->node->kind) && needs_uvs(placement->material));
+	return form_is_needed(placement->node) || (schema_is_shape(placement->node->kind) &&
+	                                           texture_any_needs_uvs(placement->material));
 }
 
 bool

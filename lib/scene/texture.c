@@ -32,3 +32,24 @@ texture_bytes(const struct thing *texture, struct buffer *bytes, struct error *e
 		room[i] = (char)data->indices[i];
 	return buffer_check(bytes, err);
 }
+
+bool
+texture_needs_uvs(const struct thing *texture)
+{
+	return thing_int(texture, KEY_TYPE) == TEXTURE_IMAGE &&
+	       thing_int(texture, KEY_MAPPING) == MAPPING_UV;
+}
+
+bool
+texture_any_needs_uvs(const struct thing *material)
+{
+	for (size_t i = 0; material && i < material->values.count; i++) {
+		const struct key_spec *spec = material->values.items[i].spec;
+		const struct thing *texture =
+			spec->type == VALUE_TEXTURE ? thing_target(material, spec->key) : NULL;
+
+		if (texture && texture_needs_uvs(texture))
+			return true;
+	}
+	return false;
+}

@@ -154,7 +154,7 @@ solid() {
 		trace -q -s 48x32 -r 12 <(animate $file) | tail -c 4608 | od -An -v -tu1 >after
 		alike <(trace -s 48x32 -r 12 <(animate "$FLAG") | tail -c 4608 | od -An -v -tu1) after 1
 	done
-	same "$(holds skin) $(holds morph) $(holds joint) $(holds texture)" '1 1 2 1'
+	same "$(holds skin) $(holds morph) $(holds joint) $(holds texture)" '1 1 2 2'
 	sceneconv --format glb "$FLAG" | cmp - a.glb
 }
 
@@ -215,6 +215,31 @@ solid() {
 	same "$(numbers t data a.glb | cut -d ' ' -f 2-4) $(numbers t wrap a.glb)" '80 78 71 clamp'
 }
 
+@test "glTF and OBJ: maps, each with its own repeat, draw the same picture when they come back" {
+	local around=('camera eye pos=1,2,3 look=0,0,0 fov=30' 'light sun dir=-1,-1,-2')
+
+	printf 'P3 2 2 255 90 128 230 160 100 240 128 170 220 128 128 255\n' >a.ppm
+	printf 'P7\nWIDTH 2\nHEIGHT 1\nDEPTH 2\nMAXVAL 255\nTUPLTYPE GRAYSCALE_ALPHA\nENDHDR\n\377\377\200\0' |
+		pamtopng >a.png
+	scene 'texture c file=a.png repeat=2,3 offset=0.1,0.2' 'texture d file=a.ppm repeat=3,0.5 offset=0.3,0.4' \
+		'material m texture=c normal-texture=d emit-texture=d emit=0.2 roughness-texture=d metallic-texture=d metallic=0.5' \
+		'box b material=m' >a.scene
+	scene "${around[@]}" >around.scene
+	trace -s 24x24 a.scene around.scene | od -An -v -tu1 >before
+	for file in a.glb a.obj; do
+		sceneconv a.scene -o $file
+		alike before <(trace -s 24x24 $file around.scene | od -An -v -tu1) 2
+	done
+}
+
+@test "glTF: glass, cut-outs and orthographic cameras come back" {
+	scene 'material m transmission=0.75 ior=1.7 dispersion=0.5 cutoff=0.25' 'box b material=m' \
+		'world unit=0.5' 'camera c projection=orthographic height=6 aspect=2' | sceneconv -o a.glb
+	near "$(for key in transmission ior dispersion cutoff; do numbers m $key a.glb; done)" \
+		'0.75 1.7 0.5 0.25' 1e-6
+	same "$(for key in projection height aspect; do numbers c.2 $key a.glb; done | xargs)" 'orthographic 3 2'
+}
+
 @test "glTF: a mesh without uvs gets its material without the texture" {
 	scene "texture t file=$SAMPLES/images/greys-0.1.png" 'material m texture=t' 'box b material=m' \
 		"mesh a $TILE material=m" | sceneconv -o a.glb
@@ -230,6 +255,8 @@ solid() {
 	lacks 'endless planes, as with "a"' 'plane a' 'plane b'
 	lacks skies 'light a type=sky'
 	lacks checkers 'material m checker=1' 'box a material=m'
+	lacks 'every kind of texture' 'texture t type=wood' 'material m texture=t bump-texture=t' 'box a material=m'
+	lacks panoramas 'camera a projection=cube'
 	lacks 'changes to lenses' 'camera a' 'key a time=0 fov=9' 'key a time=1 fov=50'
 	lacks dual-quaternion 'joint j' "mesh a $TILE" 'skin s parent=a root=j method=dual'
 	lacks 'skinned shapes that hide' 'joint j' "mesh a $TILE" 'skin s parent=a root=j' \
@@ -256,13 +283,13 @@ solid() {
 		'0 -2 1  0 -1 0' 1e-6
 }
 
-@test "OBJ: a file a frame, with materials beside each and one copy of the texture" {
+@test "OBJ: a file a frame, with materials beside each and one copy of each texture" {
 	mkdir out
 	sceneconv -q "$FLAG" -r 0::24 -o 'out/my %02d.obj'
-	same "$(cd out && printf '%s,' *)" 'my 00.obj,my 24.obj,my_00-1.png,my_00.mtl,my_24.mtl,'
+	same "$(cd out && printf '%s,' *)" 'my 00.obj,my 24.obj,my_00-1.png,my_00-2.png,my_00.mtl,my_24.mtl,'
 	same "$(grep -hE '^(mtllib|map_Kd|newmtl)' out/*24.* | paste -sd ,)" \
 		'mtllib my_24.mtl,newmtl Dye,map_Kd my_00-1.png,newmtl plain'
-	near "$(od -An -v -tu1 out/*.png)" "$(numbers texture0 data "$FLAG")" 0
+	near "$(od -An -v -tu1 out/*-1.png)" "$(numbers texture0 data "$FLAG")" 0
 	near "$(sed -n '/^o Cloth/,/^vt/s/^v //p' 'out/my 24.obj' | cut -d ' ' -f 1-3)" \
 		'0 0 0  1 0 1  -1 1 0  -1 2 0' 1e-6
 }

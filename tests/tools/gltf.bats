@@ -103,7 +103,8 @@ spoilt() {
 @test "materials, cameras and lights come in our terms" {
 	sceneconv "$FLAG" -o a.scene
 	near "$(for key in roughness metallic opacity emit; do numbers Dye $key a.scene; done)" \
-		'0.2 0 0.5  0 0 0.1' 1e-6
+		'1 1 0.5  0 0 0.1' 1e-6
+	same "$(numbers Dye metallic-texture a.scene) $(numbers texture0.2 repeat a.scene)" 'texture0.2 0.5 0.5'
 	near "$(for key in power cone blend; do numbers light0 $key a.scene; done)" \
 		'15.91549 45.83662 0.5' 1e-5
 	near "$(numbers camera0 fov a.scene)" 28.64789 1e-5
@@ -125,11 +126,34 @@ spoilt() {
 		'0.5 0 0  0 0.25  8 4 0' 1e-6
 }
 
-@test "a mapped glow is left out, unless it is all the colour that there is" {
-	sed 's/"emissiveFactor"/"emissiveTexture": {"index": 0}, &/' "$FLAG" >a.gltf
-	same "$(numbers Dye color),$(numbers Dye emit)" '1 1 1,'
-	sed -i 's/"baseColorFactor": \[1, 1, 1/"baseColorFactor": [0, 0, 0/' a.gltf
-	same "$(numbers Dye color),$(numbers Dye emit)" '0 0 0.1,'
+# dress MEMBERS: writes a.gltf, a triangle of such a material, with a picture that has alpha.
+dress() {
+	ACCESSORS=() VIEWS=()
+	accessor VEC3 "$TRIANGLE"
+	printf 'P7\nWIDTH 1\nHEIGHT 1\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\nabcd' | pamtopng >a.png
+	primitive "$PLACES, \"material\": 0" "\"materials\": [{$1}]"', "textures": [{"source": 0}, {"source": 1}],
+		"images": [{"uri": "a.png"}, {"uri": "gone.png"}]'
+}
+
+@test "alpha counts only where a material says so" {
+	local base='"pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.5], "baseColorTexture": {"index": 0}}'
+
+	dress "$base"
+	same "$(numbers material0 opacity)/$(numbers material0 cutoff)" /0
+	dress "$base"', "alphaMode": "BLEND"'
+	same "$(numbers material0 opacity)/$(numbers material0 cutoff)" 0.5/
+	dress "$base"', "alphaMode": "MASK", "alphaCutoff": 0.25'
+	same "$(numbers material0 opacity)/$(numbers material0 cutoff)" 0.5/0.25
+}
+
+@test "a map that is lost takes its glow and its metal with it" {
+	dress '"emissiveFactor": [1, 1, 1], "emissiveTexture": {"index": 1}'
+	refuses 0 'gone.png: No such file or directory; the texture will be left out' sceneconv a.gltf
+	same "$(numbers material0 emit)" ''
+	dress '"normalTexture": {"index": 0},
+		"pbrMetallicRoughness": {"metallicRoughnessTexture": {"index": 0, "texCoord": 1}}'
+	refuses 0 'metallicRoughnessTexture has uvs or a rotation of its own' sceneconv a.gltf
+	same "$(numbers material0 metallic) $(numbers material0 normal-texture)" '0 texture0'
 }
 
 @test "a second set of joints counts, and a skinned node's own place does not" {

@@ -107,6 +107,25 @@ tube() {
 	refuses 0 'a.obj:1: "a.mtl" is not there' sceneconv model/a.obj
 }
 
+@test "MTL: what is glass, what is clear, and which bumps are normals" {
+	keys() {
+		scene 'newmtl m' "$@" >a.mtl
+		reads a.obj
+		sed -n 's/^material m *//p' a.scene
+	}
+	scene 'mtllib a.mtl' 'usemtl m' "${SQUARE[@]}" 'f 1 2 3' >a.obj
+	echo 'P3 1 1 255 128 128 255' >blue.ppm
+	echo 'P3 1 1 255 128 128 128' >grey.ppm
+	printf 'P7\nWIDTH 1\nHEIGHT 1\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\nabcd' >leaf.pam
+	same "$(keys 'illum 7' 'Ni 1.3' 'Tf 0.1 0.1 0.05')" 'color=1,1,0.5 roughness=0 transmission=1 ior=1.3'
+	same "$(keys 'illum 4' 'Ni 1.3' 'Tf 1 1 1')$(keys 'Tr 1')" ''
+	same "$(keys 'map_Bump -bm 2 blue.ppm')" 'normal-scale=2 normal-texture=blue.ppm'
+	same "$(keys 'bump grey.ppm' 'map_d blue.ppm')" 'opacity-texture=blue.ppm bump-texture=grey.ppm'
+	same "$(keys 'Ke 0' 'map_Ke blue.ppm')" 'emit=1,1,1 emit-texture=blue.ppm'
+	same "$(keys 'map_Kd leaf.pam')" 'color=1,1,1 texture=leaf.pam cutoff=0'
+	same "$(keys 'map_Kd leaf.pam' 'map_d leaf.pam')" 'color=1,1,1 texture=leaf.pam'
+}
+
 @test "TGA and BMP textures of every kind give the pixels that netpbm put in them" {
 	local writer
 
