@@ -110,7 +110,7 @@ tube() {
 @test "MTL: what is glass, what is clear, and which bumps are normals" {
 	keys() {
 		scene 'newmtl m' "$@" >a.mtl
-		reads a.obj
+		sceneconv a.obj -o a.scene
 		sed -n 's/^material m *//p' a.scene
 	}
 	scene 'mtllib a.mtl' 'usemtl m' "${SQUARE[@]}" 'f 1 2 3' >a.obj
