@@ -122,7 +122,7 @@ bench: all
 
 # Linting. clang-tidy is slow, so each file is a target of its own: make tidy/tools/probe.c
 
-C_FILES := $(wildcard lib/*/*.[ch] tools/*.[ch] tests/lib/*.[ch])
+C_FILES := $(wildcard lib/*/*.[ch] tools/*.[ch] tests/lib/*.[ch] scripts/bench/*.c)
 SHELL_FILES = $(shell grep -rlIE '^.(!.*(sh|bats)$$| shellcheck shell=)' .ci scripts tests)
 
 # Which manuals a machine has is no fault of ours; manuals.bats checks the references to our own.

@@ -55,11 +55,13 @@ is_corner(const struct triangle *triangle, struct vec3 point, double tolerance)
 static int
 find_pairing(const struct triangle *first, const struct triangle *second)
 {
+	const bool has_area = isfinite(vec3_length(weight_of(first, 0).gradient));
+
 	for (int i = 0; i < 3; i++) {
 		const struct vec3 a = first->corners[(i + 1) % 3], b = first->corners[(i + 2) % 3];
 		const struct vec3 across = vec3_sub(vec3_add(a, b), first->corners[i]);
 
-		if (is_corner(second, a, 0) && is_corner(second, b, 0) &&
+		if (has_area && is_corner(second, a, 0) && is_corner(second, b, 0) &&
 		    is_corner(second, across, 2e-7 * vec3_distance(a, b)))
 			return i;
 	}

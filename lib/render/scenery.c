@@ -57,8 +57,11 @@ add_item(struct scenery *scenery, struct shot *shot, const struct placement *pla
 	    !list_push(&scenery->sources, placement, err) ||
 	    !paintwork_add(&shot->paintwork, placement, &item.shape, err))
 		return false;
+	struct finish *finish = &shot->paintwork.finishes.items[scenery->items.count - 1];
 	if (showing != SHOW_ALL && catches == (showing == SHOW_SUBJECT))
-		shot->paintwork.finishes.items[scenery->items.count - 1].numbers.presence = 0;
+		finish->numbers.presence = 0;
+	else if (catches) /* Beside a silhouette, a pattern would be taken for a shadow. */
+		finish->is_varied = false;
 	return true;
 }
 

@@ -330,6 +330,86 @@ the_nearest_of_a_crowd_is_found_wherever_it_stands(void **state)
 	}
 }
 
+/* Few of each are tested in turn, and many go under a hierarchy. */
+static void
+few_and_many_shapes_are_met_alike(void **state)
+{
+	static const int mixes[][2] = {{1, 0},
+	                               {2, 3},
+	                               {RAY_MOST_LOOSE_MESHES, 0},
+	                               {1, RAY_MOST_LOOSE_SOLIDS + 1},
+	                               {RAY_MOST_LOOSE_MESHES + 1, 2}};
+	struct ray_item items[RAY_MOST_LOOSE_SOLIDS + 2];
+	uint64_t seed = 4;
+	struct soup soup;
+	const struct shape mesh = make_soup(&soup, &seed);
+
+	(void)state;
+	for (size_t mix = 0; mix < COUNT_OF(mixes); mix++) {
+		const int meshes = mixes[mix][0], count = meshes + mixes[mix][1];
+
+		for (int i = 0; i < count; i++)
+			items[i] = (struct ray_item){.shape = i < meshes ? mesh : solids[i % 9],
+			                             .world = random_map(&seed, 1),
+			                             .name = "soup",
+			                             .moves = i % 2};
+		check_items(items, count, origin, 1, &seed);
+	}
+}
+
+/* A cube's faces pair up, whichever corner each triangle starts from. */
+static void
+hits_on_paired_triangles_name_the_point_and_leave_no_crack(void **state)
+{
+	static const float vertices[25] = {-1, -1, -1, 1, -1, -1, -1, 1, -1, 1, 1, -1,
+	                                   -1, -1, 1,  1, -1, 1,  -1, 1, 1,  1, 1, 1};
+	static const uint32_t faces[37] = {0, 2, 3, 0, 3, 1, 4, 5, 7, 6, 4, 7, 0, 1, 5, 5, 4, 0,
+	                                   6, 7, 2, 3, 2, 7, 4, 6, 2, 0, 4, 2, 3, 7, 1, 1, 7, 5};
+	uint64_t seed = 5;
+	const struct ray_item item = {
+		.shape = {SHAPE_MESH,
+	                  .mesh = {vertices, faces, .vertex_count = 8, .face_count = 12}},
+		.world = random_map(&seed, 0.1),
+		.name = "cube"};
+	struct error err = {0};
+	struct ray_world *world = ray_world_create(&err);
+
+	(void)state;
+	assert_true(ray_world_update(world, &item, 1, origin, &err));
+	for (int i = 0; i < 20 * PACKETS; i++) {
+		struct rays rays = {.reach = lanes_of(100), .active = lanes_of_int(-1)};
+		struct vec3 aims[LANES], corners[3];
+		struct hits hits;
+
+		/* Every other ray is aimed exactly at an edge. */
+		for (int lane = 0; lane < LANES; lane++) {
+			const struct vec3 at = random_vector(&seed, 1);
+
+			aims[lane] = affine_point(
+				&item.world,
+				lane % 2 ? vec3(copysign(1, at.x), copysign(1, at.y), at.z)
+					 : vec3_scale(at, 1 / fmax(fmax(fabs(at.x), fabs(at.y)),
+			                                           fabs(at.z))));
+			const struct vec3 along = vec3_unit(aims[lane], origin);
+			lanes3_set(&rays.direction, lane, (float)along.x, (float)along.y,
+			           (float)along.z);
+		}
+		ray_nearest(world, &rays, &hits);
+		assert_false(lanes_any(~ray_blocked(world, &rays)));
+		for (int lane = 0; lane < LANES; lane++) {
+			assert_int_equal(hits.item[lane], 0);
+			mesh_place_face(&item.shape.mesh, (size_t)hits.face[lane], &item.world,
+			                corners);
+			const struct vec3 point =
+				vec3_step(vec3_mix(corners[0], corners[1], hits.u[lane]),
+			                  vec3_sub(corners[2], corners[0]), hits.v[lane]);
+			assert_near(vec3_distance(point, aims[lane]), 0, 1e-5);
+			assert_true(hits.u[lane] + hits.v[lane] < 1.00001);
+		}
+	}
+	ray_world_free(world);
+}
+
 static void
 idle_and_short_rays_hit_nothing(void **state)
 {
@@ -357,6 +437,8 @@ main(void)
 		cmocka_unit_test(each_solid_is_met_where_a_search_finds_it),
 		cmocka_unit_test(a_long_thin_rod_is_exact_far_from_its_middle),
 		cmocka_unit_test(the_nearest_of_a_crowd_is_found_wherever_it_stands),
+		cmocka_unit_test(few_and_many_shapes_are_met_alike),
+		cmocka_unit_test(hits_on_paired_triangles_name_the_point_and_leave_no_crack),
 		cmocka_unit_test(idle_and_short_rays_hit_nothing),
 	};
 

@@ -41,16 +41,13 @@ struct film {
 };
 
 static inline void
-film_open(struct film *film, const char *text, int samples)
+film_open_with(struct film *film, const char *text, const struct renderer_params *params)
 {
-	struct renderer_params params = renderer_defaults();
 	struct input input = input_of(text, strlen(text));
 	struct error err = {0};
 
-	params.width = params.height = SIDE;
-	params.samples = samples;
 	*film = (struct film){0};
-	if (renderer_open(&film->renderer, &params, &err))
+	if (renderer_open(&film->renderer, params, &err))
 		scene_reader_open(
 			&film->reader,
 			&(struct scene_reader_params){(const char *[]){"", NULL}, .opened = &input},
@@ -58,17 +55,35 @@ film_open(struct film *film, const char *text, int samples)
 	assert_string_equal(err.message, "");
 }
 
-static inline struct picture
-film_next(struct film *film)
+static inline void
+film_open(struct film *film, const char *text, int samples)
 {
-	struct picture picture;
+	struct renderer_params params = renderer_defaults();
+
+	params.width = params.height = SIDE;
+	params.samples = samples;
+	film_open_with(film, text, &params);
+}
+
+/* Draws the next frame, whatever its size. */
+static inline const struct image *
+film_advance(struct film *film)
+{
 	struct error err = {0};
 	const bool drawn = scene_reader_next(&film->reader, &err) &&
 	                   renderer_draw(&film->renderer, &film->reader.scene, &err);
 
 	assert_string_equal(err.message, "");
 	assert_true(drawn);
-	memcpy(&picture, film->renderer.picture.samples, sizeof picture);
+	return &film->renderer.picture;
+}
+
+static inline struct picture
+film_next(struct film *film)
+{
+	struct picture picture;
+
+	memcpy(&picture, film_advance(film)->samples, sizeof picture);
 	return picture;
 }
 
