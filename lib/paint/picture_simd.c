@@ -17,13 +17,13 @@ fold(floats x, enum texture_wrap wrap)
 /* A level for each lane. */
 struct level {
 	floats size[2], weight;
-	ints start, stride, blends;
+	ints start, stride;
+	floats steepness[2]; /* of the blend from one texel to the next */
 };
 
 static inline struct level
-level_of(const struct texture *texture, ints index, floats weight)
+level_of(const struct mipmap *picture, ints index, floats weight)
 {
-	const struct mipmap *picture = &texture->picture;
 	const floats shrunk = (floats)((127 - index) << 23);
 	const floats width = lanes_max(lanes_floor((float)picture->width * shrunk), lanes_of(1));
 	const floats height = lanes_max(lanes_floor((float)picture->height * shrunk), lanes_of(1));
@@ -32,7 +32,7 @@ level_of(const struct texture *texture, ints index, floats weight)
 	                      weight,
 	                      lanes_gather_int(picture->starts, index),
 	                      lanes_to_int(width) + 2,
-	                      index > (texture->smooth ? -1 : 0)};
+	                      {lanes_of(1), lanes_of(1)}};
 }
 
 static inline floats
@@ -75,9 +75,8 @@ add_tap(floats sums[4], const struct mipmap *picture, const struct level *level,
 		const floats place = at[axis] * level->size[axis] + 0.5f;
 
 		before[axis] = lanes_to_int(place);
-		shares[axis] = place - lanes_to_float(before[axis]);
-		shares[axis] = lanes_select(level->blends, shares[axis],
-		                            lanes_keep(shares[axis] >= 0.5f, lanes_of(1)));
+		const floats past = place - lanes_to_float(before[axis]) - 0.5f;
+		shares[axis] = lanes_clamp(0.5f + past * level->steepness[axis], 0, 1);
 	}
 	ints first = (level->start + before[1] * level->stride + before[0]) & where;
 	for (int row = 0; row < 2; row++, first += level->stride & where) {
@@ -119,6 +118,18 @@ row_of(const struct mipmap *picture, const struct footprint *footprint)
 		lanes_clamp(length / count, 1, (float)(1 << (picture->level_count - 1)))};
 }
 
+/* Texels become squares, whose edges are only as soft as the footprint is wide. */
+static void
+sharpen(struct level *level, const struct footprint *footprint)
+{
+	for (int axis = 0; axis < 2; axis++) {
+		const floats width = lanes_max(lanes_abs(footprint->steps[0][axis]),
+		                               lanes_abs(footprint->steps[1][axis]));
+
+		level->steepness[axis] = 1 / lanes_clamp(width * level->size[axis], 1e-9f, 1);
+	}
+}
+
 struct sample
 picture_sample(const struct texture *texture, const struct footprint *footprint, ints where)
 {
@@ -133,10 +144,12 @@ picture_sample(const struct texture *texture, const struct footprint *footprint,
 	const floats deeper = lanes_to_float((ints)row.texels & 0x7fffff) * 0x1p-23f;
 	const floats spacing = 1 / row.count;
 	const ints is_between = deeper > 0;
-	const struct level fine = level_of(texture, index, (1 - deeper) * spacing),
-			   coarse = level_of(texture, index - is_between, deeper * spacing);
+	const struct level coarse = level_of(picture, index - is_between, deeper * spacing);
+	struct level fine = level_of(picture, index, (1 - deeper) * spacing);
 	floats sums[4] = {{0}};
 
+	if (!texture->smooth)
+		sharpen(&fine, footprint);
 	for (int tap = 0; lanes_any(where &= row.count > (float)tap); tap++) {
 		const floats offset = ((float)tap + 0.5f) * spacing - 0.5f;
 		const floats at[] = {

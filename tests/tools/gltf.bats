@@ -128,7 +128,7 @@ spoilt() {
 
 # dress MEMBERS: writes a.gltf, a triangle of such a material, with a picture that has alpha.
 dress() {
-	ACCESSORS=() VIEWS=()
+	unset ACCESSORS VIEWS
 	accessor VEC3 "$TRIANGLE"
 	printf 'P7\nWIDTH 1\nHEIGHT 1\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\nabcd' | pamtopng >a.png
 	primitive "$PLACES, \"material\": 0" "\"materials\": [{$1}]"', "textures": [{"source": 0}, {"source": 1}],

@@ -266,3 +266,9 @@ spread() {
 	done
 	rejects 'only type=image takes a file' 'texture t type=wood file=a.ppm'
 }
+
+@test "enlarged pixels can be squares, whose edges are still smooth" {
+	echo 'P2 2 1 1 0 1' >a.pgm
+	near "$(linear 5x1 'camera eye pos=0,0,1 projection=orthographic height=0.1' "$GLOW" \
+		'texture t file=a.pgm smooth=0' "$SQUARE $UVS" | cut -d ' ' -f 1,4,7,10,13)" '0 0 0.5 1 1' 1e-3
+}
