@@ -13,9 +13,9 @@ enum { ZERO_CODE = 32768, CODES_IN_PIXEL = 16 };
 static inline uint16_t
 nearest_code(float value)
 {
-	const float above = value > 0 ? value : 0, within = above < UINT16_MAX ? above : UINT16_MAX;
+	const float raised = value + 0.5f, above = raised > 0 ? raised : 0;
 
-	return isnan(value) ? ZERO_CODE : (uint16_t)(within + 0.5f);
+	return isnan(value) ? ZERO_CODE : (uint16_t)(above < UINT16_MAX ? above : UINT16_MAX);
 }
 
 static inline void

@@ -10,7 +10,7 @@
 #include "render/denoise_job.h"
 
 /* The pixels between nodes, and how many times nodes are averaged with their neighbours. */
-enum { CELL = 16, BLURS = 4 };
+enum { CELL = 16, BLURS = 24 };
 
 /* The most that a pixel may lose. */
 #define MOST_LOSS 0.5

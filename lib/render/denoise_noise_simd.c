@@ -3,7 +3,10 @@
 
 /* As multiples of the light around: where a firefly is cut, and where it begins to be a glint. */
 #define FIREFLY 8.0f
-#define GLINT 250.0f
+#define GLINT 200.0f
+
+/* How much the light right beside a pixel counts toward its being a glint. */
+#define COMPANY 80.0f
 
 /* What is not well above white does no harm when it is spread. */
 #define DIMMEST_GLINT 10.0f
@@ -38,21 +41,53 @@ size_of(struct lanes3 color)
 	return lanes_abs(color.x) + lanes_abs(color.y) + lanes_abs(color.z);
 }
 
-static floats
+/* The light at the 24 nearest pixels, and at the outer 16 with little heed to the brightest. */
+struct surroundings {
+	floats near, far;
+};
+
+static struct surroundings
 light_around(const struct denoise_job *job, int x, int y)
 {
 	static const float binomial[] = {1, 4, 6, 4, 1};
-	floats sum = {0}, total = lanes_of(DENOISE_TINY);
+	struct surroundings sums = {0}, totals = {lanes_of(DENOISE_TINY), lanes_of(DENOISE_TINY)};
 
 	for (int j = -2; j <= 2; j++)
 		for (int i = -2; i <= 2 && denoise_has_row(job, y + j); i++) {
 			const float weight = i || j ? binomial[i + 2] * binomial[j + 2] : 0;
+			const floats size =
+				size_of(layer_load3(&job->light, LIGHT_COLOR, x + i, y + j));
+			const floats counts = lanes_keep(denoise_inside(job, x + i), lanes_of(1));
 
-			sum += weight *
-			       size_of(layer_load3(&job->light, LIGHT_COLOR, x + i, y + j));
-			total += lanes_keep(denoise_inside(job, x + i), lanes_of(weight));
+			sums.near += weight * size;
+			totals.near += weight * counts;
+			if (i * i + j * j > 2) {
+				sums.far += lanes_sqrt(size);
+				totals.far += counts;
+			}
 		}
-	return sum / total;
+	return (struct surroundings){sums.near / totals.near,
+	                             (sums.far / totals.far) * (sums.far / totals.far)};
+}
+
+/* The share of a pixel that is a glint. Bright neighbours make it the likelier. */
+static floats
+glint_share(floats size, struct surroundings around)
+{
+	const floats evidence =
+		(size + COMPANY * around.near) / (GLINT * around.far + DIMMEST_GLINT);
+
+	return lanes_clamp(evidence - 1, 0, 1) *
+	       lanes_max(size - FIREFLY * around.far, lanes_of(0)) / (size + DENOISE_TINY);
+}
+
+/* The share that is a firefly. What both halves vouch for is none. */
+static floats
+firefly_share(const struct denoise_job *job, floats size, floats variance, floats around)
+{
+	const floats doubted = job->samples > 1 ? lanes_min(lanes_sqrt(3 * variance), size) : size;
+
+	return lanes_max(doubted - FIREFLY * around, lanes_of(0)) / (size + DENOISE_TINY);
 }
 
 static void
@@ -69,8 +104,8 @@ move_to_glow(const struct denoise_job *job, int x, int y, struct lanes3 light)
 }
 
 /*
- * What both halves vouch for is never cut. The rest stays owed, and is spread far and wide. But a
- * glint, such as the sun in a mirror, would light up all that is near it, so it stays where it is.
+ * A firefly is cut off but stays owed, and so is spread far and wide. A glint, such as the sun in a
+ * mirror, would light up all that is near it, so it stays where it is.
  */
 void
 SIMD(denoise_tame)(void *context, size_t row, int worker)
@@ -82,15 +117,12 @@ SIMD(denoise_tame)(void *context, size_t row, int worker)
 	for (int x = 0; x < job->width; x += LANES) {
 		const struct lanes3 color = layer_load3(&job->light, LIGHT_COLOR, x, y);
 		const floats variance = layer_load(&job->light, LIGHT_VARIANCE, x, y);
-		const floats size = size_of(color), around = light_around(job, x, y);
-		const floats doubted =
-			job->samples > 1 ? lanes_min(lanes_sqrt(3 * variance), size) : size;
-		const floats excess = lanes_max(doubted - FIREFLY * around, lanes_of(0));
-		const floats cut = excess / (size + DENOISE_TINY), kept = 1 - cut;
-		const floats glint =
-			lanes_clamp(excess / (GLINT * around + DIMMEST_GLINT) - 1, 0, 1);
+		const struct surroundings around = light_around(job, x, y);
+		const floats size = size_of(color), glint = glint_share(size, around);
+		const floats kept =
+			1 - lanes_max(glint, firefly_share(job, size, variance, around.near));
 
-		move_to_glow(job, x, y, lanes3_scale(color, cut * glint));
+		move_to_glow(job, x, y, lanes3_scale(color, glint));
 		denoise_put_light(job, x, y, lanes3_scale(color, kept), variance * kept * kept);
 	}
 }

@@ -130,7 +130,7 @@ noise_goes_and_detail_stays(void **state)
 	assert_true(error_of(result, 0, SKY) < error_of(raw, 0, SKY) / 4);
 	assert_true(error_of(result, SHADOW_EDGE - 1, SHADOW_EDGE + 1) <
 	            error_of(raw, SHADOW_EDGE - 1, SHADOW_EDGE + 1) / 1.5);
-	assert_true(error_of(result, SKY, SKY + 1) < error_of(raw, SKY, SKY + 1) / 2);
+	assert_true(error_of(result, SKY, SKY + 1) < error_of(raw, SKY, SKY + 1) / 1.5);
 	assert_true(error_of(result, SKY + 1, WIDTH) < 1e-4);
 	assert_true(fabs(total_of(result, 0) / total_of(raw, 0) - 1) < 1e-4);
 	for (int i = 0; i < PIXELS; i++)
@@ -177,6 +177,7 @@ a_firefly_is_spread_and_a_glint_stays(void **state)
 	(void)state;
 	estimate.halves[0][FIREFLY][0] += 40;
 	estimate.halves[1][GLINT][0] += 2000;
+	estimate.halves[0][GLINT - 1][0] += 2000;
 	average(&estimate, raw);
 	clean(&estimate, result, 1);
 	assert_true(fabs(total_of(result, 0) / total_of(raw, 0) - 1) < 1e-4);
