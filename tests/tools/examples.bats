@@ -37,3 +37,14 @@ load support
 	animate "$EXAMPLES/stroll.scene" | probe -n walker/Hips -n pelvis >rows
 	near "$(tail -n 2 rows | cut -f 6)" '8.3 8.3' 0.1
 }
+
+@test "the Cornell box's metamers match in RGB, on the left, and part under the lamp on the right" {
+	"$EXAMPLES/cornell" -s 28x28 --samples 16
+	colorconv --to srgb cornell.png >both.ppm
+	for x in 11 39; do
+		for y in 13 16; do
+			pamcut $x $y 1 1 both.ppm | tail -c 3 | od -An -tu1
+		done
+	done | awk '{ redness[NR] = $1 - $2; print }
+		END { exit (redness[2] - redness[1]) ^ 2 > 15 ^ 2 || redness[4] - redness[3] < 40 }'
+}
