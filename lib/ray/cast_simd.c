@@ -1,146 +1,166 @@
 #include "ray/cast.h"
 
 #include "ray/intersect.h"
-#include "ray/loose.h"
-#include "ray/packet.h"
+#include "ray/triangles.h"
 
-/* Embree hands its context back to the leaves, which so find our own rays and hits. */
-struct query {
-	embree_context context;
-	const struct rays *rays;
-	struct hits *hits;
+/* Rays made ready for boxes, and the nodes that they have yet to visit. */
+struct walk {
+	struct lanes3 origin, pace;
+	int falls[3]; /* 1 along each axis that the first ray goes down */
+	int32_t waiting[RAY_TREE_DEPTH];
+	int count;
 };
 
-/*
- * Lowers the reach of Embree's rays, where `valid`, to the given distances if they are nearer.
- * A build of Embree without packets as wide as ours passes fewer rays, which their ids tell apart.
- */
-static ints
-shorten(struct RTCRayN *packet, unsigned count, const int *valid, floats distance, bool to_nothing)
+static inline floats
+pace_of(floats direction)
 {
-	const floats new_reach = to_nothing ? lanes_of(-INFINITY) : distance;
-	float *reach = EMBREE_FIELD(packet, count, tfar);
-	const unsigned *ids = EMBREE_FIELD(packet, count, id);
-	ints nearer = {0};
+	return 1 / lanes_flip(lanes_max(lanes_abs(direction), lanes_of(1e-18f)), direction);
+}
 
-	if (count == LANES) {
-		nearer = (lanes_load_int(valid) != 0) & (distance < lanes_load(reach));
-		lanes_store(reach, lanes_select(nearer, new_reach, lanes_load(reach)));
-		return nearer;
-	}
-	for (unsigned i = 0; i < count; i++) {
-		const unsigned lane = ids[i];
+static inline void
+walk_begin(struct walk *walk, const struct rays *rays)
+{
+	const unsigned first = lanes_bits(rays->active) & -lanes_bits(rays->active);
 
-		if (valid[i] && distance[lane] < reach[i]) {
-			reach[i] = new_reach[lane];
-			nearer[lane] = -1;
+	walk->origin = rays->origin;
+	walk->pace = (struct lanes3){pace_of(rays->direction.x), pace_of(rays->direction.y),
+	                             pace_of(rays->direction.z)};
+	walk->falls[0] = (lanes_bits((ints)rays->direction.x) & first) != 0;
+	walk->falls[1] = (lanes_bits((ints)rays->direction.y) & first) != 0;
+	walk->falls[2] = (lanes_bits((ints)rays->direction.z) & first) != 0;
+}
+
+/* Where the rays pass through the box within their reach. A negative reach passes through none. */
+static inline ints
+enters(const struct walk *walk, const struct ray_box *box, floats reach)
+{
+	const struct lanes3 a =
+		lanes3_mul(lanes3_sub(lanes3_of(box->low), walk->origin), walk->pace);
+	const struct lanes3 b =
+		lanes3_mul(lanes3_sub(lanes3_of(box->high), walk->origin), walk->pace);
+	const floats enter = lanes_max(lanes_max(lanes_min(a.x, b.x), lanes_min(a.y, b.y)),
+	                               lanes_max(lanes_min(a.z, b.z), lanes_of(0)));
+	const floats leave = lanes_min(lanes_min(lanes_max(a.x, b.x), lanes_max(a.y, b.y)),
+	                               lanes_min(lanes_max(a.z, b.z), reach));
+
+	return enter <= leave * 1.0000005f;
+}
+
+static inline void
+walk_enter(struct walk *walk, const struct ray_layer *layer)
+{
+	walk->waiting[0] = 0;
+	walk->count = layer->tree.count > 0;
+}
+
+/* The next item that any ray comes near, roughly from front to back; RAY_NOTHING at the end. */
+static inline int
+walk_on(struct walk *walk, const struct ray_layer *layer, floats reach, ints *near)
+{
+	for (int count = walk->count; count > 0;)
+		for (const struct ray_node *node = &layer->tree.items[walk->waiting[--count]];
+		     lanes_any(*near = enters(walk, &node->box, reach));) {
+			if (node->axis < 0) {
+				walk->count = count;
+				return layer->items.items[node->index];
+			}
+			walk->waiting[count++] = node->index + !walk->falls[node->axis];
+			node = &layer->tree.items[node->index + walk->falls[node->axis]];
 		}
-	}
-	return nearer;
+	return RAY_NOTHING;
 }
 
-void
-SIMD(ray_leaf_intersect)(const struct RTCIntersectFunctionNArguments *arguments)
+static inline void
+record(struct hits *hits, ints where, int item, floats distance)
 {
-	const struct query *query = (const struct query *)arguments->context;
-	const struct ray_layer *layer = arguments->geometryUserPtr;
-	const int item = layer->solids.items[arguments->primID];
-	const floats distance = intersect_solid(&layer->world->solids.items[item], query->rays);
+	const ints nearer = where & (distance < hits->distance);
 
-	hits_record(query->hits,
-	            shorten((struct RTCRayN *)arguments->rayhit, arguments->N, arguments->valid,
-	                    distance, false),
-	            item, distance);
+	hits->item = lanes_select_int(nearer, lanes_of_int(item), hits->item);
+	hits->distance = lanes_select(nearer, distance, hits->distance);
 }
 
-void
-SIMD(ray_leaf_occluded)(const struct RTCOccludedFunctionNArguments *arguments)
+static inline floats
+reach_of(ints active, floats distance)
 {
-	const struct query *query = (const struct query *)arguments->context;
-	const struct ray_layer *layer = arguments->geometryUserPtr;
-	const struct ray_solid *solid =
-		&layer->world->solids.items[layer->solids.items[arguments->primID]];
-
-	shorten(arguments->ray, arguments->N, arguments->valid, intersect_solid(solid, query->rays),
-	        true);
+	return lanes_select(active, distance, lanes_of(-1));
 }
 
-/* The leaves have recorded the solids, so wherever Embree got nearer still, it met a mesh. */
 static void
-record_meshes(struct hits *hits, const struct ray_layer *layer, const embree_hits *packet,
-              ints valid)
+nearest_in_layer(const struct ray_world *world, const struct ray_layer *layer, struct walk *walk,
+                 const struct rays *rays, struct hits *hits)
 {
-	for (unsigned bits = lanes_bits(embree_unpack(hits, packet, valid)); bits;
-	     bits &= bits - 1) {
-		const int lane = __builtin_ctz(bits);
+	ints near;
 
-		hits->item[lane] = layer->meshes.items[packet->hit.instID[0][lane] - 1];
+	walk_enter(walk, layer);
+	for (int item; (item = walk_on(walk, layer, reach_of(rays->active, hits->distance),
+	                               &near)) != RAY_NOTHING;) {
+		const struct ray_solid *solid = &world->solids.items[item];
+
+		if (solid->type == SHAPE_MESH)
+			ray_mesh_nearest(solid, item, rays, &near, hits);
+		else
+			record(hits, near, item, intersect_solid(solid, rays));
 	}
 }
 
 void
 ray_nearest(const struct ray_world *world, const struct rays *rays, struct hits *hits)
 {
-	*hits = (struct hits){.item = lanes_of_int(RAY_NOTHING), .distance = rays->reach};
+	struct walk walk;
+
+	hits->item = lanes_of_int(RAY_NOTHING);
+	hits->distance = rays->reach;
+	hits->face = (ints){0};
+	hits->u = hits->v = (floats){0};
 	for (size_t i = 0; i < world->planes.count; i++) {
 		const int item = world->planes.items[i];
-		const floats distance = intersect_plane(&world->solids.items[item], rays);
 
-		hits_record(hits, rays->active & (distance < hits->distance), item, distance);
+		record(hits, rays->active, item, intersect_plane(&world->solids.items[item], rays));
 	}
 	const floats to_plane = hits->distance;
 	hits->on_plane = hits->item != RAY_NOTHING;
-	ray_loose_nearest(world, rays, hits);
-	for (size_t i = 0; i < COUNT_OF(world->layers); i++) {
-		const struct ray_layer *layer = &world->layers[i];
-
-		if (!layer->scene)
-			continue;
-
-		/* Most rays of most pictures miss a layer altogether, and need not enter Embree. */
-		_Alignas(sizeof(ints)) const ints valid =
-			rays->active & enters_box(&layer->box, rays, hits->distance);
-		if (!lanes_any(valid))
-			continue;
-		struct query query = {.rays = rays, .hits = hits};
-		embree_hits packet;
-		embree_context_init(&query.context);
-		embree_pack(&packet.ray, rays, hits->distance);
-		lanes_store_int((int32_t *)packet.hit.geomID, lanes_of_int(-1));
-		embree_intersect(LANES, (const int *)&valid, layer->scene, &query.context, false,
-		                 &packet);
-		if (layer->meshes.count > 0)
-			record_meshes(hits, layer, &packet, valid);
-	}
+	walk_begin(&walk, rays);
+	if (world->panels.count > 0 &&
+	    lanes_any(rays->active & enters(&walk, &world->panels.box, hits->distance)))
+		ray_panels_nearest(&world->panels, rays, hits);
+	for (size_t i = 0; i < COUNT_OF(world->layers); i++)
+		nearest_in_layer(world, &world->layers[i], &walk, rays, hits);
 	hits->on_plane &= hits->distance == to_plane;
+}
+
+static ints
+open_in_layer(const struct ray_world *world, const struct ray_layer *layer, struct walk *walk,
+              const struct rays *rays, ints open)
+{
+	ints near;
+
+	walk_enter(walk, layer);
+	for (int item; lanes_any(open) && (item = walk_on(walk, layer, reach_of(open, rays->reach),
+	                                                  &near)) != RAY_NOTHING;) {
+		const struct ray_solid *solid = &world->solids.items[item];
+
+		open &= ~(solid->type == SHAPE_MESH
+		                  ? ray_mesh_blocked(solid, rays, &near)
+		                  : near & (intersect_solid(solid, rays) < rays->reach));
+	}
+	return open;
 }
 
 ints
 ray_blocked(const struct ray_world *world, const struct rays *rays)
 {
-	ints blocked = ray_loose_blocked(world, rays);
+	ints open = rays->active;
+	struct walk walk;
 
 	for (size_t i = 0; i < world->planes.count; i++)
-		blocked |= intersect_plane(&world->solids.items[world->planes.items[i]], rays) <
-		           rays->reach;
-	for (size_t i = 0; i < COUNT_OF(world->layers); i++) {
-		const struct ray_layer *layer = &world->layers[i];
-
-		if (!layer->scene)
-			continue;
-		_Alignas(sizeof(ints)) const ints valid =
-			rays->active & ~blocked & enters_box(&layer->box, rays, rays->reach);
-		if (!lanes_any(valid))
-			continue;
-		struct query query = {.rays = rays};
-		embree_rays packet;
-		embree_context_init(&query.context);
-		embree_pack(&packet, rays, rays->reach);
-		embree_occluded(LANES, (const int *)&valid, layer->scene, &query.context, false,
-		                &packet);
-		blocked |= lanes_load(packet.tfar) < 0;
-	}
-	return blocked & rays->active;
+		open &= ~(intersect_plane(&world->solids.items[world->planes.items[i]], rays) <
+		          rays->reach);
+	if (world->panels.count > 0)
+		open &= ~ray_panels_blocked(&world->panels, rays);
+	walk_begin(&walk, rays);
+	for (size_t i = 0; i < COUNT_OF(world->layers); i++)
+		open = open_in_layer(world, &world->layers[i], &walk, rays, open);
+	return rays->active & ~open;
 }
 
 static floats
@@ -175,12 +195,9 @@ ray_might_hit(const struct ray_world *world, const struct lanes3 *origin,
 		might |= lanes_select(height > 0, facing, -facing) < 0.9999f;
 	}
 	for (size_t i = 0; i < COUNT_OF(world->layers); i++)
-		if (world->layers[i].scene)
-			might |= is_near(&world->layers[i].box, *origin, reach);
-	if (world->loose.panels.count > 0)
-		might |= is_near(&world->loose.box, *origin, reach);
-	for (size_t i = 0; i < world->loose.items.count; i++)
-		might |= is_near(&world->solids.items[world->loose.items.items[i]].box, *origin,
-		                 reach);
+		if (world->layers[i].tree.count > 0)
+			might |= is_near(&world->layers[i].tree.items->box, *origin, reach);
+	if (world->panels.count > 0)
+		might |= is_near(&world->panels.box, *origin, reach);
 	return might;
 }

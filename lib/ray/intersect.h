@@ -142,31 +142,3 @@ intersect_plane(const struct ray_solid *plane, const struct rays *rays)
 
 	return lanes_select(t > 0, t, lanes_of(INFINITY));
 }
-
-/* Where the rays pass through the box within their reach. */
-static inline ints
-enters_box(const struct ray_box *box, const struct rays *rays, floats reach)
-{
-	const struct stretch inside = cross_box(rays->origin, rays->direction, box->low, box->high);
-
-	return (inside.enter <= inside.leave) & (inside.leave >= 0) & (inside.enter <= reach);
-}
-
-/* The same for a ball around a solid, which takes no division. */
-static inline ints
-nears_solid(const struct ray_solid *solid, const struct rays *rays, floats reach)
-{
-	const struct lanes3 offset = lanes3_sub(lanes3_of(solid->centre), rays->origin);
-	const floats ahead =
-		lanes_min(lanes_max(lanes3_dot(offset, rays->direction), lanes_of(0)), reach);
-	const struct lanes3 miss = lanes3_step(offset, rays->direction, -ahead);
-
-	return lanes3_dot(miss, miss) <= solid->square_radius + 1e-11f * ahead * ahead;
-}
-
-static inline void
-hits_record(struct hits *hits, ints nearer, int item, floats distance)
-{
-	hits->item = lanes_select_int(nearer, lanes_of_int(item), hits->item);
-	hits->distance = lanes_select(nearer, distance, hits->distance);
-}

@@ -184,7 +184,7 @@ land_on_flats(const struct ray_world *world, const struct rays *rays, const stru
 		if (!solid->flats)
 			return false;
 		maps[lane] = (const float *)solid->to_local;
-		flats[lane] = solid->flats[faces[lane]];
+		flats[lane] = solid->flats + 4 * faces[lane];
 	}
 	const struct maps to_local = gather_maps(maps, 0);
 	const struct lanes3 point = lanes3_step(rays->origin, rays->direction, hits->distance);

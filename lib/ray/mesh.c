@@ -1,8 +1,8 @@
 /* The hierarchies of meshes, kept from frame to frame. */
 #include "ray/parts.h"
 
-struct bounds
-ray_scene_bounds(RTCScene scene)
+static struct bounds
+bounds_of(RTCScene scene)
 {
 	struct RTCBounds box;
 
@@ -54,7 +54,7 @@ build(struct ray_world *world, struct ray_mesh *mesh, const struct ray_item *ite
 	rtcAttachGeometry(mesh->scene, triangles);
 	rtcReleaseGeometry(triangles);
 	rtcCommitScene(mesh->scene);
-	mesh->box = ray_scene_bounds(mesh->scene);
+	mesh->box = bounds_of(mesh->scene);
 	world->tally.meshes++;
 	return true;
 }

@@ -98,9 +98,8 @@ make_panel(const struct triangle halves[2], int corner, bool is_pair)
 	return panel;
 }
 
-bool
-ray_panels_add(ray_panels *panels, const struct mesh *mesh, const struct affine *map, int item,
-               struct error *err)
+static void
+add_faces(struct ray_panels *panels, const struct mesh *mesh, const struct affine *map, int item)
 {
 	for (size_t face = 0; face < mesh->face_count; face++) {
 		const bool is_last = face + 1 == mesh->face_count;
@@ -115,9 +114,32 @@ ray_panels_add(ray_panels *panels, const struct mesh *mesh, const struct affine 
 		panel.faces[1] = (int32_t)face;
 
 		/* A triangle with no area has no slopes. */
-		if (isfinite(panel.steepness) && panel.steepness > 0 &&
-		    !list_push(panels, panel, err))
-			return false;
+		if (isfinite(panel.steepness) && panel.steepness > 0)
+			panels->items[panels->count++] = panel;
 	}
-	return true;
+}
+
+const float *
+ray_panels_add(struct ray_panels *panels, const struct shape *mesh, const struct affine *map,
+               int item)
+{
+	const double handedness = vec3_dot(map->x, vec3_cross(map->y, map->z)) < 0 ? -1 : 1;
+	const size_t first = panels->face_count;
+
+	panels->bounds =
+		bounds_join(first > 0 ? panels->bounds : BOUNDS_EMPTY, shape_bounds(mesh, map));
+	panels->box = ray_box_around(panels->bounds);
+	panels->extent =
+		(float)fmax(vec3_length(panels->bounds.low), vec3_length(panels->bounds.high));
+	add_faces(panels, &mesh->mesh, map, item);
+	for (size_t face = 0; face < mesh->mesh.face_count; face++) {
+		const struct triangle triangle = triangle_of(&mesh->mesh, map, face);
+		const struct vec3 *corners = triangle.corners;
+		const struct vec3 area = vec3_cross(vec3_sub(corners[1], corners[0]),
+		                                    vec3_sub(corners[2], corners[0]));
+
+		vec3_store_floats(panels->normals[panels->face_count++],
+		                  vec3_unit(vec3_scale(area, handedness), vec3_axis(1)));
+	}
+	return (const float *)panels->normals + 4 * first;
 }

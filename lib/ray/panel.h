@@ -1,7 +1,6 @@
 /* The triangles of a small mesh, placed in the world to be tested one after another. */
 #pragma once
 
-#include "base/memory.h"
 #include "ray/solid.h"
 
 /* A triangle, or two that make a parallelogram. Each row is a linear function of a point. */
@@ -16,7 +15,22 @@ struct ray_panel {
 	float weights[2][2][4]; /* linear functions of u and v */
 };
 
-typedef LIST(struct ray_panel) ray_panels;
+/* With no more triangles than this in all its small meshes, a world makes panels of them. */
+enum { RAY_MOST_PANELS = 64 };
 
-bool ray_panels_add(ray_panels *panels, const struct mesh *mesh, const struct affine *map, int item,
-                    struct error *err);
+/* Empty when zeroed. */
+struct ray_panels {
+	struct ray_panel items[RAY_MOST_PANELS];
+	size_t count;
+	struct bounds bounds; /* around them, */
+	struct ray_box box;   /* and rounded */
+	float extent;         /* its largest coordinate */
+
+	/* Of each face: its outward normal in the world, and a spare. */
+	float normals[RAY_MOST_PANELS][4];
+	size_t face_count;
+};
+
+/* There must be room for the faces. Returns the first of their normals. */
+const float *ray_panels_add(struct ray_panels *panels, const struct shape *mesh,
+                            const struct affine *map, int item);

@@ -40,16 +40,6 @@ ray_box_around(struct bounds box)
 	return rounded;
 }
 
-void
-ray_solid_enclose(struct ray_solid *solid, struct bounds box)
-{
-	const double radius = vec3_length(bounds_size(box)) / 2;
-
-	solid->box = ray_box_around(box);
-	solid->square_radius = (float)(1.01 * radius * radius);
-	vec3_store_floats(solid->centre, bounds_centre(box));
-}
-
 /* Squashing a solid in any direction leaves a sheet, which a very thin solid stands in for. */
 static struct affine
 thicken(struct affine map)
@@ -87,7 +77,7 @@ ray_solid_make(struct ray_solid *solid, const struct shape *shape, const struct 
 	if (shape->type == SHAPE_PLANE || shape->type == SHAPE_MESH)
 		return shape->type == SHAPE_PLANE || shape->mesh.face_count > 0;
 
-	ray_solid_enclose(solid, shape_bounds(shape, &map));
+	solid->box = ray_box_around(shape_bounds(shape, &map));
 	if (shape->type == SHAPE_BOX) {
 		vec3_store_floats(solid->half_size, shape->half_size);
 		return vec3_length(shape->half_size) > 0;

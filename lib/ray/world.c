@@ -16,15 +16,13 @@ ray_world_create(struct error *err)
 		free(world);
 		return NULL;
 	}
-	for (size_t i = 0; i < COUNT_OF(world->layers); i++)
-		world->layers[i].world = world;
 	return world;
 }
 
 static bool
 join_layer(struct ray_layer *layer, const struct ray_item *item, int index, struct error *err)
 {
-	const size_t place = layer->mark_count++;
+	const size_t place = layer->items.count;
 
 	if (!list_reserve(&layer->marks, place + 1, err))
 		return false;
@@ -32,12 +30,28 @@ join_layer(struct ray_layer *layer, const struct ray_item *item, int index, stru
 	layer->stale |= place >= layer->marks.count || mark->id != item->id ||
 	                mark->stamp != item->stamp || mark->type != item->shape.type;
 	*mark = (struct ray_mark){item->id, item->stamp, item->shape.type};
-	return item->shape.type == SHAPE_MESH ? list_push(&layer->meshes, index, err)
-	                                      : list_push(&layer->solids, index, err);
+	return list_push(&layer->items, index, err);
 }
 
 static bool
-add_item(struct ray_world *world, const struct ray_item *item, int index, struct error *err)
+is_small_mesh(const struct shape *shape)
+{
+	return shape->type == SHAPE_MESH && shape->mesh.face_count <= RAY_MOST_PANELS;
+}
+
+static bool
+suits_panels(const struct ray_item *items, size_t count)
+{
+	size_t triangles = 0;
+
+	for (size_t i = 0; i < count; i++)
+		triangles += is_small_mesh(&items[i].shape) ? items[i].shape.mesh.face_count : 0;
+	return triangles <= RAY_MOST_PANELS;
+}
+
+static bool
+add_item(struct ray_world *world, const struct ray_item *item, int index, bool makes_panels,
+         struct error *err)
 {
 	struct ray_solid *solid = &world->solids.items[index];
 	struct affine map = item->world;
@@ -49,72 +63,29 @@ add_item(struct ray_world *world, const struct ray_item *item, int index, struct
 		return list_push(&world->planes, index, err);
 	if (solid->type == SHAPE_MESH) {
 		solid->mesh = ray_mesh_require(world, item, err);
-		if (!solid->mesh)
-			return false;
+		if (!solid->mesh || bounds_empty(solid->mesh->box))
+			return solid->mesh != NULL;
+		const struct affine thickened = affine_load_floats((const float *)solid->to_world);
+		solid->box = ray_box_around(bounds_map(solid->mesh->box, &thickened));
 	}
-	if (ray_loose_takes(&world->loose, &item->shape))
-		return ray_loose_add(&world->loose, solid, index, &item->shape, &map, err);
-	return join_layer(&world->layers[item->moves], item, index, err);
+	if (!makes_panels || !is_small_mesh(&item->shape))
+		return join_layer(&world->layers[item->moves], item, index, err);
+
+	const float *normals = ray_panels_add(&world->panels, &item->shape, &map, index);
+	solid->flats = solid->mesh->mesh.normals ? NULL : normals;
+	return true;
 }
 
-static void
-leaf_bounds(const struct RTCBoundsFunctionArguments *arguments)
+static bool
+refresh_layer(struct ray_world *world, struct ray_layer *layer, struct error *err)
 {
-	const struct ray_layer *layer = arguments->geometryUserPtr;
-	const struct ray_box *box =
-		&layer->world->solids.items[layer->solids.items[arguments->primID]].box;
+	const bool is_stale = layer->stale || layer->marks.count != layer->items.count;
 
-	*arguments->bounds_o = (struct RTCBounds){.lower_x = box->low[0],
-	                                          .lower_y = box->low[1],
-	                                          .lower_z = box->low[2],
-	                                          .upper_x = box->high[0],
-	                                          .upper_y = box->high[1],
-	                                          .upper_z = box->high[2]};
-}
-
-static void
-attach(struct ray_layer *layer, RTCGeometry geometry, size_t id)
-{
-	rtcCommitGeometry(geometry);
-	rtcAttachGeometryByID(layer->scene, geometry, (unsigned)id);
-	rtcReleaseGeometry(geometry);
-}
-
-static void
-attach_solids(struct ray_layer *layer, RTCDevice device)
-{
-	RTCGeometry solids = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_USER);
-
-	rtcSetGeometryUserPrimitiveCount(solids, (unsigned)layer->solids.count);
-	rtcSetGeometryUserData(solids, layer);
-	rtcSetGeometryBoundsFunction(solids, leaf_bounds, NULL);
-	rtcSetGeometryIntersectFunction(solids, SIMD_PICK(ray_leaf_intersect));
-	rtcSetGeometryOccludedFunction(solids, SIMD_PICK(ray_leaf_occluded));
-	attach(layer, solids, 0);
-}
-
-static void
-rebuild_layer(struct ray_world *world, struct ray_layer *layer)
-{
-	if (layer->scene)
-		rtcReleaseScene(layer->scene);
-	layer->scene = layer->marks.count > 0 ? rtcNewScene(world->device) : NULL;
-	if (!layer->scene)
-		return;
-	if (layer->solids.count > 0)
-		attach_solids(layer, world->device);
-	for (size_t i = 0; i < layer->meshes.count; i++) {
-		const struct ray_solid *solid = &world->solids.items[layer->meshes.items[i]];
-		RTCGeometry instance = rtcNewGeometry(world->device, RTC_GEOMETRY_TYPE_INSTANCE);
-
-		rtcSetGeometryInstancedScene(instance, solid->mesh->scene);
-		rtcSetGeometryTransform(instance, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR,
-		                        solid->to_world);
-		attach(layer, instance, i + 1);
-	}
-	rtcCommitScene(layer->scene);
-	layer->box = ray_box_around(ray_scene_bounds(layer->scene));
-	world->tally.items += layer->marks.count;
+	layer->marks.count = layer->items.count;
+	world->tally.items += is_stale ? layer->items.count : 0;
+	layer->stale = is_stale && !ray_tree_build(&layer->tree, world->solids.items,
+	                                           layer->items.items, layer->items.count, err);
+	return !layer->stale;
 }
 
 bool
@@ -122,28 +93,23 @@ ray_world_update(struct ray_world *world, const struct ray_item *items, size_t c
                  struct vec3 anchor, struct error *err)
 {
 	struct ray_layer *const end = world->layers + COUNT_OF(world->layers);
+	const bool makes_panels = suits_panels(items, count);
 
 	if (!list_reserve(&world->solids, count, err))
 		return false;
 	world->solids.count = count;
-	world->planes.count = 0;
-	ray_loose_begin(&world->loose, items, count);
+	world->planes.count = world->panels.count = world->panels.face_count = 0;
 	for (struct ray_layer *layer = world->layers; layer < end; layer++) {
-		layer->solids.count = layer->meshes.count = layer->mark_count = 0;
+		layer->items.count = 0;
 		layer->stale |= vec3_distance(anchor, world->anchor) > 0;
 	}
 	world->anchor = anchor;
 	for (size_t i = 0; i < count; i++)
-		if (!add_item(world, &items[i], (int)i, err))
+		if (!add_item(world, &items[i], (int)i, makes_panels, err))
 			return false;
-
-	for (struct ray_layer *layer = world->layers; layer < end; layer++) {
-		layer->stale |= layer->marks.count != layer->mark_count;
-		layer->marks.count = layer->mark_count;
-		if (layer->stale)
-			rebuild_layer(world, layer);
-		layer->stale = false;
-	}
+	for (struct ray_layer *layer = world->layers; layer < end; layer++)
+		if (!refresh_layer(world, layer, err))
+			return false;
 	ray_mesh_sweep(world);
 
 	const enum RTCError fault = rtcGetDeviceError(world->device);
@@ -174,10 +140,8 @@ ray_world_free(struct ray_world *world)
 	for (size_t i = 0; i < COUNT_OF(world->layers); i++) {
 		struct ray_layer *layer = &world->layers[i];
 
-		if (layer->scene)
-			rtcReleaseScene(layer->scene);
-		list_free(&layer->solids);
-		list_free(&layer->meshes);
+		list_free(&layer->tree);
+		list_free(&layer->items);
 		list_free(&layer->marks);
 	}
 	for (size_t i = 0; i < world->meshes.count; i++)
@@ -187,8 +151,6 @@ ray_world_free(struct ray_world *world)
 	names_free(&world->meshes_by_name);
 	list_free(&world->solids);
 	list_free(&world->planes);
-	list_free(&world->loose.items);
-	list_free(&world->loose.panels);
 	rtcReleaseDevice(world->device);
 	free(world);
 }

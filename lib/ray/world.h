@@ -16,12 +16,6 @@ struct ray_item {
 	bool deforms;         /* its mesh is too, so build that quickly rather than well */
 };
 
-/*
- * So many solids, triangles of small meshes, or larger meshes, are tested one after another. More
- * go under one hierarchy.
- */
-enum { RAY_MOST_LOOSE_SOLIDS = 12, RAY_MOST_LOOSE_TRIANGLES = 64, RAY_MOST_LOOSE_MESHES = 8 };
-
 /* How much work the updates have done so far. */
 struct ray_tally {
 	size_t meshes; /* hierarchies built over triangles */

@@ -25,6 +25,16 @@ lighting_is_source(const struct placement *placement)
 	        vec3_length(palette_base_emit(placement->material)) > 0);
 }
 
+/* That is how a model's dials and windows come, and they are not meant to be all its light. */
+static bool
+has_glowing_picture(const struct placement *placement)
+{
+	const struct thing *texture =
+		placement->material ? thing_target(placement->material, KEY_EMIT_TEXTURE) : NULL;
+
+	return texture && thing_int(texture, KEY_TYPE) == TEXTURE_IMAGE;
+}
+
 /* What is known while the lights are gathered. */
 struct gathering {
 	struct lighting *lighting;
@@ -206,7 +216,8 @@ lighting_collect(struct lighting *lighting, const struct scene *scene, const pla
 	for (size_t i = 0; i < placed->count; i++) {
 		const struct placement *placement = &placed->items[i];
 
-		any_source = any_source || lighting_is_source(placement);
+		any_source = any_source ||
+		             (lighting_is_source(placement) && !has_glowing_picture(placement));
 		if (placement->node->kind != KIND_LIGHT)
 			continue;
 		if (thing_light_type(placement->node) == LIGHT_SKY)

@@ -330,16 +330,12 @@ the_nearest_of_a_crowd_is_found_wherever_it_stands(void **state)
 	}
 }
 
-/* Few of each are tested in turn, and many go under a hierarchy. */
+/* Few triangles are tested in turn, and many by way of Embree. */
 static void
 few_and_many_shapes_are_met_alike(void **state)
 {
-	static const int mixes[][2] = {{1, 0},
-	                               {2, 3},
-	                               {RAY_MOST_LOOSE_MESHES, 0},
-	                               {1, RAY_MOST_LOOSE_SOLIDS + 1},
-	                               {RAY_MOST_LOOSE_MESHES + 1, 2}};
-	struct ray_item items[RAY_MOST_LOOSE_SOLIDS + 2];
+	static const int mixes[][2] = {{1, 0}, {2, 3}, {8, 0}, {1, 13}};
+	struct ray_item items[14];
 	uint64_t seed = 4;
 	struct soup soup;
 	const struct shape mesh = make_soup(&soup, &seed);

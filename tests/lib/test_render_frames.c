@@ -1,8 +1,8 @@
 /* What the renderer keeps from frame to frame. */
 #include "test_render.h"
 
-/* With so many more solids and meshes, none is loose. */
-enum { CROWD = RAY_MOST_LOOSE_SOLIDS };
+/* With so many more solids, and meshes of six faces, no mesh is made into panels. */
+enum { CROWD = 12 };
 
 /* Opens a clip with one change in each frame after the first. */
 static void
