@@ -10,7 +10,7 @@ beacon_of_lamp(const struct lamp *lamp)
 
 	return (struct beacon){.lamp = *lamp,
 	                       .rays = is_area ? PATTERN_MOST : pattern_rays_for(lamp->softness),
-	                       .is_seen = is_area,
+	                       .shown = is_area ? SHOWN_IF_SHARP : SHOWN_NEVER,
 	                       .item = BEACON_NO_ITEM};
 }
 
@@ -31,7 +31,11 @@ beacon_of_peak(const struct dome_peak *peak, const struct sky *sky)
 	vec3_store_floats(lamp.back, back);
 
 	struct beacon beacon = beacon_of_lamp(&lamp);
-	beacon.is_seen = true;
+	beacon.shown = SHOWN_IF_SHARP;
+
+	/* The rest of the sky fills its shadow in, so steps there are faint. */
+	if (beacon.rays > PATTERN_MOST / 4)
+		beacon.rays = PATTERN_MOST / 4;
 	return beacon;
 }
 

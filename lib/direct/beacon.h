@@ -6,10 +6,13 @@
 
 enum { BEACON_NO_ITEM = -2 };
 
+/* Which reflections show a beacon as it is. The rest give it a highlight instead. */
+enum beacon_showing { SHOWN_NEVER, SHOWN_IF_SHARP, SHOWN_IF_TRACED };
+
 struct beacon {
 	struct lamp lamp;
-	int rays;     /* toward it, from a point in its penumbra */
-	bool is_seen; /* in mirrors, which so need no highlight for it */
+	int rays; /* toward it, from a point in its penumbra */
+	enum beacon_showing shown;
 
 	/* These are for a lamp that stands for a shape, or for part of one. */
 	int item;          /* which gets none of its light */

@@ -3,6 +3,9 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 
+/* Of the first level, which is not blurred. */
+enum { SHARP_WIDTH = 4 * DOME_HIGHEST_BLURRED };
+
 /* A peak is what lies within this many degrees, and is this many times as bright as the mean. */
 #define PEAK_RADIUS 14
 #define PEAK_CONTRAST 5
@@ -78,13 +81,12 @@ brightness(const float *texel)
 }
 
 static struct spark
-spark_at(const struct dome_map *map, size_t index)
+spark_at(const struct dome_map *map, size_t column, size_t row)
 {
-	const size_t columns = 2 * (size_t)map->height, row = index / columns;
 	const double step = M_PI / map->height, fall = ((double)row + 0.5) * step;
-	const double around = ((double)(index % columns) + 0.5) * step - M_PI;
+	const double around = ((double)column + 0.5) * step - M_PI;
 
-	return (struct spark){map->texels[index],
+	return (struct spark){map->texels[row * 2 * (size_t)map->height + column],
 	                      vec3(sin(fall) * sin(around), cos(fall), -sin(fall) * cos(around)),
 	                      2 * sin(fall) * sin(step / 2) * step, 0};
 }
@@ -95,11 +97,11 @@ total_light(const struct dome_map *map)
 	const size_t columns = 2 * (size_t)map->height;
 	double total = 0;
 
-	for (size_t start = 0; start < texel_count(map); start += columns) {
-		const double solid_angle = spark_at(map, start).solid_angle;
+	for (size_t row = 0; row < (size_t)map->height; row++) {
+		const double solid_angle = spark_at(map, 0, row).solid_angle;
 
-		for (size_t i = start; i < start + columns; i++)
-			total += solid_angle * brightness(map->texels[i]);
+		for (size_t column = 0; column < columns; column++)
+			total += solid_angle * brightness(map->texels[row * columns + column]);
 	}
 	return total;
 }
@@ -172,7 +174,7 @@ take_peaks(struct dome *dome, struct error *err)
 	for (size_t i = 0; i < texel_count(map) && !error_failed(err); i++) {
 		if (brightness(map->texels[i]) <= ceiling)
 			continue;
-		struct spark spark = spark_at(map, i);
+		struct spark spark = spark_at(map, i % SHARP_WIDTH, i / SHARP_WIDTH);
 		spark.excess = (brightness(spark.texel) - ceiling) * spark.solid_angle;
 		(void)list_push(&all, spark, err);
 	}
@@ -226,7 +228,7 @@ dome_update(struct dome *dome, const struct environment *panorama, int threads, 
 		return true;
 	dome->id = panorama->id;
 	dome->stamp = panorama->stamp;
-	if (make_map(&dome->levels[0], 2 * DOME_HIGHEST_BLURRED, 0.01f, err)) {
+	if (make_map(&dome->levels[0], SHARP_WIDTH / 2, 0.01f, err)) {
 		resample(&dome->levels[0], panorama->texels, panorama->width, panorama->height);
 		take_peaks(dome, err);
 	}

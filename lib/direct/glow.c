@@ -105,7 +105,7 @@ add_beacon(const struct fitting *fitting, const struct cluster *cluster, struct 
 	const double brightness = vec3_length(cluster->flux) / area;
 
 	beacon.item = fitting->item;
-	beacon.is_seen = true;
+	beacon.shown = SHOWN_IF_SHARP;
 	beacon.faintest = (float)fmin(fitting->faintest / brightness, 1);
 	beacon.lamp.brightness = (float)brightness;
 	vec3_store_floats(beacon.lamp.color, vec3_scale(cluster->flux, 1 / area));
@@ -196,6 +196,27 @@ face_outward(const struct cluster *cluster)
 		cluster->facets[i].normal = vec3_scale(cluster->facets[i].normal, -1);
 }
 
+/*
+ * The penumbras of several parts overlap, and hide each other's steps. But rectangles are a poor
+ * likeness of what is bent, and their highlights would give that away.
+ */
+static void
+judge_parts(struct beacon *parts, size_t count)
+{
+	double longest = 0, thickest = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		longest = fmax(longest, vec3_length(vec3_load_floats(parts[i].lamp.sides[0])));
+		thickest = fmax(thickest, parts[i].standoff);
+	}
+	for (size_t i = 0; i < count; i++) {
+		if (count > 1)
+			parts[i].rays = PATTERN_MOST / 4;
+		if (thickest > 0.15 * longest)
+			parts[i].shown = SHOWN_IF_TRACED;
+	}
+}
+
 static void
 fit_shape(struct fitting *fitting, const facets *all)
 {
@@ -219,11 +240,10 @@ fit_shape(struct fitting *fitting, const facets *all)
 	if (fitting->is_closed)
 		face_outward(&whole);
 
-	/* The penumbras of several parts overlap, and hide each other's steps. */
 	const size_t first = fitting->all->count;
 	fit_sides(fitting, whole);
-	for (size_t i = first; fitting->all->count - first > 1 && i < fitting->all->count; i++)
-		fitting->all->items[i].rays = PATTERN_MOST / 4;
+	if (fitting->all->count > first)
+		judge_parts(fitting->all->items + first, fitting->all->count - first);
 }
 
 /* A rough measure of the light of a whole item. */

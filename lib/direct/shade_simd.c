@@ -88,7 +88,9 @@ shade_lamp(struct lanes3 *color, const struct surfaces *surfaces, const struct b
            const struct arrival *arrival, const floats *share)
 {
 	const ints lit = arrival->strength > 0;
-	const floats unseen = beacon->is_seen ? 1 - surfaces->sharpness : lanes_of(1);
+	const floats unseen = beacon->shown == SHOWN_NEVER      ? lanes_of(1)
+	                      : beacon->shown == SHOWN_IF_SHARP ? 1 - surfaces->sharpness
+	                                                        : 1 - surfaces->traced;
 	struct lanes3 answer = lanes3_scale(surfaces->diffuse, arrival->strength);
 
 	if (lanes_any(lit & (lanes3_largest(surfaces->gloss) * unseen > 0)))

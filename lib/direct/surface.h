@@ -38,6 +38,7 @@ struct surfaces {
 	struct lanes3 diffuse, gloss; /* the matte colour, and the reflectance head on */
 	floats alpha;                 /* for highlights; wider where they are seen in a blur */
 	floats phong;                 /* the share of those that is Phong's */
+	floats traced;                /* the share of its reflection that rays are sent for */
 	floats sharpness;             /* how far it shows beacons themselves, and not highlights */
 	struct lanes3 ambient;        /* what the open sky would add, weighted */
 	ints wants_sky;

@@ -55,7 +55,8 @@ emission(const struct direct *direct, const struct beam *beam, const struct meet
 	if (beam->bounces == 0)
 		return meeting->look.emit;
 	for (size_t i = 0; i < direct->beacons.count; i++)
-		is_beacon |= meeting->hits.item == direct->beacons.items[i].item;
+		if (direct->beacons.items[i].shown == SHOWN_IF_SHARP)
+			is_beacon |= meeting->hits.item == direct->beacons.items[i].item;
 	return lanes3_scale(meeting->look.emit, lanes_select(is_beacon, beam->gleam, lanes_of(1)));
 }
 
@@ -90,14 +91,14 @@ varnish_of(const struct look *look)
 
 /* Divides what metal and coat reflect between the sky and further rays; the base gets the rest. */
 static void
-add_coat(const struct direct *direct, bool may_bounce, struct surfaces *surfaces,
-         struct meeting *meeting, floats paint)
+add_coat(const struct direct *direct, struct surfaces *surfaces, struct meeting *meeting,
+         floats paint)
 {
 	const struct look *look = &meeting->look;
 	const struct lanes3 normal = surfaces->spots.normal;
 	const floats to_eye = lanes3_dot(normal, surfaces->toward_eye),
 		     polish = 1 - look->roughness;
-	const floats traced = may_bounce ? traced_share(look) : lanes_of(0);
+	const floats traced = surfaces->traced;
 	const floats varnish = coat_reflectance(varnish_of(look), to_eye, polish * polish).x;
 	const struct lanes3 coat =
 		lanes3_step(lanes3_grey(paint * varnish),
@@ -125,6 +126,7 @@ static void
 add_glass(struct surfaces *surfaces, struct meeting *meeting, floats glass)
 {
 	meeting->glass = lanes3_scale(surfaces->weight, glass);
+	surfaces->traced += glass * (1 - surfaces->traced);
 	surfaces->gloss = lanes3_add(surfaces->gloss,
 	                             lanes3_grey(lanes_keep(meeting->landing.from_outside,
 	                                                    glass * head_on(&meeting->look))));
@@ -145,6 +147,7 @@ answer_light(const struct direct *direct, const struct beam *beam, struct surfac
 		lanes3_step(lanes3_scale(varnish_of(look), paint), look->color, look->metallic);
 	meeting->alpha = look->roughness * look->roughness;
 	surfaces->alpha = lanes_max(meeting->alpha, lanes_min(8 * beam->blur, lanes_of(0.25f)));
+	surfaces->traced = may_bounce ? traced_share(look) : lanes_of(0);
 	surfaces->sharpness = may_bounce ? sharpness_of(surfaces->alpha) : lanes_of(0);
 
 	/* GGX's long tail would put a glare round a lamp in a mirror. */
@@ -155,7 +158,7 @@ answer_light(const struct direct *direct, const struct beam *beam, struct surfac
 	surfaces->wants_sky = paint > 0;
 	meeting->mirror = meeting->glass = (struct lanes3){0};
 	if (lanes_any(surfaces->spots.active & (lanes3_largest(surfaces->gloss) > 0)))
-		add_coat(direct, may_bounce, surfaces, meeting, paint);
+		add_coat(direct, surfaces, meeting, paint);
 	if (direct->shot->paintwork.any_glass)
 		add_glass(surfaces, meeting, glass);
 	surfaces->wants_sky &= surfaces->spots.active;

@@ -33,7 +33,7 @@ a_mirror_shows_what_a_camera_behind_it_would(void **state)
 	const char *const set =
 		"material tiles checker=0.5 specular=0\nplane floor material=tiles\n"
 		"sphere ball radius=0.4 pos=0.2,0.4,0\nbox crate size=0.4 pos=-0.6,0.2,0 "
-	        "rot=0,30,0\n"
+		"rot=0,30,0\n"
 		"light sun dir=1,-2,0 softness=4\nlight sky type=sky reach=0.8\n";
 	const struct picture behind = draw(0, "%scamera eye pos=0,2,4 look=0,0,0 fov=25\n", set);
 	const struct picture mirrored = draw(0,
@@ -365,6 +365,66 @@ a_panoramas_peak_keeps_its_energy_and_casts_a_shadow(void **state)
 	assert_near(picture.pixels[0][SIDE / 2][0], 0.5, 0.03 * sun);
 }
 
+/* The middle pixel, with straight alpha, of a white-lit scene whose planes catch shadows. */
+static void
+check_matte(const char *scene, double red, double alpha)
+{
+	struct renderer_params params = renderer_defaults();
+	struct film film;
+
+	params.width = params.height = 3;
+	params.alpha = params.planes_catch = true;
+	film_open_with(&film, scene, &params);
+	const float *middle = (const float *)film_advance(&film)->samples + 16;
+	assert_near(middle[0], red, 1e-3);
+	assert_near(middle[3], alpha, 1e-3);
+	film_close(&film);
+}
+
+#define OVER_A_CATCHER                                                         \
+	"camera eye pos=0,2,0 rot=-90,0,0 fov=1\nlight sky type=sky reach=0\n" \
+	"material grey color=0.5 specular=0\nplane floor material=grey\n"
+
+static void
+only_camera_rays_see_holes(void **state)
+{
+	(void)state;
+	check_matte(OVER_A_CATCHER "material m color=0.75 specular=0 opacity=0.25\n"
+	                           "box veil size=1,0,1 pos=0,1,0 material=m\n",
+	            0.75, 0.25);
+	check_matte(OVER_A_CATCHER MIRROR "box b size=1,0,1 pos=0,1,0 material=mirror\n", 1, 1);
+	check_matte(OVER_A_CATCHER GLASS
+	            "set glass ior=1\nbox b size=1,0.1,1 pos=0,1,0 material=glass\n",
+	            0.5, 1);
+}
+
+/* Passes take samples in order of time, which must say nothing of where a sample goes. */
+static void
+each_use_takes_the_samples_in_an_order_of_its_own(void **state)
+{
+	static const int counts[] = {16, 32, 100, 256};
+
+	(void)state;
+	for (size_t i = 0; i < COUNT_OF(counts); i++)
+		for (enum pattern_use use = FOR_PIXEL; use <= FOR_BRANCH; use++) {
+			const int count = counts[i];
+			const double middle = (count - 1) / 2.0,
+				     spread = count * (count * count - 1) / 12.0;
+			bool is_taken[256] = {0};
+			double with_time = 0;
+
+			for (int index = 0; index < count; index++) {
+				const int rank = pattern_rank(index, count, use);
+
+				assert_in_range(rank, 0, count - 1);
+				assert_false(is_taken[rank]);
+				is_taken[rank] = true;
+				with_time += (index - middle) * (rank - middle);
+			}
+			assert_near(with_time / spread, 0, 2.5 / sqrt(count));
+		}
+}
+
 int
 main(void)
 {
@@ -382,6 +442,8 @@ main(void)
 		cmocka_unit_test(an_area_is_hidden_from_the_camera_and_shown_once_by_a_metal),
 		cmocka_unit_test(an_even_panorama_is_an_even_sky),
 		cmocka_unit_test(a_panoramas_peak_keeps_its_energy_and_casts_a_shadow),
+		cmocka_unit_test(only_camera_rays_see_holes),
+		cmocka_unit_test(each_use_takes_the_samples_in_an_order_of_its_own),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
