@@ -228,10 +228,10 @@ dome_update(struct dome *dome, const struct environment *panorama, int threads, 
 		return true;
 	dome->id = panorama->id;
 	dome->stamp = panorama->stamp;
-	if (make_map(&dome->levels[0], SHARP_WIDTH / 2, 0.01f, err)) {
-		resample(&dome->levels[0], panorama->texels, panorama->width, panorama->height);
-		take_peaks(dome, err);
-	}
+	if (!make_map(&dome->levels[0], SHARP_WIDTH / 2, 0.01f, err))
+		return false;
+	resample(&dome->levels[0], panorama->texels, panorama->width, panorama->height);
+	take_peaks(dome, err);
 	for (int level = 1; level < DOME_LEVELS && !error_failed(err); level++)
 		make_level(dome, level, threads, err);
 	return !error_failed(err);
