@@ -132,6 +132,7 @@ lint: $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
 	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
 	@echo shellcheck; shellcheck --external-sources --source-path=SCRIPTDIR \
 		$(sort $(SHELL_FILES) $(wildcard tests/tools/*.bats tests/tools/*.bash))
+	@echo mypy; mypy --strict --cache-dir=$(BUILD)/mypy $(wildcard scripts/*/*.py)
 	@echo mandoc; mkdir -p $(BUILD); mandoc -Tlint -Wstyle $(MANUALS) >$(BUILD)/mandoc.txt 2>/dev/null; \
 		test $$? -le 1 && ! grep -v $(MANUALS_ELSEWHERE) $(BUILD)/mandoc.txt
 

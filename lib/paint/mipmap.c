@@ -61,7 +61,7 @@ decode(uint16_t code, bool is_radiant)
 static bool
 is_opaque(const struct image *image)
 {
-	const size_t count = image_has_alpha(image) ? image_sample_count(image) : 0;
+	const size_t count = image_is_transparent(image) ? image_sample_count(image) : 0;
 
 	for (size_t i = (size_t)image->channels - 1; i < count; i += (size_t)image->channels)
 		if (image_sample(image, i) < 1)
