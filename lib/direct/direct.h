@@ -4,35 +4,21 @@
 #include "direct/beacon.h"
 #include "direct/dome.h"
 #include "direct/pattern.h"
-#include "shot/shot.h"
-
-enum direct_style { DIRECT_LIT, DIRECT_CEL, DIRECT_FLAT, DIRECT_WIREFRAME };
-
-struct direct_params {
-	enum direct_style style;
-	int bounces;           /* through mirrors and glass */
-	int bands;             /* of the cel style's light map, */
-	const char *light_map; /* or its levels, joined by commas; may be NULL */
-	double line_width;     /* in pixels; negative for one that suits the picture's size */
-	double crease;         /* in degrees */
-};
+#include "shot/tiling.h"
 
 /* What lasts from one shot to the next. */
 struct direct {
-	struct direct_params params;
+	int bounces; /* through mirrors and glass */
 	struct scouts scouts;
 	struct dome dome;
-	void **rooms; /* one for each thread */
-	int threads;
+	struct tiling tiling;
 
 	/* Of the pass being made. */
 	const struct shot *shot;
 	beacons beacons;
 };
 
-/* It must be closed, even after failure. */
-bool direct_open(struct direct *direct, const struct direct_params *params, int threads,
-                 struct error *err);
+void direct_open(struct direct *direct, int bounces, int threads);
 
 /* Makes the shot's pass. Sets *saw_shape if any camera ray hits something. */
 bool direct_draw(struct direct *direct, const struct shot *shot, bool *saw_shape,
@@ -45,7 +31,7 @@ void direct_close(struct direct *direct);
 static inline int
 direct_depth(const struct direct *direct)
 {
-	return direct->params.bounces < 32 ? direct->params.bounces : 32;
+	return direct->bounces < 32 ? direct->bounces : 32;
 }
 
 /* The picture is drawn in squares of this many pixels, each on its own. */
@@ -55,4 +41,4 @@ enum { TILE_STRIDE = 60 };
 SIMD_DECLARE(size_t, tile_room, (void));
 
 /* Draws the square whose top left pixel this is. True if a shape is in it. */
-SIMD_DECLARE(bool, tile_draw, (void *room, const struct direct *direct, int left, int top));
+SIMD_DECLARE(bool, tile_draw, (const void *direct, void *room, int left, int top));

@@ -3,7 +3,7 @@
 size_t
 SIMD(tile_room)(void)
 {
-	return sizeof(struct tile) + _Alignof(struct tile);
+	return sizeof(struct tile);
 }
 
 void
@@ -73,10 +73,10 @@ at_most(int count, int limit)
 }
 
 bool
-SIMD(tile_draw)(void *room, const struct direct *direct, int left, int top)
+SIMD(tile_draw)(const void *context, void *room, int left, int top)
 {
-	struct tile *tile =
-		(struct tile *)((char *)room + -(uintptr_t)room % _Alignof(struct tile));
+	const struct direct *direct = context;
+	struct tile *tile = room;
 	const struct shot *shot = direct->shot;
 
 	tile->direct = direct;

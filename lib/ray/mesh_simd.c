@@ -59,7 +59,8 @@ approach(embree_rays *packet, bool *is_coherent, const struct ray_solid *mesh,
 	struct rays own = *rays;
 
 	own.active = active;
-	*is_coherent = are_coherent(&own, mesh);
+	*is_coherent =
+		__builtin_popcount(lanes_bits(active)) > LANES / 2 && are_coherent(&own, mesh);
 	own.origin = map_point(mesh->to_local, rays->origin);
 	own.direction = map_vector(mesh->to_local, rays->direction);
 	embree_pack(packet, &own, reach);

@@ -34,12 +34,11 @@ open_mode(struct renderer *renderer, struct error *err)
 			params->threads, err);
 	if (params->noise > 0 || params->denoise || params->clamp > 0)
 		return error_misuse(err, "--noise, --denoise and --clamp are for --mode path");
-	if (params->mode == RENDER_DIRECT)
-		return direct_open(&renderer->direct,
-		                   &(struct direct_params){.bounces = params->bounces},
+	if (params->mode != RENDER_DIRECT)
+		return sketch_open(&renderer->sketch, styles[params->mode], &params->sketch,
 		                   params->threads, err);
-	return sketch_open(&renderer->sketch, styles[params->mode], &params->sketch,
-	                   params->threads, err);
+	direct_open(&renderer->direct, params->bounces, params->threads);
+	return true;
 }
 
 bool

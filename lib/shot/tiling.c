@@ -4,6 +4,9 @@
 
 #include "base/parallel.h"
 
+/* Enough for any vector. Rooms are aligned by hand, so that pages never touched cost nothing. */
+enum { ALIGNMENT = 64 };
+
 struct job {
 	const struct tiling *tiling;
 	tiling_task *task;
@@ -17,9 +20,10 @@ draw_square(void *context, size_t index, int worker)
 {
 	struct job *job = context;
 	const int side = job->tiling->side;
+	char *room = job->tiling->rooms[worker];
 
-	if (job->task(job->context, job->tiling->rooms[worker], (int)(index % job->columns) * side,
-	              (int)(index / job->columns) * side))
+	if (job->task(job->context, room + -(uintptr_t)room % ALIGNMENT,
+	              (int)(index % job->columns) * side, (int)(index / job->columns) * side))
 		job->saw_shape = true;
 }
 
@@ -37,7 +41,7 @@ tiling_draw(struct tiling *tiling, const struct shot *shot, tiling_task *task, c
 		return false;
 	for (int i = 0; i < threads; i++)
 		if (!tiling->rooms[i] &&
-		    !(tiling->rooms[i] = memory_new_aligned(1, tiling->room_size, err)))
+		    !(tiling->rooms[i] = memory_new(1, tiling->room_size + ALIGNMENT, err)))
 			return false;
 	parallel_for(threads, (size_t)count, draw_square, &job);
 	*saw_shape |= job.saw_shape;

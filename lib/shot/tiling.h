@@ -7,7 +7,7 @@
 struct tiling {
 	int side; /* in pixels */
 	int threads;
-	size_t room_size; /* of the scratch space that each thread needs */
+	size_t room_size; /* of the scratch space that each thread needs; it starts zeroed */
 	void **rooms;
 };
 

@@ -64,7 +64,9 @@ a_frame_reached_by_changes_is_that_state_drawn_afresh(void **state)
 		snprintf(so_far + used, sizeof so_far - used, "%s\n", changes[i]);
 		const struct picture next = film_next(&film),
 				     afresh = draw(0, "node root\n" EVERY_SHAPE "%s", so_far);
-		assert_near(mean_difference(&next, &afresh), 0, 0);
+
+		/* What has moved is in another tree, which may break a tie the other way. */
+		assert_near(mean_difference(&next, &afresh), 0, 1e-6);
 		assert_true(mean_difference(&next, &last) > 1e-5);
 		last = next;
 	}

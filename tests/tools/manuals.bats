@@ -17,7 +17,7 @@ options_in_help() {
 options_in_page() {
 	awk '/^\.It Fl .*\\-/ {
 		gsub(/\\&/, ""); gsub(/\\-/, "-"); sub(/^\.It /, ""); sub(/ , /, " "); gsub(/Fl /, "-")
-		sub(/ (Ar|Cm|Sy|Li) .*/, " VALUE")
+		sub(/ (Op|Ar|Cm|Sy|Li) .*/, " VALUE")
 		print
 	}' "$1" | sort
 }

@@ -44,7 +44,7 @@ chain() {
 	rejects 'write decimals with a point' 'sphere a radius=0,5'
 	rejects 'no number may exceed 1e+12' 'node a pos=1e13,0,0'
 	rejects 'quat wants four numbers, not all 0' 'node a quat=0,0,0,0'
-	rejects 'type wants sun, point, spot or sky' 'light a type=lamp'
+	rejects 'type wants sun, point, spot, area or sky' 'light a type=lamp'
 	rejects 'color wants #rrggbb' 'material a color=#f00'
 }
 
