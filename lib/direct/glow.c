@@ -154,7 +154,14 @@ fit_rectangles(const struct fitting *fitting, struct facet *first, size_t count,
 		vec3_store_floats(beacon.lamp.back, vec3_scale(normal, -1));
 		vec3_store_floats(beacon.lamp.sides[0], vec3_scale(x, length));
 		vec3_store_floats(beacon.lamp.sides[1], vec3_scale(y, width));
-		add_beacon(fitting, &cluster, beacon, 4 * length * width);
+
+		/* The sides of a round thing are sunk until their corners meet within it. */
+		struct cluster sunk = cluster;
+		if (fitting->is_closed) {
+			sunk.middle = vec3_step(cluster.middle, normal, -beacon.standoff);
+			beacon.standoff = (float)extent(&sunk, &normal);
+		}
+		add_beacon(fitting, &sunk, beacon, 4 * length * width);
 	}
 }
 

@@ -139,6 +139,17 @@ disc_of(const struct beacon *beacon, const struct arrival *arrival)
 	return (struct basis){lanes3_scale(axes.x, spread), lanes3_scale(axes.y, spread), axes.z};
 }
 
+/* A ray that starts off to one side must start higher too, on a mesh that may curve up there. */
+static floats
+lift_of(const struct paintwork *paintwork, ints items)
+{
+	floats lift = {0};
+
+	for (int lane = 0; lane < LANES; lane++)
+		lift[lane] = paintwork->finishes.items[items[lane]].mesh.face_count > 2 ? 0.8f : 0;
+	return lift;
+}
+
 floats
 lamp_share(const struct shot *shot, const struct beacon *beacon, const struct spots *spots,
            const struct arrival *arrival, const struct shadow_ray *rays, int count)
@@ -146,18 +157,24 @@ lamp_share(const struct shot *shot, const struct beacon *beacon, const struct sp
 	const struct basis disc = disc_of(beacon, arrival);
 	const ints wanted = arrival->strength > 0;
 	struct lanes3 across = {0}, down = {0};
-	floats through = {0}, total = {0};
+	floats through = {0}, total = {0}, lift = {0};
 
 	if (count > 1) {
 		across = within_reason(spots->across, spots->down);
 		down = within_reason(spots->down, spots->across);
+		lift = lift_of(&shot->paintwork, spots->item & wanted);
 	}
 	for (const struct shadow_ray *ray = rays; ray < rays + count; ray++) {
-		struct rays cast = {.origin = lanes3_step(lanes3_step(spots->origin, across,
-		                                                      lanes_of(ray->across)),
-		                                          down, lanes_of(ray->down)),
-		                    .reach = arrival->distance * 0.9999f - beacon->standoff,
+		const struct lanes3 slide = lanes3_step(lanes3_scale(across, lanes_of(ray->across)),
+		                                        down, lanes_of(ray->down));
+		struct rays cast = {.origin = lanes3_step(lanes3_add(spots->origin, slide),
+		                                          spots->normal,
+		                                          lift * lanes3_largest(slide)),
 		                    .active = wanted};
+
+		cast.reach =
+			arrival->distance * 0.9999f - beacon->standoff -
+			lanes3_dot(lanes3_sub(cast.origin, spots->origin), arrival->toward_lamp);
 		const floats weight = beacon->lamp.type == LIGHT_AREA
 		                              ? aim_at_area(&cast, beacon, spots, arrival, ray)
 		                              : aim_at_disc(&cast, beacon, spots, &disc, ray);

@@ -90,7 +90,7 @@ take_guides(struct wave *wave, struct paths *paths, struct lanes3 color, struct 
 {
 	const struct lanes3 albedo = sound(lanes3_mul(color, paths->beam), where);
 
-	for (unsigned bits = lanes_bits(where & paths->is_guide); bits; bits &= bits - 1) {
+	for (unsigned bits = lanes_bits(where & (paths->age == 0)); bits; bits &= bits - 1) {
 		const int lane = __builtin_ctz(bits);
 		struct takings *takings = &wave->takings[paths->pixel[lane]];
 
@@ -98,7 +98,18 @@ take_guides(struct wave *wave, struct paths *paths, struct lanes3 color, struct 
 		add_lane(takings->normal, &normal, lane);
 		takings->depth += paths->travelled[lane];
 	}
-	paths->is_guide &= ~where;
+}
+
+/* Light that is found so late makes caustics and specks, but never a glint. */
+static void
+take_relayed(struct wave *wave, const struct paths *paths, struct lanes3 light, ints where)
+{
+	const floats size = light.x + light.y + light.z;
+
+	for (unsigned bits = lanes_bits(where & (paths->age >= 2) & (size < 1e30f)); bits;
+	     bits &= bits - 1)
+		wave->takings[paths->pixel[__builtin_ctz(bits)]].relayed +=
+			size[__builtin_ctz(bits)];
 }
 
 /* The lamps that the rays passed, and the sky where they hit nothing. */
@@ -325,6 +336,7 @@ guide(struct wave *wave, struct paths *paths, const struct vertex *vertex)
 	                      (lanes_max(look->metallic, look->transmission) > 0.5f);
 
 	take_guides(wave, paths, look->color, look->normal, vertex->active & ~is_clear);
+	paths->age -= ~is_clear | (paths->age > 0);
 }
 
 ints
@@ -365,6 +377,8 @@ wave_step(struct wave *wave, struct paths *paths, const ints *active, const stru
 		              vertex.active));
 		alive = scatter(wave, paths, &vertex);
 	}
+	if (shot->pass.guides)
+		take_relayed(wave, paths, light, *active);
 	take(wave, paths, light, *active);
 	return alive;
 }

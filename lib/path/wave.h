@@ -20,8 +20,8 @@ struct paths {
 	floats width, spread; /* of its pixel, at the camera and for each unit travelled */
 	floats wavelength;    /* 0 until dispersion has singled one out */
 	ints pixel;           /* within the square */
-	ints is_guide;        /* a mask: it has yet to find a surface for the denoiser to go by */
-	uints key;            /* see sampler_key */
+	ints age;  /* in steps since the surface that the denoiser goes by; 0 until there is one */
+	uints key; /* see sampler_key */
 };
 
 enum { PATHS_VECTORS = sizeof(struct paths) / sizeof(floats) };
@@ -34,7 +34,7 @@ union packet {
 /* What a pixel's samples add up to. Colours are in the palette's channels. */
 struct takings {
 	double color[3], coverage;
-	float albedo[3], normal[3], glow[3], depth;
+	float albedo[3], normal[3], glow[3], relayed, depth;
 };
 
 /* What each step may draw a pair of random numbers for. */

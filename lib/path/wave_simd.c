@@ -65,7 +65,7 @@ start(struct wave *wave, int left, int top, ints pixel, ints sample, ints active
 		shot->pass.total > 1 ? 32 - __builtin_clz((unsigned)shot->pass.total - 1) : 0;
 	union packet packet = {.paths = {.beam = lanes3_grey(lanes_of(1)),
 	                                 .pixel = pixel,
-	                                 .is_guide = active,
+
 	                                 .key = sampler_key(x, y, sample, bits)}};
 	struct paths *paths = &packet.paths;
 	const struct pair within = wave_random(wave, paths, DRAW_PIXEL);
@@ -124,6 +124,7 @@ add_to_guide(struct guide *guide, const struct takings *takings, const struct sh
 		}
 		guide->normal[i] += weight * shot->palette_share * takings->normal[i];
 	}
+	guide->relayed += weight * shot->palette_share * takings->relayed;
 	guide->depth += weight * shot->palette_share * takings->depth;
 }
 

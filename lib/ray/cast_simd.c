@@ -117,15 +117,23 @@ ray_nearest(const struct ray_world *world, const struct rays *rays, struct hits 
 
 		record(hits, rays->active, item, intersect_plane(&world->solids.items[item], rays));
 	}
-	const floats to_plane = hits->distance;
+	/* A plane wins where a face lies in it, so that the base of a glass is not speckled. */
+	const floats to_plane = hits->distance,
+		     short_of_plane = lanes_select(
+			     hits->item != RAY_NOTHING,
+			     lanes_max(0.99999f * to_plane - 1e-6f * lanes3_largest(rays->origin),
+	                               lanes_of(0)),
+			     to_plane);
 	hits->on_plane = hits->item != RAY_NOTHING;
+	hits->distance = short_of_plane;
 	walk_begin(&walk, rays);
 	if (world->panels.count > 0 &&
 	    lanes_any(rays->active & enters(&walk, &world->panels.box, hits->distance)))
 		ray_panels_nearest(&world->panels, rays, hits);
 	for (size_t i = 0; i < COUNT_OF(world->layers); i++)
 		nearest_in_layer(world, &world->layers[i], &walk, rays, hits);
-	hits->on_plane &= hits->distance == to_plane;
+	hits->on_plane &= hits->distance == short_of_plane;
+	hits->distance = lanes_select(hits->on_plane, to_plane, hits->distance);
 }
 
 static ints

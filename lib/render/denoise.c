@@ -92,6 +92,19 @@ split_light(const struct denoise_job *job, int x, int y, const struct half halve
 	layer_row(&job->light, LIGHT_VARIANCE, y)[x] = sum * share * (1 - share);
 }
 
+static float
+relayed_share(const struct estimate *estimate, size_t pixel)
+{
+	float relayed = 0, all = 1e-20f;
+
+	for (int half = 0; half < 2; half++) {
+		relayed += bounded(estimate->guides[half][pixel].relayed, 0);
+		for (int i = 0; i < 3; i++)
+			all += bounded(estimate->halves[half][pixel][i], 0);
+	}
+	return fminf(relayed / all, 1);
+}
+
 static void
 split_row(void *context, size_t row, int worker)
 {
@@ -106,6 +119,7 @@ split_row(void *context, size_t row, int worker)
 		const int count = estimate->counts[pixel], in_second = count / 2;
 		const float share = (float)in_second / (float)count;
 
+		layer_row(&exchange->job->relayed, 0, (int)row)[x] = relayed_share(estimate, pixel);
 		split_guide(exchange->job, x, (int)row, halves, share);
 		split_light(exchange->job, x, (int)row, halves, share);
 	}
@@ -202,12 +216,14 @@ denoise(const struct estimate *estimate, bool is_blurred, float *pixels, int cha
 	struct exchange exchange = {.job = &job, .estimate = estimate, .channels = channels};
 
 	exchange.pixels = pixels;
-	if (open_layer(&job.guide, &job, GUIDE_PLANES, err) &&
+	if (open_layer(&job.relayed, &job, 1, err) &&
+	    open_layer(&job.guide, &job, GUIDE_PLANES, err) &&
 	    open_layer(&job.light, &job, LIGHT_PLANES, err)) {
 		parallel_for(threads, (size_t)job.height, split_row, &exchange);
 		if (clean_guide(&job, err) && clean_light(&job, err))
 			parallel_for(threads, (size_t)job.height, join_row, &exchange);
 	}
+	free(job.relayed.values);
 	free(job.guide.values);
 	free(job.light.values);
 	free(job.next.values);

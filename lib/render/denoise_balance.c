@@ -1,7 +1,7 @@
 /*
  * What the filter has lost or gained is summed on a coarse grid, blurred, and shared out among the
  * pixels. Each claims its colour times its light, so that what came from a highlight or a caustic
- * goes back there. Summing and sharing use the same weights, which makes the total exact.
+ * goes back there. Summing and sharing use the same weights, so the total is kept, within limits.
  */
 #include <math.h>
 
@@ -12,8 +12,9 @@
 /* The pixels between nodes, and how many times nodes are averaged with their neighbours. */
 enum { CELL = 16, BLURS = 24 };
 
-/* The most that a pixel may lose. */
+/* The most that a pixel may lose, and gain: a clean surface must not pay for specks nearby. */
 #define MOST_LOSS 0.5
+#define MOST_GAIN 0.08
 
 struct ledger {
 	const struct denoise_job *job;
@@ -105,7 +106,9 @@ repay_row(void *context, size_t row, int worker)
 		for (int x = left; x < left + CELL && x < ledger->job->width; x++) {
 			const double gain = light[x] * (end + nearness(x - left) * (start - end));
 
-			light[x] *= (float)(1 + (gain > -MOST_LOSS ? gain : -MOST_LOSS));
+			light[x] *=
+				(float)(1 + (gain > -MOST_LOSS ? gain < MOST_GAIN ? gain : MOST_GAIN
+			                                       : -MOST_LOSS));
 		}
 	}
 }

@@ -44,6 +44,7 @@ struct denoise_job {
 	int width, height, threads;
 	int samples; /* in each pixel, but at most TRUSTED_SAMPLES */
 	bool is_blurred;
+	struct layer relayed; /* the share of each pixel's light that can be no glint */
 	struct layer guide, light;
 
 	/* Of the stage that is running. */

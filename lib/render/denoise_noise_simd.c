@@ -118,7 +118,8 @@ SIMD(denoise_tame)(void *context, size_t row, int worker)
 		const struct lanes3 color = layer_load3(&job->light, LIGHT_COLOR, x, y);
 		const floats variance = layer_load(&job->light, LIGHT_VARIANCE, x, y);
 		const struct surroundings around = light_around(job, x, y);
-		const floats size = size_of(color), glint = glint_share(size, around);
+		const floats size = size_of(color), own = 1 - layer_load(&job->relayed, 0, x, y);
+		const floats glint = own * glint_share(size * own, around);
 		const floats kept =
 			1 - lanes_max(glint, firefly_share(job, size, variance, around.near));
 

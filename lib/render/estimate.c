@@ -94,6 +94,7 @@ scale_guide(struct guide *guide, float factor)
 		guide->normal[i] *= factor;
 		guide->glow[i] *= factor;
 	}
+	guide->relayed *= factor;
 	guide->depth *= factor;
 }
 

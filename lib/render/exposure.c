@@ -70,9 +70,10 @@ expose(struct renderer *renderer, const struct pass *pass, enum showing showing,
 	struct pass *part = &renderer->shot.pass;
 	const int count = count_moments(renderer->moment_count, pass->count);
 
-	/* Each further pass over the same pixels takes instants between those of the last. */
-	const int earlier = pass->first / pass->count;
-	const double phase = fmod(0.5 + earlier * 0.618, 1);
+	/* The two halves of a round take instants between each other's. */
+	const double phase = pass->count == pass->total             ? 0.5
+	                     : pass->first % (2 * pass->count) == 0 ? 0.25
+	                                                            : 0.75;
 
 	*part = *pass;
 	part->stride = count;

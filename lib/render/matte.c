@@ -20,14 +20,31 @@ luminance(const pixel color)
 	return 0.2126f * color[0] + 0.7152f * color[1] + 0.0722f * color[2];
 }
 
-/* The alpha of the black that takes away as much light as the subject does. */
+/*
+ * The alpha of the black that takes away as much light as the subject does. Where the bare catcher
+ * is not well above `dim`, there is too little light to tell.
+ */
 static float
-shadow_of(const pixel caught, const pixel bare)
+shadow_of(const pixel caught, const pixel bare, float dim)
 {
-	if (!(luminance(bare) > 0))
+	const float light = luminance(bare) / bare[3];
+
+	if (!(light > dim))
 		return 0;
-	return fminf(fmaxf(caught[3] - luminance(caught) * bare[3] / luminance(bare), 0),
-	             caught[3]);
+	return fminf(light / dim - 1, 1) *
+	       fminf(fmaxf(caught[3] - luminance(caught) / light, 0), caught[3]);
+}
+
+static float
+mean_light(const pixel *pixels, size_t count)
+{
+	double light = 0, coverage = 1e-30;
+
+	for (size_t i = 0; i < count; i++) {
+		light += luminance(pixels[i]);
+		coverage += pixels[i][3];
+	}
+	return (float)(light / coverage);
 }
 
 static bool
@@ -36,9 +53,14 @@ add_shadows(struct renderer *renderer, pixel *subject, size_t count, struct erro
 	pixel *caught = memory_new(2 * count, sizeof *caught, err);
 
 	if (caught && exposure_develop(renderer, SHOW_CATCHERS, caught[0], err) &&
-	    exposure_develop(renderer, SHOW_BARE_CATCHERS, caught[count], err))
+	    exposure_develop(renderer, SHOW_BARE_CATCHERS, caught[count], err)) {
+		/* The denoiser smooths the two a little differently. */
+		const float dim = (renderer->params.denoise ? 0.25f : 0.001f) *
+		                  mean_light((const pixel *)caught + count, count);
+
 		for (size_t i = 0; i < count; i++)
-			subject[i][3] += shadow_of(caught[i], caught[count + i]);
+			subject[i][3] += shadow_of(caught[i], caught[count + i], dim);
+	}
 	free(caught);
 	return !error_failed(err);
 }

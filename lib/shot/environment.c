@@ -86,6 +86,27 @@ find_chances(struct environment *environment)
 }
 
 static void
+find_overhead(struct environment *environment)
+{
+	struct vec3 sum = {0};
+	double total = 0;
+
+	for (int y = 0; 2 * y < environment->height; y++) {
+		const double weight = fmax(sin(2 * M_PI * (y + 0.5) / environment->height), 1e-9);
+
+		for (int x = 0; x < environment->width; x++)
+			sum = vec3_step(
+				sum,
+				vec3_load_floats(
+					environment->texels[(size_t)y * (size_t)environment->width +
+			                                    (size_t)x]),
+				weight);
+		total += weight * environment->width;
+	}
+	vec3_store_floats(environment->overhead, vec3_scale(sum, 1 / total));
+}
+
+static void
 take_picture(struct environment *environment, const struct image *linear, struct error *err)
 {
 	const size_t count = (size_t)linear->width * (size_t)linear->height;
@@ -99,6 +120,7 @@ take_picture(struct environment *environment, const struct image *linear, struct
 	environment->height = linear->height;
 	copy_texels(environment, linear->samples);
 	find_chances(environment);
+	find_overhead(environment);
 }
 
 bool

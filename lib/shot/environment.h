@@ -8,6 +8,7 @@ struct environment {
 	uint64_t id, stamp; /* of the texture record and its data */
 	int width, height;  /* 0 if there is no picture */
 	float (*texels)[4]; /* linear RGB, from the top row down; then the chance of picking it */
+	float overhead[3];  /* what a white floor shows under it */
 
 	/* Running sums of those chances, each ending at 1: of the rows, and within each row. */
 	float *rows, *columns;

@@ -10,6 +10,7 @@ struct guide {
 	float albedo[3], normal[3];
 	float glow[3]; /* the part of the pixel that is an emitter or the sky, seen directly */
 	float depth;   /* along the ray; 0 for the sky */
+	float relayed; /* the part, over all channels, that came by way of a further surface */
 };
 
 /* Which of each pixel's samples to take, and where their weighted sum goes. */

@@ -43,8 +43,12 @@ sketch_open(struct sketch *sketch, enum sketch_style style, const struct sketch_
 static void
 find_ambient(float ambient[3], const struct sky *sky)
 {
-	for (int i = 0; i < 3; i++)
-		ambient[i] = 0.35f * (sky->zenith[i] + sky->haze[i]);
+	for (int i = 0; i < 3; i++) {
+		const double pictured = vec3_dot(vec3_load_floats(sky->panorama_color[i]),
+		                                 vec3_load_floats(sky->panorama.overhead));
+
+		ambient[i] = 0.7f * ((sky->zenith[i] + sky->horizon[i]) / 2 + (float)pictured);
+	}
 }
 
 static float

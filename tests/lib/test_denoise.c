@@ -74,7 +74,8 @@ make_estimate(int samples, float noise)
 			estimate.guides[half][i] = (struct guide){{albedo, albedo, albedo},
 			                                          {0, 0, cover},
 			                                          {glow, glow, glow},
-			                                          5 * cover};
+			                                          5 * cover,
+			                                          0};
 		}
 	}
 	return estimate;
@@ -220,7 +221,7 @@ noisy_guides_are_cleaned_too(void **state)
 		memcpy(estimate.halves[i % 2][i / 2], (float[]){cover, cover, cover, cover},
 		       sizeof(float[4]));
 		estimate.guides[i % 2][i / 2] =
-			(struct guide){{cover, cover, cover}, {0, 0, cover}, {0}, cover};
+			(struct guide){{cover, cover, cover}, {0, 0, cover}, {0}, cover, 0};
 		before += pow(cover - 0.5, 2) / 4;
 	}
 	assert_true(denoise(&estimate, true, result[0], 4, 1, &(struct error){0}));

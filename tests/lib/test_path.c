@@ -242,6 +242,59 @@ a_catcher_keeps_only_the_share_of_light_that_it_lost(void **state)
 	}
 }
 
+static void
+a_glow_casts_no_shadow_of_its_own_on_a_catcher(void **state)
+{
+	struct renderer_params params = renderer_defaults();
+	struct film film;
+	double alpha = 0;
+
+	(void)state;
+	params.width = params.height = 64;
+	params.alpha = params.planes_catch = true;
+	film_open_with(&film,
+	               "camera eye pos=0,1,5 look=0,0,1.5 fov=15\nplane floor\n" GLOW
+	               "sphere ball radius=0.3 pos=-1,0.6,0 material=glow\nbox post size=0.1,1,0.1 "
+	               "pos=-0.2,0.5,-0.4\n",
+	               &params);
+	const struct image *picture = film_advance(&film);
+	for (size_t pixel = (size_t)24 * 64; pixel < (size_t)64 * 64; pixel++)
+		alpha += image_sample(picture, 4 * pixel + 3);
+	assert_near(alpha, 0, 0.01);
+	film_close(&film);
+}
+
+/* The sun's caustic under the water is all specks. */
+static void
+the_denoiser_gives_no_specks_to_a_clean_surface(void **state)
+{
+	struct renderer_params params = path_params(16, 8);
+	struct film film;
+
+	(void)state;
+	params.width = params.height = 48;
+	params.denoise = true;
+	film_open_with(&film,
+	               FROM_ABOVE WHITE_FLOOR
+	               "light sun\nmaterial water color=1 transmission=1 roughness=0 ior=1.33\n"
+	               "plane pond pos=0,0.1,0 material=water\nbox raft size=0.4 material=white\n",
+	               &params);
+	assert_near(image_sample(film_advance(&film), 3 * (24 * 48 + 24)), 1, 0.09);
+	film_close(&film);
+}
+
+static void
+a_face_that_lies_in_a_plane_is_never_met(void **state)
+{
+	(void)state;
+	assert_near(meter(path_params(16, 0),
+	                  "camera eye pos=0.3,1.7,2.9 look=0,0.1,0 fov=5\n" GLOW
+	                  "material black color=0 specular=0\n"
+	                  "plane floor pos=0,0.1,0 material=glow\nbox pit size=3,1,3 pos=0,-0.4,0 "
+	                  "rot=0,20,0 material=black\n"),
+	            1, 0);
+}
+
 int
 main(void)
 {
@@ -256,6 +309,9 @@ main(void)
 		cmocka_unit_test(clamping_spares_direct_light),
 		cmocka_unit_test(adaptive_sampling_reaches_the_noise_asked_for),
 		cmocka_unit_test(a_catcher_keeps_only_the_share_of_light_that_it_lost),
+		cmocka_unit_test(a_glow_casts_no_shadow_of_its_own_on_a_catcher),
+		cmocka_unit_test(the_denoiser_gives_no_specks_to_a_clean_surface),
+		cmocka_unit_test(a_face_that_lies_in_a_plane_is_never_met),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,9 +17,6 @@ surveying(int projection)
 
 	params.width = WIDTH;
 	params.height = HEIGHT;
-	params.mode = RENDER_CEL;
-	params.sketch.bands = 1;
-	params.sketch.line_width = 0;
 	params.samples = 1;
 	params.gbuffer = true;
 	params.view.projection = projection;

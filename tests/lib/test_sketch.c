@@ -115,6 +115,19 @@ flat_shading_ignores_a_mesh_s_normals(void **state)
 	assert_near(mean_red(&picture), cos(M_PI / 6), 1e-3);
 }
 
+/* The panorama is white above, and black from the horizon down. */
+static void
+a_panorama_gives_a_cel_the_light_from_above(void **state)
+{
+	const struct picture picture = sketch(
+		RENDER_CEL, 0, 40, "0",
+		FROM_ABOVE WHITE_FLOOR
+		"light sky texture=t\ntexture t data=80,49,32,49,32,53,32,48,48,49,49,49,10");
+
+	(void)state;
+	assert_near(mean_red(&picture), 0.7, 1e-4);
+}
+
 int
 main(void)
 {
@@ -125,6 +138,7 @@ main(void)
 		cmocka_unit_test(a_crease_is_drawn_if_it_is_sharp_enough),
 		cmocka_unit_test(a_step_in_depth_is_drawn_and_a_flush_joint_is_not),
 		cmocka_unit_test(flat_shading_ignores_a_mesh_s_normals),
+		cmocka_unit_test(a_panorama_gives_a_cel_the_light_from_above),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -101,3 +101,21 @@ MODES=('direct' 'direct --samples 2 --spectral 4' 'path --samples 3' 'path --sam
 	cmp <(trace -s 4x4 --spectral s) <(trace s -s 4x4 --spectral 9)
 	cmp <(trace -s 4x4 --spectral=12 s) <(trace --spectral 12 -s 4x4 s)
 }
+
+@test "the hollows of a smooth mesh do not shadow themselves" {
+	# A bowl, all of which faces the sun; a bar gives it a penumbra to follow.
+	awk 'BEGIN {
+		print "camera eye pos=0,3,0 rot=-90,0,0 fov=30\nlight sun\nmaterial matte color=1 specular=0"
+		printf "box bar size=0.1,0.1,9 pos=0,4,0\nmesh bowl smooth=1 material=matte vertices="
+		for (i = 0; i < 61 * 61; i++) {
+			x = i % 61 / 30 - 1; z = int(i / 61) / 30 - 1
+			printf "%s%f,%f,%f", i ? "," : "", x, (x * x + z * z) / 5, z
+		}
+		for (i = 0; i < 61 * 60; i++)
+			if (i % 61 < 60)
+				printf "%s%d,%d,%d,%d,%d,%d", i ? "," : " faces=", i, i + 61, i + 1, i + 1, i + 61, i + 62
+	}' >s
+	trace -s 48x48 -o bowl.pfm s
+	near "$(tail -c $((48 * 48 * 12)) bowl.pfm | od -An -v -tf4 -w12 |
+		awk '(NR - 1) % 48 < 14 && (!n++ || $1 < least) { least = $1 } END { print least }')" 0.92 0.03
+}
