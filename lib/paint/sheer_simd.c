@@ -54,13 +54,13 @@ stopped_by_glass(const struct paintwork *paintwork, const struct hits *hits,
 }
 
 static ints
-on_sheer(const struct paintwork *paintwork, const struct hits *hits, bool or_glass)
+on_sheer(const struct paintwork *paintwork, ints items, bool or_glass)
 {
 	ints found = {0};
 
-	for (unsigned bits = lanes_bits(hits->item != RAY_NOTHING); bits; bits &= bits - 1) {
+	for (unsigned bits = lanes_bits(items != RAY_NOTHING); bits; bits &= bits - 1) {
 		const int lane = __builtin_ctz(bits);
-		const struct finish *finish = &paintwork->finishes.items[hits->item[lane]];
+		const struct finish *finish = &paintwork->finishes.items[items[lane]];
 
 		found[lane] = -(finish->is_sheer || (or_glass && finish->numbers.transmission > 0));
 	}
@@ -93,7 +93,7 @@ look_nearest(const struct paintwork *paintwork, const struct rays *rays, const f
 	for (int layer = 0; layer < MOST_LAYERS; layer++) {
 		struct landing landing;
 
-		onward.active = on_sheer(paintwork, &last, false);
+		onward.active = on_sheer(paintwork, last.item, false);
 		if (!lanes_any(onward.active))
 			return;
 		cross(&landing, paintwork, &onward, &last);
@@ -110,20 +110,20 @@ look_nearest(const struct paintwork *paintwork, const struct rays *rays, const f
 floats
 look_passage(const struct paintwork *paintwork, const struct rays *rays, bool through_glass)
 {
-	const ints blocked = ray_blocked(paintwork->world, rays);
+	const ints blocker = ray_blocker(paintwork->world, rays), blocked = blocker != RAY_NOTHING;
 
 	if (!paintwork->any_sheer && !(through_glass && paintwork->any_glass))
 		return lanes_keep(rays->active & ~blocked, lanes_of(1));
 
 	struct rays onward = *rays;
-	floats share = lanes_keep(rays->active, lanes_of(1));
-	onward.active = blocked;
+	onward.active = on_sheer(paintwork, blocker, through_glass);
+	floats share = lanes_keep((rays->active & ~blocked) | onward.active, lanes_of(1));
 	for (int layer = 0; layer < MOST_LAYERS && lanes_any(onward.active); layer++) {
 		struct hits hits;
 		struct landing landing;
 
 		ray_nearest(paintwork->world, &onward, &hits);
-		onward.active = on_sheer(paintwork, &hits, through_glass);
+		onward.active = on_sheer(paintwork, hits.item, through_glass);
 		share = lanes_keep((hits.item == RAY_NOTHING) | onward.active, share);
 		if (!lanes_any(onward.active))
 			break;

@@ -33,9 +33,16 @@ struct landing {
 #define ray_nearest SIMD(ray_nearest)
 void ray_nearest(const struct ray_world *world, const struct rays *rays, struct hits *hits);
 
+/* Some item that each ray hits, which need not be the nearest; or RAY_NOTHING. */
+#define ray_blocker SIMD(ray_blocker)
+ints ray_blocker(const struct ray_world *world, const struct rays *rays);
+
 /* The active lanes in which anything is hit. */
-#define ray_blocked SIMD(ray_blocked)
-ints ray_blocked(const struct ray_world *world, const struct rays *rays);
+static inline ints
+ray_blocked(const struct ray_world *world, const struct rays *rays)
+{
+	return ray_blocker(world, rays) != RAY_NOTHING;
+}
 
 /*
  * Where a ray that leaves a surface on the side of its unit normal, at more than a grazing angle,

@@ -136,39 +136,51 @@ ray_nearest(const struct ray_world *world, const struct rays *rays, struct hits 
 	hits->distance = lanes_select(hits->on_plane, to_plane, hits->distance);
 }
 
-static ints
-open_in_layer(const struct ray_world *world, const struct ray_layer *layer, struct walk *walk,
-              const struct rays *rays, ints open)
+static inline ints
+still_open(const struct rays *rays, ints blocker)
 {
-	ints near;
+	return rays->active & (blocker == RAY_NOTHING);
+}
+
+static ints
+blocker_in_layer(const struct ray_world *world, const struct ray_layer *layer, struct walk *walk,
+                 const struct rays *rays, ints blocker)
+{
+	ints near, open = still_open(rays, blocker);
 
 	walk_enter(walk, layer);
 	for (int item; lanes_any(open) && (item = walk_on(walk, layer, reach_of(open, rays->reach),
 	                                                  &near)) != RAY_NOTHING;) {
 		const struct ray_solid *solid = &world->solids.items[item];
+		const ints hit = solid->type == SHAPE_MESH
+		                         ? ray_mesh_blocked(solid, rays, &near)
+		                         : near & (intersect_solid(solid, rays) < rays->reach);
 
-		open &= ~(solid->type == SHAPE_MESH
-		                  ? ray_mesh_blocked(solid, rays, &near)
-		                  : near & (intersect_solid(solid, rays) < rays->reach));
+		blocker = lanes_select_int(hit, lanes_of_int(item), blocker);
+		open &= ~hit;
 	}
-	return open;
+	return blocker;
 }
 
 ints
-ray_blocked(const struct ray_world *world, const struct rays *rays)
+ray_blocker(const struct ray_world *world, const struct rays *rays)
 {
-	ints open = rays->active;
+	ints blocker = world->panels.count > 0 ? ray_panels_blocker(&world->panels, rays)
+	                                       : lanes_of_int(RAY_NOTHING);
 	struct walk walk;
 
-	for (size_t i = 0; i < world->planes.count; i++)
-		open &= ~(intersect_plane(&world->solids.items[world->planes.items[i]], rays) <
-		          rays->reach);
-	if (world->panels.count > 0)
-		open &= ~ray_panels_blocked(&world->panels, rays);
+	for (size_t i = 0; i < world->planes.count; i++) {
+		const int item = world->planes.items[i];
+
+		blocker =
+			lanes_select_int(rays->active & (intersect_plane(&world->solids.items[item],
+		                                                         rays) < rays->reach),
+		                         lanes_of_int(item), blocker);
+	}
 	walk_begin(&walk, rays);
 	for (size_t i = 0; i < COUNT_OF(world->layers); i++)
-		open = open_in_layer(world, &world->layers[i], &walk, rays, open);
-	return rays->active & ~open;
+		blocker = blocker_in_layer(world, &world->layers[i], &walk, rays, blocker);
+	return blocker;
 }
 
 static floats

@@ -60,40 +60,31 @@ solid_normal(const struct ray_solid *solid, struct lanes3 point)
 	}
 }
 
-/* What each lane hit. Lanes that hit nothing borrow another's. */
+/* The triangles that were hit. Other lanes have zeros. */
 struct struck {
-	const float *maps[LANES];
 	const float *corners[3][LANES], *normals[3][LANES];
-	ints types;
 	bool any_smooth;
 };
 
 static void
-find_struck(struct struck *struck, const struct ray_world *world, const struct hits *hits)
+find_struck(struct struck *struck, const struct ray_world *world, const struct hits *hits,
+            ints on_mesh)
 {
 	static const float zeros[4];
-	const int spare = hits->item[lanes_first(hits->item != RAY_NOTHING)];
 
-	struck->any_smooth = false;
-	for (int lane = 0; lane < LANES; lane++) {
-		const bool missed = hits->item[lane] == RAY_NOTHING;
-		const struct ray_solid *solid =
-			&world->solids.items[missed ? spare : hits->item[lane]];
-		const struct mesh *mesh =
-			solid->type == SHAPE_MESH && !missed ? &solid->mesh->mesh : NULL;
+	for (int i = 0; i < 3; i++)
+		for (int lane = 0; lane < LANES; lane++)
+			struck->corners[i][lane] = struck->normals[i][lane] = zeros;
+	for (unsigned bits = lanes_bits(on_mesh); bits; bits &= bits - 1) {
+		const int lane = __builtin_ctz(bits);
+		const struct mesh *mesh = &world->solids.items[hits->item[lane]].mesh->mesh;
+		const uint32_t *face = mesh->faces + 3 * (size_t)hits->face[lane];
 
-		struck->maps[lane] = (const float *)solid->to_local;
-		struck->types[lane] = (int32_t)solid->type;
-		struck->any_smooth |= mesh && mesh->normals;
-		for (size_t i = 0; i < 3; i++) {
-			const size_t at =
-				mesh ? 3 * (size_t)mesh->faces[3 * (size_t)hits->face[lane] + i]
-				     : 0;
-
-			struck->corners[i][lane] = mesh ? mesh->vertices + at : zeros;
-			struck->normals[i][lane] =
-				mesh && mesh->normals ? mesh->normals + at : zeros;
-		}
+		for (int i = 0; i < 3; i++)
+			struck->corners[i][lane] = mesh->vertices + 3 * (size_t)face[i];
+		for (int i = 0; mesh->normals && i < 3; i++)
+			struck->normals[i][lane] = mesh->normals + 3 * (size_t)face[i];
+		struck->any_smooth |= mesh->normals != NULL;
 	}
 }
 
@@ -113,6 +104,44 @@ gather_maps(const float *const rows[LANES], size_t offset)
 	lanes_gather_rows(c, rows, offset + 8);
 	return (struct maps){{{a[0], a[1], a[2]}, {a[3], b[0], b[1]}, {b[2], b[3], c[0]}},
 	                     {c[1], c[2], c[3]}};
+}
+
+static inline struct maps
+maps_of(const float map[4][3])
+{
+	return (struct maps){{lanes3_of(map[0]), lanes3_of(map[1]), lanes3_of(map[2])},
+	                     lanes3_of(map[3])};
+}
+
+/* Fills in each lane's maps, and returns the types of their shapes. */
+static inline ints
+gather_solids(struct maps *to_local, struct maps *to_world, const struct ray_world *world,
+              ints items)
+{
+	const struct ray_solid *solids = world->solids.items;
+	const float *rows[LANES];
+	floats row[4];
+
+	if (!lanes_any(items != items[0])) {
+		*to_local = maps_of(solids[items[0]].to_local);
+		*to_world = maps_of(solids[items[0]].to_world);
+		return lanes_of_int((int32_t)solids[items[0]].type);
+	}
+	for (int lane = 0; lane < LANES; lane++)
+		rows[lane] = (const float *)&solids[items[lane]];
+	*to_local = gather_maps(rows, offsetof(struct ray_solid, to_local) / sizeof(float));
+	*to_world = gather_maps(rows, offsetof(struct ray_solid, to_world) / sizeof(float));
+	lanes_gather_rows(row, rows, offsetof(struct ray_solid, type) / sizeof(float));
+	return (ints)row[0];
+}
+
+/* Lanes that hit nothing borrow another's item. */
+static inline ints
+items_of(const struct hits *hits)
+{
+	const ints hit = hits->item != RAY_NOTHING;
+
+	return lanes_select_int(hit, hits->item, lanes_of_int(hits->item[lanes_first(hit)]));
 }
 
 /* Lifting a point to its corners' tangent planes rids shadows of facets (Hanika 2021). */
@@ -173,9 +202,7 @@ static bool
 land_on_flats(const struct ray_world *world, const struct rays *rays, const struct hits *hits,
               struct landing *landing)
 {
-	const ints hit = hits->item != RAY_NOTHING, faces = hits->face & hit;
-	const ints items =
-		lanes_select_int(hit, hits->item, lanes_of_int(hits->item[lanes_first(hit)]));
+	const ints items = items_of(hits), faces = hits->face & (hits->item != RAY_NOTHING);
 	const float *maps[LANES], *flats[LANES];
 
 	for (int lane = 0; lane < LANES; lane++) {
@@ -202,18 +229,19 @@ static void
 land_on_any(const struct ray_world *world, const struct rays *rays, const struct hits *hits,
             struct landing *landing)
 {
-	struct struck struck;
-
-	find_struck(&struck, world, hits);
-	const struct maps to_local = gather_maps(struck.maps, 0),
-			  to_world = gather_maps(struck.maps, 12);
+	struct maps to_local, to_world;
+	const ints types = gather_solids(&to_local, &to_world, world, items_of(hits));
 	const struct lanes3 point = lanes3_step(rays->origin, rays->direction, hits->distance);
 	const struct lanes3 local = lanes3_add(basis_out(&to_local.axes, point), to_local.origin);
-	const ints on_mesh = struck.types == SHAPE_MESH;
+	const ints on_mesh = (types == SHAPE_MESH) & (hits->item != RAY_NOTHING);
+	struct struck struck;
 	struct lanes3 normal = {0}, size = {0};
 
-	if (lanes_any(on_mesh))
+	struck.any_smooth = false;
+	if (lanes_any(on_mesh)) {
+		find_struck(&struck, world, hits, on_mesh);
 		normal = face_normals(&struck, &to_world, &size);
+	}
 	for (ints waiting = ~on_mesh & (hits->item != RAY_NOTHING); lanes_any(waiting);) {
 		const int item = hits->item[lanes_first(waiting)];
 
@@ -232,13 +260,13 @@ land_on_any(const struct ray_world *world, const struct rays *rays, const struct
 	/* A shape is met in its own space, where a huge one has coarse coordinates. */
 	landing->clearance = clearance_of(point, hits->distance) +
 	                     2e-7f * lanes3_dot(size, lanes3_abs(normal)) +
-	                     lanes_keep(struck.types != SHAPE_PLANE,
+	                     lanes_keep(types != SHAPE_PLANE,
 	                                5e-7f * lanes3_largest(lanes3_sub(point, to_world.origin)));
 
 	/* A flat face may lie just where a pattern changes, and rounding must not speckle it. */
 	landing->local =
 		lanes3_step(local, basis_out(&to_local.axes, landing->face_normal),
-	                    lanes_keep(on_mesh | (struck.types == SHAPE_BOX), -landing->clearance));
+	                    lanes_keep(on_mesh | (types == SHAPE_BOX), -landing->clearance));
 }
 
 void

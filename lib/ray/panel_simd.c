@@ -80,22 +80,24 @@ ray_panels_nearest(const struct ray_panels *panels, const struct rays *rays, str
 }
 
 ints
-ray_panels_blocked(const struct ray_panels *panels, const struct rays *rays)
+ray_panels_blocker(const struct ray_panels *panels, const struct rays *rays)
 {
 	const struct lanes3 origin = rays->origin, direction = rays->direction;
 	const floats slack = slack_of(panels, rays);
-	ints open = rays->active;
+	ints blocker = lanes_of_int(RAY_NOTHING);
 
 	for (size_t i = 0; i < panels->count; i++) {
 		const struct ray_panel *panel = &panels->items[i];
 		const floats height = value_at(panel->height, origin),
 			     pace = lanes3_dot(direction, lanes3_of(panel->height));
-		const ints crosses = open & (height * (height + pace * rays->reach) < 0);
+		const ints crosses = rays->active & (height * (height + pace * rays->reach) < 0);
 
 		if (lanes_any(crosses))
-			open &= ~(crosses & covers(panel,
-			                           lanes3_step(origin, direction, -height / pace),
-			                           slack));
+			blocker = lanes_select_int(
+				crosses & covers(panel,
+			                         lanes3_step(origin, direction, -height / pace),
+			                         slack),
+				lanes_of_int(panel->item), blocker);
 	}
-	return rays->active & ~open;
+	return blocker;
 }

@@ -18,5 +18,5 @@ ints ray_mesh_blocked(const struct ray_solid *mesh, const struct rays *rays, con
 void ray_panels_nearest(const struct ray_panels *panels, const struct rays *rays,
                         struct hits *hits);
 
-#define ray_panels_blocked SIMD(ray_panels_blocked)
-ints ray_panels_blocked(const struct ray_panels *panels, const struct rays *rays);
+#define ray_panels_blocker SIMD(ray_panels_blocker)
+ints ray_panels_blocker(const struct ray_panels *panels, const struct rays *rays);
