@@ -3,7 +3,7 @@
 static bool
 has_texture(const struct thing *material)
 {
-	for (size_t i = 0; i < material->values.count; i++)
+	for (size_t i = 0; material && i < material->values.count; i++)
 		if (material->values.items[i].spec->type == VALUE_TEXTURE)
 			return true;
 	return false;

@@ -81,8 +81,8 @@ each_lamp_shows_its_color_at_one_metre(void **state)
 	                                    "pos=0,2,0 power=4",
 	                                    "pos=0,1,0 size=0.01",
 	                                    "pos=0,1,0 size=5,0.7",
-	                                    "pos=0,1,0 power=0.25\nlight b pos=0,1,0 size=1 "
-	                                    "color=0.15\nlight c dir=-1,-1,0 color=0.4243"};
+	                                    ("pos=0,1,0 power=0.25\nlight b pos=0,1,0 size=1 "
+	                                     "color=0.15\nlight c dir=-1,-1,0 color=0.4243")};
 	char text[512];
 
 	(void)state;
