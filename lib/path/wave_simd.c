@@ -37,6 +37,9 @@ static void
 follow(struct wave *wave)
 {
 	for (int depth = 1, count = wave->count; count > 0; depth++, count = wave->count) {
+		/* Idle lanes must not hold what this thread happened to draw before. */
+		for (int i = 0; i < PATHS_VECTORS; i++)
+			lanes_store(wave->waiting[i] + count, lanes_of(0));
 		begin_step(wave, depth);
 		for (int first = 0; first < count; first += LANES) {
 			const ints active = lanes_index() < count - first;
