@@ -1,16 +1,5 @@
 #include "math/quat.h"
 
-struct quat
-quat_mul(struct quat a, struct quat b)
-{
-	return (struct quat){
-		a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z,
-		a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
-		a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
-		a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
-	};
-}
-
 struct vec3
 quat_rotate(struct quat q, struct vec3 v)
 {

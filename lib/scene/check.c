@@ -183,6 +183,8 @@ check_kind(const struct thing *thing, struct error *err)
 		return thing_target(thing, KEY_OF) || error_set(err, "it needs of=NAME");
 	case KIND_JOINT:
 		return check_range(thing, err) && check_mimic(thing, err);
+	case KIND_GOAL:
+		return thing_target(thing, KEY_END) || error_set(err, "it needs end=NAME");
 	case KIND_MORPH:
 		return check_morph(thing, err);
 	case KIND_TWIST:

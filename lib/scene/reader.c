@@ -78,6 +78,17 @@ read_frame(struct scene_reader *reader, struct reader_stream *stream, struct err
 }
 
 static bool
+has_new_goal(const struct scene *scene)
+{
+	for (size_t i = scene->things.count;
+	     i > 0 && scene->things.items[i - 1]->born == scene->tick; i--)
+		if (scene->things.items[i - 1]->kind == KIND_GOAL &&
+		    !thing_int(scene->things.items[i - 1], KEY_SOLVED))
+			return true;
+	return false;
+}
+
+static bool
 finish_block(struct scene_reader *reader, struct error *err)
 {
 	if (!loader_finish(&reader->loader, err))
@@ -87,6 +98,11 @@ finish_block(struct scene_reader *reader, struct error *err)
 		           "the scene has keys or tracks that were never run; pipe it through "
 		           "animate first");
 		reader->warn_of_motion = false;
+	}
+	if (reader->warn_of_goals && has_new_goal(&reader->scene)) {
+		error_warn(err, NOWHERE,
+		           "the scene has goals that were never solved; pipe it through ik first");
+		reader->warn_of_goals = false;
 	}
 	return true;
 }
@@ -151,6 +167,7 @@ scene_reader_open(struct scene_reader *reader, const struct scene_reader_params 
 	                   .leave_packed = params->leave_packed && !params->plain,
 	                   .plain = params->plain},
 		.warn_of_motion = params->shows_poses,
+		.warn_of_goals = params->shows_poses,
 		.warn_of_hold = !params->holds_quietly,
 	};
 	scene_init(&reader->scene);

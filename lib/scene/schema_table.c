@@ -146,6 +146,13 @@ static const struct key_spec joint_keys[] = {
 	{0},
 };
 
+static const struct key_spec goal_keys[] = {
+	{"end",    KEY_END,    VALUE_NODE, NULL, ANY,  {NONE}, NULL},
+	{"base",   KEY_BASE,   VALUE_NODE, NULL, ANY,  {NONE}, NULL},
+	{"solved", KEY_SOLVED, VALUE_FLAG, NULL, 0, 1, {0},    NULL},
+	{0},
+};
+
 static const struct key_spec morph_keys[] = {
 	{"weight",  KEY_WEIGHT,  VALUE_REAL,    NULL,   ANY, {0},    NULL},
 	{"offsets", KEY_OFFSETS, VALUE_REALS,   LENGTH, ANY, {NONE}, NULL},
@@ -350,6 +357,7 @@ const struct kind_spec schema_kinds[KIND_USER] = {
 	[KIND_CAMERA]   = {"camera",   true,  true,  camera_keys},
 	[KIND_LIGHT]    = {"light",    true,  true,  light_keys},
 	[KIND_JOINT]    = {"joint",    true,  true,  joint_keys},
+	[KIND_GOAL]     = {"goal",     true,  true,  goal_keys},
 	[KIND_MORPH]    = {"morph",    true,  true,  morph_keys},
 	[KIND_TWIST]    = {"twist",    true,  true,  turn_keys},
 	[KIND_TAPER]    = {"taper",    true,  true,  taper_keys},
