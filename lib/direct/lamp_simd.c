@@ -1,5 +1,7 @@
 #include "direct/lamp.h"
 
+#include "shot/beam.h"
+
 static floats
 area_strength(const struct beacon *beacon, const struct spots *spots, const struct arrival *arrival)
 {
@@ -25,16 +27,6 @@ ball_strength(const struct lamp *lamp, floats distance, floats facing)
 		sine * sine * lanes_select(facing > sine, facing, rising * rising / (4 * sine)));
 }
 
-static floats
-cone_share(const struct lamp *lamp, const struct arrival *arrival)
-{
-	const floats cosine = lanes3_dot(arrival->toward_lamp, lanes3_of(lamp->back));
-	const floats inside =
-		lanes_clamp((cosine - lamp->rim) / fmaxf(lamp->core - lamp->rim, 1e-7f), 0, 1);
-
-	return inside * inside * (3 - 2 * inside);
-}
-
 void
 lamp_arrival(struct arrival *arrival, const struct beacon *beacon, const struct spots *spots)
 {
@@ -57,7 +49,8 @@ lamp_arrival(struct arrival *arrival, const struct beacon *beacon, const struct 
 	                  : beacon->is_ball        ? ball_strength(lamp, arrival->distance, facing)
 	                                           : facing / square;
 	if (lamp->type == LIGHT_SPOT)
-		strength *= cone_share(lamp, arrival);
+		strength *=
+			lamp_beam(lamp, lanes3_dot(arrival->toward_lamp, lanes3_of(lamp->back)));
 	strength -= beacon->faintest;
 	arrival->strength = lanes_keep(
 		spots->active & (spots->item != beacon->item) & (strength > 0), strength);

@@ -84,8 +84,8 @@ SIMD(tile_draw)(const void *context, void *room, int left, int top)
 	tile->shot = shot;
 	tile->left = left - TILE_MARGIN;
 	tile->top = top - TILE_MARGIN;
-	tile->right = TILE_MARGIN + at_most(shot->width - left, TILE_STRIDE);
-	tile->bottom = TILE_MARGIN + at_most(shot->height - top, TILE_STRIDE);
+	tile->right = TILE_MARGIN + tiling_extent(&direct->tiling, left, shot->width);
+	tile->bottom = TILE_MARGIN + tiling_extent(&direct->tiling, top, shot->height);
 	tile->rows = at_most(tile->bottom + 2 * TILE_MARGIN, TILE_SIDE);
 	memset(tile->edges, 0, sizeof tile->edges);
 	memset(tile->sums, 0, sizeof tile->sums);

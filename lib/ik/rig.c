@@ -2,16 +2,10 @@
 
 #include <assert.h>
 
+#include "scene/pose.h"
+
 /* What `places` holds until the bones are listed. */
 enum { CARRIED = -2, MOVED = -3 };
-
-static const struct pose *
-pose_above(const struct thing *node)
-{
-	static const struct pose world = {.world = {.x.x = 1, .y.y = 1, .z.z = 1}, .turn.w = 1};
-
-	return node->parent ? &node->parent->pose : &world;
-}
 
 static bool
 mark_chain(struct rig *rig, const struct thing *goal, struct error *err)

@@ -100,12 +100,13 @@ at_most(int count, int limit)
 
 /* Lists the square's pixels that are to be drawn, and returns their count. */
 static int
-list_pixels(const struct shot *shot, int left, int top, int32_t pixels[WAVE_PIXELS])
+list_pixels(const struct wave *wave, int left, int top, int32_t pixels[WAVE_PIXELS])
 {
+	const struct shot *shot = wave->shot;
 	int count = 0;
 
-	for (int y = 0; y < at_most(shot->height - top, WAVE_SIDE); y++)
-		for (int x = 0; x < at_most(shot->width - left, WAVE_SIDE); x++)
+	for (int y = 0; y < tiling_extent(&wave->tracer->tiling, top, shot->height); y++)
+		for (int x = 0; x < tiling_extent(&wave->tracer->tiling, left, shot->width); x++)
 			if (!shot->pass.wanted ||
 			    shot->pass.wanted[(size_t)(top + y) * (size_t)shot->width +
 			                      (size_t)(left + x)])
@@ -135,9 +136,9 @@ static void
 deliver(const struct wave *wave, int left, int top)
 {
 	const struct shot *shot = wave->shot;
-	const int width = at_most(shot->width - left, WAVE_SIDE);
+	const int width = tiling_extent(&wave->tracer->tiling, left, shot->width);
 
-	for (int y = 0; y < at_most(shot->height - top, WAVE_SIDE); y++)
+	for (int y = 0; y < tiling_extent(&wave->tracer->tiling, top, shot->height); y++)
 		for (int x = 0; x < width; x += LANES) {
 			const int count = at_most(width - x, LANES);
 			struct haul sums = {0};
@@ -167,7 +168,6 @@ SIMD(wave_draw)(const void *context, void *room, int left, int top)
 	struct wave *wave = room;
 	const struct pass *pass = &tracer->shot->pass;
 	int32_t pixels[WAVE_PIXELS];
-	const int total = list_pixels(tracer->shot, left, top, pixels) * pass->count;
 
 	wave->tracer = tracer;
 	wave->shot = tracer->shot;
@@ -176,6 +176,7 @@ SIMD(wave_draw)(const void *context, void *room, int left, int top)
 	                   (uint64_t)(top / SAMPLER_SIDE) << 32 | (uint64_t)(left / SAMPLER_SIDE));
 	wave->saw_shape = false;
 	memset(wave->takings, 0, sizeof wave->takings);
+	const int total = list_pixels(wave, left, top, pixels) * pass->count;
 	for (int first = 0; first < total; first += WAVE_PATHS) {
 		begin_step(wave, 0);
 		for (int i = first; i < at_most(first + WAVE_PATHS, total); i += LANES) {

@@ -34,7 +34,7 @@ joint_axis(const struct thing *joint)
 	return vec3_unit(thing_vector(joint, KEY_AXIS), vec3(1, 0, 0));
 }
 
-static const struct pose *
+const struct pose *
 pose_above(const struct thing *node)
 {
 	static const struct pose world = {

@@ -6,6 +6,9 @@
 /* Brings every node's `pose` up to date, touching only what moved. The scene must be settled. */
 void scene_pose(struct scene *scene);
 
+/* The pose of a node's parent, or of the world if it has none. */
+const struct pose *pose_above(const struct thing *node);
+
 /*
  * The rotation that turns a node's front along `ahead`, with its top as near to `top` as can be.
  * Cameras and lights have their front at -z and their top at +y. Other nodes have theirs at +z and
