@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/output.h"
+
 enum { MOST_IN_MEMORY = 1 << 18 };
 
 static const char *
@@ -118,6 +120,33 @@ size_t
 spool_size(const struct spool *spool)
 {
 	return spool->filed + spool->tail.length;
+}
+
+bool
+spool_send(struct spool *spool, struct buffer *text, struct error *err)
+{
+	const bool added =
+		buffer_check(text, err) && spool_add(spool, text->bytes, text->length, err);
+
+	buffer_truncate(text, 0);
+	return added;
+}
+
+bool
+spool_save(const struct spool *spool, const char *path, struct error *err)
+{
+	struct output output = {0};
+	char block[1 << 14];
+	bool is_well = output_open(&output, path, err);
+
+	for (size_t done = 0, size = spool_size(spool); is_well && done < size;
+	     done += sizeof block) {
+		const size_t count = size - done < sizeof block ? size - done : sizeof block;
+
+		is_well = spool_read(spool, done, block, count, err) &&
+		          output_write(&output, block, count, err);
+	}
+	return output_close(&output, err);
 }
 
 void

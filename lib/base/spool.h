@@ -17,6 +17,12 @@ bool spool_read(const struct spool *spool, size_t offset, void *bytes, size_t co
                 struct error *err);
 size_t spool_size(const struct spool *spool);
 
+/* Adds the text and empties the buffer. */
+bool spool_send(struct spool *spool, struct buffer *text, struct error *err);
+
+/* Writes the contents to a file, as base/output.h does. */
+bool spool_save(const struct spool *spool, const char *path, struct error *err);
+
 /* Forgets the contents. */
 void spool_clear(struct spool *spool);
 void spool_free(struct spool *spool);
