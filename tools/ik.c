@@ -9,7 +9,7 @@ int
 main(int argc, char **argv)
 {
 	struct timeline_params input = {.input.leave_packed = true, .edit = EDIT_NONE};
-	struct reach_params reach = {.restarts = 200};
+	struct reach_params reach = {.tolerance = 1e-5, .restarts = 200};
 	struct plant_params plant = {.floor = NAN};
 	struct fit_params fit = {0};
 	cli_texts feet = {0};
@@ -18,6 +18,10 @@ main(int argc, char **argv)
 	const struct cli_option options[] = {
 		{"method", 0, "METHOD", "solve goals this way",
 	         CLI_CHOICE(&reach.method, method_names)},
+		{"elbow", 0, "SIDE", "bend a hinge this way in the two-link method",
+	         CLI_CHOICE(&reach.elbow, elbow_names)},
+		{"tolerance", 0, "T", "meet goals within T metres and T radians",
+	         CLI_REAL(&reach.tolerance, 1e-9, 1)},
 		{"cold", 0, NULL,
 	         "start each frame from the given pose, not from the last solution",
 	         CLI_FLAG(&reach.is_cold)},

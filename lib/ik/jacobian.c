@@ -2,17 +2,41 @@
 
 #include <string.h>
 
-/* Weighs a goal's reach against a radian. It gave the fewest steps on robot arms. */
+#include "scene/pose.h"
+
+/* Weighs the rig's reach against a radian. It gave the fewest steps on robot arms. */
 #define POSITION_WEIGHT 4.0
+
+/* The same for an elbow's way round to its pole. */
+#define POLE_WEIGHT 2.0
+
+static int
+own_rows(const struct goal *goal)
+{
+	return goal->type == GOAL_POSE ? 6 : goal->type == GOAL_PLACE ? 3 : 2;
+}
+
+static bool
+has_pole(const struct rig *rig, const struct goal *goal)
+{
+	return rig->uses_poles && goal->elbow != NO_LINK;
+}
 
 int
 jacobian_rows(const struct rig *rig)
 {
 	int rows = 0;
 
-	for (size_t i = 0; i < rig->goals.count; i++)
-		rows += rig->goals.items[i].turns ? 6 : 3;
+	for (const struct goal *goal = rig->goals.items;
+	     goal < rig->goals.items + rig->active_count; goal++)
+		rows += own_rows(goal) + has_pole(rig, goal);
 	return rows;
+}
+
+static struct vec3
+origin_of(const struct rig *rig, int link)
+{
+	return rig->links.items[link].world.origin;
 }
 
 static void
@@ -23,6 +47,82 @@ add_to(double rows[3], struct vec3 v, double factor)
 	rows[2] += v.z * factor;
 }
 
+/* Where an end looks, with two axes across that, and the way to what it should see. */
+struct sight {
+	struct vec3 ahead, across[2], way;
+};
+
+static struct sight
+sight_of(const struct rig *rig, const struct goal *goal)
+{
+	const struct affine *end = &rig->links.items[goal->end].world;
+	const struct vec3 ahead = vec3_unit(affine_vector(end, goal->aim), vec3_axis(2));
+	const struct vec3 across = vec3_across(ahead, vec3_axis(1));
+
+	return (struct sight){
+		ahead, {across, vec3_cross(ahead, across)}, vec3_sub(goal->position, end->origin)};
+}
+
+/* Adds a goal's own errors to zeroed rows. */
+static inline struct residual
+add_errors(const struct rig *rig, const struct goal *goal, double *rows)
+{
+	const struct link *end = &rig->links.items[goal->end];
+	const struct vec3 way = vec3_sub(goal->position, end->world.origin);
+	struct vec3 spin = {0};
+
+	if (goal->type == GOAL_AIM) {
+		const struct sight sight = sight_of(rig, goal);
+
+		spin = quat_spin(quat_between(sight.ahead, sight.way));
+		for (int i = 0; i < 2; i++)
+			rows[i] += vec3_dot(spin, sight.across[i]) * goal->force;
+		return (struct residual){0, vec3_length(spin)};
+	}
+	add_to(rows, way, goal->force * POSITION_WEIGHT / rig->reach);
+	if (goal->type == GOAL_POSE) {
+		spin = quat_spin(quat_mul(goal->turn, quat_inverse(end->turn)));
+		add_to(rows + 3, spin, goal->force);
+	}
+	return (struct residual){vec3_length(way) / rig->metre, vec3_length(spin)};
+}
+
+struct residual
+goal_residual(const struct rig *rig, const struct goal *goal)
+{
+	return add_errors(rig, goal, (double[6]){0});
+}
+
+/* A point, seen from the line between a limb's shoulder and its end. */
+struct bearing {
+	double share; /* of the way along */
+	double radius;
+	struct vec3 out, round; /* unit vectors, or 0 on the line */
+};
+
+static struct bearing
+bearing_of(const struct rig *rig, const struct goal *goal, struct vec3 point)
+{
+	const struct vec3 shoulder = origin_of(rig, goal->shoulder),
+			  line = vec3_sub(origin_of(rig, goal->end), shoulder);
+	const struct vec3 along = vec3_unit(line, vec3_axis(0)), way = vec3_sub(point, shoulder);
+	const struct vec3 out = vec3_reject(way, along), unit = vec3_unit(out, vec3(0, 0, 0));
+
+	return (struct bearing){vec3_dot(way, along) / fmax(vec3_length(line), 1e-6 * rig->reach),
+	                        vec3_length(out), unit, vec3_cross(along, unit)};
+}
+
+double
+goal_swivel(const struct rig *rig, const struct goal *goal)
+{
+	const struct bearing elbow = bearing_of(rig, goal, origin_of(rig, goal->elbow));
+	const struct bearing pole = bearing_of(rig, goal, goal->pole);
+
+	return pole.radius > 1e-9 * rig->reach
+	               ? atan2(vec3_dot(pole.out, elbow.round), vec3_dot(pole.out, elbow.out))
+	               : 0;
+}
+
 double
 jacobian_errors(const struct rig *rig, double *errors, struct residual *worst)
 {
@@ -30,127 +130,216 @@ jacobian_errors(const struct rig *rig, double *errors, struct residual *worst)
 	double *row = memset(errors, 0, (size_t)rows * sizeof *errors), sum = 0;
 
 	*worst = (struct residual){0};
-	for (const struct goal *goal = rig->goals.items; goal < rig->goals.items + rig->goals.count;
-	     row += goal++->turns ? 6 : 3) {
-		const struct bone *end = &rig->bones.items[goal->end];
-		const struct vec3 way = vec3_sub(goal->position, end->world.origin);
+	for (const struct goal *goal = rig->goals.items;
+	     goal < rig->goals.items + rig->active_count; goal++) {
+		const struct residual left = add_errors(rig, goal, row);
 
-		add_to(row, way, POSITION_WEIGHT / goal->reach);
-		worst->metres = fmax(worst->metres, vec3_length(way) / rig->metre);
-		if (!goal->turns)
-			continue;
-		const struct quat left =
-			quat_near(quat_mul(goal->turn, quat_inverse(end->turn)), QUAT_IDENTITY);
-		const struct vec3 axis = vec3(left.x, left.y, left.z);
-		const double sine = vec3_length(axis), angle = 2 * atan2(sine, left.w);
+		worst->metres = left.metres > worst->metres ? left.metres : worst->metres;
+		worst->radians = left.radians > worst->radians ? left.radians : worst->radians;
+		row += own_rows(goal);
 
-		add_to(row + 3, axis, sine > 0 ? angle / sine : 0);
-		worst->radians = fmax(worst->radians, angle);
+		/* As an arc, and not an angle, it fades when the limb straightens and has no side.
+		 */
+		if (has_pole(rig, goal)) {
+			const double arc =
+				goal_swivel(rig, goal) *
+				bearing_of(rig, goal, origin_of(rig, goal->elbow)).radius;
+
+			worst->metres = fmax(worst->metres, fabs(arc) / rig->metre);
+			*row++ = arc * POLE_WEIGHT / rig->reach;
+		}
 	}
 	for (int i = 0; i < rows; i++)
 		sum += errors[i] * errors[i];
 	return sum;
 }
 
-/* In the bone's own space. A saddle's two lie across its `axis`. */
-static struct vec3
-axis_of(const struct bone *bone, int freedom)
-{
-	if (bone->type == JOINT_BALL)
-		return vec3_axis(freedom);
-	if (bone->type != JOINT_SADDLE)
-		return bone->axis;
-	const struct vec3 first = vec3_across(bone->axis, vec3_axis(1));
-	return freedom == 0 ? first : vec3_cross(bone->axis, first);
-}
-
-/* What a unit of motion about or along a bone's own axis is in the world. */
-struct motion_axes {
-	struct vec3 moving, turning; /* for positions, and for orientations */
+/* What a step of a freedom does to a point: it moves, and the space around it turns. */
+struct effect {
+	struct vec3 shift, spin;
+	struct vec3 turn; /* the spin of a node's `turn`, which a mirror does not reverse */
 };
 
-static struct motion_axes
-axes_in_world(const struct bone *bone, struct vec3 own)
+/* The link's own scale comes after its motion, and a mirror above it reverses its turns. */
+static struct vec3
+stretched_axis(const struct link *link, struct vec3 own)
 {
-	const struct affine *world = &bone->world;
+	const struct affine *world = &link->world;
+	const struct vec3 scale = link->scale;
+	const double handedness =
+		vec3_dot(world->x, vec3_cross(world->y, world->z)) * scale.x * scale.y * scale.z;
 
-	if (bone->is_rigid)
-		return (struct motion_axes){affine_vector(world, own), affine_vector(world, own)};
+	if (handedness == 0)
+		return vec3(0, 0, 0);
+	const struct vec3 along =
+		affine_vector(world, vec3(own.x / scale.x, own.y / scale.y, own.z / scale.z));
 
-	/* The bone's own scale comes after its motion, and a mirror above it reverses its turns. */
-	const struct vec3 along = affine_vector(
-		world, vec3(own.x / bone->scale.x, own.y / bone->scale.y, own.z / bone->scale.z));
-	const double handedness = vec3_dot(world->x, vec3_cross(world->y, world->z)) *
-	                          bone->scale.x * bone->scale.y * bone->scale.z;
-	const double factor =
-		bone->type == JOINT_SLIDER ? 1 : copysign(1, handedness) / vec3_length(along);
+	return link->type == JOINT_SLIDER
+	               ? along
+	               : vec3_scale(along,
+	                            copysign(vec3_length(own), handedness) / vec3_length(along));
+}
 
-	return (struct motion_axes){handedness == 0 ? vec3(0, 0, 0) : vec3_scale(along, factor),
-	                            quat_rotate(bone->turn, own)};
+static inline struct effect
+effect_of(const struct link *link, struct vec3 own, struct vec3 point)
+{
+	const struct vec3 axis =
+		link->is_rigid ? affine_vector(&link->world, own) : stretched_axis(link, own);
+
+	if (link->type == JOINT_SLIDER)
+		return (struct effect){.shift = axis};
+	return (struct effect){vec3_cross(axis, vec3_sub(point, link->world.origin)), axis,
+	                       link->is_rigid ? axis : quat_rotate(link->turn, own)};
+}
+
+/* The rows that the motion of one link's origin goes into. */
+struct gauge {
+	int link;
+	double *columns;
+	int rows;
+
+	enum goal_type type; /* an aim's rows are those below, and serve for a pole too */
+	double shift_weight, turn_weight;
+	int count;
+	struct vec3 shifts[2], spins[2];
+};
+
+static inline void
+add_effect(const struct gauge *gauge, int freedom, struct effect effect, double rate)
+{
+	double *column = gauge->columns + freedom * gauge->rows;
+
+	if (gauge->type != GOAL_AIM)
+		add_to(column, effect.shift, rate * gauge->shift_weight);
+	if (gauge->type == GOAL_POSE)
+		add_to(column + 3, effect.turn, rate * gauge->turn_weight);
+	for (int i = 0; i < gauge->count; i++)
+		column[i] += rate * (vec3_dot(effect.shift, gauge->shifts[i]) +
+		                     vec3_dot(effect.spin, gauge->spins[i]));
+}
+
+/* How far a link moves, in radians or along its axis, for a step of its own freedom or its
+ * leader's. */
+static inline double
+rate_of(const struct rig *rig, const struct link *link)
+{
+	const bool slides = link->type == JOINT_SLIDER;
+
+	if (link->leader == NO_LINK)
+		return slides ? link->ease * link->stride : link->ease;
+	const struct link *leader = &rig->links.items[link->leader];
+	const double wanted = leader->setting.value * link->ratio + link->offset;
+	const double unit = leader->type == JOINT_SLIDER ? leader->stride : 1 / radians(1);
+
+	return wanted < link->min || wanted > link->max
+	               ? 0
+	               : leader->ease * unit * link->ratio * (slides ? 1 : radians(1));
 }
 
 static void
-add_column(double *column, const struct rig *rig, const struct goal *goal, const struct bone *bone,
-           int freedom)
+add_travel(const struct rig *rig, const struct gauge *gauge, const struct link *link, double sign)
 {
-	const struct motion_axes axes = axes_in_world(bone, axis_of(bone, freedom));
-	const struct vec3 arm =
-		vec3_sub(rig->bones.items[goal->end].world.origin, bone->world.origin);
-	const double share = bone->leader == RIG_NONE ? 1 : bone->ratio;
-	const bool slides = bone->type == JOINT_SLIDER;
+	const struct affine *above = link->parent == NO_LINK
+	                                     ? &pose_above(link->node)->world
+	                                     : &rig->links.items[link->parent].world;
 
-	add_to(column, slides ? vec3_scale(axes.moving, rig->metre) : vec3_cross(axes.moving, arm),
-	       share * POSITION_WEIGHT / goal->reach);
-	if (goal->turns && !slides)
-		add_to(column + 3, axes.turning, share);
+	for (int i = 0; i < 3; i++)
+		add_effect(gauge, link->freedom + link->own_freedoms + i,
+		           (struct effect){.shift = affine_vector(above, vec3_axis(i))},
+		           sign * link->ease * link->stride);
+}
+
+static void
+add_links_above(const struct rig *rig, const struct gauge *gauge, int from, double sign)
+{
+	const struct vec3 point = origin_of(rig, gauge->link);
+
+	for (int i = from; i != NO_LINK; i = rig->links.items[i].parent) {
+		const struct link *link = &rig->links.items[i];
+		struct vec3 axes[3];
+
+		if (link->own_freedoms == 1) {
+			add_effect(gauge, link->freedom, effect_of(link, link->axis, point),
+			           sign * rate_of(rig, link));
+		} else if (link->own_freedoms > 1) {
+			link_axes(link, axes);
+			for (int j = 0; j < link->own_freedoms; j++)
+				add_effect(gauge, link->freedom + j,
+				           effect_of(link, axes[j], point), sign * link->ease);
+		}
+		if (link->travels)
+			add_travel(rig, gauge, link, sign);
+	}
+}
+
+/* In a re-rooted rig, whatever would move the anchor moves all else the other way. */
+static void
+add_gauge(const struct rig *rig, const struct gauge *gauge)
+{
+	add_links_above(rig, gauge, gauge->link, 1);
+	if (rig->anchor.holds)
+		add_links_above(rig, gauge, rig->anchor.link, -1);
+}
+
+/* An end that moves sideways turns its line of sight, the more so when what it sees is near. */
+static void
+gauge_sight(const struct rig *rig, const struct goal *goal, struct gauge *gauge)
+{
+	const struct sight sight = sight_of(rig, goal);
+	const double distance = fmax(vec3_length(sight.way), 1e-6 * rig->reach);
+
+	gauge->count = 2;
+	for (int i = 0; i < 2; i++) {
+		gauge->spins[i] = vec3_scale(sight.across[i], goal->force);
+		gauge->shifts[i] = vec3_scale(vec3_cross(gauge->spins[i], sight.way),
+		                              1 / (distance * distance));
+	}
+}
+
+/* The elbow goes round the line from shoulder to end, and so does the pole when that line moves. */
+static void
+add_pole(const struct rig *rig, const struct goal *goal, struct gauge gauge)
+{
+	const struct bearing elbow = bearing_of(rig, goal, origin_of(rig, goal->elbow));
+	const struct bearing pole = bearing_of(rig, goal, goal->pole);
+	const struct vec3 own = vec3_scale(elbow.round, POLE_WEIGHT / rig->reach);
+	const struct vec3 far =
+		vec3_scale(pole.round, POLE_WEIGHT / rig->reach * elbow.radius /
+	                                       fmax(pole.radius, 1e-3 * rig->reach));
+	const struct vec3 shifts[] = {
+		own, vec3_step(vec3_scale(far, pole.share), own, -elbow.share),
+		vec3_step(vec3_scale(far, 1 - pole.share), own, elbow.share - 1)};
+	const int links[] = {goal->elbow, goal->end, goal->shoulder};
+
+	for (size_t i = 0; i < COUNT_OF(links); i++) {
+		gauge.link = links[i];
+		gauge.shifts[0] = shifts[i];
+		add_gauge(rig, &gauge);
+	}
 }
 
 void
 jacobian_fill(const struct rig *rig, double *columns, int rows)
 {
 	memset(columns, 0, (size_t)rows * (size_t)rig->freedom_count * sizeof *columns);
-	for (const struct goal *goal = rig->goals.items; goal < rig->goals.items + rig->goals.count;
-	     columns += goal++->turns ? 6 : 3)
-		for (int i = goal->end; i != RIG_NONE; i = rig->bones.items[i].parent) {
-			const struct bone *bone = &rig->bones.items[i];
+	for (const struct goal *goal = rig->goals.items;
+	     goal < rig->goals.items + rig->active_count; goal++) {
+		struct gauge gauge = {.link = goal->end,
+		                      .columns = columns,
+		                      .rows = rows,
+		                      .type = goal->type,
+		                      .shift_weight = goal->force * POSITION_WEIGHT / rig->reach,
+		                      .turn_weight = goal->force};
 
-			for (int freedom = 0; freedom < bone_freedoms(bone); freedom++)
-				add_column(columns + (bone->freedom + freedom) * rows, rig, goal,
-				           bone, freedom);
-		}
-}
-
-static void
-swing(struct bone *bone, const double *steps)
-{
-	struct vec3 spin = {0};
-
-	for (int i = 0; i < bone_freedoms(bone); i++)
-		spin = vec3_step(spin, axis_of(bone, i), steps[i]);
-	struct quat turn = quat_mul(bone->setting.turn, quat_about(vec3_unit(spin, bone->axis),
-	                                                           vec3_length(spin) / radians(1)));
-
-	/* Swings one after another add up to a twist, which a saddle cannot have. */
-	if (bone->type == JOINT_SADDLE)
-		turn = quat_mul(turn,
-		                quat_about(bone->axis,
-		                           -quat_twist(quat_mul(quat_inverse(bone->given), turn),
-		                                       bone->axis)));
-	bone->setting.turn = quat_unit(turn);
-}
-
-void
-jacobian_move(struct rig *rig, const double *steps)
-{
-	for (struct bone *bone = rig->bones.items; bone < rig->bones.items + rig->bones.count;
-	     bone++)
-		if (bone_freedoms(bone) > 1)
-			swing(bone, steps + bone->freedom);
-		else if (bone_freedoms(bone) == 1 && bone->leader == RIG_NONE)
-			bone->setting.value =
-				clamp(bone->setting.value +
-			                      steps[bone->freedom] * (bone->type == JOINT_SLIDER
-			                                                      ? rig->metre
-			                                                      : 1 / radians(1)),
-			              bone->min, bone->max);
+		if (goal->type == GOAL_AIM)
+			gauge_sight(rig, goal, &gauge);
+		add_gauge(rig, &gauge);
+		columns += own_rows(goal);
+		if (has_pole(rig, goal))
+			add_pole(rig, goal,
+			         (struct gauge){.columns = columns++,
+			                        .rows = rows,
+			                        .type = GOAL_AIM,
+			                        .count = 1});
+	}
 }

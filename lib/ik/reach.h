@@ -8,6 +8,8 @@
 
 struct reach_params {
 	enum method method;
+	enum elbow elbow;
+	double tolerance; /* in metres, and in radians */
 	int restarts;
 	uint64_t seed;
 	bool is_cold;   /* no frame starts from the one before */

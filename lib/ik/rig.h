@@ -1,69 +1,75 @@
-/* The joints that some goals can move, taken out of a scene to be posed many times over. */
+/* The joints that a team of goals can move, taken out of a scene to be posed many times over. */
 #pragma once
 
-#include "scene/scene.h"
+#include "ik/link.h"
 
-enum { RIG_NONE = -1 };
-
-/* What a solver may change about a bone. */
-struct setting {
-	double value;     /* a hinge's degrees, or a slider's slide */
-	struct quat turn; /* within the parent, but for a hinge's angle */
-};
-
-struct bone {
-	struct thing *node;
-	int parent;           /* or RIG_NONE, if all above it stands still */
-	enum joint_type type; /* fixed unless some goal may move it */
-	struct vec3 position, scale, axis;
-	bool is_rigid; /* nothing scales or mirrors it */
-	double min, max;
-	struct quat given, half_turned; /* as it came; and a hinge's at 180 degrees */
-	int leader;                     /* the bone that it mimics, or RIG_NONE */
-	double ratio, offset;
-	int freedom; /* the first of its own, or its leader's */
-
-	struct setting setting;
-	struct affine world;
-	struct quat turn;
+enum goal_type {
+	GOAL_PLACE,
+	GOAL_POSE, /* a place and an orientation */
+	GOAL_AIM,
 };
 
 struct goal {
 	const struct thing *node;
+	enum goal_type type;
 	int end;
-	bool turns; /* it asks for an orientation too */
 	struct vec3 position;
 	struct quat turn;
-	double reach; /* a length to compare its distances with angles by */
-	bool is_too_far;
+	struct vec3 aim; /* in the end's space */
+	double weight;
+	double force; /* the root of its priority */
+
+	int shoulder, elbow; /* of the limb that a pole steers, or NO_LINK */
+	struct vec3 pole;
+
+	double reach;    /* the length of its chain */
+	int base;        /* the highest link of that which can move */
+	bool is_bounded; /* nothing slides or travels */
+};
+
+/* Where a link is, in the space that the top of the rig hangs in. */
+struct footing {
+	struct vec3 position;
+	struct quat turn;
+};
+
+/* The link that stays still in a re-rooted rig. */
+struct anchor {
+	int link; /* or NO_LINK */
+	int top;
+	double weight;
+	bool holds;
+	struct footing footing;
 };
 
 /* Empty when zeroed. */
 struct rig {
-	LIST(struct bone) bones; /* parents first */
-	LIST(struct goal) goals;
+	LIST(struct link) links; /* parents first */
+	LIST(struct goal) goals; /* those of full weight first */
+	size_t firm_count;       /* how many those are */
+	struct anchor anchor;
 	int freedom_count;
 	double metre;
-	LIST(int) places; /* of each of the scene's things among the bones */
+	double reach; /* a length to compare distances with angles by */
+
+	/* What is being solved. */
+	size_t active_count;
+	bool uses_poles;
+
+	LIST(int) places; /* for each of the scene's things, 1 more than its link */
 };
 
-/* Takes these goals, and the present pose of a posed scene. */
-bool rig_build(struct rig *rig, const struct scene *scene, const struct thing *const *goals,
-               size_t count, struct error *err);
-
-/* Brings `world` and `turn` up to date with the settings. */
+/* Brings `world` and `turn` up to date with the settings, after moving the top to suit the anchor.
+ */
 void rig_pose(struct rig *rig);
 
-/* Gives the scene's joints their settings. */
-bool rig_store(const struct rig *rig, struct scene *scene, struct error *err);
+/* Where the settings put the anchor's link. The rig must be posed again. */
+struct footing rig_find_footing(struct rig *rig);
+
+/* Moves every link by its freedoms' steps. */
+void rig_move(struct rig *rig, const double *steps);
+
+/* The share of its length by which a posed goal's chain is short of straight. */
+double rig_slack(const struct rig *rig, const struct goal *goal);
 
 void rig_free(struct rig *rig);
-
-static inline int
-bone_freedoms(const struct bone *bone)
-{
-	return bone->type == JOINT_FIXED    ? 0
-	       : bone->type == JOINT_BALL   ? 3
-	       : bone->type == JOINT_SADDLE ? 2
-	                                    : 1;
-}

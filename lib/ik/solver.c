@@ -1,256 +1,171 @@
 #include "ik/solver.h"
 
-#include <string.h>
-
+#include "ik/descent.h"
+#include "ik/relax.h"
+#include "ik/two_link.h"
+#include "math/dense.h"
 #include "math/noise.h"
 
-enum { MOST_STEPS = 100, PATIENCE = 2, RESTARTS_IF_TOO_FAR = 6 };
+const char *const method_names[] = {"damped", "two-link", "jacobian", "gradient", NULL};
+const char *const elbow_names[] = {"nearest", "positive", "negative", NULL};
 
-/* Of the squared error. */
-#define DAMPING 0.05
+/* Restarts reach anywhere after the first number. The second is for goals that are plainly too far.
+ */
+enum { WIDENING_RESTARTS = 20, FEW_RESTARTS = 6 };
 
-/* A step that leaves more of the squared error than this is a poor one. */
-#define POOR 0.85
+/* In radians a second: how fast joints may move for the sake of a preferred pose alone. */
+#define RELAXING_RATE (2 * M_PI)
 
-/* The poses that are put by. */
-enum slot { SLOT_START, SLOT_BEST, SLOT_BEFORE, SLOT_COUNT };
+/* A flip is a move of more than so many radians, for a squared error of less than the second. */
+#define LEAP 1.0
+#define SLIGHT 0.25
 
+/* The steps from a freedom's present setting to each end of its range. */
 static void
-save(struct solver *solver, const struct rig *rig, enum slot slot)
+find_range(const struct link *link, int freedom, double *low, double *high)
 {
-	for (size_t i = 0; i < rig->bones.count; i++)
-		solver->saved.items[slot * rig->bones.count + i] = rig->bones.items[i].setting;
-}
+	*low = -2;
+	*high = 2;
+	if (link->own_freedoms != 1 || freedom > 0 || link->ease == 0)
+		return;
+	const double unit = link->type == JOINT_SLIDER ? 1 / link->stride : radians(1);
 
-static void
-restore(const struct solver *solver, struct rig *rig, enum slot slot)
-{
-	for (size_t i = 0; i < rig->bones.count; i++)
-		rig->bones.items[i].setting = solver->saved.items[slot * rig->bones.count + i];
-}
-
-static inline double
-dot(const double *a, const double *b, int count)
-{
-	double sum = 0;
-
-#pragma GCC unroll 6
-	for (int i = 0; i < count; i++)
-		sum += a[i] * b[i];
-	return sum;
-}
-
-/* Solves in place by Cholesky's method. Only the lower triangle is read. */
-static inline __attribute__((always_inline)) void
-solve_symmetric(double *matrix, double *values, int count)
-{
-#pragma GCC unroll 6
-	for (int i = 0; i < count; i++) {
-		double *row = matrix + i * count;
-
-#pragma GCC unroll 6
-		for (int j = 0; j < i; j++)
-			row[j] = (row[j] - dot(row, matrix + j * count, j)) * matrix[j * count + j];
-		row[i] = 1 / sqrt(fmax(row[i] - dot(row, row, i), 1e-30));
-		values[i] = (values[i] - dot(row, values, i)) * row[i];
-	}
-	for (int i = count - 1; i >= 0; i--) {
-		values[i] *= matrix[i * count + i];
-		for (int j = 0; j < i; j++)
-			values[j] -= matrix[i * count + j] * values[i];
-	}
-}
-
-/* Of all the steps that do as well, this is the shortest. */
-static inline __attribute__((always_inline)) void
-find_steps(struct solver *solver, int rows, int freedoms, double damping)
-{
-#pragma GCC unroll 6
-	for (int i = 0; i < rows; i++)
-#pragma GCC unroll 6
-		for (int j = 0; j <= i; j++) {
-			double sum = i == j ? damping : 0;
-
-			for (int k = 0; k < freedoms; k++)
-				sum += solver->columns[k * rows + i] *
-				       solver->columns[k * rows + j];
-			solver->normal[i * rows + j] = sum;
-		}
-	memcpy(solver->pulls, solver->errors, (size_t)rows * sizeof *solver->pulls);
-	solve_symmetric(solver->normal, solver->pulls, rows);
-	for (int i = 0; i < freedoms; i++)
-		solver->steps[i] = dot(solver->columns + i * rows, solver->pulls, rows);
-}
-
-/* Takes away the freedoms that the steps would push through a limit. True if there were any. */
-static bool
-hold_at_limits(struct solver *solver, const struct rig *rig)
-{
-	bool any = false;
-
-	for (const struct bone *bone = rig->bones.items; bone < rig->bones.items + rig->bones.count;
-	     bone++) {
-		const double step = bone_freedoms(bone) == 1 && bone->leader == RIG_NONE
-		                            ? solver->steps[bone->freedom]
-		                            : 0;
-
-		if ((step < 0 && bone->setting.value <= bone->min) ||
-		    (step > 0 && bone->setting.value >= bone->max)) {
-			memset(solver->columns + bone->freedom * solver->rows, 0,
-			       (size_t)solver->rows * sizeof *solver->columns);
-			any = true;
-		}
-	}
-	return any;
-}
-
-static double
-measure(struct solver *solver, struct rig *rig, struct residual *left)
-{
-	rig_pose(rig);
-	return jacobian_errors(rig, solver->errors, left);
-}
-
-static double
-take_step(struct solver *solver, struct rig *rig, double damping, struct residual *left)
-{
-	jacobian_fill(rig, solver->columns, solver->rows);
-
-	/* One goal that turns is the usual case, and gets loops of its own. */
-	do
-		if (solver->rows == 6)
-			find_steps(solver, 6, rig->freedom_count, damping + 1e-12);
-		else
-			find_steps(solver, solver->rows, rig->freedom_count, damping + 1e-12);
-	while (hold_at_limits(solver, rig));
-	jacobian_move(rig, solver->steps);
-	return measure(solver, rig, left);
-}
-
-/* Takes bold steps, and gives up early. Returns the squared error. */
-static double
-dash(struct solver *solver, struct rig *rig, struct residual *left)
-{
-	double error = measure(solver, rig, left);
-
-	for (int step = 0, poor = 0;
-	     step < MOST_STEPS && poor < PATIENCE && !residual_is_met(*left); step++) {
-		const double before = error;
-
-		error = take_step(solver, rig, DAMPING * error, left);
-		poor += !(error < POOR * before);
-	}
-	return error;
-}
-
-/* Takes only steps that help, until none does. */
-static double
-settle(struct solver *solver, struct rig *rig, struct residual *left)
-{
-	double error = measure(solver, rig, left), caution = 1;
-
-	for (int step = 0; step < MOST_STEPS && caution < 1e6 && !residual_is_met(*left); step++) {
-		save(solver, rig, SLOT_BEFORE);
-		const double next = take_step(solver, rig, caution * error, left);
-
-		if (!(next < error)) {
-			restore(solver, rig, SLOT_BEFORE);
-			measure(solver, rig, left);
-			caution *= 4;
-			continue;
-		}
-		if (next > error * (1 - 1e-12))
-			return next;
-		error = next;
-		caution /= 2;
-	}
-	return error;
+	*low = fmax((link->min - link->setting.value) * unit,
+	            isfinite(link->min) ? -2 * M_PI : -M_PI) /
+	       link->ease;
+	*high = fmin((link->max - link->setting.value) * unit,
+	             isfinite(link->max) ? 2 * M_PI : M_PI) /
+	        link->ease;
 }
 
 /* Moves each joint from where it is toward a random setting, by this share of the way. */
 static void
-scatter(struct solver *solver, struct rig *rig, uint64_t seed, double share)
+scatter(struct stepper *stepper, uint64_t seed, double share)
 {
-	for (const struct bone *bone = rig->bones.items; bone < rig->bones.items + rig->bones.count;
-	     bone++)
-		for (int i = 0; i < bone_freedoms(bone) && bone->leader == RIG_NONE; i++) {
-			const double random = noise_random(seed, bone->freedom + i),
-				     unit = bone->type == JOINT_SLIDER ? 1 / rig->metre
-			                                               : radians(1);
-			const bool is_limited = bone_freedoms(bone) == 1;
-			const double low = is_limited
-			                           ? fmax((bone->min - bone->setting.value) * unit,
-			                                  isfinite(bone->min) ? -2 * M_PI : -M_PI)
-			                           : -2;
-			const double high = is_limited
-			                            ? fmin((bone->max - bone->setting.value) * unit,
-			                                   isfinite(bone->max) ? 2 * M_PI : M_PI)
-			                            : 2;
+	struct rig *rig = stepper->rig;
 
-			solver->steps[bone->freedom + i] = share * (low + (high - low) * random);
+	for (const struct link *link = rig->links.items; link < rig->links.items + rig->links.count;
+	     link++)
+		for (int i = 0; i < link_freedoms(link); i++) {
+			double low, high;
+
+			find_range(link, i, &low, &high);
+			stepper->steps[link->freedom + i] =
+				share *
+				(low + (high - low) * noise_random(seed, link->freedom + i));
 		}
-	jacobian_move(rig, solver->steps);
+	rig_move(rig, stepper->steps);
 }
 
 static bool
-make_room(struct solver *solver, const struct rig *rig, struct error *err)
+is_too_far(const struct rig *rig, const struct goal *goal)
 {
-	const size_t rows = (size_t)jacobian_rows(rig), freedoms = (size_t)rig->freedom_count;
-
-	if (!list_reserve(&solver->numbers, rows * (2 + rows + freedoms) + freedoms, err) ||
-	    !list_reserve(&solver->saved, SLOT_COUNT * rig->bones.count, err))
-		return false;
-	solver->rows = (int)rows;
-	solver->errors = solver->numbers.items;
-	solver->pulls = solver->errors + rows;
-	solver->normal = solver->pulls + rows;
-	solver->columns = solver->normal + rows * rows;
-	solver->steps = solver->columns + rows * freedoms;
-	return true;
+	return goal->is_bounded && goal->type != GOAL_AIM && rig->goals.count == 1 &&
+	       vec3_distance(rig->links.items[goal->base].world.origin, goal->position) >
+	               goal->reach;
 }
 
 static int
 count_restarts(const struct solver *solver, const struct rig *rig)
 {
-	for (size_t i = 0; i < rig->goals.count; i++)
-		if (rig->goals.items[i].is_too_far && solver->restarts > RESTARTS_IF_TOO_FAR)
-			return RESTARTS_IF_TOO_FAR;
-	return solver->restarts;
+	const int most = is_too_far(rig, rig->goals.items)                ? FEW_RESTARTS
+	                 : solver->lead == LEAD_MISSED || rig->uses_poles ? WIDENING_RESTARTS
+	                                                                  : solver->params.restarts;
+
+	return most < solver->params.restarts ? most : solver->params.restarts;
 }
 
-bool
-solver_run(struct solver *solver, struct rig *rig, uint64_t seed, struct residual *left,
-           struct error *err)
+static descent *
+descent_of(enum method method, bool is_bold)
 {
-	if (!make_room(solver, rig, err))
-		return false;
-	save(solver, rig, SLOT_START);
+	if (method == METHOD_DAMPED)
+		return is_bold ? descend_boldly : descend_warily;
+	return method == METHOD_JACOBIAN ? descend_by_tracking : descend_by_gradient;
+}
 
-	/* A pose that misses too must be clearly better than the one at hand to be worth a jump. */
-	double best = solver->roams ? dash(solver, rig, left) : 0.8 * settle(solver, rig, left);
-	save(solver, rig, SLOT_BEST);
-	for (int i = 0, count = count_restarts(solver, rig); i < count && !residual_is_met(*left);
-	     i++) {
-		restore(solver, rig, SLOT_START);
-		scatter(solver, rig, noise_seed(seed, (uint64_t)i),
-		        solver->roams ? 1 : fmin(0.05 * (i + 1), 1));
-		const double error = dash(solver, rig, left);
+/* True if one did better. A pose that misses too must be clearly better to be worth a leap. */
+static bool
+restart(struct solver *solver)
+{
+	struct stepper *stepper = &solver->stepper;
+	const struct solver_params *params = &solver->params;
+	const uint64_t seed =
+		noise_seed(params->seed, solver->lead == LEAD_NONE ? 0 : (uint64_t)solver->frame);
+	double best = stepper->error * (params->roams ? 1 : solver->lead == LEAD_NONE ? 0.8 : 0.25);
+	bool has_gained = false;
 
-		if (error < best) {
-			best = error;
-			save(solver, rig, SLOT_BEST);
+	stepper_save(stepper, SLOT_BEST);
+	for (int i = 0, count = count_restarts(solver, stepper->rig); i < count; i++) {
+		stepper_restore(stepper, SLOT_START);
+		scatter(stepper, noise_seed(seed, (uint64_t)i),
+		        params->roams ? 1 : fmin((i + 1.0) / WIDENING_RESTARTS, 1));
+		descent_of(params->method, true)(stepper);
+		if (stepper_is_met(stepper))
+			return true;
+		if (stepper->error < best) {
+			best = stepper->error;
+			has_gained = true;
+			stepper_save(stepper, SLOT_BEST);
 		}
 	}
-	if (!residual_is_met(*left)) {
-		restore(solver, rig, SLOT_BEST);
-		settle(solver, rig, left);
-	}
+	stepper_restore(stepper, SLOT_BEST);
+	descend_warily(stepper);
+	return has_gained;
+}
+
+/* In radians, over all joints. */
+static double
+distance_from_start(struct stepper *stepper)
+{
+	const struct rig *rig = stepper->rig;
+
+	for (size_t i = 0; i < rig->links.count; i++)
+		link_steps(&rig->links.items[i], &stepper_saved(stepper, SLOT_START)[i],
+		           stepper->steps + rig->links.items[i].freedom);
+	return sqrt(dense_dot(stepper->steps, stepper->steps, stepper->freedoms));
+}
+
+static bool
+search(struct solver *solver, struct rig *rig, struct error *err)
+{
+	struct stepper *stepper = &solver->stepper;
+
+	if (!stepper_take(stepper, rig, err))
+		return false;
+	stepper_save(stepper, SLOT_START);
+	descent_of(solver->params.method, solver->params.roams)(stepper);
+	const double stalled = stepper->error;
+
+	if (stepper_is_met(stepper) || !restart(solver) || solver->params.roams)
+		return true;
+
+	/* Takes back whatever the restart moved for nothing. */
+	relax(stepper, stepper_saved(stepper, SLOT_START), INFINITY);
+	solver->has_flipped |= solver->lead != LEAD_NONE && stalled < SLIGHT &&
+	                       distance_from_start(stepper) > LEAP;
 	return true;
 }
 
-void
-solver_free(struct solver *solver)
+bool
+solver_run(struct solver *solver, struct rig *rig, struct error *err)
 {
-	list_free(&solver->numbers);
-	list_free(&solver->saved);
+	struct stepper *stepper = &solver->stepper;
+
+	rig->uses_poles = false;
+	if (solver->params.method == METHOD_TWO_LINK)
+		return stepper_take(stepper, rig, err) &&
+		       two_link_solve(stepper, solver->params.elbow, err);
+	for (size_t i = 0; i < rig->active_count; i++)
+		rig->uses_poles |= rig->goals.items[i].elbow != NO_LINK;
+	if (!search(solver, rig, err))
+		return false;
+
+	/* A pole gives way to the ends. */
+	if (rig->uses_poles && !stepper_is_met(stepper)) {
+		rig->uses_poles = false;
+		return search(solver, rig, err);
+	}
+	relax(stepper, NULL,
+	      solver->lead == LEAD_NONE ? INFINITY : RELAXING_RATE * solver->seconds);
+	return true;
 }

@@ -1,33 +1,31 @@
-/*
- * Damped least squares, with damping that follows the error (Sugihara 2011). A joint at a limit
- * leaves the step to the others. A search that stalls starts again, from further off each time.
- */
+/* Solves a rig's active goals by any method. A search that stalls starts again, from further off
+ * each time. */
 #pragma once
 
-#include "ik/jacobian.h"
+#include "ik/method.h"
+#include "ik/recall.h"
+#include "ik/stepper.h"
 
-/* In metres, and in radians. */
-#define SOLVER_TOLERANCE 1e-5
-
-/* Start with the first two members. */
-struct solver {
+struct solver_params {
+	enum method method;
+	enum elbow elbow;
 	int restarts;
-	bool roams; /* restarts may be anywhere, since no earlier pose is to be kept to */
-
-	int rows;
-	LIST(double) numbers;
-	double *errors, *columns, *normal, *pulls, *steps;
-	LIST(struct setting) saved;
+	uint64_t seed;
+	bool roams; /* restarts may be anywhere, since no pose is to be kept to */
 };
 
-/* Leaves the rig at its goals or as near as was found, and says how near. False only on error. */
-bool solver_run(struct solver *solver, struct rig *rig, uint64_t seed, struct residual *left,
-                struct error *err);
+/* Start with the params, and the stepper's tolerance. */
+struct solver {
+	struct solver_params params;
+	struct stepper stepper;
 
-void solver_free(struct solver *solver);
+	/* Set these for each rig. */
+	enum lead lead;
+	long frame;
+	double seconds; /* since the frame before */
 
-static inline bool
-residual_is_met(struct residual residual)
-{
-	return residual.metres <= SOLVER_TOLERANCE && residual.radians <= SOLVER_TOLERANCE;
-}
+	bool has_flipped; /* set when a small move of the goals has taken a leap of the joints */
+};
+
+/* Leaves the rig posed, at its goals or as near as was found; the stepper says how near. */
+bool solver_run(struct solver *solver, struct rig *rig, struct error *err);

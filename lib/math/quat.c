@@ -39,6 +39,21 @@ quat_about(struct vec3 axis, double degrees)
 }
 
 struct quat
+quat_from_spin(struct vec3 spin)
+{
+	return quat_about(vec3_unit(spin, vec3_axis(0)), vec3_length(spin) / radians(1));
+}
+
+struct vec3
+quat_spin(struct quat q)
+{
+	const struct vec3 axis = vec3(q.x, q.y, q.z);
+	const double sine = vec3_length(axis);
+
+	return vec3_scale(axis, sine > 0 ? copysign(2, q.w) * atan2(sine, fabs(q.w)) / sine : 0);
+}
+
+struct quat
 quat_from_euler(const double degrees[3], const char *order)
 {
 	struct quat q = QUAT_IDENTITY;

@@ -59,6 +59,12 @@ struct quat quat_near(struct quat q, struct quat other);
 /* A turn about a unit axis, in degrees. */
 struct quat quat_about(struct vec3 axis, double degrees);
 
+/* A turn about a vector, by its length in radians. */
+struct quat quat_from_spin(struct vec3 spin);
+
+/* Undoes that, the short way round. */
+struct vec3 quat_spin(struct quat q);
+
 /* Three turns in degrees about fixed axes, in an order such as "xyz" or "zxz". */
 struct quat quat_from_euler(const double degrees[3], const char *order);
 

@@ -168,6 +168,15 @@ check_mimic(const struct thing *joint, struct error *err)
 }
 
 static bool
+check_goal(const struct thing *goal, struct error *err)
+{
+	if (!thing_target(goal, KEY_END))
+		return error_set(err, "it needs end=NAME");
+	return !thing_int(goal, KEY_REROOT) || thing_target(goal, KEY_BASE) ||
+	       error_set(err, "reroot needs base=NAME, the node that is to stay planted");
+}
+
+static bool
 check_kind(const struct thing *thing, struct error *err)
 {
 	if (schema_is_deformer(thing->kind) && !thing->parent)
@@ -184,7 +193,7 @@ check_kind(const struct thing *thing, struct error *err)
 	case KIND_JOINT:
 		return check_range(thing, err) && check_mimic(thing, err);
 	case KIND_GOAL:
-		return thing_target(thing, KEY_END) || error_set(err, "it needs end=NAME");
+		return check_goal(thing, err);
 	case KIND_MORPH:
 		return check_morph(thing, err);
 	case KIND_TWIST:

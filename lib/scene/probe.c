@@ -4,20 +4,7 @@
 
 #include "scene/form.h"
 #include "scene/pose.h"
-
-static void
-add_name(struct buffer *text, const char *name)
-{
-	buffer_add_char(text, '\t');
-	while (*name) {
-		const size_t plain = strcspn(name, "\t\n");
-
-		buffer_add(text, name, plain);
-		name += plain;
-		if (*name)
-			buffer_add_text(text, *name++ == '\t' ? "\\t" : "\\n");
-	}
-}
+#include "stream/table.h"
 
 static bool
 end_row(struct probe *probe, const double *numbers, size_t count, struct error *err)
@@ -43,7 +30,7 @@ write_pose(struct probe *probe, const struct scene *scene, const struct thing *n
 	buffer_add_number(&probe->text, (double)scene->frame);
 	buffer_add_char(&probe->text, '\t');
 	buffer_add_number(&probe->text, scene_time(scene));
-	add_name(&probe->text, node->name);
+	table_add_name(&probe->text, node->name);
 	return end_row(probe, (const double[]){at.x, at.y, at.z, turn.w, turn.x, turn.y, turn.z}, 7,
 	               err);
 }
@@ -63,7 +50,7 @@ write_vertices(struct probe *probe, const struct scene *scene, const struct plac
 			affine_point(&placed->world, vec3_load_floats(shape.mesh.vertices + 3 * i));
 
 		buffer_add_number(&probe->text, (double)scene->frame);
-		add_name(&probe->text, placed->owner->name);
+		table_add_name(&probe->text, placed->owner->name);
 		if (!end_row(probe, (const double[]){(double)(*index)++, at.x, at.y, at.z}, 4, err))
 			return false;
 	}

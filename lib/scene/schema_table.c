@@ -134,22 +134,32 @@ static const struct key_spec light_keys[] = {
 };
 
 static const struct key_spec joint_keys[] = {
-	{"type",   KEY_TYPE,   VALUE_WORD,      NULL,      ANY, {JOINT_BALL}, joint_types},
-	{"axis",   KEY_AXIS,   VALUE_DIRECTION, NULL,      ANY, {1, 0, 0},    NULL},
-	{"angle",  KEY_ANGLE,  VALUE_REAL,      "degrees", ANY, {0},          NULL},
-	{"slide",  KEY_SLIDE,  VALUE_REAL,      LENGTH,    ANY, {0},          NULL},
-	{"min",    KEY_MIN,    VALUE_REAL,      NULL,      ANY, {NONE},       NULL},
-	{"max",    KEY_MAX,    VALUE_REAL,      NULL,      ANY, {NONE},       NULL},
-	{"mimic",  KEY_MIMIC,  VALUE_NODE,      NULL,      ANY, {NONE},       NULL},
-	{"ratio",  KEY_RATIO,  VALUE_REAL,      NULL,      ANY, {1},          NULL},
-	{"offset", KEY_OFFSET, VALUE_REAL,      NULL,      ANY, {0},          NULL},
+	{"type",      KEY_TYPE,      VALUE_WORD,      NULL,      ANY,    {JOINT_BALL}, joint_types},
+	{"axis",      KEY_AXIS,      VALUE_DIRECTION, NULL,      ANY,    {1, 0, 0},    NULL},
+	{"angle",     KEY_ANGLE,     VALUE_REAL,      "degrees", ANY,    {0},          NULL},
+	{"slide",     KEY_SLIDE,     VALUE_REAL,      LENGTH,    ANY,    {0},          NULL},
+	{"min",       KEY_MIN,       VALUE_REAL,      NULL,      ANY,    {NONE},       NULL},
+	{"max",       KEY_MAX,       VALUE_REAL,      NULL,      ANY,    {NONE},       NULL},
+	{"cone",      KEY_CONE,      VALUE_PAIR,      "degrees", 0, 180, {180, 180},   NULL},
+	{"mimic",     KEY_MIMIC,     VALUE_NODE,      NULL,      ANY,    {NONE},       NULL},
+	{"ratio",     KEY_RATIO,     VALUE_REAL,      NULL,      ANY,    {1},          NULL},
+	{"offset",    KEY_OFFSET,    VALUE_REAL,      NULL,      ANY,    {0},          NULL},
+	{"stiffness", KEY_STIFFNESS, VALUE_REAL,      NULL,      0, 1,   {0},          NULL},
+	{"prefer",    KEY_PREFER,    VALUE_REAL,      NULL,      0, 1,   {NONE},       NULL},
 	{0},
 };
 
 static const struct key_spec goal_keys[] = {
-	{"end",    KEY_END,    VALUE_NODE, NULL, ANY,  {NONE}, NULL},
-	{"base",   KEY_BASE,   VALUE_NODE, NULL, ANY,  {NONE}, NULL},
-	{"solved", KEY_SOLVED, VALUE_FLAG, NULL, 0, 1, {0},    NULL},
+	{"end",      KEY_END,      VALUE_NODE,      NULL, ANY,         {NONE}, NULL},
+	{"base",     KEY_BASE,     VALUE_NODE,      NULL, ANY,         {NONE}, NULL},
+	{"free",     KEY_FREE,     VALUE_FLAG,      NULL, 0, 1,        {0},    NULL},
+	{"reroot",   KEY_REROOT,   VALUE_FLAG,      NULL, 0, 1,        {0},    NULL},
+	{"aim",      KEY_AIM,      VALUE_DIRECTION, NULL, ANY,         {NONE}, NULL},
+	{"pole",     KEY_POLE,     VALUE_NODE,      NULL, ANY,         {NONE}, NULL},
+	{"elbow",    KEY_ELBOW,    VALUE_NODE,      NULL, ANY,         {NONE}, NULL},
+	{"weight",   KEY_WEIGHT,   VALUE_REAL,      NULL, 0, 1,        {1},    NULL},
+	{"priority", KEY_PRIORITY, VALUE_REAL,      NULL, 1e-4, 10000, {1},    NULL},
+	{"solved",   KEY_SOLVED,   VALUE_FLAG,      NULL, 0, 1,        {0},    NULL},
 	{0},
 };
 

@@ -1,0 +1,238 @@
+#include "ik/chain.h"
+
+#include <assert.h>
+#include <string.h>
+
+/* Teams that carry each other would otherwise wait for ever. */
+enum { MOST_TURNS = 32 };
+
+#define refuse(chain, err, format, ...)                                                     \
+	error_at(err, (chain)->goal->where, "goal \"%.60s\": " format, (chain)->goal->name, \
+	         __VA_ARGS__)
+
+bool
+goal_turns(const struct thing *goal)
+{
+	return !thing_find(goal, KEY_AIM) &&
+	       (thing_find(goal, KEY_QUAT) || thing_find(goal, KEY_ROT));
+}
+
+static bool
+is_at_or_below(const struct thing *node, const struct thing *other)
+{
+	while (node && node != other)
+		node = node->parent;
+	return node != NULL;
+}
+
+/* The highest joint above a node, or else the node. */
+static struct thing *
+top_joint(struct thing *node)
+{
+	struct thing *top = node;
+
+	for (; node; node = node->parent)
+		if (node->kind == KIND_JOINT)
+			top = node;
+	return top;
+}
+
+/* The joints from a node up to another, which is left out. */
+static bool
+add_joints(struct chains *chains, const struct chain *chain, struct thing *node,
+           const struct thing *stop, struct error *err)
+{
+	const bool end_turns =
+		chain->is_rerooted || goal_turns(chain->goal) || thing_find(chain->goal, KEY_AIM);
+
+	for (; node != stop; node = node->parent) {
+		const int type = node->kind == KIND_JOINT ? thing_int(node, KEY_TYPE) : JOINT_FIXED;
+		const bool turn_matters = node != chain->end || end_turns;
+
+		if (thing_target(node, KEY_FOLLOW) && node != chain->top)
+			return refuse(chain, err,
+			              "\"%.60s\" follows another node, so no joint can move it",
+			              node->name);
+		if (turn_matters &&
+		    (thing_target(node, KEY_WATCH) || thing_real_or(node, KEY_UPRIGHT, 0) != 0))
+			return refuse(chain, err,
+			              "\"%.60s\" has watch or upright, so no joint can turn it; "
+			              "use a goal with aim instead",
+			              node->name);
+		if (type != JOINT_FIXED && (turn_matters || type == JOINT_SLIDER) &&
+		    !list_push(&chains->joints, node, err))
+			return false;
+	}
+	return true;
+}
+
+/* Up from the base and up from the end, to where the two meet. */
+static bool
+add_rerooted(struct chains *chains, struct chain *chain, struct error *err)
+{
+	struct thing *fork = chain->base;
+
+	while (fork && !is_at_or_below(chain->end, fork))
+		fork = fork->parent;
+	if (!fork)
+		return refuse(chain, err,
+		              "its end \"%.60s\" and its base \"%.60s\" are not in one skeleton",
+		              chain->end->name, chain->base->name);
+	chain->top = top_joint(fork);
+	return add_joints(chains, chain, chain->end, fork, err) &&
+	       add_joints(chains, chain, chain->base, fork, err);
+}
+
+static bool
+add_rooted(struct chains *chains, struct chain *chain, struct error *err)
+{
+	chain->top = chain->base = chain->base ? chain->base : top_joint(chain->end);
+	if (!is_at_or_below(chain->end, chain->base))
+		return refuse(chain, err,
+		              "its end \"%.60s\" is not below its base \"%.60s\"; reroot=1 would "
+		              "plant the base",
+		              chain->end->name, chain->base->name);
+	return add_joints(chains, chain, chain->end, chain->base->parent, err);
+}
+
+void
+chains_clear(struct chains *chains)
+{
+	chains->list.count = chains->joints.count = 0;
+}
+
+bool
+chains_add(struct chains *chains, const struct thing *goal, struct error *err)
+{
+	struct chain chain = {.goal = goal,
+	                      .end = thing_target(goal, KEY_END),
+	                      .base = thing_target(goal, KEY_BASE),
+	                      .is_rerooted = thing_int(goal, KEY_REROOT),
+	                      .first = chains->joints.count,
+	                      .team = chains->list.count};
+
+	assert(chain.end);
+	chain.is_free = thing_int(goal, KEY_FREE) && !chain.is_rerooted;
+	if (!(chain.is_rerooted ? add_rerooted : add_rooted)(chains, &chain, err))
+		return false;
+	chain.count = chains->joints.count - chain.first;
+	if (chain.count == 0 && !chain.is_free)
+		return refuse(&chain, err, "there is no joint that can move its end \"%.60s\"",
+		              chain.end->name);
+	return list_push(&chains->list, chain, err);
+}
+
+/* The first chain of a team stands for it. */
+static struct chain *
+captain_of(const struct chains *chains, size_t chain)
+{
+	while (chains->list.items[chain].team != chain)
+		chain = chains->list.items[chain].team;
+	return &chains->list.items[chain];
+}
+
+static void
+claim(struct chains *chains, size_t chain, const struct thing *node)
+{
+	size_t *owner = &chains->owners.items[node->index];
+
+	if (*owner > 0) {
+		struct chain *a = captain_of(chains, chain), *b = captain_of(chains, *owner - 1);
+
+		a->team = b->team = a->team < b->team ? a->team : b->team;
+	}
+	*owner = chain + 1;
+}
+
+static void
+claim_all(struct chains *chains, size_t which)
+{
+	const struct chain *chain = &chains->list.items[which];
+
+	for (size_t i = 0; i < chain->count; i++)
+		claim(chains, which, chains->joints.items[chain->first + i]);
+	if (chain->is_free || chain->is_rerooted)
+		claim(chains, which, chain->top);
+}
+
+/* Puts a team after those that move this node. True if that is a change. */
+static bool
+wait_for(const struct chains *chains, struct chain *captain, const struct thing *node)
+{
+	const int before = captain->turn;
+
+	while (node) {
+		const size_t owner = chains->owners.items[node->index];
+		const struct chain *other = owner > 0 ? captain_of(chains, owner - 1) : captain;
+		const struct thing *followed = thing_target(node, KEY_FOLLOW);
+
+		if (other != captain && other->turn >= captain->turn)
+			captain->turn = other->turn + 1;
+		node = followed ? followed : node->parent;
+	}
+	return captain->turn != before;
+}
+
+static void
+take_turns(struct chains *chains)
+{
+	bool has_changed = true;
+
+	for (int round = 0; round < MOST_TURNS && has_changed; round++) {
+		has_changed = false;
+		for (size_t i = 0; i < chains->list.count; i++) {
+			const struct chain *chain = &chains->list.items[i];
+			struct chain *captain = captain_of(chains, i);
+
+			has_changed |= wait_for(chains, captain, chain->end);
+			has_changed |= wait_for(chains, captain, chain->goal);
+			has_changed |=
+				wait_for(chains, captain, thing_target(chain->goal, KEY_POLE));
+		}
+	}
+	for (size_t i = 0; i < chains->list.count; i++) {
+		const struct chain *captain = captain_of(chains, i);
+
+		chains->list.items[i].team = captain->team;
+		chains->list.items[i].turn = captain->turn;
+	}
+}
+
+static int
+compare_chains(const void *first, const void *second)
+{
+	const struct chain *a = first, *b = second;
+	const bool a_is_firm = thing_real(a->goal, KEY_WEIGHT) == 1,
+		   b_is_firm = thing_real(b->goal, KEY_WEIGHT) == 1;
+
+	if (a->turn != b->turn)
+		return a->turn - b->turn;
+	if (a->team != b->team)
+		return a->team < b->team ? -1 : 1;
+	if (a_is_firm != b_is_firm)
+		return a_is_firm ? -1 : 1;
+	return (a->goal->id > b->goal->id) - (a->goal->id < b->goal->id);
+}
+
+bool
+chains_arrange(struct chains *chains, const struct scene *scene, struct error *err)
+{
+	if (chains->list.count < 2)
+		return true;
+	if (!list_reserve(&chains->owners, scene->things.count, err))
+		return false;
+	memset(chains->owners.items, 0, scene->things.count * sizeof *chains->owners.items);
+	for (size_t i = 0; i < chains->list.count; i++)
+		claim_all(chains, i);
+	take_turns(chains);
+	qsort(chains->list.items, chains->list.count, sizeof *chains->list.items, compare_chains);
+	return true;
+}
+
+void
+chains_free(struct chains *chains)
+{
+	list_free(&chains->list);
+	list_free(&chains->joints);
+	list_free(&chains->owners);
+}

@@ -1,0 +1,57 @@
+/* What is kept of each joint from one frame to the next, and the pose that a frame starts from. */
+#pragma once
+
+#include "ik/rig.h"
+
+/* A setting that was found, with the one that the input gave at the time. */
+struct solution {
+	struct setting given, found;
+};
+
+/* A rig with goals of partial weight is solved both without and with them. */
+enum pass { PASS_FIRM, PASS_ALL, PASS_COUNT };
+
+struct past {
+	uint64_t id;
+	struct setting declared;
+	bool is_animated; /* the input has moved it */
+
+	uint64_t tick; /* when it was last solved; the rest is as of then */
+	struct solution solutions[PASS_COUNT];
+	bool has_missed;
+
+	/* How it was set when its limb was last well bent, and the limb's slack then and since. */
+	struct solution bent;
+	double bent_slack, slack;
+
+	/* Of the top of a re-rooted rig. */
+	uint64_t planted;
+	struct footing footing;
+};
+
+/* Empty when zeroed. */
+struct recall {
+	LIST(struct past) pasts; /* by id */
+	uint64_t last_id;
+	uint64_t tick,
+		usable_tick; /* this frame's, and that of the solutions that it may start from */
+};
+
+/* Call it after the declarations, and in every frame. A cold frame starts from the given pose. */
+bool recall_begin(struct recall *recall, const struct scene *scene, bool is_cold,
+                  struct error *err);
+
+/* Makes one if there is none, which moves the others. NULL only on error. */
+struct past *recall_find(struct recall *recall, const struct thing *node, struct error *err);
+
+/* What is known of the frame before. */
+enum lead { LEAD_NONE, LEAD_MISSED, LEAD_MET };
+
+/* Sets the links' starting and preferred poses, and the anchor's footing. */
+enum lead recall_start(const struct recall *recall, struct rig *rig, enum pass pass);
+
+/* Takes note of the posed rig. The last pass must be the last to be kept. */
+void recall_keep(const struct recall *recall, const struct rig *rig, enum pass pass,
+                 bool has_missed);
+
+void recall_free(struct recall *recall);

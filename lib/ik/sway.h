@@ -1,0 +1,32 @@
+/*
+ * A limited ball or a saddle, as a twist about its axis and then a swing of that axis, both from
+ * the declared rotation (Grassia 1998). Its three freedoms are a swing toward the rim of its cone,
+ * a swing along that rim, and the twist, so each limit stops just one of them. Angles are in
+ * radians.
+ */
+#pragma once
+
+#include "math/quat.h"
+
+struct socket {
+	struct quat rest;
+	struct vec3 axis, across[2];
+	double cone[2]; /* the most swing about each of `across` */
+	double least_twist, most_twist;
+};
+
+/* The cone and the twists are in degrees here. */
+struct socket socket_make(struct quat rest, struct vec3 axis, const double cone[2],
+                          double least_twist, double most_twist);
+
+/* The axis of each freedom, in the turned joint's space. Its length is the rate of turning. */
+void sway_axes(const struct socket *socket, struct quat turn, struct vec3 axes[3]);
+
+/* Whether a limit stops a freedom from moving in the direction of this step. */
+bool sway_is_stopped(const struct socket *socket, struct quat turn, int freedom, double step);
+
+/* The legal rotation nearest to where the steps lead. */
+struct quat sway_move(const struct socket *socket, struct quat turn, const double steps[3]);
+
+/* The steps that lead to another rotation. */
+void sway_steps(const struct socket *socket, struct quat from, struct quat to, double steps[3]);
