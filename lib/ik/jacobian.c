@@ -64,7 +64,7 @@ sight_of(const struct rig *rig, const struct goal *goal)
 }
 
 /* Adds a goal's own errors to zeroed rows. */
-static inline struct residual
+static inline __attribute__((always_inline)) struct residual
 add_errors(const struct rig *rig, const struct goal *goal, double *rows)
 {
 	const struct link *end = &rig->links.items[goal->end];
@@ -180,7 +180,7 @@ stretched_axis(const struct link *link, struct vec3 own)
 	                            copysign(vec3_length(own), handedness) / vec3_length(along));
 }
 
-static inline struct effect
+static inline __attribute__((always_inline)) struct effect
 effect_of(const struct link *link, struct vec3 own, struct vec3 point)
 {
 	const struct vec3 axis =

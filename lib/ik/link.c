@@ -2,25 +2,31 @@
 
 #include "scene/pose.h"
 
-/* Whether nothing stretches or mirrors a node. */
+static bool
+is_unscaled(const struct thing *node)
+{
+	const struct vec3 scale = thing_vector_or(node, KEY_SCALE, vec3(1, 1, 1));
+
+	return scale.x == 1 && scale.y == 1 && scale.z == 1;
+}
+
 static bool
 is_rigid(const struct thing *node)
 {
-	const struct vec3 x = node->pose.world.x, y = node->pose.world.y, z = node->pose.world.z;
-	const struct vec3 off = vec3_sub(vec3_cross(x, y), z);
-
-	return fabs(vec3_dot(x, x) - 1) + fabs(vec3_dot(y, y) - 1) + fabs(vec3_dot(x, y)) < 1e-12 &&
-	       vec3_dot(off, off) < 1e-24;
+	while (node && is_unscaled(node))
+		node = node->parent;
+	return !node;
 }
 
 void
-link_fix(struct link *link, struct thing *node)
+link_fix(struct link *link, struct thing *node, const struct link *parent)
 {
 	*link = (struct link){.node = node,
 	                      .parent = NO_LINK,
 	                      .type = JOINT_FIXED,
 	                      .scale = thing_vector_or(node, KEY_SCALE, vec3(1, 1, 1)),
-	                      .is_rigid = is_rigid(node),
+	                      .is_rigid = parent ? parent->is_rigid && is_unscaled(node)
+	                                         : is_rigid(node),
 	                      .leader = NO_LINK};
 	link->setting.position = node->pose.local.origin;
 	link->setting.turn = quat_mul(quat_inverse(pose_above(node)->turn), node->pose.turn);

@@ -46,8 +46,8 @@ struct link {
 	double part_weight; /* the most that any other goal has that moves it */
 };
 
-/* Of a node that is only carried along. It must be posed. */
-void link_fix(struct link *link, struct thing *node);
+/* Of a node that is only carried along. It must be posed. Its parent's link may be NULL. */
+void link_fix(struct link *link, struct thing *node, const struct link *parent);
 
 /* Lets such a link be posed from its setting. `rest` is what limits are measured from. */
 void link_loosen(struct link *link, struct quat rest, double metre);

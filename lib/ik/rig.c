@@ -2,31 +2,71 @@
 
 #include "scene/pose.h"
 
-/* The solver's time goes here, and this is several times as quick as composing two maps. */
-static inline void
-place_link(struct link *link, const struct affine *above, struct vec3 position, struct quat q)
+/* The solver's time goes here, and this is several times as quick as affine_compose. */
+static inline struct affine
+rigid_map(struct vec3 position, struct quat q)
 {
-	const double xx = 2 * q.x * q.x, yy = 2 * q.y * q.y, zz = 2 * q.z * q.z;
-	const double xy = 2 * q.x * q.y, yz = 2 * q.y * q.z, zx = 2 * q.z * q.x;
-	const double wx = 2 * q.w * q.x, wy = 2 * q.w * q.y, wz = 2 * q.w * q.z;
+	const double x = 2 * q.x, y = 2 * q.y, z = 2 * q.z;
+	const double xx = x * q.x, yy = y * q.y, zz = z * q.z;
+	const double xy = x * q.y, yz = y * q.z, zx = z * q.x;
+	const double wx = q.w * x, wy = q.w * y, wz = q.w * z;
 
-	link->world = (struct affine){
-		vec3_scale(affine_vector(above, vec3(1 - yy - zz, xy + wz, zx - wy)),
-	                   link->scale.x),
-		vec3_scale(affine_vector(above, vec3(xy - wz, 1 - zz - xx, yz + wx)),
-	                   link->scale.y),
-		vec3_scale(affine_vector(above, vec3(zx + wy, yz - wx, 1 - xx - yy)),
-	                   link->scale.z),
-		affine_point(above, position)};
+	return (struct affine){{1 - yy - zz, xy + wz, zx - wy},
+	                       {xy - wz, 1 - zz - xx, yz + wx},
+	                       {zx + wy, yz - wx, 1 - xx - yy},
+	                       position};
 }
 
+/* As quat_about, to 1e-13 and up to its sign, in a third of the time: a series for a quarter of the
+ * angle. */
 static inline struct quat
 hinge_turn(const struct link *link)
 {
-	const double half = radians(link->setting.value) / 2;
-	const struct vec3 v = vec3_scale(link->axis, sin(half));
+	const double value = link->setting.value;
+	const double x = radians(fabs(value) <= 240 ? value : remainder(value, 360)) / 4, a = x * x,
+		     b = a * a;
+	const double sine = x * ((1 - a * (1.0 / 6)) + b * (1.0 / 120 - a * (1.0 / 5040)) +
+	                         b * b *
+	                                 ((1.0 / 362880 - a * (1.0 / 39916800)) +
+	                                  b * (1.0 / 6227020800 - a * (1.0 / 1307674368000))));
+	const double square = sine * sine;
+	const struct vec3 v = vec3_scale(link->axis, 2 * sine * sqrt(1 - square));
 
-	return quat_mul(link->setting.turn, (struct quat){cos(half), v.x, v.y, v.z});
+	return quat_mul(link->setting.turn, (struct quat){1 - 2 * square, v.x, v.y, v.z});
+}
+
+/* Leaves each link's turn within its parent in `turn`. Apart from the rest, they overlap in the
+ * processor. */
+static void
+turn_links(struct rig *rig)
+{
+	struct link *const links = rig->links.items;
+
+	for (struct link *link = links; link < links + rig->links.count; link++) {
+		if (link->leader != NO_LINK)
+			link->setting.value = clamp(
+				links[link->leader].setting.value * link->ratio + link->offset,
+				link->min, link->max);
+		link->turn = link->type == JOINT_HINGE ? hinge_turn(link) : link->setting.turn;
+	}
+}
+
+static inline void
+place_link(struct link *link, const struct affine *above, const struct quat *turn_above)
+{
+	const struct quat turn = link->turn;
+	struct vec3 position = link->setting.position;
+
+	if (link->type == JOINT_SLIDER)
+		position = vec3_step(position, quat_rotate(turn, link->axis), link->setting.value);
+	link->turn = quat_mul(*turn_above, turn);
+	if (link->is_rigid) {
+		link->world = rigid_map(affine_point(above, position), link->turn);
+	} else {
+		const struct affine local = affine_compose(position, turn, link->scale);
+
+		link->world = affine_mul(above, &local);
+	}
 }
 
 /* With `outside` in place of all that is above the rig, unless it is NULL. */
@@ -35,25 +75,14 @@ place_links(struct rig *rig, const struct pose *outside)
 {
 	struct link *const links = rig->links.items;
 
+	turn_links(rig);
 	for (struct link *link = links; link < links + rig->links.count; link++) {
 		const struct pose *above = link->parent != NO_LINK ? NULL
 		                           : outside               ? outside
 		                                                   : pose_above(link->node);
-		struct vec3 position = link->setting.position;
 
-		if (link->leader != NO_LINK)
-			link->setting.value = clamp(
-				links[link->leader].setting.value * link->ratio + link->offset,
-				link->min, link->max);
-		const struct quat turn =
-			link->type == JOINT_HINGE ? hinge_turn(link) : link->setting.turn;
-
-		if (link->type == JOINT_SLIDER)
-			position = vec3_step(position, quat_rotate(turn, link->axis),
-			                     link->setting.value);
-		place_link(link, above ? &above->world : &links[link->parent].world, position,
-		           turn);
-		link->turn = quat_mul(above ? above->turn : links[link->parent].turn, turn);
+		place_link(link, above ? &above->world : &links[link->parent].world,
+		           above ? &above->turn : &links[link->parent].turn);
 	}
 }
 

@@ -32,7 +32,7 @@ add_links(struct rig *rig, const struct thing *top, struct thing *bottom, struct
 		return false;
 	rig->links.count += count;
 	for (size_t i = 0; i < count; i++, bottom = bottom->parent) {
-		link_fix(&rig->links.items[rig->links.count - 1 - i], bottom);
+		rig->links.items[rig->links.count - 1 - i].node = bottom;
 		rig->places.items[bottom->index] = (int)(rig->links.count - i);
 	}
 	return true;
@@ -46,6 +46,15 @@ depth_of(const struct thing *node)
 	for (; node; node = node->parent)
 		depth++;
 	return depth;
+}
+
+static void
+fix(const struct rig *rig, struct link *link)
+{
+	const int parent = place_of(rig, link->node->parent);
+
+	link_fix(link, link->node, parent != NO_LINK ? &rig->links.items[parent] : NULL);
+	link->parent = parent;
 }
 
 /* Chains that share nodes all hang from the highest of their tops. */
@@ -62,7 +71,7 @@ list_links(struct rig *rig, const struct chain *team, size_t count, struct error
 		    !add_links(rig, top, team[i].base, err))
 			return false;
 	for (size_t i = 0; i < rig->links.count; i++)
-		rig->links.items[i].parent = place_of(rig, rig->links.items[i].node->parent);
+		fix(rig, &rig->links.items[i]);
 	return true;
 }
 
@@ -136,7 +145,7 @@ number_freedoms(struct rig *rig)
 		rig->freedom_count += leader_of(link) ? 0 : link_freedoms(link);
 	}
 	for (struct link *link = links; link < end; link++) {
-		const int leader = place_of(rig, leader_of(link)), parent = link->parent;
+		const int leader = place_of(rig, leader_of(link));
 
 		if (leader != NO_LINK && links[leader].own_freedoms == 1) {
 			link->leader = leader;
@@ -145,8 +154,7 @@ number_freedoms(struct rig *rig)
 			link->ratio = thing_real(link->node, KEY_RATIO);
 			link->offset = thing_real(link->node, KEY_OFFSET);
 		} else if (leader_of(link)) {
-			link_fix(link, link->node);
-			link->parent = parent;
+			fix(rig, link);
 		}
 	}
 }

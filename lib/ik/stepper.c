@@ -34,29 +34,28 @@ stepper_measure(struct stepper *stepper)
 }
 
 static inline __attribute__((always_inline)) void
-find_steps(struct stepper *stepper, int rows, double damping, const double *wish)
+find_steps(struct stepper *stepper, double *normal, double *pulls, int rows, double damping,
+           const double *wish)
 {
 	const double *columns = stepper->columns;
 	const int freedoms = stepper->freedoms;
 
 #pragma GCC unroll 6
-	for (int i = 0; i < rows; i++)
+	for (int i = 0; i < rows; i++) {
 #pragma GCC unroll 6
-		for (int j = 0; j <= i; j++) {
-			double sum = i == j ? damping : 0;
-
-			for (int k = 0; k < freedoms; k++)
-				sum += columns[k * rows + i] * columns[k * rows + j];
-			stepper->normal[i * rows + j] = sum;
-		}
-	memcpy(stepper->pulls, stepper->errors, (size_t)rows * sizeof *stepper->pulls);
+		for (int j = 0; j < rows; j++)
+			normal[i * rows + j] = i == j ? damping : 0;
+		pulls[i] = stepper->errors[i];
+	}
+	for (int k = 0; k < freedoms; k++)
+		dense_add_square(normal, columns + k * rows, rows);
 	for (int k = 0; wish && k < freedoms; k++)
 		for (int i = 0; i < rows; i++)
-			stepper->pulls[i] -= columns[k * rows + i] * wish[k];
-	dense_solve(stepper->normal, stepper->pulls, rows);
+			pulls[i] -= columns[k * rows + i] * wish[k];
+	dense_solve(normal, pulls, rows);
 	for (int k = 0; k < freedoms; k++)
 		stepper->steps[k] =
-			dense_dot(columns + k * rows, stepper->pulls, rows) + (wish ? wish[k] : 0);
+			dense_dot(columns + k * rows, pulls, rows) + (wish ? wish[k] : 0);
 }
 
 /* Takes away the freedoms that the steps would push through a limit. True if there were any. */
@@ -86,14 +85,17 @@ hold_at_limits(struct stepper *stepper, double *wish)
 void
 stepper_plan(struct stepper *stepper, double damping, double *wish)
 {
+	double normal[6 * 6], pulls[6];
+
 	jacobian_fill(stepper->rig, stepper->columns, stepper->rows);
 
 	/* One goal that turns is the usual case, and gets loops of its own. */
 	do
 		if (stepper->rows == 6 && !wish)
-			find_steps(stepper, 6, damping + 1e-12, NULL);
+			find_steps(stepper, normal, pulls, 6, damping + 1e-12, NULL);
 		else
-			find_steps(stepper, stepper->rows, damping + 1e-12, wish);
+			find_steps(stepper, stepper->normal, stepper->pulls, stepper->rows,
+			           damping + 1e-12, wish);
 	while (hold_at_limits(stepper, wish));
 
 	/* Rounding can ruin the steps of a rig that is both singular and vastly scaled. */

@@ -1,8 +1,6 @@
 /* Small dense vectors and matrices. They are inline, so that a known size unrolls. */
 #pragma once
 
-#include <math.h>
-
 static inline double
 dense_dot(const double *a, const double *b, int count)
 {
@@ -14,24 +12,44 @@ dense_dot(const double *a, const double *b, int count)
 	return sum;
 }
 
-/* Solves in place by Cholesky's method. Only the lower triangle is read. */
+/*
+ * Solves a positive definite system in place, as L D L^T. Only the upper triangle is read. Taking a
+ * whole row away at a time leaves the processor many sums to work on at once.
+ */
 static inline __attribute__((always_inline)) void
-dense_solve(double *matrix, double *values, int count)
+dense_solve(double *restrict matrix, double *restrict values, int count)
 {
 #pragma GCC unroll 6
 	for (int i = 0; i < count; i++) {
 		double *row = matrix + i * count;
 
+		row[i] = 1 / (row[i] > 1e-30 ? row[i] : 1e-30);
 #pragma GCC unroll 6
-		for (int j = 0; j < i; j++)
-			row[j] = (row[j] - dense_dot(row, matrix + j * count, j)) *
-			         matrix[j * count + j];
-		row[i] = 1 / sqrt(fmax(row[i] - dense_dot(row, row, i), 1e-30));
-		values[i] = (values[i] - dense_dot(row, values, i)) * row[i];
+		for (int j = i + 1; j < count; j++) {
+			const double share = row[j] * row[i];
+
+#pragma GCC unroll 6
+			for (int k = j; k < count; k++)
+				matrix[j * count + k] -= share * row[k];
+			values[j] -= share * values[i];
+		}
 	}
+#pragma GCC unroll 6
 	for (int i = count - 1; i >= 0; i--) {
 		values[i] *= matrix[i * count + i];
+#pragma GCC unroll 6
 		for (int j = 0; j < i; j++)
-			values[j] -= matrix[i * count + j] * values[i];
+			values[j] -= matrix[j * count + i] * values[i];
 	}
+}
+
+/* Adds a vector's product with itself to the upper triangle, and to little else. */
+static inline __attribute__((always_inline)) void
+dense_add_square(double *restrict matrix, const double *restrict vector, int count)
+{
+#pragma GCC unroll 6
+	for (int i = 0; i < count; i++)
+#pragma GCC unroll 6
+		for (int j = i & ~1; j < count; j++)
+			matrix[i * count + j] += vector[i] * vector[j];
 }

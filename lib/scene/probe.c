@@ -1,7 +1,5 @@
 #include "scene/probe.h"
 
-#include <string.h>
-
 #include "scene/form.h"
 #include "scene/pose.h"
 #include "stream/table.h"

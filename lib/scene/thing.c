@@ -16,6 +16,8 @@ thing_find(const struct thing *thing, enum key key)
 const struct value *
 thing_find_like(const struct thing *thing, const struct value *like)
 {
+	if (!like->user_key && !schema_is_orientation(like->spec->key))
+		return thing_find(thing, like->spec->key);
 	for (size_t i = 0; i < thing->values.count; i++)
 		if (value_replaces(&thing->values.items[i], like))
 			return &thing->values.items[i];
