@@ -1,33 +1,15 @@
 /* Posing the target. Matching, which is done once beforehand, is in retarget_match.c. */
 #include "anim/retarget.h"
 
+#include "anim/leg.h"
+#include "anim/posing.h"
 #include "math/ease.h"
 #include "scene/pose.h"
 
 enum key
 retarget_key(const struct thing *node)
 {
-	return node->kind == KIND_JOINT && thing_int(node, KEY_TYPE) == JOINT_HINGE ? KEY_ANGLE
-	                                                                            : KEY_QUAT;
-}
-
-/* Gives a node this world rotation, or for a hinge as much of it as it can take. */
-static bool
-turn_to(struct scene *scene, size_t index, struct quat turn, struct error *err)
-{
-	struct thing *node = scene->things.items[index];
-
-	if (node->parent)
-		turn = quat_mul(quat_inverse(node->parent->pose.turn), turn);
-	if (retarget_key(node) == KEY_ANGLE)
-		scene_set_real(scene, node, KEY_ANGLE,
-		               quat_twist(quat_mul(quat_inverse(thing_rotation(node)), turn),
-		                          vec3_unit(thing_vector(node, KEY_AXIS), vec3_axis(0))),
-		               err);
-	else
-		scene_set_quat(scene, node, quat_unit(turn), err);
-	scene_pose(scene);
-	return !error_failed(err);
+	return posing_is_hinge(node) ? KEY_ANGLE : KEY_QUAT;
 }
 
 bool
@@ -39,7 +21,7 @@ retarget_turn(const struct retarget *retarget, const struct match *match,
 	                                 ? source->things.items[match->from]->pose.turn
 	                                 : person_turn(person, person->pose, match->bone);
 
-	return turn_to(target, match->to, quat_mul(retarget->tilt, quat_mul(turn, match->offset)),
+	return posing_turn(target, target->things.items[match->to], quat_mul(retarget->tilt, quat_mul(turn, match->offset)),
 	               err);
 }
 
@@ -65,14 +47,7 @@ static bool
 shift_body(const struct retarget *retarget, struct scene *target, struct vec3 shift,
            struct error *err)
 {
-	struct thing *root = target->things.items[retarget->root.to];
-	struct affine inward;
-
-	if (root->parent && affine_invert(&root->parent->pose.world, &inward))
-		shift = affine_vector(&inward, shift);
-	scene_set_vector(target, root, KEY_POS, vec3_add(thing_vector(root, KEY_POS), shift), err);
-	scene_pose(target);
-	return !error_failed(err);
+	return posing_shift(target, target->things.items[retarget->root.to], shift, err);
 }
 
 /*
@@ -112,47 +87,15 @@ shortfall(const struct retarget *retarget, const struct footing *foot, const str
 	return fmax(vec3_distance(hip, goal) - length, 0) * fmax(steepness, 0);
 }
 
-/* The knee stays on the side to which it is bent, or if it is straight, goes forward. */
-static struct vec3
-knee_goal(const struct footing *foot, const struct scene *target, struct vec3 goal)
-{
-	const struct vec3 hip = place_of(target, foot->hip);
-	const struct vec3 thigh = vec3_sub(place_of(target, foot->knee), hip);
-	const struct vec3 leg = vec3_sub(place_of(target, foot->ankle), hip);
-	const double a = vec3_length(thigh), b = vec3_distance(thigh, leg);
-	const double reach = fmax(vec3_distance(hip, goal), 1e-9 * a);
-	const double along = clamp((a * a - b * b + reach * reach) / (2 * reach), -a, a);
-
-	const struct vec3 down = vec3_unit(leg, vec3_axis(1));
-	const struct vec3 aim = vec3_unit(vec3_sub(goal, hip), down);
-	const struct quat bearing = quat_mul(turn_of(target, foot->hip), foot->thigh_trim);
-	const struct vec3 out =
-		vec3_step(vec3_reject(thigh, down),
-	                  vec3_cross(down, quat_rotate(bearing, vec3_axis(0))), 0.05 * a);
-
-	return vec3_step(vec3_step(hip, aim, along), vec3_across(aim, out),
-	                 sqrt(a * a - along * along));
-}
-
-/* Swings a node so that another, which it carries, lies toward the goal. */
-static bool
-swing(struct scene *target, size_t index, size_t end, struct vec3 goal, struct error *err)
-{
-	const struct vec3 pivot = place_of(target, index);
-	const struct quat arc =
-		quat_between(vec3_sub(place_of(target, end), pivot), vec3_sub(goal, pivot));
-
-	return turn_to(target, index, quat_mul(arc, turn_of(target, index)), err);
-}
-
 static bool
 plant(const struct footing *foot, struct scene *target, struct vec3 goal, struct error *err)
 {
-	const struct quat kept = turn_of(target, foot->ankle);
+	struct thing *const *things = target->things.items;
+	const struct leg leg = {things[foot->hip], things[foot->knee], things[foot->ankle],
+	                        quat_rotate(foot->thigh_trim, vec3_axis(0))};
+	const struct quat kept = leg.ankle->pose.turn;
 
-	return swing(target, foot->hip, foot->knee, knee_goal(foot, target, goal), err) &&
-	       swing(target, foot->knee, foot->ankle, goal, err) &&
-	       turn_to(target, foot->ankle, kept, err);
+	return leg_reach(target, &leg, goal, err) && posing_turn(target, leg.ankle, kept, err);
 }
 
 /* Angles alone would let the feet of other legs slide and sink (Gleicher 1998). */
