@@ -20,7 +20,7 @@ from_hip(const struct leg *leg, struct vec3 place)
 static struct vec3
 hinge_axis(const struct thing *hinge)
 {
-	return quat_rotate(hinge->pose.turn, vec3_unit(thing_vector(hinge, KEY_AXIS), vec3_axis(0)));
+	return quat_rotate(hinge->pose.turn, posing_axis(hinge));
 }
 
 /* A bent knee shows its plane. A straight one may show any, so the usual one takes over. */
@@ -48,8 +48,9 @@ knee_of(const struct leg *leg)
 	const struct vec3 shin = vec3_sub(whole, thigh), axis = axis_of(leg, thigh, shin);
 	const struct vec3 upper = vec3_reject(thigh, axis), lower = vec3_reject(shin, axis);
 
-	return (struct knee){axis, vec3_length(upper), vec3_length(lower), vec3_dot(whole, axis),
-	                     atan2(vec3_dot(vec3_cross(upper, lower), axis), vec3_dot(upper, lower))};
+	return (struct knee){
+		axis, vec3_length(upper), vec3_length(lower), vec3_dot(whole, axis),
+		atan2(vec3_dot(vec3_cross(upper, lower), axis), vec3_dot(upper, lower))};
 }
 
 static double

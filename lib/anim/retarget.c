@@ -21,8 +21,8 @@ retarget_turn(const struct retarget *retarget, const struct match *match,
 	                                 ? source->things.items[match->from]->pose.turn
 	                                 : person_turn(person, person->pose, match->bone);
 
-	return posing_turn(target, target->things.items[match->to], quat_mul(retarget->tilt, quat_mul(turn, match->offset)),
-	               err);
+	return posing_turn(target, target->things.items[match->to],
+	                   quat_mul(retarget->tilt, quat_mul(turn, match->offset)), err);
 }
 
 static struct vec3

@@ -14,7 +14,8 @@ remember(struct amendments *amendments, const char *name, const struct thing *no
 	const struct value *own = thing_find_like(node, &neutral);
 
 	/* These keys hold only numbers, so the copy owns nothing. */
-	return list_push(&amendments->originals, ((struct original){name, own ? *own : neutral}), err);
+	return list_push(&amendments->originals, ((struct original){name, own ? *own : neutral}),
+	                 err);
 }
 
 static bool
@@ -85,7 +86,8 @@ amend_walker(struct amendments *amendments, struct walker *walker, struct scene 
 	      posing_shift(scene, root, vec3_scale(walker->up, rise), err)))
 		return false;
 	for (size_t i = 0; i < walker->feet.count; i++)
-		if (!amend_foot(amendments, walker, &walker->feet.items[i], scene, frame, crouch, err))
+		if (!amend_foot(amendments, walker, &walker->feet.items[i], scene, frame, crouch,
+		                err))
 			return false;
 	return true;
 }

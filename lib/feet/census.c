@@ -94,8 +94,10 @@ learn_bend_axis(const struct census *census, const int joints[LEG_JOINT_COUNT])
 			continue;
 		const struct vec3 foot =
 			joints[LEG_TOE] == NO_BONE ? ahead : link_in(pose, ankle, joints[LEG_TOE]);
-		const struct vec3 thigh = vec3_unit(affine_vector(&in, link_in(pose, hip, knee)), none);
-		const struct vec3 shin = vec3_unit(affine_vector(&in, link_in(pose, knee, ankle)), none);
+		const struct vec3 thigh =
+			vec3_unit(affine_vector(&in, link_in(pose, hip, knee)), none);
+		const struct vec3 shin =
+			vec3_unit(affine_vector(&in, link_in(pose, knee, ankle)), none);
 		const struct vec3 shown = vec3_cross(thigh, shin);
 		const struct vec3 allowed =
 			affine_vector(&in, bend_allowed(node_of(census, knee), &pose[knee]));
@@ -160,7 +162,8 @@ add_foot(const struct census *census, int ankle, struct error *err)
 	}
 	if (is_taken(walker, &foot))
 		return true;
-	walker->leg = fmax(walker->leg, distance(census, hip, knee) + distance(census, knee, ankle));
+	walker->leg =
+		fmax(walker->leg, distance(census, hip, knee) + distance(census, knee, ankle));
 	return list_push(&walker->feet, foot, err);
 }
 

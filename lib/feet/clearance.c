@@ -6,7 +6,7 @@ static const double lift_time = 0.05, crouch_time = 0.12; /* seconds */
 static const double deepest_crouch = 0.25;                /* legs */
 
 /* A knee snaps as it comes straight, so a leg may take up only this share of its slack. */
-static const double usable_slack = 0.5;
+static const double usable_slack = 0.6;
 
 /* Turns `need` into a smooth curve that is nowhere below it: the running peak, blurred. */
 static void
@@ -25,7 +25,8 @@ cover_needs(struct tape *tape, struct span shot, long reach)
 		double sum = 0, weights = 0;
 
 		for (long other = near.first; other < near.end; other++) {
-			const double weight = 1 - ease((double)labs(other - frame) / (double)(reach + 1));
+			const double weight =
+				1 - ease((double)labs(other - frame) / (double)(reach + 1));
 
 			sum += weight * tape_at(tape, other)->peak;
 			weights += weight;
@@ -117,7 +118,8 @@ clearance_lower_body(struct walker *walker, struct span shot)
 		double need = 0;
 
 		for (size_t i = 0; i < walker->feet.count; i++)
-			need = fmax(need, shortfall(walker, tape_at(&walker->feet.items[i].tape, frame)));
+			need = fmax(need,
+			            shortfall(walker, tape_at(&walker->feet.items[i].tape, frame)));
 		tape_at(first, frame)->need = need;
 	}
 	cover_needs(first, shot, walker_frames(walker, crouch_time));

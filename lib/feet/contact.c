@@ -1,9 +1,11 @@
 #include "feet/contact.h"
 
 #include "feet/drift.h"
+#include "feet/poll.h"
 #include "math/bounds.h"
 
-static const double still_speed = 0.22, fastest_contact = 0.8; /* legs a second */
+static const double still_share = 0.07; /* of the speed of a swinging foot */
+static const double least_still = 0.1, most_still = 0.22, fastest_contact = 1; /* legs a second */
 
 /* In seconds. A foot hangs for an instant at the top of a jump, so a perch must last longer. */
 static const double longest_lapse = 0.12, shortest_contact = 0.04, shortest_perch = 0.2;
@@ -50,20 +52,44 @@ mark(const struct search *search, struct span span, enum point point, bool is_he
 		tape_at(search->tape, frame)->is_held[point] = is_held;
 }
 
-/* The worse a clip slides, the less is known of when it should, and the more is held. */
+/* In legs a second, from one frame to the next. */
+static double
+speed_at(const struct search *search, long frame, enum point point)
+{
+	const struct span window = drift_window(search->walker, search->shot, frame);
+
+	return way_over(search, window, point) * search->walker->fps /
+	       (double)(span_length(window) - 1);
+}
+
+/*
+ * What counts as still follows the pace of the steps. The worse a clip slides, the more is held,
+ * but less so for a heel, which would have to hurry after the knee.
+ */
+static double
+speed_limit(const struct search *search, enum point point)
+{
+	const struct span shot = search->shot;
+	const double doubt =
+		search->drift.noise + (point == POINT_ANKLE ? 0.5 : 1) * search->drift.speed;
+	struct poll speeds = {0};
+
+	for (long frame = shot.first; frame + 1 < shot.end; frame += poll_stride(span_length(shot)))
+		poll_add(&speeds, speed_at(search, frame, point));
+	const double still =
+		clamp(still_share * poll_quantile(&speeds, 0.98), least_still, most_still);
+
+	return fmin(still + doubt / search->walker->leg, fastest_contact);
+}
+
 static void
 hold_slow(const struct search *search, enum point point)
 {
-	const struct walker *walker = search->walker;
-	const double doubt = (2 * search->drift.noise + 0.5 * search->drift.speed) / walker->leg;
-	const double limit = fmin(still_speed + doubt, fastest_contact) / walker->fps;
+	const double limit = speed_limit(search, point);
 
-	for (long frame = search->shot.first; frame + 1 < search->shot.end; frame++) {
-		const struct span window = drift_window(walker, search->shot, frame);
-
-		if (way_over(search, window, point) < limit * (double)(span_length(window) - 1))
+	for (long frame = search->shot.first; frame + 1 < search->shot.end; frame++)
+		if (speed_at(search, frame, point) < limit)
 			mark(search, (struct span){frame, frame + 2}, point, true);
-	}
 }
 
 static void
@@ -77,7 +103,8 @@ bridge_lapses(const struct search *search, enum point point)
 	     last = run.end - 1) {
 		const struct span lapse = {last, run.first + 1};
 
-		if (last >= 0 && run.first - last <= longest && way_over(search, lapse, point) < wobble)
+		if (last >= 0 && run.first - last <= longest &&
+		    way_over(search, lapse, point) < wobble)
 			mark(search, lapse, point, true);
 	}
 }
@@ -101,7 +128,8 @@ mean_height(const struct search *search, struct span run, enum point point, doub
 static void
 release_risen(const struct search *search, struct span run, enum point point)
 {
-	const double level = mean_height(search, run, point, mean_height(search, run, point, INFINITY));
+	const double level =
+		mean_height(search, run, point, mean_height(search, run, point, INFINITY));
 
 	for (long frame = run.first; frame < run.end; frame++)
 		if (height_at(search, frame, point) > level + wobble * search->walker->leg)
@@ -123,9 +151,10 @@ release_unless_contact(const struct search *search, struct span run, enum point 
 	}
 	const double seconds = (double)span_length(run) / walker->fps;
 	const bool is_at_edge = run.first == search->shot.first || run.end == search->shot.end;
-	const bool is_firm = sole > search->drift.ground + perch_height * walker->leg
-	                             ? seconds >= shortest_perch && way_over(search, run, point) < 3 * wobble
-	                             : seconds >= shortest_contact || is_at_edge;
+	const bool is_firm =
+		sole > search->drift.ground + perch_height * walker->leg
+			? seconds >= shortest_perch && way_over(search, run, point) < 3 * wobble
+			: seconds >= shortest_contact || is_at_edge;
 	const bool glides = vec3_length(bounds_size(path)) > longest_slide * walker->leg;
 
 	walker->glides += is_firm && glides;
@@ -157,12 +186,13 @@ release_if_turning(const struct search *search, struct span run, enum point poin
 	for (long frame = run.first; frame < run.end; frame++) {
 		const struct vec3 link = footprint_link(tape_at(search->tape, frame), point);
 
-		headings = bounds_add(headings, vec3_reject(vec3_unit(link, link), search->walker->up));
+		headings = bounds_add(headings,
+		                      vec3_reject(vec3_unit(link, link), search->walker->up));
 	}
 	if (vec3_length(bounds_size(headings)) < widest_twist)
 		return;
-	const bool on_heel =
-		point == POINT_TIP || 2 * way_over(search, run, before) < way_over(search, run, point);
+	const bool on_heel = point == POINT_TIP ||
+	                     2 * way_over(search, run, before) < way_over(search, run, point);
 	mark(search, (struct span){run.first + 1, run.end - 1}, on_heel ? point : before, false);
 }
 

@@ -3,11 +3,11 @@
 #include "feet/poll.h"
 
 /* In legs a second. */
-static const double level_speed = 0.25; /* a point that rises or falls faster bears no weight */
+static const double level_speed = 0.25;  /* a point that rises or falls faster bears no weight */
 static const double travel_speed = 0.15; /* slower hips tell nothing of the share */
 static const double slowest_belt = 0.25;
 
-static const double least_share = -0.6; /* a foot that is dragged along more than this glides */
+static const double least_share = -0.6;  /* a foot that is dragged along more than this glides */
 static const double jitter_time = 0.012; /* seconds */
 
 /* The level velocities, in one frame, of the lowest point of all and of its hip. */
@@ -54,7 +54,8 @@ static void
 add_support(struct supports *supports, const struct walker *walker, struct tape *tape,
             struct span window)
 {
-	const struct footprint from = *tape_at(tape, window.first), to = *tape_at(tape, window.end - 1);
+	const struct footprint from = *tape_at(tape, window.first),
+			       to = *tape_at(tape, window.end - 1);
 	const double rate = walker->fps / (double)(span_length(window) - 1);
 	const struct vec3 link = vec3_sub(from.points[POINT_TOE], from.points[POINT_ANKLE]);
 	const enum point point = vec3_dot(link, walker->up) < 0 ? POINT_TOE : POINT_ANKLE;
@@ -62,8 +63,8 @@ add_support(struct supports *supports, const struct walker *walker, struct tape 
 	const struct vec3 hip = vec3_scale(vec3_sub(to.hip, from.hip), rate);
 
 	if (fabs(vec3_dot(foot, walker->up)) < level_speed * walker->leg)
-		supports->items[supports->count++] =
-			(struct support){vec3_reject(foot, walker->up), vec3_reject(hip, walker->up)};
+		supports->items[supports->count++] = (struct support){vec3_reject(foot, walker->up),
+		                                                      vec3_reject(hip, walker->up)};
 }
 
 static struct support
@@ -94,9 +95,11 @@ median_share(const struct supports *supports, double leg)
 		const struct support *own = &supports->items[i];
 
 		if (vec3_length(own->hip) > travel_speed * leg)
-			poll_add(&shares, -vec3_dot(own->foot, own->hip) / vec3_dot(own->hip, own->hip));
+			poll_add(&shares,
+			         -vec3_dot(own->foot, own->hip) / vec3_dot(own->hip, own->hip));
 	}
-	return 10 * shares.count > supports->count ? fmax(poll_quantile(&shares, 0.5), least_share) : 0;
+	return 10 * shares.count > supports->count ? fmax(poll_quantile(&shares, 0.5), least_share)
+	                                           : 0;
 }
 
 static double

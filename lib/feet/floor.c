@@ -64,7 +64,8 @@ add_foot(struct levels *levels, const struct walker *walker, struct tape *tape)
 void
 floor_find(struct walker *walker, double asked, double likely)
 {
-	struct levels levels = {.lowest = INFINITY, .first = -INFINITY, .first_frame = walker->frames};
+	struct levels levels = {
+		.lowest = INFINITY, .first = -INFINITY, .first_frame = walker->frames};
 
 	for (size_t i = 0; i < walker->feet.count; i++)
 		add_foot(&levels, walker, &walker->feet.items[i].tape);

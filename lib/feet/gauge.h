@@ -5,7 +5,8 @@
 #include "feet/walker.h"
 
 /* Adds the posed scene's present frame to each foot's gauge of this kind. */
-void gauge_watch(struct walker *walker, enum reading reading, const struct scene *scene, long frame);
+void gauge_watch(struct walker *walker, enum reading reading, const struct scene *scene,
+                 long frame);
 
 /* Writes the table, with a row for each foot. `metre` is in the scene's unit. */
 void gauge_report(const walker_list *walkers, double metre, struct buffer *text);

@@ -71,13 +71,15 @@ fade_across(const struct lock *lock, struct span gap, enum point point)
 	const double room = is_open ? INFINITY : (double)span_length(gap) + 1;
 
 	for (long frame = gap.first; frame < gap.end; frame++) {
-		const double since = (double)(frame - gap.first + 1), until = (double)(gap.end - frame);
+		const double since = (double)(frame - gap.first + 1),
+			     until = (double)(gap.end - frame);
 		struct footprint *print = tape_at(lock->tape, frame);
 
 		print->changes[point] = vec3_add(faded(lock->walker, &before, since, room),
-		                                  faded(lock->walker, &after, until, room));
+		                                 faded(lock->walker, &after, until, room));
 		if (point == POINT_ANKLE)
-			print->freedom = ease(fmin(since, until) / (coast_time * lock->walker->fps));
+			print->freedom =
+				ease(fmin(since, until) / (coast_time * lock->walker->fps));
 	}
 }
 
@@ -114,13 +116,14 @@ chain(const struct lock *lock, struct span stance)
 	for (long frame = stance.first + 1; frame < stance.end; frame++) {
 		const struct footprint before = *tape_at(lock->tape, frame - 1);
 		struct footprint *print = tape_at(lock->tape, frame);
-		const enum point pivot =
-			before.is_held[POINT_TOE] && print->is_held[POINT_TOE] ? POINT_TOE : POINT_ANKLE;
+		const enum point pivot = before.is_held[POINT_TOE] && print->is_held[POINT_TOE]
+		                                 ? POINT_TOE
+		                                 : POINT_ANKLE;
 
-		print->changes[POINT_ANKLE] =
-			before.is_held[pivot] && print->is_held[pivot]
-				? vec3_sub(footprint_place(&before, pivot), footprint_place(print, pivot))
-				: before.changes[POINT_ANKLE];
+		print->changes[POINT_ANKLE] = before.is_held[pivot] && print->is_held[pivot]
+		                                      ? vec3_sub(footprint_place(&before, pivot),
+		                                                 footprint_place(print, pivot))
+		                                      : before.changes[POINT_ANKLE];
 	}
 }
 
@@ -148,7 +151,8 @@ fix_stance(const struct lock *lock, struct span stance, bool snaps)
 	for (long frame = stance.first; frame < stance.end; frame++) {
 		const struct footprint *print = tape_at(lock->tape, frame);
 
-		move = vec3_step(move, print->changes[POINT_ANKLE], -1 / (double)span_length(stance));
+		move = vec3_step(move, print->changes[POINT_ANKLE],
+		                 -1 / (double)span_length(stance));
 		lowest = fmin(lowest, held_height(print, walker->up));
 	}
 	const double above = lowest + vec3_dot(move, walker->up) - walker->floor;

@@ -70,10 +70,12 @@ follow_feet(struct planting *job, struct error *err)
 	struct scene_reader reader;
 
 	if (replay_open(&job->replay, &reader, false, err) && find_feet(job, &reader.scene, err))
-		for (long frame = 0; !error_failed(err) && scene_reader_next(&reader, err); frame++) {
+		for (long frame = 0; !error_failed(err) && scene_reader_next(&reader, err);
+		     frame++) {
 			scene_pose(&reader.scene);
 			for (size_t i = 0; i < job->walkers.count; i++)
-				walker_watch(&job->walkers.items[i], &reader.scene, frame < opening);
+				walker_watch(&job->walkers.items[i], &reader.scene,
+				             frame < opening);
 		}
 	scene_reader_close(&reader);
 	return !error_failed(err);
@@ -97,7 +99,8 @@ plan(const struct planting *job, struct walker *walker, const struct error *err)
 		           "\"%.60s\" walks on the spot, so its feet keep pace with a treadmill",
 		           walker->root);
 	if (walker->glides > 0)
-		error_warn(err, NOWHERE, "\"%.60s\" glides too far for its feet to be held throughout",
+		error_warn(err, NOWHERE,
+		           "\"%.60s\" glides too far for its feet to be held throughout",
 		           walker->root);
 }
 
@@ -131,7 +134,8 @@ perform(struct planting *job, struct scene_writer *writer, struct error *err)
 		for (long frame = 0; scene_reader_next(&reader, err); frame++)
 			if (!amend_frame(job, scene, frame, err) ||
 			    (!reader.has_frames && !scene_write(writer, scene, err)) ||
-			    !scene_write(writer, scene, err) || !amend_undo(&job->amendments, scene, err))
+			    !scene_write(writer, scene, err) ||
+			    !amend_undo(&job->amendments, scene, err))
 				break;
 	if (!error_failed(err))
 		scene_write_trailer(writer, scene, err);

@@ -4,7 +4,8 @@
 #include "base/error.h"
 #include "math/vec3.h"
 
-/* The points of a foot, which is a chain: the ankle stands for the heel, and the toe is its ball. */
+/* The points of a foot, which is a chain: the ankle stands for the heel, and the toe is its ball.
+ */
 enum point { POINT_ANKLE, POINT_TOE, POINT_TIP, POINT_COUNT };
 
 /* One foot in one frame. Places are in the world, but move with the belt of a treadmill. */

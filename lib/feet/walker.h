@@ -18,8 +18,8 @@ struct gauge {
 
 struct foot {
 	const char *names[LEG_JOINT_COUNT]; /* borrowed; NULL for points that it lacks */
-	enum point last;                    /* of those it has; the rest are taken to be there too */
-	struct vec3 bend_axis;              /* see struct leg */
+	enum point last;       /* of those it has; the rest are taken to be there too */
+	struct vec3 bend_axis; /* see struct leg */
 	struct tape tape;
 	long contacts;
 	struct gauge gauges[READING_COUNT];
