@@ -127,6 +127,15 @@ chain(const struct lock *lock, struct span stance)
 	}
 }
 
+/* How far the point that bears the weight has been moved. */
+static struct vec3
+held_change(const struct footprint *print)
+{
+	const enum point point = print->is_held[POINT_TOE] ? POINT_TOE : POINT_ANKLE;
+
+	return vec3_sub(footprint_place(print, point), print->points[point]);
+}
+
 /* The height of the lowest point that is held. */
 static double
 held_height(const struct footprint *print, struct vec3 up)
@@ -151,8 +160,7 @@ fix_stance(const struct lock *lock, struct span stance, bool snaps)
 	for (long frame = stance.first; frame < stance.end; frame++) {
 		const struct footprint *print = tape_at(lock->tape, frame);
 
-		move = vec3_step(move, print->changes[POINT_ANKLE],
-		                 -1 / (double)span_length(stance));
+		move = vec3_step(move, held_change(print), -1 / (double)span_length(stance));
 		lowest = fmin(lowest, held_height(print, walker->up));
 	}
 	const double above = lowest + vec3_dot(move, walker->up) - walker->floor;
