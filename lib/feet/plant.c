@@ -21,7 +21,7 @@ struct planting {
 	walker_list walkers;
 	struct amendments amendments;
 	double metre, likely_floor;
-	bool measures;
+	bool has_lost_bone, measures;
 };
 
 static bool
@@ -32,6 +32,17 @@ was_animated(const struct scene *scene, struct error *err)
 	                      "before ik --plant");
 }
 
+/* A bone that is dropped would seem to stay behind, so the study ends there. */
+static bool
+study_frame(struct planting *job, struct scene *scene, struct error *err)
+{
+	for (size_t i = 0; scene->dropped.count > 0 && i < job->skeleton.bones.count; i++)
+		job->has_lost_bone |= !scene_find(scene, job->skeleton.bones.items[i].name);
+	return (job->has_lost_bone && job->skeleton.pose_count > 0) ||
+	       (skeleton_watch(&job->skeleton, scene, err) &&
+	        opening_watch(&job->opening, &job->skeleton, scene, err));
+}
+
 static bool
 record(struct planting *job, const struct timeline_params *input, struct error *err)
 {
@@ -40,9 +51,7 @@ record(struct planting *job, const struct timeline_params *input, struct error *
 	if (timeline_open(&timeline, input, err) && was_animated(timeline.scene, err) &&
 	    skeleton_find(&job->skeleton, timeline.scene, err) &&
 	    replay_record(&job->replay, timeline.scene, err))
-		while (timeline_next(&timeline, err) &&
-		       skeleton_watch(&job->skeleton, timeline.scene, err) &&
-		       opening_watch(&job->opening, &job->skeleton, timeline.scene, err) &&
+		while (timeline_next(&timeline, err) && study_frame(job, timeline.scene, err) &&
 		       replay_record(&job->replay, timeline.scene, err))
 			continue;
 	if (!error_failed(err) && timeline_finish(&timeline, err))

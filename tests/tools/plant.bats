@@ -196,6 +196,13 @@ setup_file() {
 	holds "$(furthest spot planted -n m/LeftFoot) < 0.04"
 }
 
+@test "a figure is planted until it loses a leg" {
+	awk '$0 == "frame 50" { gone = 1; $0 = $0 "\ndrop LeftLeg" }
+		!(gone && /^set Left(Leg|Foot|Toe)/)' "$BATS_FILE_TMPDIR/long" >maimed
+	ik --plant --report table maimed >planted
+	near "$(tail -n +2 table | cut -f 4,6 | xargs)" '0 0 0 0' 1e-5
+}
+
 @test "a dog has four feet" {
 	animate "$EXAMPLES/dog.scene" | ik --plant --report table >planted
 	same "$(tail -n +2 table | cut -f 1 | sort | paste -sd ' ')" \
