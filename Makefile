@@ -122,13 +122,13 @@ bench: all
 
 # Linting. clang-tidy is slow, so each file is a target of its own: make tidy/tools/probe.c
 
-C_FILES := $(wildcard lib/*/*.[ch] tools/*.[ch] tests/lib/*.[ch] scripts/bench/*.c)
+C_FILES := $(wildcard lib/*/*.[ch] tools/*.[ch] tests/lib/*.[ch] scripts/bench/*.c scripts/bench/*.cpp)
 SHELL_FILES = $(shell grep -rlIE '^.(!.*(sh|bats)$$| shellcheck shell=)' .ci scripts tests)
 
 # Which manuals a machine has is no fault of ours; manuals.bats checks the references to our own.
 MANUALS_ELSEWHERE = -e 'referenced manual not found'
 
-lint: $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
+lint: $(patsubst %,tidy/%,$(filter %.c %.cpp,$(C_FILES)))
 	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
 	@echo shellcheck; shellcheck --external-sources --source-path=SCRIPTDIR \
 		$(sort $(SHELL_FILES) $(wildcard tests/tools/*.bats tests/tools/*.bash))
@@ -138,6 +138,10 @@ lint: $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
 
 tidy/%: % always
 	@echo clang-tidy $<; clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) -fno-caret-diagnostics
+
+# The benchmarks' drivers for peers that have no C interface.
+tidy/%.cpp: %.cpp always
+	@echo clang-tidy $<; clang-tidy --quiet $< -- -std=c++17 -Wall -Wextra -isystem /usr/include/eigen3
 
 format:
 	clang-format -i $(C_FILES)

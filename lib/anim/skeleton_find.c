@@ -11,6 +11,7 @@ struct census {
 	size_t joints, clothed; /* how many of those joints hold a shape */
 	size_t nodes;
 	bool holds_shape, holds_other, is_skinned;
+	bool is_pole;   /* of a goal, and so no part of a body */
 	bool has_morph; /* under it; and later, anywhere in its whole tree */
 	bool in_model;  /* a node above it holds shapes */
 	bool is_bare;   /* of the whole tree */
@@ -31,9 +32,15 @@ mark_skinned(const struct thing *skin, struct census *counts)
 static void
 take_census(const struct scene *scene, struct census *counts, struct census *total)
 {
-	for (size_t i = 0; i < scene->nodes.count; i++)
-		if (scene->nodes.items[i]->kind == KIND_SKIN)
-			mark_skinned(scene->nodes.items[i], counts);
+	for (size_t i = 0; i < scene->nodes.count; i++) {
+		const struct thing *node = scene->nodes.items[i],
+				   *pole = thing_target(node, KEY_POLE);
+
+		if (node->kind == KIND_SKIN)
+			mark_skinned(node, counts);
+		if (pole && !pole->first_child)
+			counts[pole->index].is_pole = true;
+	}
 	for (size_t i = scene->nodes.count; i-- > 0;) {
 		const struct thing *node = scene->nodes.items[i];
 		struct census *own = &counts[node->index];
@@ -148,7 +155,7 @@ skeleton_find(struct skeleton *skeleton, const struct scene *scene, struct error
 		         (own->joints == 0 && own->nodes >= FEWEST_POINTS && !own->in_model));
 		bool belongs = node->kind == KIND_JOINT;
 
-		if (node->kind == KIND_NODE)
+		if (node->kind == KIND_NODE && !own->is_pole)
 			belongs = parent != NO_BONE ? own->joints > 0 || !own->holds_other
 			                            : is_points;
 		own->has_morph |= above && above->has_morph;

@@ -31,7 +31,7 @@ solve_firm(struct blend *blend, struct solver *solver, struct rig *rig, const st
 			fmax(rig->links.items[i].prefer, rig->links.items[i].part_weight > 0);
 	if (rig->firm_count > 0 && !solver_run(solver, rig, err))
 		return false;
-	recall_keep(recall, rig, PASS_FIRM, false);
+	recall_keep(recall, rig, PASS_FIRM);
 	return true;
 }
 
@@ -73,7 +73,9 @@ static bool
 solve_all(struct solver *solver, struct rig *rig, const struct recall *recall,
           struct residual *left, struct error *err)
 {
-	solver->lead = recall_start(recall, rig, PASS_ALL);
+	const bool is_blended = rig->firm_count < rig->goals.count;
+
+	solver->lead = recall_start(recall, rig, is_blended ? PASS_ALL : PASS_MIXED);
 	rig->active_count = rig->goals.count;
 	rig->anchor.holds = rig->anchor.link != NO_LINK;
 	if (!solver_run(solver, rig, err))
@@ -81,9 +83,9 @@ solve_all(struct solver *solver, struct rig *rig, const struct recall *recall,
 	*left = solver->stepper.left;
 	if (solver->params.roams)
 		return true;
-	if (rig->firm_count == rig->goals.count)
-		recall_keep(recall, rig, PASS_FIRM, false);
-	recall_keep(recall, rig, PASS_ALL, !stepper_is_met(&solver->stepper));
+	for (enum pass pass = is_blended ? PASS_ALL : PASS_FIRM; pass < PASS_COUNT; pass++)
+		recall_keep(recall, rig, pass);
+	recall_close(recall, rig, !stepper_is_met(&solver->stepper));
 	return true;
 }
 
@@ -107,6 +109,7 @@ blend_solve(struct blend *blend, struct solver *solver, struct rig *rig,
 	if (!stepper_take(&solver->stepper, rig, err))
 		return false;
 	descend_warily(&solver->stepper);
+	recall_keep(recall, rig, PASS_MIXED);
 	return true;
 }
 

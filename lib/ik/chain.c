@@ -173,6 +173,16 @@ wait_for(const struct chains *chains, struct chain *captain, const struct thing 
 	return captain->turn != before;
 }
 
+/* Whether a chain moves this node's origin by the node's own position. To turn it does not. */
+static bool
+is_shifted(const struct chains *chains, const struct thing *node)
+{
+	const size_t owner = chains->owners.items[node->index];
+	const struct chain *chain = owner > 0 ? &chains->list.items[owner - 1] : NULL;
+
+	return chain && chain->top == node && (chain->is_free || chain->is_rerooted);
+}
+
 static void
 take_turns(struct chains *chains)
 {
@@ -184,7 +194,9 @@ take_turns(struct chains *chains)
 			const struct chain *chain = &chains->list.items[i];
 			struct chain *captain = captain_of(chains, i);
 
-			has_changed |= wait_for(chains, captain, chain->end);
+			has_changed |= wait_for(
+				chains, captain,
+				is_shifted(chains, chain->end) ? chain->end : chain->end->parent);
 			has_changed |= wait_for(chains, captain, chain->goal);
 			has_changed |=
 				wait_for(chains, captain, thing_target(chain->goal, KEY_POLE));

@@ -139,7 +139,7 @@ recall_start(const struct recall *recall, struct rig *rig, enum pass pass)
 		                             ? link->given.value != clamp(past->declared.value,
 		                                                          link->min, link->max)
 		                             : !setting_equal(&link->given, &past->declared);
-		if (own != LEAD_NONE && (pass == PASS_ALL || link->is_firm))
+		if (own != LEAD_NONE && (pass != PASS_FIRM || link->is_firm))
 			start = carry_over(rebends(rig, i, past) ? &past->bent
 			                                         : &past->solutions[pass],
 			                   &link->given);
@@ -155,21 +155,28 @@ recall_start(const struct recall *recall, struct rig *rig, enum pass pass)
 }
 
 void
-recall_keep(const struct recall *recall, const struct rig *rig, enum pass pass, bool has_missed)
+recall_keep(const struct recall *recall, const struct rig *rig, enum pass pass)
+{
+	for (const struct link *link = rig->links.items; link < rig->links.items + rig->links.count;
+	     link++)
+		if (is_moved(link))
+			past_of(recall, link->node)->solutions[pass] =
+				(struct solution){link->given, link->setting};
+}
+
+void
+recall_close(const struct recall *recall, const struct rig *rig, bool has_missed)
 {
 	const double slack = rig_slack(rig, rig->goals.items);
 
 	for (const struct link *link = rig->links.items; link < rig->links.items + rig->links.count;
 	     link++) {
 		struct past *past = is_moved(link) ? past_of(recall, link->node) : NULL;
-		const struct solution solution = {link->given, link->setting};
 
-		if (past)
-			past->solutions[pass] = solution;
-		if (!past || pass != PASS_ALL)
+		if (!past)
 			continue;
 		if (!is_usable(recall, past) || slack >= fmin(past->bent_slack, WELL_BENT)) {
-			past->bent = solution;
+			past->bent = (struct solution){link->given, link->setting};
 			past->bent_slack = slack;
 		}
 		past->slack = slack;

@@ -8,8 +8,9 @@ struct solution {
 	struct setting given, found;
 };
 
-/* A rig with goals of partial weight is solved both without and with them. */
-enum pass { PASS_FIRM, PASS_ALL, PASS_COUNT };
+/* A rig with goals of partial weight is solved without them and with them, and the two are mixed.
+ */
+enum pass { PASS_FIRM, PASS_ALL, PASS_MIXED, PASS_COUNT };
 
 struct past {
 	uint64_t id;
@@ -50,8 +51,10 @@ enum lead { LEAD_NONE, LEAD_MISSED, LEAD_MET };
 /* Sets the links' starting and preferred poses, and the anchor's footing. */
 enum lead recall_start(const struct recall *recall, struct rig *rig, enum pass pass);
 
-/* Takes note of the posed rig. The last pass must be the last to be kept. */
-void recall_keep(const struct recall *recall, const struct rig *rig, enum pass pass,
-                 bool has_missed);
+/* Takes note of the rig's settings. */
+void recall_keep(const struct recall *recall, const struct rig *rig, enum pass pass);
+
+/* Lets the next frame use what is kept. The rig must be posed as all its goals would have it. */
+void recall_close(const struct recall *recall, const struct rig *rig, bool has_missed);
 
 void recall_free(struct recall *recall);

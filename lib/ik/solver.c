@@ -113,6 +113,26 @@ restart(struct solver *solver)
 	return has_gained;
 }
 
+/* Takes whole turns off the hinges, to leave them near to where they started. */
+static void
+unwind(struct stepper *stepper)
+{
+	const struct rig *rig = stepper->rig;
+
+	for (size_t i = 0; i < rig->links.count; i++)
+		if (rig->links.items[i].leader != NO_LINK)
+			return;
+	for (size_t i = 0; i < rig->links.count; i++) {
+		struct link *link = &rig->links.items[i];
+		const double turns = round(
+			(link->setting.value - stepper_saved(stepper, SLOT_START)[i].value) / 360);
+		const double value = link->setting.value - 360 * turns;
+
+		if (link->type == JOINT_HINGE && value >= link->min && value <= link->max)
+			link->setting.value = value;
+	}
+}
+
 /* In radians, over all joints. */
 static double
 distance_from_start(struct stepper *stepper)
@@ -140,6 +160,7 @@ search(struct solver *solver, struct rig *rig, struct error *err)
 		return true;
 
 	/* Takes back whatever the restart moved for nothing. */
+	unwind(stepper);
 	relax(stepper, stepper_saved(stepper, SLOT_START), INFINITY);
 	solver->has_flipped |= solver->lead != LEAD_NONE && stalled < SLIGHT &&
 	                       distance_from_start(stepper) > LEAP;

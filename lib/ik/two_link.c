@@ -56,8 +56,11 @@ turn_about(struct rig *rig, struct link *link, struct vec3 axis, double angle)
 	turn_link(rig, link, quat_from_spin(vec3_scale(axis, angle)));
 }
 
-/* Gives the limb the goal's distance. Whatever lies along the elbow's axis takes no part. */
-static void
+/*
+ * Gives the limb the goal's distance; whatever lies along the elbow's axis takes no part. Returns
+ * the bend that it had.
+ */
+static double
 bend_elbow(const struct arm *arm, double side)
 {
 	const struct vec3 shoulder = arm->shoulder->world.origin;
@@ -74,11 +77,14 @@ bend_elbow(const struct arm *arm, double side)
 	const double first = vec3_length(vec3_reject(upper, axis)),
 		     second = vec3_length(vec3_reject(lower, axis));
 
+	const double bend = angle_about(axis, upper, lower);
+
 	if (first * second > 0)
 		turn_about(arm->rig, arm->elbow, axis,
 		           side * elbow_bend(first, second,
 		                             sqrt(fmax(vec3_dot(way, way) - aside * aside, 0))) -
-		                   angle_about(axis, upper, lower));
+		                   bend);
+	return bend;
 }
 
 static void
@@ -103,7 +109,8 @@ point_limb(const struct arm *arm)
 		           angle_about(along, elbow, seen_from(shoulder, arm->goal->pole)));
 }
 
-/* What a solution costs: its error above all, then facing away from the pole, then moving. */
+/* What a solution costs: its error above all, then facing away from the pole, a flip, and moving.
+ */
 static double
 solve_side(struct stepper *stepper, const struct arm *arm, double side)
 {
@@ -112,7 +119,8 @@ solve_side(struct stepper *stepper, const struct arm *arm, double side)
 
 	stepper_restore(stepper, SLOT_START);
 	rig_pose(arm->rig);
-	bend_elbow(arm, side);
+	if (side * bend_elbow(arm, side) < -1e-6)
+		cost += 100;
 	point_limb(arm);
 	if (arm->goal->type == GOAL_POSE && arm->end->own_freedoms > 0 &&
 	    arm->end->type != JOINT_SLIDER)

@@ -48,3 +48,17 @@ load support
 	done | awk '{ redness[NR] = $1 - $2; print }
 		END { exit (redness[2] - redness[1]) ^ 2 > 15 ^ 2 || redness[4] - redness[3] < 40 }'
 }
+
+@test "the lamp's beam stays on the ball" {
+	animate "$EXAMPLES/lamp.scene" | ik --strict | probe -n ball -n neck -n bulb | awk '
+		{ x[$3] = $4; y[$3] = $5; z[$3] = $6 }
+		function apart(a, b) { return sqrt((x[a] - x[b]) ^ 2 + (y[a] - y[b]) ^ 2 + (z[a] - z[b]) ^ 2) }
+		NR > 1 && NR % 3 == 1 && apart("neck", "bulb") + apart("bulb", "ball") - apart("neck", "ball") > 1e-7 { exit 1 }'
+}
+
+@test "the swaying figure's feet stay planted, and its poles are not taken for bones" {
+	animate "$EXAMPLES/sway.scene" | ik --strict >s
+	near "$(probe -n toe.L -r 60 s | tail -n 1 | cut -f 4-6)" "$(probe -n toe.L -r 0 s | tail -n 1 | cut -f 4-6)" 1e-4
+	stage s >staged
+	run -1 grep -E 'parent=aside|joints=[^ ]*aside' staged
+}
