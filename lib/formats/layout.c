@@ -102,6 +102,7 @@ fill(struct layout *layout, const char *wish, size_t count, bool are_named, stru
 			return false;
 		memcpy(layout->parents, known[i].parents, count * sizeof *layout->parents);
 		layout->names = known[i].names;
+		layout->is_assumed = !wish;
 		return true;
 	}
 	return !wish || words_equal(wish, "none") ||

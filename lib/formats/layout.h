@@ -11,6 +11,7 @@ struct layout {
 	int *parents;             /* one a point; the caller frees them */
 	const char *const *names; /* NULL if the layout has none */
 	bool is_joined;           /* some point has a parent */
+	bool is_assumed;          /* from the count alone */
 };
 
 /*

@@ -6,6 +6,7 @@
 #include "scene/settle.h"
 
 enum { USUAL_RATE = 30, HUMANML_RATE = 20, HUMANML_JOINTS = 22 };
+enum { SAMPLED_ROWS = 256, FEWEST_STRETCHING = 3 };
 
 struct sighting {
 	double stamp;
@@ -184,6 +185,55 @@ is_missing(const double place[3])
 	return isnan(place[0] + place[1] + place[2]);
 }
 
+/* The mean length of the bone above a point, and its standard deviation, in a sample of rows. */
+static void
+measure_bone(const struct playback *playback, size_t point, double *mean, double *spread,
+             struct error *err)
+{
+	const struct points *points = playback->points;
+	const size_t parent = (size_t)playback->layout.parents[point];
+	double own[3], above[3], count = 0, sum = 0, squares = 0;
+
+	for (long row = 0; row < points->row_count; row += 1 + points->row_count / SAMPLED_ROWS) {
+		if (!read_numbers(points, row, 1 + 3 * point, own, 3, err) ||
+		    !read_numbers(points, row, 1 + 3 * parent, above, 3, err) || is_missing(own) ||
+		    is_missing(above))
+			continue;
+		const double length = vec3_distance(vec3_load(own), vec3_load(above));
+		count++;
+		sum += length;
+		squares += length * length;
+	}
+	*mean = sum / fmax(count, 1);
+	*spread = sqrt(fmax(squares / fmax(count, 1) - *mean * *mean, 0));
+}
+
+/* Other skeletons have as many joints as SMPL's. They show by bones that stretch beyond any noise.
+ */
+static bool
+check_layout(struct playback *playback, struct error *err)
+{
+	const size_t count = playback->points->count;
+	double usual = 0, steadiest = INFINITY, mean, spread;
+	int stretching = 0;
+
+	if (!playback->layout.is_assumed)
+		return true;
+	for (size_t i = 1; i < count; i++) {
+		measure_bone(playback, i, &mean, &spread, err);
+		usual += mean / (double)(count - 1);
+		steadiest = fmin(steadiest, spread);
+	}
+	for (size_t i = 1; i < count; i++) {
+		measure_bone(playback, i, &mean, &spread, err);
+		stretching += spread > 0.1 * usual + 4 * steadiest;
+	}
+	if (stretching < FEWEST_STRETCHING)
+		return !error_failed(err);
+	free(playback->layout.parents);
+	return layout_choose(&playback->layout, "none", count, false, err);
+}
+
 static void
 find_gap_end(const struct points *points, size_t point, long row, struct follower *follower,
              struct error *err)
@@ -321,7 +371,7 @@ points_make_scene(const struct points *points, struct scene *scene,
 	const bool made = playback.followers && playback.row &&
 	                  layout_choose(&playback.layout, params->parents, points->count,
 	                                points->names, err) &&
-	                  set_clip(&playback, scene, params, err) &&
+	                  check_layout(&playback, err) && set_clip(&playback, scene, params, err) &&
 	                  declare_nodes(&playback, scene, err) &&
 	                  join_nodes(&playback, scene, err) && play(&playback, scene, err);
 	free(playback.layout.parents);
