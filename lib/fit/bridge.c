@@ -27,14 +27,6 @@ carry(struct bridge *bridge, long at, struct error *err)
 
 	if (!cloud_read(bridge->cloud, at, 1, bridge->row, err))
 		return false;
-	for (size_t i = 0; i < armature->struts.count; i++) {
-		const int point = armature->struts.items[i].point;
-
-		/* Until now, the pose near this point was made up. */
-		if (point != NO_POINT && bridge->ages[i] == 0 &&
-		    bridge->row[point].sight == SIGHT_SEEN)
-			bridge->posture.has_past = false;
-	}
 	posture_fit(&bridge->posture, bridge->row);
 	for (size_t i = 0; i < armature->struts.count; i++) {
 		const int point = armature->struts.items[i].point;

@@ -26,7 +26,7 @@ add_point(struct cloud *cloud, const char *name, struct error *err)
 	if (cloud->points.count == CLOUD_MOST_POINTS)
 		return error_set(err, "there are over %d points, which is the limit for fitting",
 		                 CLOUD_MOST_POINTS);
-	if (!list_push(&cloud->points, ((struct cloud_point){NULL, NO_POINT}), err))
+	if (!list_push(&cloud->points, ((struct cloud_point){.parent = NO_POINT}), err))
 		return false;
 	cloud->points.items[cloud->points.count - 1].name = memory_copy_text(name, err);
 	return !error_failed(err);
@@ -128,6 +128,15 @@ cloud_load(struct cloud *cloud, const struct timeline_params *input, struct erro
 	animator_free(&animator);
 	timeline_close(&timeline);
 	return !error_failed(err);
+}
+
+bool
+cloud_has_parents(const struct cloud *cloud)
+{
+	for (size_t i = 0; i < cloud->points.count; i++)
+		if (cloud->points.items[i].parent != NO_POINT)
+			return true;
+	return false;
 }
 
 static size_t

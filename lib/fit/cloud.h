@@ -20,8 +20,10 @@ struct sighting {
 };
 
 struct cloud_point {
-	char *name;
-	int parent; /* as the input has it, or NO_POINT */
+	char *name;   /* NULL for a joint that was found under markers */
+	int parent;   /* as the input has it, or NO_POINT */
+	int parts[2]; /* from 1, or 0: the rigid part that a marker is on, or the two of such a
+	                 joint */
 };
 
 /* The rows from one cut up to the next. */
@@ -47,6 +49,8 @@ struct cloud {
  * that is dropped, or has visible=0 of its own, is missing.
  */
 bool cloud_load(struct cloud *cloud, const struct timeline_params *input, struct error *err);
+
+bool cloud_has_parents(const struct cloud *cloud);
 
 /* Room for so many rows, which the caller frees. */
 struct sighting *cloud_new_rows(const struct cloud *cloud, long count, struct error *err);

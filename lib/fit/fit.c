@@ -2,6 +2,7 @@
 
 #include "fit/adopt.h"
 #include "fit/bridge.h"
+#include "fit/centres.h"
 #include "fit/gaps.h"
 #include "fit/hinges.h"
 #include "fit/lineage.h"
@@ -86,8 +87,8 @@ make_skeleton(struct fitter *fitter, struct error *err)
 
 	scene_init(scene);
 	scene_set_real(scene, &scene->world, KEY_UNIT, fitter->cloud.unit, err);
-	fitter->armature.size = fitter->spacing.size;
 	if (!scene_set_real(scene, &scene->world, KEY_UP, fitter->cloud.up, err) ||
+	    !centres_add(&fitter->cloud, &fitter->spacing, err) ||
 	    !lineage_find(&fitter->armature, &fitter->cloud, &fitter->spacing, err) ||
 	    !rest_build(&fitter->armature, scene, &fitter->cloud, &fitter->spacing, err))
 		return false;
@@ -208,7 +209,7 @@ fit_stream(const struct fit_params *params, const struct timeline_params *input,
 	    (params->skeleton ? use_model(&fitter, params->skeleton, input, err)
 	                      : make_skeleton(&fitter, err)) &&
 	    prepare(&fitter, err) && write_clip(&fitter, writer, err))
-		misfit_tell(fitter.misfits, &fitter.armature, &fitter.cloud,
+		misfit_tell(fitter.misfits, &fitter.armature, &fitter.spacing,
 		            thing_real(&fitter.model.scene.world, KEY_UNIT), report, err);
 	free(fitter.misfits);
 	smoother_free(&fitter.smoother);

@@ -11,7 +11,9 @@
 bool
 lineage_is_loose(const struct spacing *spacing, const struct span *span, bool from_mark)
 {
-	return span->drift > (from_mark ? 5e-4 : 0.03) * spacing->size + 4 * spacing->spread;
+	if (!from_mark)
+		return span->drift > 0.03 * spacing->size + 4 * spacing->spread;
+	return span->drift > RIGID * spacing->size + 4 * spacing->spread;
 }
 
 static int
@@ -53,11 +55,29 @@ follow_parents(struct armature *armature, const struct cloud *cloud, const struc
 	}
 }
 
+static bool
+is_on_part(const struct cloud_point *point, int part)
+{
+	return part > 0 && (point->parts[0] == part || point->parts[1] == part);
+}
+
+static bool
+share_part(const struct cloud *cloud, int a, int b)
+{
+	const struct cloud_point *points = cloud->points.items;
+
+	return is_on_part(&points[a], points[b].parts[0]) ||
+	       is_on_part(&points[a], points[b].parts[1]);
+}
+
 /* Exact points are held to their worst frame, and noisy ones to their usual one. */
 static bool
 is_rigid(const struct spacing *spacing, int a, int b, double slack)
 {
 	const struct span *span = spacing_span(spacing, a, b);
+
+	if (share_part(spacing->cloud, a, b))
+		return true;
 
 	if (spacing->spread < RIGID * spacing->size)
 		return span->most - span->least <= slack * spacing->size + 12 * spacing->spread;
@@ -107,6 +127,28 @@ gather_parts(struct armature *armature, const struct spacing *spacing, int paren
 	for (int i = 0; is_at_odds && i < count; i++)
 		if (has_bone(armature, spacing, i, parent) && is_rigid(spacing, i, above, RIGID))
 			struts[i].parent = above;
+}
+
+/* All that is on one rigid part hangs from the first of it, which is its joint if one was found. */
+static void
+gather_markers(struct armature *armature, const struct cloud *cloud)
+{
+	const struct cloud_point *points = cloud->points.items;
+	struct strut *struts = armature->struts.items;
+
+	for (size_t i = 0; i < cloud->points.count; i++)
+		for (int side = 0; side < 2; side++) {
+			const int part = points[i].parts[side];
+
+			for (int above = struts[i].parent; above >= 0; above = struts[above].parent)
+				if (is_on_part(&points[above], part)) {
+					struts[i].parent = above;
+					struts[i].roams = false;
+				}
+		}
+	for (int i = 0; i < (int)cloud->points.count; i++)
+		if (!points[i].name && count_children(armature, i) == 0)
+			struts[i].parent = LEFT_OUT;
 }
 
 static bool
@@ -168,6 +210,7 @@ find_parents(struct armature *armature, const struct cloud *cloud, const struct 
 {
 	if (!spanning_join(armature, cloud, spacing, err))
 		return false;
+	gather_markers(armature, cloud);
 	for (int i = 0; i < spacing->count; i++)
 		if (spacing->points[i].seen == 0)
 			armature->struts.items[i].parent = LEFT_OUT;
@@ -189,13 +232,13 @@ bool
 lineage_find(struct armature *armature, const struct cloud *cloud, const struct spacing *spacing,
              struct error *err)
 {
-	bool has_parents = false;
+	const bool has_parents = cloud_has_parents(cloud);
 
-	for (int i = 0; i < spacing->count; i++) {
-		has_parents |= cloud->points.items[i].parent != NO_POINT;
+	armature->size = spacing->size;
+
+	for (int i = 0; i < spacing->count; i++)
 		if (!armature_add(armature, NO_STRUT, i, err))
 			return false;
-	}
 	if (has_parents)
 		follow_parents(armature, cloud, spacing);
 	return (has_parents || find_parents(armature, cloud, spacing, err)) &&

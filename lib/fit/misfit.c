@@ -1,7 +1,7 @@
 #include "fit/misfit.h"
 
-/* As a share of the size: the mean error of a point that fits poorly. */
-#define POOR 0.03
+/* As a share of the size: the mean error of a point that fits poorly, beyond any noise. */
+#define POOR 0.02
 
 void
 misfit_add(struct misfit *misfits, const struct armature *armature, const struct sighting *row)
@@ -26,15 +26,15 @@ mean_of(const struct misfit *misfit)
 }
 
 static void
-warn_if_poor(const struct misfit *misfits, const struct armature *armature, double unit,
-             const struct error *err)
+warn_if_poor(const struct misfit *misfits, const struct armature *armature, double noise,
+             double unit, const struct error *err)
 {
 	size_t worst = 0;
 
 	for (size_t i = 0; i < armature->struts.count; i++)
 		if (mean_of(&misfits[i]) > mean_of(&misfits[worst]))
 			worst = i;
-	if (mean_of(&misfits[worst]) > POOR * armature->size)
+	if (mean_of(&misfits[worst]) > POOR * armature->size + 2 * noise)
 		error_warn(err, NOWHERE,
 		           "the fit is poor: \"%.60s\" is %.3g m from its point on average; "
 		           "--report lists them all",
@@ -72,15 +72,16 @@ add_line(struct buffer *line, const struct misfit *misfits, const struct armatur
 
 bool
 misfit_tell(const struct misfit *misfits, const struct armature *armature,
-            const struct cloud *cloud, double unit, struct spool *report, struct error *err)
+            const struct spacing *spacing, double unit, struct spool *report, struct error *err)
 {
+	const struct cloud *cloud = spacing->cloud;
 	struct buffer text = {0};
 
-	warn_if_poor(misfits, armature, unit, err);
+	warn_if_poor(misfits, armature, spacing->noise, unit, err);
 	if (!report)
 		return true;
 	buffer_add_text(&text, "name\tmean\tworst\tmissing\tlength\n");
-	for (int i = 0; i < (int)cloud->points.count; i++)
+	for (int i = 0; i < (int)cloud->points.count && cloud->points.items[i].name; i++)
 		add_line(&text, misfits, armature, cloud, i, unit);
 	spool_send(report, &text, err);
 	buffer_free(&text);

@@ -15,4 +15,5 @@ void misfit_add(struct misfit *misfits, const struct armature *armature,
 
 /* Warns if the fit is poor, and adds a table to `report` unless that is NULL. */
 bool misfit_tell(const struct misfit *misfits, const struct armature *armature,
-                 const struct cloud *cloud, double unit, struct spool *report, struct error *err);
+                 const struct spacing *spacing, double unit, struct spool *report,
+                 struct error *err);

@@ -1,12 +1,6 @@
 #include "fit/posture.h"
 
-enum { MOST_WITNESSES = 16, FITTING_ROUNDS = 6 };
-
-/* Directions at rest, in a joint's own axes, and those in the world that they should take. */
-struct match {
-	struct vec3 from[MOST_WITNESSES], to[MOST_WITNESSES];
-	int count;
-};
+#include "math/align.h"
 
 struct quat
 posture_base(const struct posture *posture, int strut)
@@ -36,37 +30,6 @@ posture_place(struct posture *posture, int strut)
 		joint->place = vec3_step(joint->place, quat_rotate(base, own->axis), joint->value);
 }
 
-/* The best turn about one of a joint's own axes, in radians; 0 if the match says too little. */
-static double
-best_angle(const struct match *match, struct quat turn, struct vec3 own_axis)
-{
-	const struct vec3 axis = quat_rotate(turn, own_axis);
-	double along = 0, across = 0, most = 0;
-
-	for (int i = 0; i < match->count; i++) {
-		const struct vec3 from = quat_rotate(turn, match->from[i]);
-
-		along += vec3_dot(vec3_reject(from, axis), match->to[i]);
-		across += vec3_dot(vec3_cross(from, match->to[i]), axis);
-		most += vec3_length(from) * vec3_length(match->to[i]);
-	}
-	return hypot(along, across) > 1e-3 * most ? atan2(across, along) : 0;
-}
-
-static struct quat
-best_turn(const struct match *match, struct quat turn)
-{
-	const struct vec3 lead = vec3_unit(match->from[0], vec3_axis(0));
-	const struct vec3 side = vec3_across(lead, match->from[match->count - 1]);
-	const struct vec3 axes[] = {lead, side, vec3_cross(lead, side)};
-
-	turn = quat_mul(quat_between(quat_rotate(turn, lead), match->to[0]), turn);
-	for (int i = 0; match->count > 1 && i < 3 * FITTING_ROUNDS; i++)
-		turn = quat_mul(turn, quat_about(axes[i % 3], best_angle(match, turn, axes[i % 3]) /
-		                                                      radians(1)));
-	return turn;
-}
-
 static bool
 find_place(const struct posture *posture, int strut, const struct sighting *row, struct vec3 *place)
 {
@@ -93,11 +56,11 @@ twist_limb(const struct posture *posture, struct witness knee, const struct sigh
 	const struct vec3 shin =
 		vec3_sub(row[struts[ankle.strut].point].place, row[own->point].place);
 	const struct vec3 normal = vec3_cross(quat_rotate(turn, axis), vec3_unit(shin, shin));
-	const struct match match = {{quat_rotate(own->rest, own->hinge)}, {normal}, 1};
+	const struct alignment match = {{quat_rotate(own->rest, own->hinge)}, {normal}, 1};
 
 	if (vec3_length(normal) < 0.3)
 		return turn;
-	return quat_mul(turn, quat_about(axis, best_angle(&match, turn, axis) / radians(1)));
+	return quat_mul(turn, quat_about(axis, align_about(&match, turn, axis)));
 }
 
 static void
@@ -106,21 +69,22 @@ aim_joint(struct posture *posture, int strut, const struct sighting *row)
 	const struct strut *struts = posture->armature->struts.items, *own = &struts[strut];
 	struct posture_joint *joint = &posture->joints[strut];
 	const struct quat base = posture_base(posture, strut);
-	struct witness found[MOST_WITNESSES];
-	struct match match;
+	struct witness found[ALIGN_MOST];
+	struct alignment match;
 	struct vec3 origin = joint->place;
 
 	find_place(posture, strut, row, &origin);
-	match.count = armature_witnesses(posture->armature, strut, row, found, MOST_WITNESSES);
+	match.count = armature_witnesses(posture->armature, strut, row, found, ALIGN_MOST);
 	for (int i = 0; i < match.count; i++) {
 		match.from[i] = found[i].offset;
 		match.to[i] = vec3_sub(row[struts[found[i].strut].point].place, origin);
 	}
 	if (own->type == JOINT_HINGE)
-		joint->value = clamp(best_angle(&match, base, own->axis), own->least, own->most);
+		joint->value =
+			clamp(radians(align_about(&match, base, own->axis)), own->least, own->most);
 	if (match.count == 0 || (own->type != JOINT_BALL && own->type != JOINT_SADDLE))
 		return;
-	struct quat turn = best_turn(&match, base);
+	struct quat turn = align_turn(&match, base);
 	if (match.count == 1 && own->type == JOINT_BALL)
 		turn = twist_limb(posture, found[0], row, turn);
 	joint->bend = quat_unit(quat_mul(quat_inverse(base), turn));

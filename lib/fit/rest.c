@@ -70,18 +70,27 @@ is_end_site(const struct builder *builder, int strut, const char *name)
 	       strcmp(name + length - 4, "_end") == 0;
 }
 
-/* The input's own parents keep a point that is never seen; one that was made has a child. */
+/* A joint that was not among the points is named after the first that it carries. */
+static void
+write_name(const struct builder *builder, const struct strut *strut, struct buffer *name)
+{
+	const int point = strut->named_after;
+
+	if (point != NO_POINT && builder->cloud->points.items[point].name) {
+		buffer_add_text(name, builder->cloud->points.items[point].name);
+		return;
+	}
+	write_name(builder, strut + 1, name);
+	buffer_add_text(name, "_base");
+}
+
 static void
 declare_strut(const struct builder *builder, int index, struct error *err)
 {
 	struct strut *struts = builder->armature->struts.items, *strut = &struts[index];
-	const struct cloud_point *points = builder->cloud->points.items;
 	struct buffer name = {0};
 
-	if (strut->named_after != NO_POINT)
-		buffer_add_text(&name, points[strut->named_after].name);
-	else
-		buffer_print(&name, "%s_base", points[struts[index + 1].point].name);
+	write_name(builder, strut, &name);
 	if (buffer_check(&name, err))
 		strut->node = scene_declare_unique(
 			builder->scene,

@@ -186,6 +186,7 @@ spacing_measure(struct spacing *spacing, const struct cloud *cloud, struct error
 	double *scratch = memory_new(pairs + count, sizeof *scratch, err);
 
 	spacing_free(spacing);
+	spacing->cloud = cloud;
 	spacing->count = (int)count;
 	spacing->points = memory_new(count, sizeof *spacing->points, err);
 	spacing->spans = memory_new(pairs, sizeof *spacing->spans, err);

@@ -20,6 +20,7 @@ struct spacing_point {
 
 /* Empty when zeroed. */
 struct spacing {
+	const struct cloud *cloud;
 	int count;
 	struct spacing_point *points;
 	struct span *spans;

@@ -3,6 +3,7 @@
 #include "anim/anatomy.h"
 
 /* As shares of the size. */
+#define ROUNDING 1e-6     /* of a distance */
 #define STILL 1e-5        /* a point that travels less never moves */
 #define EXACT 5e-4        /* a span that drifts less is a bone, however exact the others are */
 #define LOOSE 0.025       /* one that drifts more parts two figures */
@@ -27,6 +28,16 @@ is_still(const struct spacing *spacing, int point)
 	return spacing->points[point].travel < STILL * spacing->size;
 }
 
+/* Such markers are joined only if no joint was found between their parts. */
+static bool
+are_on_other_parts(const struct cloud_point *a, const struct cloud_point *b)
+{
+	for (int i = 0; i < 4; i++)
+		if (a->parts[i / 2] > 0 && a->parts[i / 2] == b->parts[i % 2])
+			return false;
+	return a->parts[0] > 0 && b->parts[0] > 0;
+}
+
 /*
  * Of spans that are as steady as each other, to within the noise, the shortest is the bone. Little
  * is proved by points that are seldom seen together, or that both stand still, as two feet may.
@@ -47,6 +58,8 @@ link_cost(const struct forest *forest, int a, int b)
 
 	if (span->count == 0)
 		return INFINITY;
+	if (are_on_other_parts(spacing->cloud->points.items + a, spacing->cloud->points.items + b))
+		cost += LOOSE * spacing->size;
 	if (8 * span->count < fewest)
 		cost += LOOSE * spacing->size;
 	if (is_still(spacing, a) && is_still(spacing, b))
@@ -115,14 +128,31 @@ is_lone_mark(const struct forest *forest, int point)
 
 	for (int i = 0; i < forest->spacing->count; i++)
 		links += forest->struts[i].parent == point;
-	return links == 1 && is_still(forest->spacing, point);
+	return links == 1 && (is_still(forest->spacing, point) ||
+	                      forest->vertices[point].anatomy.part == PART_ROOT);
 }
 
-/* A link that is far less steady than most is cut, or else is left to stretch. */
+/* A link that is far less steady than is usual is cut, or else is left to stretch. */
+static void
+judge_link(const struct forest *forest, int point, double usual)
+{
+	const double size = forest->spacing->size;
+	const struct span *span = span_above(forest, point);
+	struct strut *strut = &forest->struts[point];
+	const bool to_mark = is_lone_mark(forest, point) || is_lone_mark(forest, strut->parent);
+	const bool is_marker = forest->spacing->cloud->points.items[point].parts[0] > 0;
+	const bool is_loose = span->drift > LOOSE * size + 2 * forest->spacing->spread;
+	const bool is_odd = to_mark ? span->spread > ROUNDING * size + 5 * usual
+	                            : span->drift > EXACT * size + 5 * usual;
+
+	strut->roams = is_odd && !is_marker;
+	if (is_loose || (is_odd && (to_mark || span->length > LONGEST_BONE * size)))
+		strut->parent = NO_STRUT;
+}
+
 static bool
 cut_loose_links(const struct forest *forest, struct error *err)
 {
-	const double size = forest->spacing->size;
 	double *spreads = memory_new((size_t)forest->spacing->count, sizeof *spreads, err);
 	size_t count = 0;
 
@@ -132,18 +162,9 @@ cut_loose_links(const struct forest *forest, struct error *err)
 		if (span_above(forest, i))
 			spreads[count++] = span_above(forest, i)->spread;
 	const double usual = spacing_quantile(spreads, count, 0.8);
-	for (int i = 0; i < forest->spacing->count; i++) {
-		const struct span *span = span_above(forest, i);
-		struct strut *strut = &forest->struts[i];
-
-		strut->roams =
-			span && span->drift > fmin(EXACT * size + 5 * usual,
-		                                   LOOSE * size + 2 * forest->spacing->spread);
-		if (strut->roams &&
-		    (span->drift > LOOSE * size || span->length > LONGEST_BONE * size ||
-		     is_lone_mark(forest, i) || is_lone_mark(forest, strut->parent)))
-			strut->parent = NO_STRUT;
-	}
+	for (int i = 0; i < forest->spacing->count; i++)
+		if (span_above(forest, i))
+			judge_link(forest, i, usual);
 	free(spreads);
 	return true;
 }
@@ -249,8 +270,9 @@ spanning_join(struct armature *armature, const struct cloud *cloud, const struct
 	for (int i = 0; i < spacing->count; i++) {
 		struct anatomy *anatomy = &forest.vertices[i].anatomy;
 
-		*anatomy = anatomy_of(cloud->points.items[i].name);
-		if (anatomy->side != SIDE_MIDDLE)
+		if (cloud->points.items[i].name)
+			*anatomy = anatomy_of(cloud->points.items[i].name);
+		if (anatomy->side != SIDE_MIDDLE || cloud->points.items[i].parts[0] > 0)
 			anatomy->part = PART_UNKNOWN;
 	}
 	set_twins_aside(&forest);
