@@ -1,107 +1,11 @@
 #include "fit/adopt.h"
 
-#include <string.h>
-#include <strings.h>
-
 #include "fit/lineage.h"
+#include "fit/match.h"
 #include "scene/pose.h"
 
 /* A scale this near to that between the units, or to 1, is taken to be so. */
 #define SAME_SCALE 0.03
-
-/* Without a namespace such as "mixamorig:" or "hero/". */
-static const char *
-bare_name(const char *name)
-{
-	for (const char *at = name; *at; at++)
-		if (*at == ':' || *at == '/')
-			name = at + 1;
-	return name;
-}
-
-static bool
-is_match(const struct strut *strut, const char *name, bool is_exact)
-{
-	return strut->point == NO_POINT &&
-	       (is_exact ? strcmp(strut->node->name, name) == 0
-	                 : strcasecmp(bare_name(strut->node->name), bare_name(name)) == 0);
-}
-
-static int
-strut_with(const struct armature *armature, int point)
-{
-	for (size_t i = 0; i < armature->struts.count; i++)
-		if (armature->struts.items[i].point == point)
-			return (int)i;
-	return NO_STRUT;
-}
-
-static size_t
-match_names(struct armature *armature, const struct cloud *cloud, bool is_exact)
-{
-	size_t matched = 0;
-
-	for (int point = 0; point < (int)cloud->points.count; point++) {
-		bool has_strut = strut_with(armature, point) != NO_STRUT;
-
-		for (size_t i = 0; !has_strut && i < armature->struts.count; i++)
-			if (is_match(&armature->struts.items[i], cloud->points.items[point].name,
-			             is_exact)) {
-				armature->struts.items[i].point = point;
-				has_strut = true;
-			}
-		matched += has_strut;
-	}
-	return matched;
-}
-
-/* The order is that of the declarations: of the joints alone, or with the empty nodes. */
-static bool
-match_order(struct armature *armature, size_t points, bool with_nodes)
-{
-	for (int pass = 0; pass < 2; pass++) {
-		int count = 0;
-
-		for (size_t i = 0; i < armature->struts.count; i++) {
-			struct strut *strut = &armature->struts.items[i];
-			const bool counts = strut->node->kind == KIND_JOINT ||
-			                    (with_nodes && strut->node->kind == KIND_NODE);
-
-			if (pass == 1)
-				strut->point = counts ? count : NO_POINT;
-			count += counts;
-		}
-		if ((size_t)count != points)
-			return false;
-	}
-	return true;
-}
-
-static bool
-match(struct armature *armature, const struct cloud *cloud, const char *path, struct error *err)
-{
-	const size_t count = cloud->points.count;
-	const struct location where = {.file = path};
-
-	match_names(armature, cloud, true);
-	const size_t matched = match_names(armature, cloud, false);
-	if (2 * matched < count &&
-	    (match_order(armature, count, false) || match_order(armature, count, true)))
-		return true;
-	if (matched == 0)
-		return error_at(err, where,
-		                "no joint is named as a point is, such as \"%.60s\", and there are "
-		                "not %zu to match by order",
-		                cloud->points.items[0].name, count);
-	for (int i = 0; i < (int)count; i++)
-		if (strut_with(armature, i) == NO_STRUT) {
-			error_warn(err, where,
-			           "no joint matches %zu of the points, such as \"%.60s\"",
-			           count - matched, cloud->points.items[i].name);
-			break;
-		}
-	return true;
-}
 
 static void
 read_joint(struct strut *strut)
@@ -126,6 +30,15 @@ read_joint(struct strut *strut)
 	strut->start = clamp(thing_real(node, slides ? KEY_SLIDE : KEY_ANGLE), least, most);
 	strut->least = (least - strut->start) * strut->step;
 	strut->most = (most - strut->start) * strut->step;
+}
+
+static bool
+has_joints(const struct scene *model)
+{
+	for (size_t i = 0; i < model->nodes.count; i++)
+		if (model->nodes.items[i]->kind == KIND_JOINT)
+			return true;
+	return false;
 }
 
 /* One strut for each node, as they were declared. */
@@ -213,35 +126,50 @@ has_one_child(const struct strut *struts, int strut)
 	return strut + 1 < struts[strut].end && struts[strut + 1].end == struts[strut].end;
 }
 
+static void
+set_free(struct strut *strut)
+{
+	strut->roams = true;
+	strut->type = JOINT_BALL;
+}
+
 /*
- * A body moves by the last ball or plain node down to its first point or fork, and those above
- * stay. If that is a mere mark, from which the rest keeps no distance, the next one moves too.
+ * A body moves by its first ball that has a point or forks, and those above stay. That may be a
+ * mere mark, so any ball down to the fork moves too if it keeps no distance from its parent.
  */
 static void
-free_root(struct armature *armature, const struct spacing *spacing, int top)
+free_trunk(struct armature *armature, const struct spacing *spacing, int root)
 {
 	struct strut *struts = armature->struts.items;
-	int root = NO_STRUT;
 
-	for (int i = top; i < struts[top].end; i++) {
-		if (struts[i].type == JOINT_BALL || struts[i].node->kind != KIND_JOINT)
-			root = i;
-		if (struts[i].named_after != NO_POINT || !has_one_child(struts, i))
-			break;
+	while (struts[root].named_after == NO_POINT && has_one_child(struts, root) &&
+	       struts[root + 1].type == JOINT_BALL)
+		struts[root++].type = JOINT_FIXED;
+	set_free(&struts[root]);
+	for (int i = root + 1; has_one_child(struts, i - 1); i++) {
+		const struct span *span = span_of(armature, spacing, &struts[i]);
+
+		if (span && struts[i].type == JOINT_BALL && lineage_is_loose(spacing, span, true))
+			set_free(&struts[i]);
 	}
-	for (int i = top; i < root; i++)
-		struts[i].type = JOINT_FIXED;
-	while (root != NO_STRUT) {
-		const struct span *span = has_one_child(struts, root)
-		                                  ? span_of(armature, spacing, &struts[root + 1])
-		                                  : NULL;
+}
 
-		struts[root].roams = true;
-		struts[root].type = JOINT_BALL;
-		root = span && struts[root + 1].type == JOINT_BALL &&
-		                       lineage_is_loose(spacing, span, true)
-		               ? root + 1
-		               : NO_STRUT;
+/* Plain nodes above a skeleton stay, but for a robot's base: the one that holds its first joint. */
+static void
+free_roots(struct armature *armature, const struct spacing *spacing)
+{
+	struct strut *struts = armature->struts.items;
+
+	for (int i = 0; i < (int)armature->struts.count;) {
+		if (struts[i].node->kind != KIND_JOINT) {
+			i++;
+			continue;
+		}
+		if (struts[i].type == JOINT_BALL)
+			free_trunk(armature, spacing, i);
+		else if (struts[i].parent != NO_STRUT)
+			set_free(&struts[struts[i].parent]);
+		i = struts[i].end;
 	}
 }
 
@@ -295,13 +223,14 @@ adopt_model(struct armature *armature, struct scene *model, const char *path, st
 	const struct quat turn =
 		quat_between(vec3_axis(cloud->up == UP_Z ? 2 : 1), scene_up(model));
 
-	if (!list_nodes(armature, model, err) || !match(armature, cloud, path, err))
+	if (!has_joints(model))
+		return error_at(err, (struct location){.file = path}, "it has no joints to fit");
+	if (!list_nodes(armature, model, err) || !match_points(armature, cloud, path, err))
 		return false;
 	forget_unseen(armature, cloud, spacing, err);
 	if (!armature_sort(armature, err) || !prune(armature, err))
 		return false;
-	for (int i = 0; i < (int)armature->struts.count; i = armature->struts.items[i].end)
-		free_root(armature, spacing, i);
+	free_roots(armature, spacing);
 	const double scale = find_scale(armature, spacing, cloud->unit / unit);
 	if ((scale != 1 || turn.w < 1) &&
 	    !(cloud_transform(cloud, turn, scale, err) && spacing_measure(spacing, cloud, err)))

@@ -5,7 +5,7 @@
 
 /*
  * Fills an empty armature with the model's nodes that have a point, and all above them, and
- * prepares it. Points are matched by name or, if they are merely numbered, by order. They are then
+ * prepares it. The points are
  * turned to the model's up axis, scaled to its size, and measured again.
  */
 bool adopt_model(struct armature *armature, struct scene *model, const char *path,

@@ -109,12 +109,15 @@ prepare_strut(struct armature *armature, int index)
 	struct witness found[2];
 	const int count = armature_witnesses(armature, index, NULL, found, 2);
 
+	/* A robot's base leaves the turning to its first joint, as far as that can do it. */
+	const bool is_base = index + 1 < strut->end && struts[index + 1].type == JOINT_HINGE;
+
 	strut->lead = count == 1 ? found[0].offset : vec3(0, 0, 0);
 	if (count == 0 && (strut->type == JOINT_BALL || strut->type == JOINT_SADDLE))
 		strut->type = JOINT_FIXED;
 	if (strut->type == JOINT_SADDLE)
 		set_axes(strut, strut->axis, saddle_twist, usual_swing, usual_swing);
-	else if (strut->roams)
+	else if (strut->roams && !is_base)
 		set_axes(strut, strut->lead, INFINITY, INFINITY, INFINITY);
 	else if (count != 1)
 		set_axes(strut, strut->lead, usual_swing, usual_swing, usual_swing);

@@ -2,7 +2,7 @@
 
 /* As shares of the size. */
 #define RIGID 1e-4
-#define WIDEST 0.3
+#define WIDEST 0.5
 #define THINNEST 0.006
 
 struct pair {

@@ -115,7 +115,8 @@ prepare(struct fitter *fitter, struct error *err)
 	armature->noise = fmax(fmax(armature->noise, fitter->spacing.spread / 2),
 	                       LEAST_NOISE * armature->size);
 	fitter->misfits = memory_new(armature->struts.count, sizeof *fitter->misfits, err);
-	return fitter->misfits && hinges_find(armature, cloud, err) &&
+	return fitter->misfits &&
+	       hinges_find(armature, cloud, scene_up(&fitter->model.scene), err) &&
 	       (!has_gaps(fitter) || bridge_gaps(cloud, armature, err)) &&
 	       posture_open(&fitter->posture, armature, rate_value(cloud->rate), err) &&
 	       smoother_open(&fitter->smoother, cloud, &fitter->spacing, err);

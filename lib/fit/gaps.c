@@ -34,7 +34,8 @@ doubt_row(const struct cloud *cloud, const struct sighting *before, struct sight
 			vec3_sub(vec3_mix(before[i].place, after[i].place, 0.5), row[i].place);
 
 		if (row[i].sight == SIGHT_SEEN &&
-		    vec3_dot(off, off) <= ROUNDING * ROUNDING * largest / 4) {
+		    (vec3_dot(off, off) <= ROUNDING * ROUNDING * largest / 4 ||
+		     vec3_length(row[i].place) == 0)) {
 			row[i].sight = SIGHT_DOUBTFUL;
 			doubts++;
 		}
@@ -42,7 +43,7 @@ doubt_row(const struct cloud *cloud, const struct sighting *before, struct sight
 	return doubts;
 }
 
-/* Casts doubt on each sighting that lies half way between its neighbours in time. */
+/* Casts doubt on each sighting that lies half way between its neighbours in time, or at 0,0,0. */
 static long
 doubt(struct cloud *cloud, struct error *err)
 {
@@ -106,6 +107,9 @@ judge_run(const struct judge *judge, int point, long first, long end, struct err
 	const double slack = SLACK * spacing->size;
 	bool strays = false, strays_far = false, moves = false;
 	long at = first;
+
+	if (spacing->points[point].seen == 0)
+		return (struct run){end, false};
 
 	for (; at < end && cloud_read(judge->cloud, at, 1, judge->ahead, err) &&
 	       judge->ahead[point].sight == SIGHT_DOUBTFUL;

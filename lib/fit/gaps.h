@@ -1,6 +1,7 @@
 /*
  * Finds the gaps that have been filled upstream, as sceneconv and much other software fill them:
- * the point goes in a straight line at a steady speed, or waits, with no regard for its bones.
+ * the point goes in a straight line at a steady speed, waits, or drops to the origin, with no
+ * regard for its bones.
  */
 #pragma once
 

@@ -46,19 +46,42 @@ watch(const struct posture *posture, struct bends *bends)
 
 /* A collar bone may outdo a forearm by a little, so of two neighbours the lower is favoured. */
 static bool
-is_hinge(const struct armature *armature, const struct bends *bends, int index, long rows)
+is_mid_limb(const struct armature *armature, const struct bends *bends, int index)
 {
-	const struct strut *strut = &armature->struts.items[index];
-	const struct bends *own = &bends[index];
+	const double limb = bends[index].limb;
 
-	return own->limb > SHORTEST_LIMB * armature->size &&
-	       own->limb >= 0.8 * bends[strut->parent].limb &&
-	       bends[index + 1].limb < 0.8 * own->limb && own->total > LEAST_BEND * (double)rows &&
-	       vec3_length(own->sum) > LEAST_ACCORD * own->total;
+	return limb > SHORTEST_LIMB * armature->size &&
+	       limb >= 0.8 * bends[armature->struts.items[index].parent].limb &&
+	       bends[index + 1].limb < 0.8 * limb;
+}
+
+/* Without a point to show it, a knee juts out as the foot under it does, and an elbow backward. */
+static struct vec3
+assume_hinge(const struct strut *strut, struct vec3 up)
+{
+	const struct vec3 lower = vec3_unit(strut->lead, strut->lead);
+	const struct vec3 foot = quat_rotate(strut[1].rest, vec3_unit(strut[1].lead, lower));
+	const struct vec3 back =
+		quat_rotate(quat_inverse(strut->node->pose.turn), vec3_cross(up, vec3_axis(0)));
+
+	return vec3_cross(fabs(vec3_dot(foot, lower)) < 0.8 ? foot : back, lower);
+}
+
+/* Zero if it is none. */
+static struct vec3
+hinge_of(const struct strut *strut, const struct bends *bends, long rows, struct vec3 up)
+{
+	const bool is_steady = bends->total > LEAST_BEND * (double)rows &&
+	                       vec3_length(bends->sum) > LEAST_ACCORD * bends->total;
+	const struct vec3 none = {0};
+
+	if (strut->point == NO_POINT)
+		return vec3_unit(assume_hinge(strut, up), none);
+	return is_steady ? vec3_unit(bends->sum, none) : none;
 }
 
 static void
-choose(struct armature *armature, const struct bends *bends, long rows)
+choose(struct armature *armature, const struct bends *bends, long rows, struct vec3 up)
 {
 	struct strut *struts = armature->struts.items;
 
@@ -68,14 +91,14 @@ choose(struct armature *armature, const struct bends *bends, long rows)
 		for (int i = top; i < struts[top].end; i++)
 			has_hinges |= vec3_length(struts[i].hinge) > 0;
 		for (int i = top; !has_hinges && i < struts[top].end; i++)
-			if (is_hinge(armature, bends, i, rows))
-				struts[i].hinge = vec3_unit(bends[i].sum, bends[i].sum);
+			if (is_mid_limb(armature, bends, i))
+				struts[i].hinge = hinge_of(&struts[i], &bends[i], rows, up);
 	}
 	armature_prepare(armature);
 }
 
 bool
-hinges_find(struct armature *armature, const struct cloud *cloud, struct error *err)
+hinges_find(struct armature *armature, const struct cloud *cloud, struct vec3 up, struct error *err)
 {
 	long count;
 	struct sighting *rows = cloud_sample(cloud, SAMPLED_ROWS, &count, err);
@@ -89,7 +112,7 @@ hinges_find(struct armature *armature, const struct cloud *cloud, struct error *
 			posture_guess(&posture, rows + at * cloud->points.count);
 			watch(&posture, bends);
 		}
-		choose(armature, bends, count);
+		choose(armature, bends, count, up);
 	}
 	posture_free(&posture);
 	free(bends);

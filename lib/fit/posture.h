@@ -1,14 +1,15 @@
 /* The pose of an armature that best fits a row of points. */
 #pragma once
 
-#include "fit/armature.h"
+#include "fit/linkage.h"
 
 struct posture_joint {
 	struct quat bend;   /* from the rest, in its own axes */
 	double value;       /* a hinge's radians or a slider's length, from the rest */
 	struct vec3 offset; /* in its parent's axes */
+	bool is_stopped;    /* at a limit, for the rest of this frame */
 
-	struct quat turn; /* these two follow from the rest, and are in the world */
+	struct quat turn; /* these two follow from those above, and are in the world */
 	struct vec3 place;
 };
 
@@ -16,7 +17,7 @@ struct posture_joint {
 struct posture {
 	const struct armature *armature;
 	struct posture_joint *joints, *before; /* now and in the last frame */
-	struct posture_work *work;
+	struct linkage_link *links;
 	bool has_past; /* clear it to start a new shot */
 	bool holds;    /* joints near a missing point stay as they were, and do not relax */
 	double fps;
