@@ -12,7 +12,7 @@ enum { MOST_STEPS = 40 };
 #define SHORTEST_STEP 1e-3 /* what is left after this is of the order of its square */
 #define LOCKED 0.02        /* radians from straight */
 #define UNLOCKED 0.3       /* radians */
-#define BRIDGED_WEIGHT 0.2
+#define BRIDGED_WEIGHT 60  /* for each share of the size that the noise is */
 #define JUMP 0.08 /* as a share of the size: a mean change of the bones that is a new pose */
 
 /* Nearly the axis times the angle, the short way round. */
@@ -28,12 +28,22 @@ turn_by(struct vec3 angles)
 	return quat_unit((struct quat){2, angles.x, angles.y, angles.z});
 }
 
-static double
-weight_of(const struct strut *strut, const struct sighting *row)
+static bool
+is_unseen(const struct strut *strut, const struct sighting *row)
 {
-	if (strut->point == NO_POINT || row[strut->point].sight == SIGHT_MISSING)
+	return strut->point == NO_POINT || row[strut->point].sight == SIGHT_MISSING;
+}
+
+/* A bridged point has just weight enough to outdo the pulls, and hardly moves those that are seen.
+ */
+static double
+weight_of(const struct armature *armature, const struct strut *strut, const struct sighting *row)
+{
+	if (is_unseen(strut, row))
 		return 0;
-	return row[strut->point].sight == SIGHT_BRIDGED ? BRIDGED_WEIGHT : 1;
+	if (row[strut->point].sight == SIGHT_BRIDGED)
+		return fmin(BRIDGED_WEIGHT * armature->noise / armature->size, 0.2);
+	return 1;
 }
 
 /* Whether a point is missing at a strut, or so few bones under it. */
@@ -114,7 +124,7 @@ build_links(const struct posture *posture, const struct sweep *sweep)
 	for (int i = 0; i < (int)posture->armature->struts.count; i++) {
 		const struct strut *strut = &posture->armature->struts.items[i];
 		const struct vec3 place = posture->joints[i].place;
-		const double weight = weight_of(strut, sweep->row);
+		const double weight = weight_of(posture->armature, strut, sweep->row);
 
 		linkage_clear(&posture->links[i]);
 		if (weight > 0)
@@ -166,7 +176,7 @@ has_jumped(const struct posture *posture, const struct sighting *row)
 	double sum = 0, count = 0;
 
 	for (size_t i = 0; i < posture->armature->struts.count; i++) {
-		if (weight_of(&struts[i], row) == 0)
+		if (is_unseen(&struts[i], row))
 			continue;
 		const struct vec3 move =
 			vec3_sub(row[struts[i].point].place, posture->joints[i].place);
@@ -189,18 +199,21 @@ bend_about(const struct strut *strut, struct quat bend)
 	return vec3_dot(angles_of(turn), strut->hinge);
 }
 
-/* A knee that is not seen could leave the straight either way, so it starts out the right way. */
+/*
+ * A knee that is not seen could leave the straight either way, so it starts out the right way. One
+ * that was seen to bend well the other way is left to go on.
+ */
 static void
 unlock_hinges(struct posture *posture, const struct sighting *row)
 {
 	for (int i = 0; i < (int)posture->armature->struts.count; i++) {
 		const struct strut *strut = &posture->armature->struts.items[i];
 		struct quat *bend = &posture->joints[i].bend;
+		const bool is_blind = is_unseen(strut, row) && vec3_length(strut->hinge) > 0;
+		const double angle = is_blind ? bend_about(strut, *bend) : UNLOCKED;
 
-		if (weight_of(strut, row) == 0 && vec3_length(strut->hinge) > 0 &&
-		    bend_about(strut, *bend) < LOCKED)
-			*bend = quat_mul(turn_by(vec3_scale(strut->hinge,
-			                                    UNLOCKED - bend_about(strut, *bend))),
+		if (angle < LOCKED && (strut->point == NO_POINT || angle > -UNLOCKED / 2))
+			*bend = quat_mul(turn_by(vec3_scale(strut->hinge, UNLOCKED - angle)),
 			                 *bend);
 		posture_place(posture, i);
 	}
