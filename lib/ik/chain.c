@@ -72,6 +72,7 @@ add_rerooted(struct chains *chains, struct chain *chain, struct error *err)
 {
 	struct thing *fork = chain->base;
 
+	assert(fork);
 	while (fork && !is_at_or_below(chain->end, fork))
 		fork = fork->parent;
 	if (!fork)
