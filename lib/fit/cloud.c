@@ -114,6 +114,15 @@ record(struct cloud *cloud, struct timeline *timeline, struct animator *animator
 	free(row);
 }
 
+/* Once the animator has taken the motion, only the user's own records are left. */
+static bool
+warn_of_notes(const struct scene *scene, const struct error *err)
+{
+	if (spool_size(&scene->notes.spool) > 0)
+		error_warn(err, NOWHERE, "leaving out the x- records");
+	return true;
+}
+
 bool
 cloud_load(struct cloud *cloud, const struct timeline_params *input, struct error *err)
 {
@@ -121,7 +130,8 @@ cloud_load(struct cloud *cloud, const struct timeline_params *input, struct erro
 	struct timeline timeline;
 
 	if (timeline_open(&timeline, input, err) && animator_open(&animator, &timeline, err) &&
-	    next_frame(&timeline, &animator, err) && list_points(cloud, timeline.scene, err))
+	    warn_of_notes(timeline.scene, err) && next_frame(&timeline, &animator, err) &&
+	    list_points(cloud, timeline.scene, err))
 		record(cloud, &timeline, &animator, err);
 	if (!error_failed(err) && timeline_finish(&timeline, err) && cloud->row_count == 0)
 		error_set(err, "there are no frames to fit");
