@@ -63,6 +63,10 @@ main(int argc, char **argv)
 
 	if (plants && fits)
 		(void)error_misuse(err, "one job at a time: use ik --fit | ik --plant");
+	else if (reach.elbow != ELBOW_NEAREST && reach.method != METHOD_TWO_LINK)
+		(void)error_misuse(
+			err,
+			"--elbow needs --method two-link; other methods take a pole or limits");
 	else if (plants)
 		plant_stream(&plant, &input, &writer, report, err);
 	else if (fits)

@@ -52,7 +52,7 @@ posing_turn(struct scene *scene, struct thing *node, struct quat turn, struct er
 	} else {
 		scene_set_quat(scene, node, quat_unit(turn), err);
 	}
-	scene_pose(scene);
+	scene_pose_under(scene, node);
 	return !error_failed(err);
 }
 
@@ -77,6 +77,6 @@ posing_shift(struct scene *scene, struct thing *node, struct vec3 shift, struct 
 {
 	scene_set_vector(scene, node, KEY_POS,
 	                 vec3_add(thing_vector(node, KEY_POS), in_parent(node, shift)), err);
-	scene_pose(scene);
+	scene_pose_under(scene, node);
 	return !error_failed(err);
 }

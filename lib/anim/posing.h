@@ -1,4 +1,4 @@
-/* Turning and moving nodes by what is wanted of them in the world. All leave the scene posed. */
+/* Turning and moving nodes by what is wanted of them in the world. All pose what they move. */
 #pragma once
 
 #include "scene/scene.h"

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ik/descent.h"
+#include "ik/relax.h"
 
 /* Leaves only the goals of full weight, and the links that they move. */
 static void
@@ -14,8 +15,25 @@ narrow(struct rig *rig)
 			rig->links.items[i].ease = 0;
 }
 
-/* The joints that are shared lean back to the given pose, so that they are there when a weight
- * ends. */
+/* As a goal fades, the joints that it shares go back by as much toward the pose that they are
+ * given. */
+static void
+let_go(struct stepper *stepper, struct rig *rig)
+{
+	stepper_save(stepper, SLOT_BEST);
+	for (size_t i = 0; i < rig->links.count; i++)
+		rig->links.items[i].prefer =
+			fmax(rig->links.items[i].prefer, rig->links.items[i].part_weight > 0);
+	relax(stepper, NULL, INFINITY);
+	for (size_t i = 0; i < rig->links.count; i++) {
+		const struct setting eased = setting_mix(&stepper_saved(stepper, SLOT_BEST)[i],
+		                                         &rig->links.items[i].setting, rig->fading);
+
+		link_set(&rig->links.items[i], &eased);
+	}
+	descend_warily(stepper);
+}
+
 static bool
 solve_firm(struct blend *blend, struct solver *solver, struct rig *rig, const struct recall *recall,
            struct error *err)
@@ -26,11 +44,10 @@ solve_firm(struct blend *blend, struct solver *solver, struct rig *rig, const st
 	solver->lead = recall_start(recall, rig, PASS_FIRM);
 	rig->anchor.holds = rig->anchor.weight == 1;
 	narrow(rig);
-	for (size_t i = 0; i < rig->links.count; i++)
-		rig->links.items[i].prefer =
-			fmax(rig->links.items[i].prefer, rig->links.items[i].part_weight > 0);
 	if (rig->firm_count > 0 && !solver_run(solver, rig, err))
 		return false;
+	if (rig->firm_count > 0 && rig->fading > 0)
+		let_go(&solver->stepper, rig);
 	recall_keep(recall, rig, PASS_FIRM);
 	return true;
 }
@@ -43,8 +60,22 @@ swap_links(struct blend *blend, struct rig *rig)
 		const struct link built = blend->firm.items[i];
 
 		blend->firm.items[i] = rig->links.items[i];
+
 		rig->links.items[i] = built;
 	}
+}
+
+/* The short way round changes sides at a half turn, so this goes the way that it went last. */
+static struct vec3
+way_round(struct quat from, struct quat to, struct vec3 last)
+{
+	const struct vec3 spin = quat_spin(quat_mul(quat_inverse(from), to));
+	const struct vec3 axis = vec3_unit(spin, vec3_unit(last, vec3_axis(0)));
+
+	if (vec3_length(last) < M_PI / 2)
+		return spin;
+	return vec3_step(spin, axis,
+	                 2 * M_PI * round(vec3_dot(vec3_sub(last, spin), axis) / (2 * M_PI)));
 }
 
 static void
@@ -57,10 +88,13 @@ mix(const struct blend *blend, struct rig *rig, struct footing firm)
 		most = fmax(most, rig->goals.items[i].weight);
 	for (size_t i = 0; i < rig->links.count; i++) {
 		struct link *link = &rig->links.items[i];
-		const struct setting mixed =
-			setting_mix(&blend->firm.items[i].setting, &link->setting,
-		                    link->part_weight > 0 ? link->part_weight : most);
+		const struct link *from = &blend->firm.items[i];
+		const double share = link->part_weight > 0 ? link->part_weight : most;
+		struct setting mixed = setting_mix(&from->setting, &link->setting, share);
 
+		link->blended = way_round(from->setting.turn, link->setting.turn, link->blended);
+		mixed.turn = quat_mul(from->setting.turn,
+		                      quat_from_spin(vec3_scale(link->blended, share)));
 		link_set(link, &mixed);
 	}
 	if (rig->anchor.holds)

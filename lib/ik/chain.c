@@ -93,7 +93,29 @@ add_rooted(struct chains *chains, struct chain *chain, struct error *err)
 		              "its end \"%.60s\" is not below its base \"%.60s\"; reroot=1 would "
 		              "plant the base",
 		              chain->end->name, chain->base->name);
+	const struct thing *leader = thing_target(chain->base, KEY_MIMIC);
+
+	if (leader && is_at_or_below(chain->base, leader) && !thing_int(chain->goal, KEY_FREE))
+		return refuse(chain, err, "its base only mimics \"%.60s\"; make that the base",
+		              leader->name);
 	return add_joints(chains, chain, chain->end, chain->base->parent, err);
+}
+
+/* One that is above the end is either in the chain already, or above its base and so not to move.
+ */
+static bool
+add_leaders(struct chains *chains, struct chain *chain, struct error *err)
+{
+	for (size_t i = 0; i < chain->count; i++) {
+		struct thing *leader =
+			thing_target(chains->joints.items[chain->first + i], KEY_MIMIC);
+
+		if (leader && !is_at_or_below(chain->end, leader) &&
+		    !list_push(&chains->joints, leader, err))
+			return false;
+	}
+	chain->leader_count = chains->joints.count - chain->first - chain->count;
+	return true;
 }
 
 void
@@ -110,6 +132,7 @@ chains_add(struct chains *chains, const struct thing *goal, struct error *err)
 	                      .base = thing_target(goal, KEY_BASE),
 	                      .is_rerooted = thing_int(goal, KEY_REROOT),
 	                      .first = chains->joints.count,
+	                      .weight = thing_real(goal, KEY_WEIGHT),
 	                      .team = chains->list.count};
 
 	assert(chain.end);
@@ -120,7 +143,7 @@ chains_add(struct chains *chains, const struct thing *goal, struct error *err)
 	if (chain.count == 0 && !chain.is_free)
 		return refuse(&chain, err, "there is no joint that can move its end \"%.60s\"",
 		              chain.end->name);
-	return list_push(&chains->list, chain, err);
+	return add_leaders(chains, &chain, err) && list_push(&chains->list, chain, err);
 }
 
 /* The first chain of a team stands for it. */
@@ -150,7 +173,7 @@ claim_all(struct chains *chains, size_t which)
 {
 	const struct chain *chain = &chains->list.items[which];
 
-	for (size_t i = 0; i < chain->count; i++)
+	for (size_t i = 0; i < chain->count + chain->leader_count; i++)
 		claim(chains, which, chains->joints.items[chain->first + i]);
 	if (chain->is_free || chain->is_rerooted)
 		claim(chains, which, chain->top);
@@ -163,7 +186,8 @@ wait_for(const struct chains *chains, struct chain *captain, const struct thing 
 	const int before = captain->turn;
 
 	while (node) {
-		const size_t owner = chains->owners.items[node->index];
+		const struct thing *leader = thing_target(node, KEY_MIMIC);
+		const size_t owner = chains->owners.items[(leader ? leader : node)->index];
 		const struct chain *other = owner > 0 ? captain_of(chains, owner - 1) : captain;
 		const struct thing *followed = thing_target(node, KEY_FOLLOW);
 
@@ -215,8 +239,7 @@ static int
 compare_chains(const void *first, const void *second)
 {
 	const struct chain *a = first, *b = second;
-	const bool a_is_firm = thing_real(a->goal, KEY_WEIGHT) == 1,
-		   b_is_firm = thing_real(b->goal, KEY_WEIGHT) == 1;
+	const bool a_is_firm = a->weight == 1, b_is_firm = b->weight == 1;
 
 	if (a->turn != b->turn)
 		return a->turn - b->turn;
@@ -225,6 +248,32 @@ compare_chains(const void *first, const void *second)
 	if (a_is_firm != b_is_firm)
 		return a_is_firm ? -1 : 1;
 	return (a->goal->id > b->goal->id) - (a->goal->id < b->goal->id);
+}
+
+bool
+chains_are_rivals(const struct chain *a, const struct chain *b)
+{
+	return a != b && a->end == b->end &&
+	       !thing_find(a->goal, KEY_AIM) == !thing_find(b->goal, KEY_AIM) &&
+	       fmin(thing_real(a->goal, KEY_WEIGHT), thing_real(b->goal, KEY_WEIGHT)) < 1;
+}
+
+/* So that a cross-fade holds its end at full weight throughout. Teams must be together in the list.
+ */
+static void
+pool_weights(struct chains *chains)
+{
+	struct chain *const end = chains->list.items + chains->list.count;
+
+	for (struct chain *chain = chains->list.items; chain < end; chain++) {
+		for (struct chain *other = chain + 1; other < end && other->team == chain->team;
+		     other++)
+			if (chains_are_rivals(chain, other)) {
+				chain->weight += thing_real(other->goal, KEY_WEIGHT);
+				other->weight += thing_real(chain->goal, KEY_WEIGHT);
+			}
+		chain->weight = chain->weight > 1 - 1e-6 ? 1 : chain->weight;
+	}
 }
 
 bool
@@ -238,6 +287,8 @@ chains_arrange(struct chains *chains, const struct scene *scene, struct error *e
 	for (size_t i = 0; i < chains->list.count; i++)
 		claim_all(chains, i);
 	take_turns(chains);
+	qsort(chains->list.items, chains->list.count, sizeof *chains->list.items, compare_chains);
+	pool_weights(chains);
 	qsort(chains->list.items, chains->list.count, sizeof *chains->list.items, compare_chains);
 	return true;
 }

@@ -161,8 +161,8 @@ struct effect {
 };
 
 /* The link's own scale comes after its motion, and a mirror above it reverses its turns. */
-static struct vec3
-stretched_axis(const struct link *link, struct vec3 own)
+static struct effect
+stretched_effect(const struct link *link, struct vec3 own, struct vec3 point)
 {
 	const struct affine *world = &link->world;
 	const struct vec3 scale = link->scale;
@@ -170,26 +170,30 @@ stretched_axis(const struct link *link, struct vec3 own)
 		vec3_dot(world->x, vec3_cross(world->y, world->z)) * scale.x * scale.y * scale.z;
 
 	if (handedness == 0)
-		return vec3(0, 0, 0);
-	const struct vec3 along =
-		affine_vector(world, vec3(own.x / scale.x, own.y / scale.y, own.z / scale.z));
+		return (struct effect){0};
+	const struct affine outward = {vec3_scale(world->x, 1 / scale.x),
+	                               vec3_scale(world->y, 1 / scale.y),
+	                               vec3_scale(world->z, 1 / scale.z), world->origin};
+	const struct vec3 along = affine_vector(&outward, own);
 
-	return link->type == JOINT_SLIDER
-	               ? along
-	               : vec3_scale(along,
-	                            copysign(vec3_length(own), handedness) / vec3_length(along));
+	if (link->type == JOINT_SLIDER)
+		return (struct effect){.shift = along};
+	return (struct effect){
+		affine_vector(&outward, vec3_cross(own, link_inward(link, point))),
+		vec3_scale(along, copysign(vec3_length(own), handedness) / vec3_length(along)),
+		quat_rotate(link->turn, own)};
 }
 
 static inline __attribute__((always_inline)) struct effect
 effect_of(const struct link *link, struct vec3 own, struct vec3 point)
 {
-	const struct vec3 axis =
-		link->is_rigid ? affine_vector(&link->world, own) : stretched_axis(link, own);
+	if (!link->is_rigid)
+		return stretched_effect(link, own, point);
+	const struct vec3 axis = affine_vector(&link->world, own);
 
 	if (link->type == JOINT_SLIDER)
 		return (struct effect){.shift = axis};
-	return (struct effect){vec3_cross(axis, vec3_sub(point, link->world.origin)), axis,
-	                       link->is_rigid ? axis : quat_rotate(link->turn, own)};
+	return (struct effect){vec3_cross(axis, vec3_sub(point, link->world.origin)), axis, axis};
 }
 
 /* The rows that the motion of one link's origin goes into. */

@@ -82,6 +82,7 @@ link_loosen(struct link *link, struct quat rest, double metre)
 	const struct thing *node = link->node;
 
 	link->setting = link->given = setting_of(node);
+	link->preferred = link->given;
 	link->stride = metre;
 	link->ease = sqrt(1 - thing_real_or(node, KEY_STIFFNESS, 0));
 	if (node->kind != KIND_JOINT)
@@ -106,6 +107,16 @@ link_axes(const struct link *link, struct vec3 axes[3])
 	else
 		for (int i = 0; i < 3; i++)
 			axes[i] = link->type == JOINT_BALL ? vec3_axis(i) : link->axis;
+}
+
+struct vec3
+link_inward(const struct link *link, struct vec3 point)
+{
+	struct affine inward;
+	const struct vec3 own =
+		affine_invert(&link->world, &inward) ? affine_point(&inward, point) : vec3(0, 0, 0);
+
+	return vec3(own.x * link->scale.x, own.y * link->scale.y, own.z * link->scale.z);
 }
 
 /* What a step of 1 adds to a hinge's or a slider's value. */

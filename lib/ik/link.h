@@ -41,9 +41,10 @@ struct link {
 	double ratio, offset;
 
 	struct setting given, preferred;
-	double prefer;      /* how strongly */
-	bool is_firm;       /* a goal of full weight moves it */
-	double part_weight; /* the most that any other goal has that moves it */
+	double prefer;       /* how strongly */
+	bool is_firm;        /* a goal of full weight moves it */
+	double part_weight;  /* the most that any other goal has that moves it */
+	struct vec3 blended; /* the spin that such a weight takes a share of */
 };
 
 /* Of a node that is only carried along. It must be posed. Its parent's link may be NULL. */
@@ -54,6 +55,9 @@ void link_loosen(struct link *link, struct quat rest, double metre);
 
 /* The axes of its own freedoms, in its own space. */
 void link_axes(const struct link *link, struct vec3 axes[3]);
+
+/* A point of the world as the posed link sees it, without its own scale. */
+struct vec3 link_inward(const struct link *link, struct vec3 point);
 
 /* Moves it as far as its limits allow. */
 void link_move(struct link *link, const double *steps);

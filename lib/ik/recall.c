@@ -5,6 +5,9 @@
 /* With this much slack, a limb is in no danger of passing through straight within a frame. */
 #define WELL_BENT 0.03
 
+/* A move of a goal, as a share of its reach or as half of a turn in radians. */
+#define SLIGHT 0.3
+
 /* Of the first past whose id is not below the node's. */
 static size_t
 place_of(const struct recall *recall, const struct thing *node)
@@ -85,6 +88,31 @@ is_usable(const struct recall *recall, const struct past *past)
 	return past->tick > 0 && past->tick == recall->usable_tick;
 }
 
+bool
+recall_goals(struct recall *recall, struct rig *rig, struct error *err)
+{
+	rig->moved_slightly = true;
+	rig->fading = 0;
+	for (const struct goal *goal = rig->goals.items; goal < rig->goals.items + rig->goals.count;
+	     goal++) {
+		struct past *past = recall_find(recall, goal->node, err);
+
+		if (!past)
+			return false;
+		const bool is_known = is_usable(recall, past);
+
+		rig->moved_slightly &= is_known &&
+		                       vec3_distance(past->footing.position, goal->position) <
+		                               SLIGHT * rig->reach &&
+		                       fabs(quat_dot(past->footing.turn, goal->turn)) > cos(SLIGHT);
+		rig->fading = fmax(rig->fading, is_known ? 1 - goal->weight / past->weight : 0);
+		past->tick = recall->tick;
+		past->weight = goal->weight;
+		past->footing = (struct footing){goal->position, goal->turn};
+	}
+	return true;
+}
+
 /* An earlier solution, moved by as much as the input has moved since. */
 static struct setting
 carry_over(const struct solution *then, const struct setting *given)
@@ -122,7 +150,7 @@ find_footing(const struct recall *recall, struct rig *rig)
 enum lead
 recall_start(const struct recall *recall, struct rig *rig, enum pass pass)
 {
-	enum lead lead = LEAD_MET;
+	enum lead lead = LEAD_NONE;
 
 	for (int i = 0; i < (int)rig->links.count; i++) {
 		struct link *link = &rig->links.items[i];
@@ -143,11 +171,12 @@ recall_start(const struct recall *recall, struct rig *rig, enum pass pass)
 			start = carry_over(rebends(rig, i, past) ? &past->bent
 			                                         : &past->solutions[pass],
 			                   &link->given);
+		if (own != LEAD_NONE && pass == PASS_ALL)
+			link->blended = past->blended;
 		link_set(link, &start);
-		link->preferred = link->given;
 		link->prefer = thing_real_or(link->node, KEY_PREFER,
 		                             fmax(link->prefer, past->is_animated));
-		lead = own < lead ? own : lead;
+		lead = own > lead ? own : lead;
 	}
 	if (rig->anchor.link != NO_LINK)
 		find_footing(recall, rig);
@@ -158,10 +187,15 @@ void
 recall_keep(const struct recall *recall, const struct rig *rig, enum pass pass)
 {
 	for (const struct link *link = rig->links.items; link < rig->links.items + rig->links.count;
-	     link++)
-		if (is_moved(link))
-			past_of(recall, link->node)->solutions[pass] =
-				(struct solution){link->given, link->setting};
+	     link++) {
+		struct past *past = is_moved(link) ? past_of(recall, link->node) : NULL;
+
+		if (!past)
+			continue;
+		past->solutions[pass] = (struct solution){link->given, link->setting};
+		if (pass == PASS_MIXED)
+			past->blended = link->blended;
+	}
 }
 
 void

@@ -19,6 +19,7 @@ struct past {
 
 	uint64_t tick; /* when it was last solved; the rest is as of then */
 	struct solution solutions[PASS_COUNT];
+	struct vec3 blended;
 	bool has_missed;
 
 	/* How it was set when its limb was last well bent, and the limb's slack then and since. */
@@ -27,7 +28,9 @@ struct past {
 
 	/* Of the top of a re-rooted rig. */
 	uint64_t planted;
-	struct footing footing;
+	struct footing footing; /* or of a goal, in the world */
+
+	double weight; /* of a goal */
 };
 
 /* Empty when zeroed. */
@@ -45,10 +48,13 @@ bool recall_begin(struct recall *recall, const struct scene *scene, bool is_cold
 /* Makes one if there is none, which moves the others. NULL only on error. */
 struct past *recall_find(struct recall *recall, const struct thing *node, struct error *err);
 
-/* What is known of the frame before. */
-enum lead { LEAD_NONE, LEAD_MISSED, LEAD_MET };
+/* Tells a rig how its goals have changed since the frame before, and takes note of them. */
+bool recall_goals(struct recall *recall, struct rig *rig, struct error *err);
 
-/* Sets the links' starting and preferred poses, and the anchor's footing. */
+/* What is known of the frame before. */
+enum lead { LEAD_NONE, LEAD_MET, LEAD_MISSED };
+
+/* Sets the links' starting pose and how much they prefer their own, and the anchor's footing. */
 enum lead recall_start(const struct recall *recall, struct rig *rig, enum pass pass);
 
 /* Takes note of the rig's settings. */

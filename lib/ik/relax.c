@@ -35,16 +35,34 @@ plan_pull(struct stepper *stepper, const struct setting *target)
 	return sqrt(dense_dot(stepper->steps, stepper->steps, stepper->freedoms));
 }
 
+/* What relaxing makes less. */
+static double
+strain(const struct rig *rig, const struct setting *target)
+{
+	double sum = 0, steps[LINK_MOST_FREEDOMS];
+
+	for (size_t i = 0; i < rig->links.count; i++) {
+		const struct link *link = &rig->links.items[i];
+
+		link_steps(link, target ? &target[i] : &link->preferred, steps);
+		sum += (target ? 1 : link->prefer) * dense_dot(steps, steps, link_freedoms(link));
+	}
+	return sum;
+}
+
 /* Takes a multiple of the steps, and meets the goals again. False if it had to go back. */
 static bool
-try_pull(struct stepper *stepper, double gain, double allowed)
+try_pull(struct stepper *stepper, const struct setting *target, double gain, double allowed)
 {
+	const double before = strain(stepper->rig, target);
+
 	stepper_save(stepper, SLOT_RELAXED);
 	for (int i = 0; i < stepper->freedoms; i++)
 		stepper->steps[i] *= gain;
 	rig_move(stepper->rig, stepper->steps);
 	descend_warily(stepper);
-	if (stepper_is_met(stepper) || stepper->error <= allowed)
+	if ((stepper_is_met(stepper) || stepper->error <= allowed) &&
+	    strain(stepper->rig, target) < before + 10 * stepper->tolerance * sqrt(before))
 		return true;
 	stepper_restore(stepper, SLOT_RELAXED);
 	stepper_measure(stepper);
@@ -72,7 +90,7 @@ relax(struct stepper *stepper, const struct setting *target, double budget)
 		}
 		gain = fmin(gain, fmin(budget, longest) / length);
 		memcpy(last, stepper->steps, (size_t)stepper->freedoms * sizeof *last);
-		last_length = try_pull(stepper, gain, allowed) ? length : 0;
+		last_length = try_pull(stepper, target, gain, allowed) ? length : 0;
 		if (last_length > 0)
 			budget -= gain * length;
 		else

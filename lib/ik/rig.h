@@ -52,6 +52,10 @@ struct rig {
 	double metre;
 	double reach; /* a length to compare distances with angles by */
 
+	/* Since the frame before. */
+	bool moved_slightly; /* no goal is new or has gone far */
+	double fading;       /* the largest share of its weight that one has lost */
+
 	/* What is being solved. */
 	size_t active_count;
 	bool uses_poles;
@@ -73,3 +77,16 @@ void rig_move(struct rig *rig, const double *steps);
 double rig_slack(const struct rig *rig, const struct goal *goal);
 
 void rig_free(struct rig *rig);
+
+/* These two hold only while the rig is being built. */
+static inline int
+rig_place_of(const struct rig *rig, const struct thing *node)
+{
+	return node ? rig->places.items[node->index] - 1 : NO_LINK;
+}
+
+static inline struct link *
+rig_link_of(const struct rig *rig, const struct thing *node)
+{
+	return &rig->links.items[rig_place_of(rig, node)];
+}

@@ -2,22 +2,11 @@
 
 #include <string.h>
 
+#include "ik/goals.h"
 #include "scene/pose.h"
 
 /* A free base moves this share of the rig's reach as readily as a joint turns a radian. */
 #define STRIDE 0.5
-
-static int
-place_of(const struct rig *rig, const struct thing *node)
-{
-	return node ? rig->places.items[node->index] - 1 : NO_LINK;
-}
-
-static struct link *
-link_of(const struct rig *rig, const struct thing *node)
-{
-	return &rig->links.items[place_of(rig, node)];
-}
 
 /* Adds the links that are missing between two nodes. */
 static bool
@@ -26,7 +15,7 @@ add_links(struct rig *rig, const struct thing *top, struct thing *bottom, struct
 	size_t count = 0;
 
 	for (const struct thing *node = bottom;
-	     node != top->parent && place_of(rig, node) == NO_LINK; node = node->parent)
+	     node != top->parent && rig_place_of(rig, node) == NO_LINK; node = node->parent)
 		count++;
 	if (!list_reserve(&rig->links, rig->links.count + count, err))
 		return false;
@@ -38,38 +27,44 @@ add_links(struct rig *rig, const struct thing *top, struct thing *bottom, struct
 	return true;
 }
 
-static size_t
-depth_of(const struct thing *node)
+/* The highest of the team's tops that is at or above this one. */
+static const struct thing *
+highest_top(const struct chain *team, size_t count, const struct thing *top)
 {
-	size_t depth = 0;
-
-	for (; node; node = node->parent)
-		depth++;
-	return depth;
+	for (const struct thing *node = count > 1 ? top : NULL; node; node = node->parent)
+		for (size_t i = 0; i < count; i++)
+			top = team[i].top == node ? node : top;
+	return top;
 }
 
 static void
 fix(const struct rig *rig, struct link *link)
 {
-	const int parent = place_of(rig, link->node->parent);
+	const int parent = rig_place_of(rig, link->node->parent);
 
 	link_fix(link, link->node, parent != NO_LINK ? &rig->links.items[parent] : NULL);
 	link->parent = parent;
 }
 
-/* Chains that share nodes all hang from the highest of their tops. */
 static bool
-list_links(struct rig *rig, const struct chain *team, size_t count, struct error *err)
+list_links(struct rig *rig, const struct chains *chains, const struct chain *team, size_t count,
+           struct error *err)
 {
-	const struct thing *top = team->top;
+	for (size_t i = 0; i < count; i++) {
+		const struct thing *top = highest_top(team, count, team[i].top);
 
-	for (size_t i = 1; i < count; i++)
-		if (depth_of(team[i].top) < depth_of(top))
-			top = team[i].top;
-	for (size_t i = 0; i < count; i++)
 		if (!add_links(rig, top, team[i].end, err) ||
 		    !add_links(rig, top, team[i].base, err))
 			return false;
+	}
+	for (const struct chain *chain = team; chain < team + count; chain++)
+		for (size_t i = 0; i < chain->leader_count; i++) {
+			struct thing *leader =
+				chains->joints.items[chain->first + chain->count + i];
+
+			if (!add_links(rig, leader, leader, err))
+				return false;
+		}
 	for (size_t i = 0; i < rig->links.count; i++)
 		fix(rig, &rig->links.items[i]);
 	return true;
@@ -79,8 +74,8 @@ static bool
 loosen(struct rig *rig, const struct chain *chain, const struct thing *node, struct recall *recall,
        struct error *err)
 {
-	struct link *link = link_of(rig, node);
-	const double weight = thing_real(chain->goal, KEY_WEIGHT);
+	struct link *link = rig_link_of(rig, node);
+	const double weight = chain->weight;
 
 	if (!link->is_firm && link->part_weight == 0) {
 		const struct past *past = recall_find(recall, node, err);
@@ -100,15 +95,15 @@ plant(struct rig *rig, const struct chain *chain, struct error *err)
 {
 	struct anchor *anchor = &rig->anchor;
 
-	if (anchor->link != NO_LINK && anchor->link != place_of(rig, chain->base))
+	if (anchor->link != NO_LINK && anchor->link != rig_place_of(rig, chain->base))
 		return error_at(err, chain->goal->where,
 		                "goal \"%.60s\": the skeleton is already re-rooted at \"%.60s\"; "
 		                "hold \"%.60s\" with a goal of its own",
 		                chain->goal->name, rig->links.items[anchor->link].node->name,
 		                chain->base->name);
-	anchor->link = place_of(rig, chain->base);
-	anchor->top = place_of(rig, chain->top);
-	anchor->weight = fmax(anchor->weight, thing_real(chain->goal, KEY_WEIGHT));
+	anchor->link = rig_place_of(rig, chain->base);
+	anchor->top = rig_place_of(rig, chain->top);
+	anchor->weight = fmax(anchor->weight, chain->weight);
 	rig->links.items[anchor->top].is_carried = true;
 	rig->links.items[anchor->top].ease = 0;
 	return true;
@@ -118,12 +113,12 @@ static bool
 loosen_chain(struct rig *rig, const struct chains *chains, const struct chain *chain,
              struct recall *recall, struct error *err)
 {
-	for (size_t i = 0; i < chain->count; i++)
+	for (size_t i = 0; i < chain->count + chain->leader_count; i++)
 		if (!loosen(rig, chain, chains->joints.items[chain->first + i], recall, err))
 			return false;
 	if ((chain->is_free || chain->is_rerooted) && !loosen(rig, chain, chain->top, recall, err))
 		return false;
-	link_of(rig, chain->top)->travels |= chain->is_free;
+	rig_link_of(rig, chain->top)->travels |= chain->is_free;
 	return !chain->is_rerooted || plant(rig, chain, err);
 }
 
@@ -145,7 +140,7 @@ number_freedoms(struct rig *rig)
 		rig->freedom_count += leader_of(link) ? 0 : link_freedoms(link);
 	}
 	for (struct link *link = links; link < end; link++) {
-		const int leader = place_of(rig, leader_of(link));
+		const int leader = rig_place_of(rig, leader_of(link));
 
 		if (leader != NO_LINK && links[leader].own_freedoms == 1) {
 			link->leader = leader;
@@ -157,102 +152,6 @@ number_freedoms(struct rig *rig)
 			fix(rig, link);
 		}
 	}
-}
-
-static struct vec3
-origin_of(const struct thing *node)
-{
-	return node->pose.world.origin;
-}
-
-static void
-measure_chain(const struct rig *rig, const struct chains *chains, const struct chain *chain,
-              struct goal *goal)
-{
-	const struct thing *last = chain->end;
-
-	goal->is_bounded = !chain->is_free && !chain->is_rerooted;
-	for (size_t i = 0; i < chain->count; i++) {
-		const struct thing *joint = chains->joints.items[chain->first + i];
-
-		goal->reach += vec3_distance(origin_of(last), origin_of(joint));
-		goal->is_bounded &= link_of(rig, joint)->type != JOINT_SLIDER;
-		last = joint;
-	}
-	goal->base = place_of(rig, last);
-}
-
-/* The joint above a link whose distance from it, along the links, is nearest to this. */
-static int
-joint_near(const struct rig *rig, int from, int last, double distance)
-{
-	const struct link *links = rig->links.items;
-	int best = NO_LINK;
-	double along = 0, least = INFINITY;
-
-	for (int i = from; i != last && links[i].parent != NO_LINK; i = links[i].parent) {
-		const int above = links[i].parent;
-
-		along += vec3_distance(origin_of(links[i].node), origin_of(links[above].node));
-		if (links[above].own_freedoms > 0 && along > 0 && fabs(along - distance) < least) {
-			least = fabs(along - distance);
-			best = above;
-		}
-	}
-	return best;
-}
-
-static bool
-is_above(const struct rig *rig, int link, int below)
-{
-	while (below != NO_LINK && rig->links.items[below].parent != link)
-		below = rig->links.items[below].parent;
-	return link != NO_LINK && below != NO_LINK;
-}
-
-static bool
-find_limb(const struct rig *rig, const struct chain *chain, struct goal *goal, struct error *err)
-{
-	const struct thing *named = thing_target(chain->goal, KEY_ELBOW);
-	const int last = chain->is_rerooted ? NO_LINK : goal->base;
-
-	goal->pole = origin_of(thing_target(chain->goal, KEY_POLE));
-	goal->elbow =
-		named ? place_of(rig, named)
-		      : joint_near(rig, goal->end, last, chain->is_rerooted ? 0 : goal->reach / 2);
-	if (is_above(rig, goal->elbow, goal->end))
-		goal->shoulder =
-			joint_near(rig, goal->elbow, last,
-		                   vec3_distance(origin_of(rig->links.items[goal->elbow].node),
-		                                 origin_of(chain->end)));
-	return goal->shoulder != NO_LINK || error_at(err, chain->goal->where,
-	                                             "goal \"%.60s\": its pole needs an elbow, a "
-	                                             "joint between its base and its end",
-	                                             chain->goal->name);
-}
-
-static bool
-add_goal(struct rig *rig, const struct chains *chains, const struct chain *chain, struct error *err)
-{
-	const struct thing *node = chain->goal;
-	struct goal goal = {.node = node,
-	                    .type = thing_find(node, KEY_AIM) ? GOAL_AIM
-	                            : goal_turns(node)        ? GOAL_POSE
-	                                                      : GOAL_PLACE,
-	                    .end = place_of(rig, chain->end),
-	                    .position = origin_of(node),
-	                    .turn = node->pose.turn,
-	                    .aim = thing_vector_or(node, KEY_AIM, vec3(0, 0, 0)),
-	                    .weight = thing_real(node, KEY_WEIGHT),
-	                    .force = sqrt(thing_real(node, KEY_PRIORITY)),
-	                    .shoulder = NO_LINK,
-	                    .elbow = NO_LINK};
-
-	measure_chain(rig, chains, chain, &goal);
-	rig->reach = fmax(rig->reach, goal.reach);
-	rig->firm_count += goal.weight == 1;
-	return (!thing_target(node, KEY_POLE) || find_limb(rig, chain, &goal, err)) &&
-	       list_push(&rig->goals, goal, err);
 }
 
 /* Only the ratios of priorities matter, and lengths are measured by the longest chain. */
@@ -296,17 +195,17 @@ rig_build(struct rig *rig, const struct scene *scene, const struct chains *chain
 	rig->anchor = (struct anchor){.link = NO_LINK};
 	rig->metre = scene_metre(scene);
 	rig->reach = 0;
-	if (!make_places(rig, scene->things.count, err) || !list_links(rig, team, count, err))
+	if (!make_places(rig, scene->things.count, err) ||
+	    !list_links(rig, chains, team, count, err))
 		return false;
 	for (size_t i = 0; i < count; i++)
 		if (!loosen_chain(rig, chains, &team[i], recall, err))
 			return false;
 	number_freedoms(rig);
-	for (size_t i = 0; i < count; i++)
-		if (!add_goal(rig, chains, &team[i], err))
-			return false;
+	if (!goals_add(rig, chains, team, count, scene_up(scene), err))
+		return false;
 	choose_scales(rig);
 	for (size_t i = 0; i < rig->links.count; i++)
 		rig->places.items[rig->links.items[i].node->index] = 0;
-	return true;
+	return recall_goals(recall, rig, err);
 }

@@ -1,5 +1,7 @@
 #include "ik/solver.h"
 
+#include <limits.h>
+
 #include "ik/descent.h"
 #include "ik/relax.h"
 #include "ik/two_link.h"
@@ -9,16 +11,17 @@
 const char *const method_names[] = {"damped", "two-link", "jacobian", "gradient", NULL};
 const char *const elbow_names[] = {"nearest", "positive", "negative", NULL};
 
-/* Restarts reach anywhere after the first number. The second is for goals that are plainly too far.
- */
-enum { WIDENING_RESTARTS = 20, FEW_RESTARTS = 6 };
+enum {
+	WIDENING_RESTARTS = 20, /* after which they reach anywhere */
+	FEW_RESTARTS = 6,       /* for goals that are plainly too far */
+	NUDGES = 3,             /* which only get a straight limb to bend */
+};
 
 /* In radians a second: how fast joints may move for the sake of a preferred pose alone. */
 #define RELAXING_RATE (2 * M_PI)
 
-/* A flip is a move of more than so many radians, for a squared error of less than the second. */
-#define LEAP 1.0
-#define SLIGHT 0.25
+/* In radians: more than following a slight move should take. */
+#define LEAP 0.5
 
 /* The steps from a freedom's present setting to each end of its range. */
 static void
@@ -65,13 +68,28 @@ is_too_far(const struct rig *rig, const struct goal *goal)
 	               goal->reach;
 }
 
+/* A ball can swivel a limb to its pole by degrees, so there is no cause to leap. */
+static bool
+can_swivel(const struct rig *rig)
+{
+	for (const struct goal *goal = rig->goals.items;
+	     goal < rig->goals.items + rig->active_count; goal++)
+		if (goal->elbow != NO_LINK && rig->links.items[goal->shoulder].own_freedoms == 1)
+			return false;
+	return true;
+}
+
 static int
 count_restarts(const struct solver *solver, const struct rig *rig)
 {
-	const int most = is_too_far(rig, rig->goals.items)                ? FEW_RESTARTS
-	                 : solver->lead == LEAD_MISSED || rig->uses_poles ? WIDENING_RESTARTS
-	                                                                  : solver->params.restarts;
+	int most = INT_MAX;
 
+	if (rig->uses_poles)
+		most = rig->moved_slightly && can_swivel(rig) ? NUDGES : WIDENING_RESTARTS;
+	else if (is_too_far(rig, rig->goals.items))
+		most = FEW_RESTARTS;
+	else if (solver->lead == LEAD_MISSED)
+		most = WIDENING_RESTARTS;
 	return most < solver->params.restarts ? most : solver->params.restarts;
 }
 
@@ -83,7 +101,20 @@ descent_of(enum method method, bool is_bold)
 	return method == METHOD_JACOBIAN ? descend_by_tracking : descend_by_gradient;
 }
 
-/* True if one did better. A pose that misses too must be clearly better to be worth a leap. */
+/* In radians, over all joints. */
+static double
+distance_from_start(struct stepper *stepper)
+{
+	const struct rig *rig = stepper->rig;
+
+	for (size_t i = 0; i < rig->links.count; i++)
+		link_steps(&rig->links.items[i], &stepper_saved(stepper, SLOT_START)[i],
+		           stepper->steps + rig->links.items[i].freedom);
+	return sqrt(dense_dot(stepper->steps, stepper->steps, stepper->freedoms));
+}
+
+/* True if one did better. A pose that misses too must be clearly better, and is worth no leap in
+ * mid-move. */
 static bool
 restart(struct solver *solver)
 {
@@ -91,7 +122,8 @@ restart(struct solver *solver)
 	const struct solver_params *params = &solver->params;
 	const uint64_t seed =
 		noise_seed(params->seed, solver->lead == LEAD_NONE ? 0 : (uint64_t)solver->frame);
-	double best = stepper->error * (params->roams ? 1 : solver->lead == LEAD_NONE ? 0.8 : 0.25);
+	double best = stepper->error * (params->roams ? 1 : 0.8);
+	const bool keeps_near = stepper->rig->moved_slightly && !stepper->rig->uses_poles;
 	bool has_gained = false;
 
 	stepper_save(stepper, SLOT_BEST);
@@ -102,7 +134,7 @@ restart(struct solver *solver)
 		descent_of(params->method, true)(stepper);
 		if (stepper_is_met(stepper))
 			return true;
-		if (stepper->error < best) {
+		if (stepper->error < best && (!keeps_near || distance_from_start(stepper) < LEAP)) {
 			best = stepper->error;
 			has_gained = true;
 			stepper_save(stepper, SLOT_BEST);
@@ -133,18 +165,6 @@ unwind(struct stepper *stepper)
 	}
 }
 
-/* In radians, over all joints. */
-static double
-distance_from_start(struct stepper *stepper)
-{
-	const struct rig *rig = stepper->rig;
-
-	for (size_t i = 0; i < rig->links.count; i++)
-		link_steps(&rig->links.items[i], &stepper_saved(stepper, SLOT_START)[i],
-		           stepper->steps + rig->links.items[i].freedom);
-	return sqrt(dense_dot(stepper->steps, stepper->steps, stepper->freedoms));
-}
-
 static bool
 search(struct solver *solver, struct rig *rig, struct error *err)
 {
@@ -154,17 +174,34 @@ search(struct solver *solver, struct rig *rig, struct error *err)
 		return false;
 	stepper_save(stepper, SLOT_START);
 	descent_of(solver->params.method, solver->params.roams)(stepper);
-	const double stalled = stepper->error;
+	const bool has_restarted = !stepper_is_met(stepper) && restart(solver);
 
-	if (stepper_is_met(stepper) || !restart(solver) || solver->params.roams)
-		return true;
-
-	/* Takes back whatever the restart moved for nothing. */
-	unwind(stepper);
-	relax(stepper, stepper_saved(stepper, SLOT_START), INFINITY);
-	solver->has_flipped |= solver->lead != LEAD_NONE && stalled < SLIGHT &&
-	                       distance_from_start(stepper) > LEAP;
+	/* Takes back whatever a restart moved for nothing. */
+	if (has_restarted && !solver->params.roams) {
+		unwind(stepper);
+		relax(stepper, stepper_saved(stepper, SLOT_START), INFINITY);
+	}
+	solver->has_flipped |= rig->moved_slightly &&
+	                       distance_from_start(stepper) > (has_restarted ? LEAP : 4 * LEAP);
 	return true;
+}
+
+/* A pole that has got to the far side of a limb is followed round by degrees. */
+static void
+rein_in_pole(const struct solver *solver, const struct rig *rig, struct goal *goal)
+{
+	const struct vec3 shoulder = rig->links.items[goal->shoulder].world.origin;
+	const struct vec3 along = vec3_unit(
+		vec3_sub(rig->links.items[goal->end].world.origin, shoulder), vec3_axis(0));
+	const struct vec3 upper = vec3_sub(rig->links.items[goal->elbow].world.origin, shoulder);
+	const double swivel = goal_swivel(rig, goal), most = 2 * RELAXING_RATE * solver->seconds;
+
+	if (fabs(swivel) > most &&
+	    vec3_length(vec3_reject(upper, along)) > 0.1 * vec3_length(upper))
+		goal->pole = vec3_add(shoulder,
+		                      quat_rotate(quat_from_spin(vec3_scale(
+							  along, copysign(most, swivel) - swivel)),
+		                                  vec3_sub(goal->pole, shoulder)));
 }
 
 bool
@@ -178,6 +215,12 @@ solver_run(struct solver *solver, struct rig *rig, struct error *err)
 		       two_link_solve(stepper, solver->params.elbow, err);
 	for (size_t i = 0; i < rig->active_count; i++)
 		rig->uses_poles |= rig->goals.items[i].elbow != NO_LINK;
+	if (rig->uses_poles && rig->moved_slightly && can_swivel(rig)) {
+		rig_pose(rig);
+		for (size_t i = 0; i < rig->active_count; i++)
+			if (rig->goals.items[i].elbow != NO_LINK)
+				rein_in_pole(solver, rig, &rig->goals.items[i]);
+	}
 	if (!search(solver, rig, err))
 		return false;
 

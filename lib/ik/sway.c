@@ -9,7 +9,7 @@
 
 struct sway {
 	double swing[2], twist;
-	double out[2]; /* the unit swing that leads straight out of the cone */
+	double out[2]; /* the unit swing that leads straight out from the rim, or else any */
 };
 
 struct socket
@@ -34,6 +34,13 @@ spin_of(const struct socket *socket, double first, double second)
 	return vec3_step(vec3_scale(socket->across[0], first), socket->across[1], second);
 }
 
+/* 1 on the rim. */
+static double
+share_of_cone(const struct socket *socket, const double swing[2])
+{
+	return hypot(swing[0] / socket->cone[0], swing[1] / socket->cone[1]);
+}
+
 static struct sway
 sway_of(const struct socket *socket, struct quat turn)
 {
@@ -48,7 +55,8 @@ sway_of(const struct socket *socket, struct quat turn)
 		                      ? sway.swing[i] / (socket->cone[i] * socket->cone[i])
 		                      : 0;
 	}
-	const double length = hypot(sway.out[0], sway.out[1]);
+	const bool is_on_rim = share_of_cone(socket, sway.swing) >= 1 - TOUCH;
+	const double length = is_on_rim ? hypot(sway.out[0], sway.out[1]) : 0;
 
 	for (int i = 0; i < 2; i++)
 		sway.out[i] = length > 0 ? sway.out[i] / length
@@ -77,13 +85,6 @@ sway_axes(const struct socket *socket, struct quat turn, struct vec3 axes[3])
 		axes[i] = vec3_step(axes[i], twice, (angle - sin(angle)) / (angle * angle * angle));
 		axes[i] = quat_rotate(untwist, axes[i]);
 	}
-}
-
-/* 1 on the rim. */
-static double
-share_of_cone(const struct socket *socket, const double swing[2])
-{
-	return hypot(swing[0] / socket->cone[0], swing[1] / socket->cone[1]);
 }
 
 bool

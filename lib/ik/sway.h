@@ -1,8 +1,8 @@
 /*
  * A limited ball or a saddle, as a twist about its axis and then a swing of that axis, both from
- * the declared rotation (Grassia 1998). Its three freedoms are a swing toward the rim of its cone,
- * a swing along that rim, and the twist, so each limit stops just one of them. Angles are in
- * radians.
+ * the declared rotation (Grassia 1998). Its freedoms are two swings and the twist. On the rim of
+ * its cone the swings are outward and along the rim, so each limit stops just one freedom. Angles
+ * are in radians.
  */
 #pragma once
 

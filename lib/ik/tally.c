@@ -78,7 +78,7 @@ tally_report(const struct tally *tally, bool is_strict, struct error *err)
 		error_warn(err, NOWHERE,
 		           "joints leapt to another solution in %ld of %ld frames, first in frame "
 		           "%ld, "
-		           "as limits barred the way; --restarts 0 misses the goal instead",
+		           "as limits barred the way; --restarts 0 may avoid it",
 		           tally->flips.count, tally->frames.count, tally->flips.first);
 	if (tally->misses.count == 0)
 		return true;

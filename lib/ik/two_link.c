@@ -8,17 +8,6 @@ struct arm {
 	struct link *shoulder, *elbow, *end;
 };
 
-/* A point as seen from a link, without the link's own scale. */
-static struct vec3
-seen_from(const struct link *link, struct vec3 point)
-{
-	struct affine inward;
-	const struct vec3 own =
-		affine_invert(&link->world, &inward) ? affine_point(&inward, point) : vec3(0, 0, 0);
-
-	return vec3(own.x * link->scale.x, own.y * link->scale.y, own.z * link->scale.z);
-}
-
 static double
 angle_about(struct vec3 axis, struct vec3 from, struct vec3 to)
 {
@@ -64,14 +53,14 @@ static double
 bend_elbow(const struct arm *arm, double side)
 {
 	const struct vec3 shoulder = arm->shoulder->world.origin;
-	const struct vec3 upper = vec3_scale(seen_from(arm->elbow, shoulder), -1);
-	const struct vec3 lower = seen_from(arm->elbow, arm->end->world.origin);
+	const struct vec3 upper = vec3_scale(link_inward(arm->elbow, shoulder), -1);
+	const struct vec3 lower = link_inward(arm->elbow, arm->end->world.origin);
 	const struct vec3 axis =
 		arm->elbow->type == JOINT_HINGE
 			? arm->elbow->axis
 			: vec3_across(vec3_unit(upper, vec3_axis(0)), vec3_cross(upper, lower));
-	const struct vec3 way = vec3_sub(seen_from(arm->elbow, arm->goal->position),
-	                                 seen_from(arm->elbow, shoulder));
+	const struct vec3 way = vec3_sub(link_inward(arm->elbow, arm->goal->position),
+	                                 link_inward(arm->elbow, shoulder));
 	const double aside =
 		vec3_dot(arm->shoulder->type == JOINT_HINGE ? way : vec3_add(upper, lower), axis);
 	const double first = vec3_length(vec3_reject(upper, axis)),
@@ -91,8 +80,8 @@ static void
 point_limb(const struct arm *arm)
 {
 	struct link *shoulder = arm->shoulder;
-	const struct vec3 end = seen_from(shoulder, arm->end->world.origin),
-			  goal = seen_from(shoulder, arm->goal->position);
+	const struct vec3 end = link_inward(shoulder, arm->end->world.origin),
+			  goal = link_inward(shoulder, arm->goal->position);
 
 	if (shoulder->type == JOINT_HINGE) {
 		turn_about(arm->rig, shoulder, shoulder->axis,
@@ -101,12 +90,12 @@ point_limb(const struct arm *arm)
 	}
 	turn_link(arm->rig, shoulder, quat_between(end, goal));
 	const struct vec3 along = vec3_unit(end, vec3_axis(0)),
-			  elbow = seen_from(shoulder, arm->elbow->world.origin);
+			  elbow = link_inward(shoulder, arm->elbow->world.origin);
 
 	if (arm->goal->elbow != NO_LINK &&
 	    vec3_length(vec3_reject(elbow, along)) > 1e-6 * vec3_length(elbow))
 		turn_about(arm->rig, shoulder, along,
-		           angle_about(along, elbow, seen_from(shoulder, arm->goal->pole)));
+		           angle_about(along, elbow, link_inward(shoulder, arm->goal->pole)));
 }
 
 /* What a solution costs: its error above all, then facing away from the pole, a flip, and moving.

@@ -6,6 +6,10 @@
 /* Brings every node's `pose` up to date, touching only what moved. The scene must be settled. */
 void scene_pose(struct scene *scene);
 
+/* The same for one node of a posed scene and those under it, but not for others that follow them.
+ */
+void scene_pose_under(const struct scene *scene, struct thing *top);
+
 /* The pose of a node's parent, or of the world if it has none. */
 const struct pose *pose_above(const struct thing *node);
 

@@ -119,6 +119,10 @@ every_column_is_a_derivative(void **state)
 	struct bench bench;
 
 	(void)state;
+	open_bench(&bench, "rot=0,30,0 scale=1,3,0.5", goals[2]);
+	pose_at_goal(&bench, &seed);
+	check_columns(&bench.stepper);
+	close_bench(&bench);
 	for (size_t i = 0; i < COUNT_OF(tops); i++)
 		for (size_t j = 0; j < COUNT_OF(goals); j++) {
 			open_bench(&bench, tops[i], goals[j]);

@@ -158,6 +158,43 @@ angles() {
 	near "$(longest_move rh s)" 0 0.07
 }
 
+@test "a hand fades from one goal to another in a straight line" {
+	limb 'clip fps=4' 'goal a end=hand pos=1,1,0' 'goal b end=hand pos=-1,1,0' \
+		'key a time=0 weight=1 interp=linear' 'key a time=1 weight=0' \
+		'key b time=0 weight=0 interp=linear' 'key b time=1 weight=1' | animate | ik --strict >s
+	near "$(cells 4-5 -n hand s)" '1 1 0.5 1 0 1 -0.5 1 -1 1' 1e-4
+}
+
+@test "a weight that is barely above 0 moves nothing, and half a weight never flips" {
+	torso 'clip frames=9' 'goal a end=lh base=trunk pos=-0.5,2,1' 'goal b end=rh base=trunk pos=0,1,1' \
+		'key b time=0.1 weight=0' 'key b time=100 weight=1' | animate | ik -q >s
+	near "$(longest_move rh s)" 0 1e-3
+	scene 'clip frames=200' 'joint a' 'node b parent=a pos=1,0,0' 'goal g end=b weight=0.5' \
+		'drive g pos="cos(t), sin(t), 0"' | animate | ik >s
+	near "$(longest_move b s)" "$(awk 'BEGIN { print 0.5 / 24 }')" 1e-3
+}
+
+@test "an eye that follows something all the way round stays level" {
+	scene 'clip frames=97' 'joint eye' 'node top parent=eye pos=0,1,0' 'goal g end=eye aim=0,0,1' \
+		'drive g pos="sin(1.5 * t), 0.1, cos(1.5 * t)"' | animate | ik --strict >s
+	near "$(probe -n top s | tail -n +2 | cut -f 5 | sort -g | sed -n 1p)" 0.995037 1e-4
+}
+
+@test "a pole that limits bar is followed round by degrees" {
+	scene 'clip frames=97' 'joint hip cone=100 min=-50 max=50' 'node p' 'goal g end=foot pos=0,-0.6,0 pole=p' \
+		'joint knee parent=hip pos=0,-0.43,0 type=hinge min=2 max=140' 'node foot parent=knee pos=0,-0.42,0' \
+		'drive p pos="sin(t), -0.4, cos(t)"' | animate | ik --strict >s
+	near "$(longest_move knee s)" 0 0.17
+}
+
+@test "a mimic drives a leader that is beside it, and what hangs from one waits for its leader" {
+	scene 'joint p' 'joint a parent=p type=slider' 'joint b parent=p type=slider axis=-1,0,0 mimic=a' \
+		'joint k parent=b' 'node h parent=k pos=0,1,0' >jaws
+	near "$({ cat jaws && echo 'goal g end=b base=b pos=-0.3,0,0'; } | ik --strict | cells 4 -n a)" 0.3 1e-4
+	{ cat jaws && scene 'goal h2 end=h base=k pos=-0.5,0,1' 'goal g end=a base=a pos=0.5,0,0'; } | ik --strict >s
+	near "$(cells 4-6 -n h s)" '-0.5 0 1' 1e-4
+}
+
 @test "a free root travels, and priority says which goal gives way" {
 	torso 'goal a end=lh free=1 pos=5,0,0' 'goal b end=rh free=1 pos=6,1,0' | ik --strict >s
 	near "$(cells 4-6 -n lh s) $(cells 4-6 -n rh s)" '5 0 0 6 1 0' 2e-5
@@ -222,6 +259,11 @@ angles() {
 	refuses 1 'not in one skeleton' ik s
 	scene 'joint a' 'node b parent=a pos=1,0,0' 'goal g end=b pole=a' >s
 	refuses 1 'its pole needs an elbow' ik s
+	arm 'mimic=a' 'goal g end=c base=b' >s
+	refuses 1 'its base only mimics "a"' ik s
+	refuses 2 'needs --method two-link' ik --elbow negative s
+	run -0 --separate-stderr ik <(arm '' 'key a time=1 angle=9')
+	[[ $stderr == *'through animate first'* ]]
 	arm 'watch=a' 'goal g end=c' >s
 	refuses 1 'use a goal with aim' ik s
 }
