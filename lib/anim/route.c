@@ -6,8 +6,6 @@
 #include "math/ease.h"
 #include "scene/pose.h"
 
-static const double gravity = 9.81;
-
 static bool
 fit_points(struct spline *spline, const struct array *given, struct error *err)
 {
@@ -86,6 +84,7 @@ route_face(struct route *route, const struct motion *path, const struct scene *s
 		affine_vector(&inward, vec3_scale(scene_up(scene), scene_metre(scene)));
 	route->world_up = scene_up(scene);
 	route->up = vec3_unit(metre_up, route->world_up);
+	const double gravity = fmax(thing_real(&scene->world, KEY_GRAVITY), 1e-3);
 	route->lean = thing_real(&path->timing, KEY_BANK) / (gravity * vec3_length(metre_up));
 	route->kind = node->kind;
 	route->own = thing_rotation(node);

@@ -1,5 +1,6 @@
 #include "ik/link.h"
 
+#include "scene/joint.h"
 #include "scene/pose.h"
 
 static bool
@@ -42,35 +43,6 @@ setting_of(const struct thing *node)
 	                        thing_rotation(node), thing_vector(node, KEY_POS)};
 }
 
-/* Toward the joints that hang from it, or failing those toward anything that does. */
-static struct vec3
-bone_direction(const struct thing *node)
-{
-	struct vec3 joints = {0}, others = {0};
-
-	for (const struct thing *child = node->first_child; child; child = child->next_sibling) {
-		struct vec3 *sum = child->kind == KIND_JOINT ? &joints : &others;
-
-		*sum = vec3_add(*sum, thing_vector(child, KEY_POS));
-	}
-	return vec3_unit(joints, vec3_unit(others, vec3_axis(0)));
-}
-
-static void
-add_socket(struct link *link, struct quat rest)
-{
-	const struct thing *node = link->node;
-	const bool is_saddle = link->type == JOINT_SADDLE;
-
-	link->has_socket = is_saddle || isfinite(link->min) || isfinite(link->max) ||
-	                   thing_find(node, KEY_CONE);
-	if (link->has_socket)
-		link->socket = socket_make(
-			rest, thing_find(node, KEY_AXIS) ? link->axis : bone_direction(node),
-			thing_numbers(node, KEY_CONE), is_saddle ? 0 : link->min,
-			is_saddle ? 0 : link->max);
-}
-
 void
 link_loosen(struct link *link, struct quat rest, double metre)
 {
@@ -93,7 +65,7 @@ link_loosen(struct link *link, struct quat rest, double metre)
 	link->min = thing_real_or(node, KEY_MIN, -INFINITY);
 	link->max = thing_real_or(node, KEY_MAX, INFINITY);
 	if (link->own_freedoms > 1)
-		add_socket(link, rest);
+		link->has_socket = joint_socket(node, rest, &link->socket);
 	else
 		link->setting.value = link->given.value =
 			clamp(link->given.value, link->min, link->max);

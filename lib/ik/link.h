@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "ik/sway.h"
+#include "math/sway.h"
 #include "scene/override.h"
 
 enum { NO_LINK = -1, LINK_MOST_FREEDOMS = 6 };

@@ -194,6 +194,15 @@ check_kind(const struct thing *thing, struct error *err)
 		return check_range(thing, err) && check_mimic(thing, err);
 	case KIND_GOAL:
 		return check_goal(thing, err);
+	case KIND_TIE:
+		return check_range(thing, err) &&
+		       (thing_target(thing, KEY_TO) || error_set(err, "it needs to=NAME"));
+	case KIND_SPRING:
+		return (thing_target(thing, KEY_FROM) && thing_target(thing, KEY_TO)) ||
+		       error_set(err, "it needs from=NAME and to=NAME");
+	case KIND_JUMP:
+		return (thing_target(thing, KEY_FIGURE) && thing_find(thing, KEY_TO)) ||
+		       error_set(err, "it needs figure=NAME and to=X,Y,Z");
 	case KIND_MORPH:
 		return check_morph(thing, err);
 	case KIND_TWIST:

@@ -120,6 +120,24 @@ declare(struct loader *loader, const struct scope *scope, enum kind kind, const 
 	return thing && !error_failed(err) && set_parsed(loader, thing, err) ? thing : NULL;
 }
 
+/* A body record with no keys still makes a body. */
+static bool
+embody(struct loader *loader, const struct scope *scope, struct thing *node, struct error *err)
+{
+	const struct value dynamic = {.spec = schema_key(KIND_BODY, KEY_DYNAMIC),
+	                              .numbers = {1},
+	                              .where = scope->source->record.where};
+
+	if (!thing_is_node(node))
+		return error_at(err, dynamic.where,
+		                "\"%.60s\" is a %s, and only a node can be a body", node->name,
+		                schema_kinds[node->kind].name);
+	return parse_fields(loader, scope, KIND_BODY, err) &&
+	       (loader->parsed.values.count > 0 || thing_is_body(node) ||
+	        list_push(&loader->parsed.values, dynamic, err)) &&
+	       set_parsed(loader, node, err);
+}
+
 static bool
 change(struct loader *loader, const struct scope *scope, struct error *err)
 {
@@ -134,6 +152,8 @@ change(struct loader *loader, const struct scope *scope, struct error *err)
 	if (scope->source->kind == KIND_DROP)
 		return parse_fields(loader, scope, KIND_DROP, err) &&
 		       scene_drop(loader->scene, thing, err);
+	if (scope->source->kind == KIND_BODY)
+		return embody(loader, scope, thing, err);
 	return parse_fields(loader, scope, thing->kind, err) && set_parsed(loader, thing, err);
 }
 
@@ -315,6 +335,7 @@ apply(struct loader *loader, const struct scope *scope, struct error *err)
 
 	switch (kind) {
 	case KIND_SET:
+	case KIND_BODY:
 	case KIND_DROP:
 		return change(loader, scope, err);
 	case KIND_KEY:

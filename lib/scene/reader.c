@@ -78,12 +78,24 @@ read_frame(struct scene_reader *reader, struct reader_stream *stream, struct err
 }
 
 static bool
-has_new_goal(const struct scene *scene)
+is_unsolved(const struct thing *thing)
+{
+	return thing->kind == KIND_GOAL && !thing_int(thing, KEY_SOLVED);
+}
+
+static bool
+is_unsimulated(const struct thing *thing)
+{
+	return thing_is_dynamic(thing) ||
+	       (thing->kind == KIND_JUMP && !thing_int(thing, KEY_SIMULATED));
+}
+
+static bool
+has_new(const struct scene *scene, bool (*test)(const struct thing *))
 {
 	for (size_t i = scene->things.count;
 	     i > 0 && scene->things.items[i - 1]->born == scene->tick; i--)
-		if (scene->things.items[i - 1]->kind == KIND_GOAL &&
-		    !thing_int(scene->things.items[i - 1], KEY_SOLVED))
+		if (test(scene->things.items[i - 1]))
 			return true;
 	return false;
 }
@@ -99,10 +111,16 @@ finish_block(struct scene_reader *reader, struct error *err)
 		           "animate first");
 		reader->warn_of_motion = false;
 	}
-	if (reader->warn_of_goals && has_new_goal(&reader->scene)) {
+	if (reader->warn_of_goals && has_new(&reader->scene, is_unsolved)) {
 		error_warn(err, NOWHERE,
 		           "the scene has goals that were never solved; pipe it through ik first");
 		reader->warn_of_goals = false;
+	}
+	if (reader->warn_of_bodies && has_new(&reader->scene, is_unsimulated)) {
+		error_warn(err, NOWHERE,
+		           "the scene has bodies that were never moved; pipe it through simulate "
+		           "first");
+		reader->warn_of_bodies = false;
 	}
 	return true;
 }
@@ -168,6 +186,7 @@ scene_reader_open(struct scene_reader *reader, const struct scene_reader_params 
 	                   .plain = params->plain},
 		.warn_of_motion = params->shows_poses,
 		.warn_of_goals = params->shows_poses,
+		.warn_of_bodies = params->shows_poses,
 		.warn_of_hold = !params->holds_quietly,
 	};
 	scene_init(&reader->scene);

@@ -10,7 +10,7 @@ struct scene_reader_params {
 	bool opened_is_scene;     /* so do not judge it by its looks */
 	bool leave_packed;        /* the program only copies geometry, so do not decode it */
 	bool plain;               /* it will write with --plain */
-	bool shows_poses;         /* warn, once, of keys and goals that were never run */
+	bool shows_poses;         /* warn, once, of keys, goals and bodies that were never run */
 	bool holds_quietly;       /* do not warn when the frames end before the clip does */
 };
 
@@ -30,7 +30,7 @@ struct scene_reader {
 	struct reader_stream *streams;
 	size_t stream_count;
 	long first_frame;
-	bool started, warn_of_motion, warn_of_goals, warn_of_hold;
+	bool started, warn_of_motion, warn_of_goals, warn_of_bodies, warn_of_hold;
 	bool any_chosen;
 };
 

@@ -6,13 +6,13 @@
 
 static const struct key_spec user_key = {.key = KEY_USER, .name = "x-", .type = VALUE_TEXT};
 
-/* The keys that a kind has besides its own. */
+/* The keys that a kind has besides its own, if it is a node. */
 static const struct key_spec *
-inherited(enum kind kind)
+inherited(enum kind kind, const struct key_spec *keys)
 {
 	static const struct key_spec none = {0};
 
-	return schema_kinds[kind].is_node ? schema_node_keys : &none;
+	return schema_kinds[kind].is_node ? keys : &none;
 }
 
 bool
@@ -38,7 +38,9 @@ schema_find_kind(const char *name, enum kind *kind, struct error *err)
 const struct key_spec *
 schema_key_named(enum kind kind, const char *name)
 {
-	const struct key_spec *const groups[] = {inherited(kind), schema_kinds[kind].keys};
+	const struct key_spec *const groups[] = {inherited(kind, schema_node_keys),
+	                                         schema_kinds[kind].keys,
+	                                         inherited(kind, schema_kinds[KIND_BODY].keys)};
 
 	for (size_t i = 0; i < COUNT_OF(groups); i++)
 		for (const struct key_spec *spec = groups[i]; spec->name; spec++)
@@ -58,7 +60,9 @@ schema_find_key(enum kind kind, const char *name, struct error *err)
 	struct suggestion near = {.word = name};
 	for (spec = schema_kinds[kind].keys; spec->name; spec++)
 		suggestion_offer(&near, spec->name);
-	for (spec = inherited(kind); spec->name; spec++)
+	for (spec = inherited(kind, schema_node_keys); spec->name; spec++)
+		suggestion_offer(&near, spec->name);
+	for (spec = inherited(kind, schema_kinds[KIND_BODY].keys); spec->name; spec++)
 		suggestion_offer(&near, spec->name);
 	error_set(err, "unknown key \"%.60s\" on %s%s", name, schema_kinds[kind].name,
 	          suggestion_text(&near));
@@ -68,7 +72,9 @@ schema_find_key(enum kind kind, const char *name, struct error *err)
 const struct key_spec *
 schema_key(enum kind kind, enum key key)
 {
-	const struct key_spec *const groups[] = {schema_kinds[kind].keys, inherited(kind)};
+	const struct key_spec *const groups[] = {schema_kinds[kind].keys,
+	                                         inherited(kind, schema_node_keys),
+	                                         inherited(kind, schema_kinds[KIND_BODY].keys)};
 
 	for (size_t i = 0; i < COUNT_OF(groups); i++)
 		for (const struct key_spec *spec = groups[i]; spec->name; spec++)

@@ -21,6 +21,7 @@ enum kind {
 	KIND_LIGHT,
 	KIND_JOINT,
 	KIND_GOAL,
+	KIND_TIE,
 	/* Nodes that deform the shapes at and under their parent */
 	KIND_MORPH,
 	KIND_TWIST,
@@ -29,9 +30,12 @@ enum kind {
 	KIND_LATTICE,
 	KIND_SKIN,
 	/* Other things */
+	KIND_WIND,
+	KIND_SPRING,
 	KIND_TEXTURE,
 	KIND_SPECTRUM,
 	KIND_MATERIAL,
+	KIND_JUMP,
 	KIND_WORLD,
 	KIND_CLIP,
 	/* Motion, for animate to run */
@@ -41,6 +45,7 @@ enum kind {
 	KIND_DRIVE,
 	KIND_PLAY,
 	/* The stream's own structure */
+	KIND_BODY,
 	KIND_PEGBAR,
 	KIND_DONE,
 	KIND_FRAME,
@@ -56,6 +61,7 @@ enum kind {
 enum key {
 	KEY_ADD,
 	KEY_AIM,
+	KEY_AIR,
 	KEY_ANGLE,
 	KEY_APERTURE,
 	KEY_ASPECT,
@@ -65,11 +71,14 @@ enum key {
 	KEY_BIND,
 	KEY_BLEND,
 	KEY_BONES,
+	KEY_BOUNCE,
 	KEY_BUMP,
 	KEY_BUMP_TEXTURE,
+	KEY_BURN,
 	KEY_CATCHER,
 	KEY_CHECKER,
 	KEY_CHECKER_COLOR,
+	KEY_CLEAR,
 	KEY_CLIP,
 	KEY_CLOSED,
 	KEY_COLOR,
@@ -78,10 +87,14 @@ enum key {
 	KEY_CONE,
 	KEY_CUT,
 	KEY_CUTOFF,
+	KEY_DAMPING,
 	KEY_DATA,
+	KEY_DENSITY,
 	KEY_DIR,
 	KEY_DISPERSION,
+	KEY_DRAG,
 	KEY_DURATION,
+	KEY_DYNAMIC,
 	KEY_EASE,
 	KEY_ELBOW,
 	KEY_EMIT,
@@ -92,16 +105,22 @@ enum key {
 	KEY_FACES,
 	KEY_FACTOR,
 	KEY_FADE,
+	KEY_FIGURE,
 	KEY_FILE,
+	KEY_FLIGHT,
 	KEY_FOCUS,
 	KEY_FOLLOW,
 	KEY_FOV,
 	KEY_FPS,
 	KEY_FRAMES,
 	KEY_FREE,
+	KEY_FRICTION,
 	KEY_FROM,
+	KEY_FUEL,
+	KEY_GRAVITY,
 	KEY_GRID,
 	KEY_GROUND,
+	KEY_GUST,
 	KEY_HEIGHT,
 	KEY_HIGH,
 	KEY_HORIZON,
@@ -114,8 +133,10 @@ enum key {
 	KEY_LENGTH,
 	KEY_LOOK,
 	KEY_LOOPS,
+	KEY_LOOSE,
 	KEY_LOW,
 	KEY_MAPPING,
+	KEY_MASS,
 	KEY_MATERIAL,
 	KEY_MAX,
 	KEY_METALLIC,
@@ -123,6 +144,8 @@ enum key {
 	KEY_METHOD,
 	KEY_MIMIC,
 	KEY_MIN,
+	KEY_MOTOR,
+	KEY_NEUTRAL,
 	KEY_NORMALS,
 	KEY_NORMAL_SCALE,
 	KEY_NORMAL_TEXTURE,
@@ -137,6 +160,7 @@ enum key {
 	KEY_PAIRS,
 	KEY_PARENT,
 	KEY_PARENTS,
+	KEY_PERIOD,
 	KEY_POINTS,
 	KEY_POLE,
 	KEY_POS,
@@ -146,11 +170,13 @@ enum key {
 	KEY_PROJECTION,
 	KEY_QUAT,
 	KEY_RADIUS,
+	KEY_RAGDOLL,
 	KEY_RATIO,
 	KEY_REACH,
 	KEY_REPEAT,
 	KEY_REROOT,
 	KEY_REVERSE,
+	KEY_ROLLING,
 	KEY_ROOT,
 	KEY_ROT,
 	KEY_ROUGHNESS,
@@ -162,24 +188,31 @@ enum key {
 	KEY_SHIFT,
 	KEY_SHININESS,
 	KEY_SHUTTER,
+	KEY_SIMULATED,
 	KEY_SIZE,
 	KEY_SLIDE,
 	KEY_SLOPES,
 	KEY_SMOOTH,
 	KEY_SOFTNESS,
+	KEY_SOLID,
 	KEY_SOLVED,
 	KEY_SPAN,
 	KEY_SPECTRUM,
 	KEY_SPECULAR,
 	KEY_SPEED,
 	KEY_SPEEDS,
+	KEY_SPIN,
 	KEY_START,
 	KEY_STEPS,
 	KEY_STIFFNESS,
 	KEY_TAPER,
+	KEY_TARGET,
 	KEY_TEXTURE,
+	KEY_THRUST,
 	KEY_TIME,
 	KEY_TIMES,
+	KEY_TO,
+	KEY_TORQUE,
 	KEY_TRANSMISSION,
 	KEY_TRAVEL,
 	KEY_TRIM,
@@ -191,6 +224,7 @@ enum key {
 	KEY_UPRIGHT,
 	KEY_UVS,
 	KEY_VALUES,
+	KEY_VELOCITY,
 	KEY_VERTICES,
 	KEY_VISIBLE,
 	KEY_WATCH,
@@ -227,6 +261,7 @@ enum value_type {
 enum up_axis { UP_UNKNOWN = -1, UP_Y, UP_Z };
 enum light_type { LIGHT_SUN, LIGHT_POINT, LIGHT_SPOT, LIGHT_AREA, LIGHT_SKY };
 enum joint_type { JOINT_BALL, JOINT_SADDLE, JOINT_HINGE, JOINT_SLIDER, JOINT_FIXED };
+enum { TIE_DISTANCE = JOINT_FIXED + 1 }; /* a tie has this type, or that of a joint */
 enum skin_method { SKIN_LINEAR, SKIN_DUAL };
 enum texture_wrap { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR };
 enum texture_type {
@@ -268,7 +303,7 @@ struct key_spec {
 struct kind_spec {
 	const char *name;
 	bool named;
-	bool is_node;                /* it also has schema_node_keys */
+	bool is_node;                /* it also has schema_node_keys, and those of KIND_BODY */
 	const struct key_spec *keys; /* ends with a row that has no name */
 };
 
@@ -295,6 +330,9 @@ bool schema_spreads(enum value_type type);
 
 /* quat, rot, look and dir all say which way a node points, so each replaces the others. */
 bool schema_is_orientation(enum key key);
+
+/* Whether a row is one of those that a body record gives to a node. */
+bool schema_is_of_body(const struct key_spec *spec);
 
 /* Whether values of this type name other things. */
 bool schema_is_link(enum value_type type);

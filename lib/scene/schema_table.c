@@ -1,5 +1,6 @@
 /* The table itself. The manuals in section 5 say what each key means; a test holds them to it. */
 #include <math.h>
+#include <stdint.h>
 
 #include "base/limits.h"
 #include "geom/camera.h"
@@ -17,6 +18,8 @@ const char *const euler_order_names[] = {"xyz", "xzy", "yxz", "yzx", "zxy", "zyx
                                          "xzx", "yxy", "yzy", "zxz", "zyz", NULL};
 static const char *const light_types[] = {"sun", "point", "spot", "area", "sky", NULL};
 static const char *const joint_types[] = {"ball", "saddle", "hinge", "slider", "fixed", NULL};
+static const char *const tie_types[] = {"ball",  "saddle",   "hinge", "slider",
+                                        "fixed", "distance", NULL};
 static const char *const skin_methods[] = {"linear", "dual", NULL};
 static const char *const wraps[] = {"repeat", "clamp", "mirror", NULL};
 static const char *const texture_types[] = {"image", "noise", "turbulence", "marble",
@@ -141,11 +144,14 @@ static const struct key_spec joint_keys[] = {
 	{"min",       KEY_MIN,       VALUE_REAL,      NULL,      ANY,    {NONE},       NULL},
 	{"max",       KEY_MAX,       VALUE_REAL,      NULL,      ANY,    {NONE},       NULL},
 	{"cone",      KEY_CONE,      VALUE_PAIR,      "degrees", 0, 180, {180, 180},   NULL},
+	{"neutral",   KEY_NEUTRAL,   VALUE_QUAT,      NULL,      ANY,    {NONE},       NULL},
 	{"mimic",     KEY_MIMIC,     VALUE_NODE,      NULL,      ANY,    {NONE},       NULL},
 	{"ratio",     KEY_RATIO,     VALUE_REAL,      NULL,      ANY,    {1},          NULL},
 	{"offset",    KEY_OFFSET,    VALUE_REAL,      NULL,      ANY,    {0},          NULL},
 	{"stiffness", KEY_STIFFNESS, VALUE_REAL,      NULL,      0, 1,   {0},          NULL},
 	{"prefer",    KEY_PREFER,    VALUE_REAL,      NULL,      0, 1,   {NONE},       NULL},
+	{"motor",     KEY_MOTOR,     VALUE_REAL,      NULL,      ANY,    {NONE},       NULL},
+	{"torque",    KEY_TORQUE,    VALUE_REAL,      NULL,      FROM(0), {NONE},      NULL},
 	{0},
 };
 
@@ -259,9 +265,76 @@ static const struct key_spec material_keys[] = {
 	{0},
 };
 
+static const struct key_spec body_keys[] = {
+	{"dynamic",   KEY_DYNAMIC,   VALUE_FLAG,   NULL,               0, 1,       {1},       NULL},
+	{"mass",      KEY_MASS,      VALUE_REAL,   "kg",               ANY,        {NONE},    NULL},
+	{"density",   KEY_DENSITY,   VALUE_REAL,   "kg/m^3",           ANY,        {1000},    NULL},
+	{"velocity",  KEY_VELOCITY,  VALUE_VECTOR, "length a second",  ANY,        {0, 0, 0}, NULL},
+	{"spin",      KEY_SPIN,      VALUE_VECTOR, "degrees a second", ANY,        {0, 0, 0}, NULL},
+	{"friction",  KEY_FRICTION,  VALUE_REAL,   NULL,               0, 100,     {0.5},     NULL},
+	{"bounce",    KEY_BOUNCE,    VALUE_REAL,   NULL,               0, 1,       {0},       NULL},
+	{"rolling",   KEY_ROLLING,   VALUE_REAL,   NULL,               0, 100,     {0},       NULL},
+	{"solid",     KEY_SOLID,     VALUE_FLAG,   NULL,               0, 1,       {NONE},    NULL},
+	{"drag",      KEY_DRAG,      VALUE_REAL,   NULL,               FROM(0),    {0},       NULL},
+	{"damping",   KEY_DAMPING,   VALUE_REAL,   "N s/m",            FROM(0),    {0},       NULL},
+	{"thrust",    KEY_THRUST,    VALUE_VECTOR, "N",                ANY,        {0, 0, 0}, NULL},
+	{"fuel",      KEY_FUEL,      VALUE_REAL,   "kg",               FROM(0),    {0},       NULL},
+	{"burn",      KEY_BURN,      VALUE_REAL,   "kg a second",      FROM(0),    {0},       NULL},
+	{"target",    KEY_TARGET,    VALUE_VECTOR, LENGTH,             ANY,        {NONE},    NULL},
+	{"flight",    KEY_FLIGHT,    VALUE_REAL,   "seconds",          1e-3, 1000, {1},       NULL},
+	{"loose",     KEY_LOOSE,     VALUE_FLAG,   NULL,               0, 1,       {0},       NULL},
+	{"ragdoll",   KEY_RAGDOLL,   VALUE_FLAG,   NULL,               0, 1,       {0},       NULL},
+	{"simulated", KEY_SIMULATED, VALUE_FLAG,   NULL,               0, 1,       {0},       NULL},
+	{0},
+};
+
+static const struct key_spec tie_keys[] = {
+	{"type",   KEY_TYPE,   VALUE_WORD,      NULL,      ANY,     {JOINT_BALL}, tie_types},
+	{"from",   KEY_FROM,   VALUE_NODE,      NULL,      ANY,     {NONE},       NULL},
+	{"to",     KEY_TO,     VALUE_NODE,      NULL,      ANY,     {NONE},       NULL},
+	{"axis",   KEY_AXIS,   VALUE_DIRECTION, NULL,      ANY,     {1, 0, 0},    NULL},
+	{"min",    KEY_MIN,    VALUE_REAL,      NULL,      ANY,     {NONE},       NULL},
+	{"max",    KEY_MAX,    VALUE_REAL,      NULL,      ANY,     {NONE},       NULL},
+	{"cone",   KEY_CONE,   VALUE_PAIR,      "degrees", 0, 180,  {180, 180},   NULL},
+	{"motor",  KEY_MOTOR,  VALUE_REAL,      NULL,      ANY,     {NONE},       NULL},
+	{"torque", KEY_TORQUE, VALUE_REAL,      NULL,      FROM(0), {NONE},       NULL},
+	{0},
+};
+
+static const struct key_spec spring_keys[] = {
+	{"from",      KEY_FROM,      VALUE_NODE, NULL,    ANY,     {NONE}, NULL},
+	{"to",        KEY_TO,        VALUE_NODE, NULL,    ANY,     {NONE}, NULL},
+	{"length",    KEY_LENGTH,    VALUE_REAL, LENGTH,  FROM(0), {NONE}, NULL},
+	{"stiffness", KEY_STIFFNESS, VALUE_REAL, "N/m",   FROM(0), {100},  NULL},
+	{"damping",   KEY_DAMPING,   VALUE_REAL, "N s/m", FROM(0), {0},    NULL},
+	{0},
+};
+
+static const struct key_spec wind_keys[] = {
+	{"velocity",   KEY_VELOCITY,   VALUE_VECTOR, "m/s",     ANY,        {0, 0, 0}, NULL},
+	{"gust",       KEY_GUST,       VALUE_REAL,   NULL,      0, 10,      {0},       NULL},
+	{"period",     KEY_PERIOD,     VALUE_REAL,   "seconds", FROM(1e-3), {4},       NULL},
+	{"turbulence", KEY_TURBULENCE, VALUE_REAL,   NULL,      0, 10,      {0},       NULL},
+	{"size",       KEY_SIZE,       VALUE_REAL,   "metres",  FROM(1e-6), {2},       NULL},
+	{0},
+};
+
+static const struct key_spec jump_keys[] = {
+	{"figure",    KEY_FIGURE,    VALUE_NODE,   NULL,      ANY,       {NONE}, NULL},
+	{"to",        KEY_TO,        VALUE_VECTOR, LENGTH,    ANY,       {NONE}, NULL},
+	{"start",     KEY_START,     VALUE_REAL,   "seconds", FROM(0),   {0},    NULL},
+	{"duration",  KEY_DURATION,  VALUE_REAL,   "seconds", 0.01, 100, {NONE}, NULL},
+	{"flight",    KEY_FLIGHT,    VALUE_REAL,   "seconds", 0.01, 100, {NONE}, NULL},
+	{"clear",     KEY_CLEAR,     VALUE_REAL,   LENGTH,    FROM(0),   {0},    NULL},
+	{"simulated", KEY_SIMULATED, VALUE_FLAG,   NULL,      0, 1,      {0},    NULL},
+	{0},
+};
+
 static const struct key_spec world_keys[] = {
-	{"unit", KEY_UNIT, VALUE_REAL, "metres", 1e-9, 1e9, {1},    NULL},
-	{"up",   KEY_UP,   VALUE_WORD, NULL,     ANY,       {UP_Y}, up_axis_names},
+	{"unit",    KEY_UNIT,    VALUE_REAL, "metres", 1e-9, 1e9, {1},     NULL},
+	{"up",      KEY_UP,      VALUE_WORD, NULL,     ANY,       {UP_Y},  up_axis_names},
+	{"gravity", KEY_GRAVITY, VALUE_REAL, "m/s^2",  -1e6, 1e6, {9.81},  NULL},
+	{"air",     KEY_AIR,     VALUE_REAL, "kg/m^3", 0, 1e6,    {1.225}, NULL},
 	{0},
 };
 
@@ -368,15 +441,19 @@ const struct kind_spec schema_kinds[KIND_USER] = {
 	[KIND_LIGHT]    = {"light",    true,  true,  light_keys},
 	[KIND_JOINT]    = {"joint",    true,  true,  joint_keys},
 	[KIND_GOAL]     = {"goal",     true,  true,  goal_keys},
+	[KIND_TIE]      = {"tie",      true,  true,  tie_keys},
 	[KIND_MORPH]    = {"morph",    true,  true,  morph_keys},
 	[KIND_TWIST]    = {"twist",    true,  true,  turn_keys},
 	[KIND_TAPER]    = {"taper",    true,  true,  taper_keys},
 	[KIND_BEND]     = {"bend",     true,  true,  turn_keys},
 	[KIND_LATTICE]  = {"lattice",  true,  true,  lattice_keys},
 	[KIND_SKIN]     = {"skin",     true,  true,  skin_keys},
+	[KIND_WIND]     = {"wind",     true,  false, wind_keys},
+	[KIND_SPRING]   = {"spring",   true,  false, spring_keys},
 	[KIND_TEXTURE]  = {"texture",  true,  false, texture_keys},
 	[KIND_SPECTRUM] = {"spectrum", true,  false, spectrum_keys},
 	[KIND_MATERIAL] = {"material", true,  false, material_keys},
+	[KIND_JUMP]     = {"jump",     true,  false, jump_keys},
 	[KIND_WORLD]    = {"world",    false, false, world_keys},
 	[KIND_CLIP]     = {"clip",     false, false, clip_keys},
 	[KIND_KEY]      = {"key",      true,  false, key_keys},
@@ -384,6 +461,7 @@ const struct kind_spec schema_kinds[KIND_USER] = {
 	[KIND_PATH]     = {"path",     true,  false, path_keys},
 	[KIND_DRIVE]    = {"drive",    true,  false, drive_keys},
 	[KIND_PLAY]     = {"play",     true,  false, play_keys},
+	[KIND_BODY]     = {"body",     true,  false, body_keys},
 	[KIND_PEGBAR]   = {"pegbar",   true,  false, pegbar_keys},
 	[KIND_DONE]     = {"done",     false, false, no_keys},
 	[KIND_FRAME]    = {"frame",    true,  false, frame_keys},
@@ -394,3 +472,9 @@ const struct kind_spec schema_kinds[KIND_USER] = {
 	[KIND_MODEL]    = {"model",    true,  true,  model_keys},
 };
 /* clang-format on */
+
+bool
+schema_is_of_body(const struct key_spec *spec)
+{
+	return (uintptr_t)spec - (uintptr_t)body_keys < sizeof body_keys;
+}

@@ -206,3 +206,19 @@ thing_free(struct thing *thing)
 	thing->name = NULL;
 	thing->form = NULL;
 }
+
+bool
+thing_is_body(const struct thing *thing)
+{
+	for (size_t i = 0; i < thing->values.count; i++)
+		if (schema_is_of_body(thing->values.items[i].spec))
+			return true;
+	return false;
+}
+
+bool
+thing_is_dynamic(const struct thing *thing)
+{
+	return thing->kind != KIND_PLANE && thing_is_body(thing) && thing_int(thing, KEY_DYNAMIC) &&
+	       !thing_int(thing, KEY_SIMULATED);
+}

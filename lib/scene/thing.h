@@ -74,6 +74,12 @@ struct thing *const *thing_targets(const struct thing *thing, enum key key, size
 /* The rotation given by quat= or rot=, before any hinge or aim. */
 struct quat thing_rotation(const struct thing *thing);
 
+/* Whether it has any key of a body record. */
+bool thing_is_body(const struct thing *thing);
+
+/* Whether it is a body that forces have yet to move. A plane never is. */
+bool thing_is_dynamic(const struct thing *thing);
+
 /* A light's type=, or else the one that its other keys suggest. */
 enum light_type thing_light_type(const struct thing *light);
 

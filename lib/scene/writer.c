@@ -42,6 +42,16 @@ write_value(struct scene_writer *writer, const struct value *value, struct error
 		             value->array.packed_length, err);
 }
 
+static bool
+write_body(struct scene_writer *writer, const struct thing *node, struct error *err)
+{
+	record_begin(&writer->text, schema_kinds[KIND_BODY].name, node->name);
+	for (size_t i = 0; i < node->values.count; i++)
+		if (schema_is_of_body(node->values.items[i].spec))
+			write_value(writer, &node->values.items[i], err);
+	return end_line(writer, err);
+}
+
 /* A declaration if the thing is newer than tick `since`, or else a `set` of its newer keys. */
 static bool
 write_thing(struct scene_writer *writer, const struct thing *thing, uint64_t since,
@@ -50,11 +60,14 @@ write_thing(struct scene_writer *writer, const struct thing *thing, uint64_t sin
 	if (thing->stamp <= since || thing->dropped)
 		return true;
 	const bool is_new = since == 0 || thing->born > since;
+	const bool has_body_line = is_new && thing_is_body(thing);
+
 	record_begin(&writer->text, is_new ? schema_kinds[thing->kind].name : "set", thing->name);
 	for (size_t i = 0; i < thing->values.count; i++)
-		if (thing->values.items[i].stamp > since)
+		if (thing->values.items[i].stamp > since &&
+		    !(has_body_line && schema_is_of_body(thing->values.items[i].spec)))
 			write_value(writer, &thing->values.items[i], err);
-	return end_line(writer, err);
+	return end_line(writer, err) && (!has_body_line || write_body(writer, thing, err));
 }
 
 static bool

@@ -92,6 +92,7 @@ the_manuals_list_the_table_and_nothing_else(void **state)
 	outline_manual("man/pegbar-camera.5", &manuals);
 	outline_manual("man/pegbar-light.5", &manuals);
 	outline_manual("man/pegbar-spectrum.5", &manuals);
+	outline_manual("man/pegbar-physics.5", &manuals);
 	for (enum kind kind = 0; kind <= KIND_USER; kind++) {
 		buffer_truncate(&section, 0);
 		if (kind < KIND_USER) {

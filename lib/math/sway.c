@@ -1,4 +1,6 @@
-#include "ik/sway.h"
+#include "math/sway.h"
+
+#include "math/mat3.h"
 
 /* A cone this narrow is shut. Swing and twist cannot be told apart at a half turn. */
 #define SHUT 1e-7
@@ -155,4 +157,28 @@ sway_steps(const struct socket *socket, struct quat from, struct quat to, double
 	steps[0] = first * here.out[0] + second * here.out[1];
 	steps[1] = second * here.out[0] - first * here.out[1];
 	steps[2] = there.twist - here.twist;
+}
+
+struct leeway
+sway_leeway(const struct socket *socket, struct quat turn)
+{
+	const struct sway sway = sway_of(socket, turn);
+	const double share = share_of_cone(socket, sway.swing);
+	const struct vec3 normal =
+		vec3_unit(vec3(sway.swing[0] / (socket->cone[0] * socket->cone[0]),
+	                       sway.swing[1] / (socket->cone[1] * socket->cone[1]), 0),
+	                  vec3_axis(0));
+	const double along = sway.swing[0] * normal.x + sway.swing[1] * normal.y;
+	struct vec3 axes[3];
+
+	sway_axes(socket, turn, axes);
+	const struct mat3 rates = mat3_inverse(mat3_from_columns(axes[0], axes[1], axes[2]));
+
+	return (struct leeway){
+		share > 0 ? along / share - along : fmin(socket->cone[0], socket->cone[1]),
+		sway.twist,
+		vec3_step(
+			vec3_scale(rates.rows[0], normal.x * sway.out[0] + normal.y * sway.out[1]),
+			rates.rows[1], normal.y * sway.out[0] - normal.x * sway.out[1]),
+		rates.rows[2]};
 }

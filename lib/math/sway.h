@@ -30,3 +30,13 @@ struct quat sway_move(const struct socket *socket, struct quat turn, const doubl
 
 /* The steps that lead to another rotation. */
 void sway_steps(const struct socket *socket, struct quat from, struct quat to, double steps[3]);
+
+/* How a rotation stands to its limits, and the gradients of that for a spin in the joint's space.
+ */
+struct leeway {
+	double swing; /* that is left, toward the rim; below 0 beyond it */
+	double twist; /* that it has */
+	struct vec3 outward, twisting;
+};
+
+struct leeway sway_leeway(const struct socket *socket, struct quat turn);

@@ -1,0 +1,9 @@
+/* The limits of a ball or a saddle, from the keys of a joint or a tie. */
+#pragma once
+
+#include "math/sway.h"
+#include "scene/thing.h"
+
+/* False if it has none. `declared` is what they are measured from, unless the joint says otherwise.
+ */
+bool joint_socket(const struct thing *joint, struct quat declared, struct socket *socket);
