@@ -17,7 +17,7 @@ enum convex_type {
 
 struct convex {
 	enum convex_type type;
-	struct rod rod;
+	struct rod rod; /* a sphere's has no length, and its radius at both ends */
 	struct vec3 half_size;
 	struct hull *hull;
 
@@ -31,6 +31,13 @@ struct bulk {
 	struct vec3 centre;
 	struct mat3 inertia; /* about the centre */
 };
+
+/* Nothing is quite flat: a shape of this radius is given at least this half width. */
+static inline double
+convex_least_width(double radius)
+{
+	return fmax(1e-6 * radius, 1e-12);
+}
 
 /*
  * From a shape that `stretch` has scaled, mirrored or sheared about its origin. A mesh, and a solid
