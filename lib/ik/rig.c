@@ -2,21 +2,6 @@
 
 #include "scene/pose.h"
 
-/* The solver's time goes here, and this is several times as quick as affine_compose. */
-static inline struct affine
-rigid_map(struct vec3 position, struct quat q)
-{
-	const double x = 2 * q.x, y = 2 * q.y, z = 2 * q.z;
-	const double xx = x * q.x, yy = y * q.y, zz = z * q.z;
-	const double xy = x * q.y, yz = y * q.z, zx = z * q.x;
-	const double wx = q.w * x, wy = q.w * y, wz = q.w * z;
-
-	return (struct affine){{1 - yy - zz, xy + wz, zx - wy},
-	                       {xy - wz, 1 - zz - xx, yz + wx},
-	                       {zx + wy, yz - wx, 1 - xx - yy},
-	                       position};
-}
-
 /* As quat_about, to 1e-13 and up to its sign, in a third of the time: a series for a quarter of the
  * angle. */
 static inline struct quat
@@ -61,7 +46,7 @@ place_link(struct link *link, const struct affine *above, const struct quat *tur
 		position = vec3_step(position, quat_rotate(turn, link->axis), link->setting.value);
 	link->turn = quat_mul(*turn_above, turn);
 	if (link->is_rigid) {
-		link->world = rigid_map(affine_point(above, position), link->turn);
+		link->world = affine_rigid(affine_point(above, position), link->turn);
 	} else {
 		const struct affine local = affine_compose(position, turn, link->scale);
 

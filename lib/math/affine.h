@@ -24,6 +24,21 @@ affine_point(const struct affine *map, struct vec3 point)
 /* Scales, then turns, then moves. */
 struct affine affine_compose(struct vec3 position, struct quat rotation, struct vec3 scale);
 
+/* The same with no scale, and several times as quick. */
+static inline struct affine
+affine_rigid(struct vec3 position, struct quat q)
+{
+	const double x = 2 * q.x, y = 2 * q.y, z = 2 * q.z;
+	const double xx = x * q.x, yy = y * q.y, zz = z * q.z;
+	const double xy = x * q.y, yz = y * q.z, zx = z * q.x;
+	const double wx = q.w * x, wy = q.w * y, wz = q.w * z;
+
+	return (struct affine){{1 - yy - zz, xy + wz, zx - wy},
+	                       {xy - wz, 1 - zz - xx, yz + wx},
+	                       {zx + wy, yz - wx, 1 - xx - yy},
+	                       position};
+}
+
 /* The map b, and then a. */
 struct affine affine_mul(const struct affine *a, const struct affine *b);
 

@@ -1,32 +1,188 @@
 #include "simulation/simulation.h"
+
+#include "scene/joint.h"
+#include "scene/pose.h"
+#include "simulation/exchange.h"
+
 struct simulation {
-	int a;
+	uint64_t seed;
+	roll own; /* the nodes that came with bodies not yet simulated */
+	bool any_dynamic;
+	struct world world;
+	struct cast cast;
+	struct build build;
 };
+
+/* What a frame has changed, from the least to the most. */
+enum news { NEWS_NONE, NEWS_OF_POSES, NEWS_OF_ALL };
+
 struct simulation *
 simulation_create(const struct simulation_params *params, struct error *err)
 {
-	(void)params;
-	return memory_new(1, sizeof(struct simulation), err);
+	struct simulation *simulation = memory_new(1, sizeof *simulation, err);
+
+	if (!simulation)
+		return NULL;
+	simulation->seed = params->seed;
+	simulation->world.params =
+		(struct world_params){params->threads, params->quality, params->never_sleeps};
+	simulation->build = (struct build){
+		.own = &simulation->own, .world = &simulation->world, .cast = &simulation->cast};
+	return simulation;
 }
-bool
-simulation_adopt(struct simulation *s, struct scene *scene, struct error *err)
+
+static bool
+enrol(roll *own, uint64_t id, struct error *err)
 {
-	(void)s, (void)scene;
-	return !error_failed(err);
+	if (roll_find(own, id) != SIZE_MAX)
+		return true;
+	if (!list_reserve(own, own->count + 1, err))
+		return false;
+	size_t place = own->count++;
+
+	for (; place > 0 && own->items[place - 1].identity > id; place--)
+		own->items[place] = own->items[place - 1];
+	own->items[place] = (struct entry){.identity = id};
+	return true;
 }
-bool
-simulation_advance(struct simulation *s, struct scene *scene, struct error *err)
+
+static void
+forget_dropped(roll *own, const struct scene *scene)
 {
-	(void)s, (void)scene;
-	return !error_failed(err);
+	size_t kept = 0;
+
+	for (size_t i = 0, next = 0; i < own->count; i++) {
+		while (next < scene->things.count &&
+		       scene->things.items[next]->id < own->items[i].identity)
+			next++;
+		if (next < scene->things.count &&
+		    scene->things.items[next]->id == own->items[i].identity)
+			own->items[kept++] = own->items[i];
+	}
+	own->count = kept;
 }
-bool
-simulation_has_bodies(const struct simulation *s)
+
+/* Its rotation is about to be written over, and its limits are measured from that. */
+static bool
+note_neutral(struct scene *scene, struct thing *node, struct error *err)
 {
-	return s->a;
+	struct socket socket;
+	double numbers[4];
+
+	if (node->kind != KIND_JOINT || thing_int(node, KEY_TYPE) > JOINT_SADDLE ||
+	    thing_find(node, KEY_NEUTRAL) || !joint_socket(node, QUAT_IDENTITY, &socket))
+		return true;
+	quat_store(numbers, thing_rotation(node));
+	return scene_set_numbers(scene, node, KEY_NEUTRAL, numbers, err);
 }
+
+bool
+simulation_adopt(struct simulation *simulation, struct scene *scene, struct error *err)
+{
+	if (scene->dropped.count > 0)
+		forget_dropped(&simulation->own, scene);
+	for (size_t i = 0; i < scene->things.count; i++) {
+		struct thing *thing = scene->things.items[i];
+
+		if (thing->stamp != scene->tick || thing->kind == KIND_PLANE ||
+		    !thing_is_body(thing) || thing_int(thing, KEY_SIMULATED))
+			continue;
+		simulation->any_dynamic |= thing_int(thing, KEY_DYNAMIC);
+		if (!enrol(&simulation->own, thing->id, err) || !note_neutral(scene, thing, err) ||
+		    !scene_set_real(scene, thing, KEY_SIMULATED, 1, err))
+			return false;
+	}
+	return true;
+}
+
+static enum news
+news_of(const struct thing *thing, uint64_t tick)
+{
+	const bool is_only_seen = thing->kind == KIND_CAMERA || thing->kind == KIND_LIGHT ||
+	                          thing->kind == KIND_MATERIAL || thing->kind == KIND_TEXTURE;
+
+	if (thing->stamp != tick || (is_only_seen && !thing->first_child && !thing_is_body(thing)))
+		return NEWS_NONE;
+	for (size_t i = 0; i < thing->values.count; i++) {
+		const enum key key = thing->values.items[i].spec->key;
+		const bool is_pose = key == KEY_POS || key == KEY_QUAT || key == KEY_ROT ||
+		                     key == KEY_ANGLE || key == KEY_SLIDE;
+
+		if (thing->values.items[i].stamp == tick && !is_pose)
+			return NEWS_OF_ALL;
+	}
+	return NEWS_OF_POSES;
+}
+
+static enum news
+find_news(const struct scene *scene)
+{
+	enum news most = scene->dropped.count > 0 || scene->cut ? NEWS_OF_ALL : NEWS_NONE;
+
+	for (size_t i = 0; i < scene->things.count && most != NEWS_OF_ALL; i++) {
+		const enum news news = news_of(scene->things.items[i], scene->tick);
+
+		most = news > most ? news : most;
+	}
+	return most;
+}
+
+static bool
+move_on(struct simulation *simulation, enum news news, struct error *err)
+{
+	struct build *build = &simulation->build;
+	const double seconds = rate_time(scene_rate(build->scene), 1);
+	size_t blown;
+
+	/* Across a cut, what the input moves is just put in its new place. */
+	if (news != NEWS_NONE && !build->scene->cut && !exchange_follow(build, seconds, err))
+		return false;
+	if (!world_advance(&simulation->world, seconds, &blown, err))
+		return false;
+	if (blown != SIZE_MAX)
+		return build_refuse(build, simulation->cast.bodies.items[blown].node, err, "%s",
+		                    "the simulation has blown up; look for a huge force, or a "
+		                    "spring too stiff for its mass");
+	if (news != NEWS_NONE)
+		scene_pose(build->scene);
+	return exchange_stop(build, err) && exchange_publish(build, err);
+}
+
+bool
+simulation_advance(struct simulation *simulation, struct scene *scene, struct error *err)
+{
+	struct world *world = &simulation->world;
+	const bool is_first = world->bodies.count == 0;
+	const enum news news = is_first ? NEWS_OF_ALL : find_news(scene);
+
+	simulation->build.scene = scene;
+	if (!simulation_adopt(simulation, scene, err) ||
+	    (!is_first && !move_on(simulation, news, err)))
+		return false;
+	if (news == NEWS_NONE || (is_first && simulation->own.count == 0))
+		return true;
+	world->time = scene_time(scene);
+	if (!build_world(&simulation->build, simulation->seed, err))
+		return false;
+	for (size_t i = 0; i < world->bodies.count && news == NEWS_OF_ALL; i++)
+		world->bodies.items[i].is_asleep = false;
+	return true;
+}
+
+bool
+simulation_has_bodies(const struct simulation *simulation)
+{
+	return simulation->any_dynamic;
+}
+
 void
-simulation_destroy(struct simulation *s)
+simulation_destroy(struct simulation *simulation)
 {
-	free(s);
+	if (!simulation)
+		return;
+	list_free(&simulation->own);
+	world_free(&simulation->world);
+	cast_free(&simulation->cast);
+	build_free(&simulation->build);
+	free(simulation);
 }

@@ -1,0 +1,172 @@
+/* All the rows of a joint are solved at once, since a long lever couples them too tightly to take
+ * in turn. */
+#include "physics/bond.h"
+
+#include "math/dense.h"
+#include "physics/bond_rows.h"
+
+/* The share of an error that is mended in a substep, and the most metres or radians a second for
+ * that. */
+#define MENDING 0.2
+#define FASTEST_MENDING 4.0
+
+/* Keeps rows that say the same thing from making the system singular. */
+#define SLACK 1e-9
+
+/* The longest substep for a joint, and the most radians of a spring's cycle in one. */
+#define JOINT_PACE (1.0 / 960)
+#define SPRING_PACE 0.1
+
+void
+bond_prepare(struct bond *bond, struct body *bodies)
+{
+	for (struct bond_end *end = bond->ends; end < bond->ends + 2; end++) {
+		struct body *body = &bodies[end->body];
+
+		if (!body->is_dynamic)
+			end->stand_in = body->state;
+		end->state = body->is_dynamic ? &body->state : &end->stand_in;
+	}
+}
+
+static void
+push(const struct bond *bond, const struct row *row, double impulse)
+{
+	state_push(bond->ends[0].state, row->linear, row->moments[0], -impulse);
+	state_push(bond->ends[1].state, row->linear, row->moments[1], impulse);
+}
+
+/* The speed along one row from a unit impulse along another. */
+static double
+coupling(const struct bond *bond, const struct row *one, const struct row *other)
+{
+	const struct motion_state *a = bond->ends[0].state, *b = bond->ends[1].state;
+
+	return (a->lightness + b->lightness) * vec3_dot(one->linear, other->linear) +
+	       vec3_dot(one->moments[0], mat3_apply(a->agility, other->moments[0])) +
+	       vec3_dot(one->moments[1], mat3_apply(b->agility, other->moments[1]));
+}
+
+/* The damper acts on the mean of the speeds before and after, which the pace keeps from
+ * overshooting. */
+static void
+pull_spring(const struct bond *bond, const struct row *row, double seconds)
+{
+	const double give = coupling(bond, row, row), damping = bond->damping * seconds;
+	const double stretch = -bond->stiffness * (row->error - bond->min) * seconds;
+	const double lead = fmax(0.5, 1 - 1 / fmax(damping * give, 1));
+
+	push(bond, row, (stretch - damping * row_speed(bond, row)) / (1 + lead * damping * give));
+}
+
+void
+bond_repeat(struct bond *bond, double seconds)
+{
+	struct row rows[ROW_COUNT];
+	const int count = bond_list_rows(bond, rows);
+
+	if (bond->type == BOND_SPRING) {
+		pull_spring(bond, rows, seconds);
+		return;
+	}
+	for (int i = 0; i < count; i++) {
+		bond->impulses[rows[i].slot] *= bond->seconds > 0 ? seconds / bond->seconds : 0;
+		push(bond, &rows[i], bond->impulses[rows[i].slot]);
+	}
+	bond->seconds = seconds;
+}
+
+/* Aiming at where the anchors will have curved to, as SHAKE does, keeps a pendulum's energy. */
+static double
+wanted_speed(const struct row *row, double substep, bool mends)
+{
+	const double curving = mends ? row->curving * substep / 2 : 0;
+
+	if (row->role == ROW_DRIVES)
+		return row->speed;
+	if (row->role == ROW_LIMITS && row->error > 0)
+		return -row->error / substep - curving;
+	return mends ? clamp(-MENDING * row->error / substep, -FASTEST_MENDING, FASTEST_MENDING) -
+	                       curving
+	             : 0;
+}
+
+/* Solves for the rows that are free, and returns the first of them that goes out of bounds, or -1.
+ */
+static int
+solve_free(struct bond *bond, const struct row *const *rows, int count, const double *wanted,
+           double *impulses)
+{
+	double matrix[ROW_COUNT * ROW_COUNT];
+	const double most = bond->torque * bond->seconds;
+
+	for (int i = 0; i < count; i++) {
+		for (int j = i; j < count; j++)
+			matrix[i * count + j] =
+				coupling(bond, rows[j], rows[i]) * (i == j ? 1 + SLACK : 1);
+		impulses[i] = wanted[rows[i]->slot] - row_speed(bond, rows[i]);
+	}
+	dense_solve(matrix, impulses, count);
+	for (int i = 0; i < count; i++) {
+		const double sum = bond->impulses[rows[i]->slot] + impulses[i];
+		const double legal = rows[i]->role == ROW_DRIVES   ? clamp(sum, -most, most)
+		                     : rows[i]->role == ROW_LIMITS ? fmax(sum, 0)
+		                                                   : sum;
+
+		if (legal != sum) {
+			impulses[i] += legal - sum;
+			return i;
+		}
+	}
+	return -1;
+}
+
+static void
+add_impulse(struct bond *bond, const struct row *row, double impulse)
+{
+	bond->impulses[row->slot] += impulse;
+	push(bond, row, impulse);
+}
+
+void
+bond_solve(struct bond *bond, double substep, bool mends)
+{
+	struct row rows[ROW_COUNT];
+	const struct row *free_rows[ROW_COUNT];
+	double wanted[ROW_COUNT], impulses[ROW_COUNT];
+	int count = 0, bound;
+
+	for (int i = 0, all = bond->type == BOND_SPRING ? 0 : bond_list_rows(bond, rows); i < all;
+	     i++) {
+		const struct row *row = &rows[i];
+		const bool is_far = row->role == ROW_LIMITS && bond->impulses[row->slot] == 0 &&
+		                    row->error > 1e-3 + 4 * substep * fabs(row_speed(bond, row));
+
+		wanted[row->slot] = wanted_speed(row, substep, mends);
+		if (!is_far)
+			free_rows[count++] = row;
+	}
+	while ((bound = solve_free(bond, free_rows, count, wanted, impulses)) >= 0) {
+		add_impulse(bond, free_rows[bound], impulses[bound]);
+		for (count--; bound < count; bound++)
+			free_rows[bound] = free_rows[bound + 1];
+	}
+	for (int i = 0; i < count; i++)
+		add_impulse(bond, free_rows[i], impulses[i]);
+}
+
+double
+bond_pace(const struct bond *bond)
+{
+	double give = 0;
+
+	if (bond->type != BOND_SPRING)
+		return JOINT_PACE;
+	for (const struct bond_end *end = bond->ends; end < bond->ends + 2; end++) {
+		const struct vec3 *rows = end->state->agility.rows;
+
+		give += end->state->lightness +
+		        (rows[0].x + rows[1].y + rows[2].z) * vec3_dot(end->arm, end->arm);
+	}
+	return SPRING_PACE / sqrt(bond->stiffness * give);
+}

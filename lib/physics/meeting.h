@@ -1,0 +1,10 @@
+/* The narrow phase for one pair of parts, and the length of step that the pair calls for. */
+#pragma once
+
+#include "physics/world.h"
+
+/* How far a part's surface may stray in a step, beyond where its centre's velocity takes it. */
+double part_margin(const struct world *world, const struct part *part, double seconds);
+
+/* Renews its touches and its pace. False only for lack of memory. */
+bool pair_meet(const struct world *world, struct pair *pair, double seconds);

@@ -1,0 +1,153 @@
+#include "physics/solver.h"
+
+#include "physics/impact.h"
+
+enum { MOST_SUBSTEPS = 4096, MOST_IMPACT_SWEEPS = 200, MOST_HEAVINESS = 8 };
+
+/* The ratio of two touching masses that the longest substep can hold apart. */
+#define EASY_RATIO 4.0
+
+struct step {
+	struct world *world;
+	const struct island *island;
+	struct softness softness;
+	double substep;
+	bool has_bounce;
+};
+
+static struct body *
+body_at(const struct step *step, size_t i)
+{
+	return &step->world->bodies
+	                .items[step->world->islands.bodies.items[step->island->first_body + i]];
+}
+
+static struct pair *
+pair_at(const struct step *step, size_t i)
+{
+	return &step->world->pairs
+	                .items[step->world->islands.pairs.items[step->island->first_pair + i]];
+}
+
+static struct bond *
+bond_at(const struct step *step, size_t i)
+{
+	return &step->world->bonds
+	                .items[step->world->islands.bonds.items[step->island->first_bond + i]];
+}
+
+#define FOR_TOUCHES(touch, step)                                               \
+	for (size_t pair_ = 0; pair_ < (step)->island->pair_count; pair_++)    \
+		for (struct touch *touch = pair_at(step, pair_)->touches,      \
+		                  *end_ = touch + pair_at(step, pair_)->count; \
+		     touch < end_; touch++)
+
+/* Returns the longest substep that the island can do with. */
+static double
+prepare(struct step *step)
+{
+	struct world *world = step->world;
+	double lightest = INFINITY, heaviest = 0, pace = LONGEST_SUBSTEP;
+
+	for (size_t i = 0; i < step->island->body_count; i++) {
+		struct body *body = body_at(step, i);
+
+		body->state.shift = body->state.twirl = vec3(0, 0, 0);
+		lightest = body->mass < lightest ? body->mass : lightest;
+		heaviest = body->mass > heaviest ? body->mass : heaviest;
+	}
+	for (size_t i = 0; i < step->island->pair_count; i++) {
+		const struct pair *pair = pair_at(step, i);
+
+		for (int j = 0; j < pair->count; j++)
+			touch_prepare(&pair->touches[j],
+			              &world->bodies.items[world->parts.items[pair->a].body],
+			              &world->bodies.items[world->parts.items[pair->b].body]);
+		step->has_bounce |= pair->touches->surface.bounce > 0;
+	}
+	pace /= clamp(sqrt(heaviest / lightest / EASY_RATIO), 1, MOST_HEAVINESS);
+	for (size_t i = 0; i < step->island->bond_count; i++) {
+		bond_prepare(bond_at(step, i), world->bodies.items);
+		pace = fmin(pace, bond_pace(bond_at(step, i)));
+	}
+	return pace / world->params.quality;
+}
+
+/* From the middle of the last substep to the middle of this one. Returns how long that is. */
+static double
+kick(const struct step *step, double time)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < step->island->body_count; i++) {
+		struct body *body = body_at(step, i);
+		const double seconds = body->lag + step->substep / 2;
+
+		body_kick(body, step->world->parts.items, &step->world->air, time, seconds);
+		body->lag = step->substep / 2;
+		sum += seconds;
+	}
+	return sum / (double)step->island->body_count;
+}
+
+static void
+bounce(const struct step *step)
+{
+	bool any = step->has_bounce;
+
+	for (int sweep = 0; sweep < MOST_IMPACT_SWEEPS && any; sweep++) {
+		any = false;
+		FOR_TOUCHES(touch, step)
+		any |= touch->surface.bounce > 0 && impact_resolve(touch, step->substep);
+	}
+}
+
+static void
+drift(const struct step *step)
+{
+	for (size_t i = 0; i < step->island->body_count; i++)
+		body_drift(body_at(step, i), step->substep);
+	FOR_TOUCHES(touch, step)
+	if (touch->a == &touch->stand_in || touch->b == &touch->stand_in)
+		state_coast(&touch->stand_in, step->substep);
+	for (size_t i = 0; i < step->island->bond_count; i++)
+		for (struct bond_end *end = bond_at(step, i)->ends;
+		     end < bond_at(step, i)->ends + 2; end++)
+			if (end->state == &end->stand_in)
+				state_coast(end->state, step->substep);
+}
+
+static void
+substep(const struct step *step, double time)
+{
+	const double seconds = kick(step, time);
+
+	bounce(step);
+	for (size_t i = 0; i < step->island->bond_count; i++)
+		bond_repeat(bond_at(step, i), seconds);
+	FOR_TOUCHES(touch, step)
+	touch_repeat(touch, seconds);
+
+	for (size_t i = 0; i < step->island->bond_count; i++)
+		bond_solve(bond_at(step, i), step->substep, true);
+	FOR_TOUCHES(touch, step)
+	touch_solve(touch, &step->softness);
+	drift(step);
+
+	for (size_t i = 0; i < step->island->bond_count; i++)
+		bond_solve(bond_at(step, i), step->substep, false);
+	FOR_TOUCHES(touch, step)
+	touch_relax(touch, &step->softness);
+}
+
+void
+island_step(struct world *world, const struct island *island, double seconds)
+{
+	struct step step = {.world = world, .island = island};
+	const int count = (int)clamp(ceil(seconds / prepare(&step) - 1e-6), 1, MOST_SUBSTEPS);
+
+	step.substep = seconds / count;
+	step.softness = softness_of(step.substep);
+	for (int i = 0; i < count; i++)
+		substep(&step, world->time + i * step.substep);
+}

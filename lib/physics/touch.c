@@ -1,0 +1,190 @@
+#include "physics/touch.h"
+
+/* The spring's cycles in a substep, and its damping as a multiple of the critical. */
+#define STIFFNESS 0.3
+#define DAMPING 5.0
+
+/* What overlaps parts at no more than so many of its own thicknesses a second, or metres. */
+#define PARTING 2.0
+#define FASTEST_PARTING 1.0
+
+struct softness
+softness_of(double substep)
+{
+	const double turn = 2 * M_PI * STIFFNESS, both = 2 * DAMPING + turn, hold = turn * both;
+
+	return (struct softness){turn / both / substep, hold / (1 + hold), 1 / (1 + hold),
+	                         1 / substep};
+}
+
+/* Each old point is used once, so that no impulse is doubled. */
+static void
+inherit(struct touch *touch, const struct touch *before, bool by_a, double near)
+{
+	bool is_taken[PATCH_MOST_POINTS] = {0};
+
+	touch->roll = before->roll;
+	touch->seconds = before->seconds;
+	for (struct spot *spot = touch->spots; spot < touch->spots + touch->count; spot++) {
+		double least = near * near;
+		int best = -1;
+
+		for (int i = 0; i < before->count; i++) {
+			const struct spot *old = &before->spots[i];
+			const struct vec3 off = by_a ? vec3_sub(old->arm_a, spot->arm_a)
+			                             : vec3_sub(old->arm_b, spot->arm_b);
+
+			if (!is_taken[i] && vec3_dot(off, off) < least) {
+				least = vec3_dot(off, off);
+				best = i;
+			}
+		}
+		if (best < 0)
+			continue;
+		is_taken[best] = true;
+		spot->push = before->spots[best].push;
+		spot->grip = vec3_reject(before->spots[best].grip, touch->normal);
+	}
+}
+
+void
+touch_renew(struct touch *touch, const struct touch *before, const struct contact_patch *patch,
+            const struct body *a, const struct body *b)
+{
+	const bool by_a = a->is_dynamic && (!b->is_dynamic || a->reach < b->reach);
+	const struct body *smaller = by_a ? a : b;
+
+	touch->normal = patch->normal;
+	touch->count = patch->count;
+	touch->flow = touch->roll = vec3(0, 0, 0);
+	touch->seconds = 1;
+	touch->fastest_parting = fmin(PARTING * smaller->thickness, FASTEST_PARTING);
+	for (int i = 0; i < patch->count; i++) {
+		struct spot *spot = &touch->spots[i];
+
+		spot->arm_a = vec3_sub(patch->points[i].position, a->state.centre);
+		spot->arm_b = vec3_sub(patch->points[i].position, b->state.centre);
+		spot->gap = patch->points[i].gap;
+		spot->push = 0;
+		spot->grip = vec3(0, 0, 0);
+	}
+	if (before)
+		inherit(touch, before, by_a, 0.5 * smaller->reach);
+}
+
+static struct motion_state *
+state_for(struct touch *touch, struct body *body, struct vec3 flow)
+{
+	if (body->is_dynamic)
+		return &body->state;
+	touch->stand_in = body->state;
+	touch->stand_in.velocity = vec3_add(body->state.velocity, flow);
+	return &touch->stand_in;
+}
+
+static inline struct vec3
+give(const struct touch *touch, const struct spot *spot, struct vec3 impulse)
+{
+	return vec3_add(state_give(touch->a, spot->arm_a, impulse),
+	                state_give(touch->b, spot->arm_b, impulse));
+}
+
+/* Friction has one mass for every direction, so that it comes to oppose the sliding exactly. */
+void
+touch_prepare(struct touch *touch, struct body *a, struct body *b)
+{
+	const struct vec3 normal = touch->normal, first = vec3_across(normal, vec3_axis(0)),
+			  second = vec3_cross(normal, first);
+
+	touch->a = state_for(touch, a, touch->flow);
+	touch->b = state_for(touch, b, touch->flow);
+	for (struct spot *spot = touch->spots; spot < touch->spots + touch->count; spot++) {
+		const struct vec3 pushed = give(touch, spot, normal),
+				  along = give(touch, spot, first);
+		const double xx = vec3_dot(along, first), xy = vec3_dot(along, second);
+		const double yy = vec3_dot(give(touch, spot, second), second);
+
+		spot->lever_a = vec3_cross(spot->arm_a, normal);
+		spot->lever_b = vec3_cross(spot->arm_b, normal);
+		spot->mass = 1 / vec3_dot(pushed, normal);
+		spot->drift = vec3_reject(pushed, normal);
+		spot->grip_mass = 2 / (xx + yy + sqrt((xx - yy) * (xx - yy) + 4 * xy * xy));
+	}
+}
+
+void
+touch_repeat(struct touch *touch, double seconds)
+{
+	const double factor = seconds / touch->seconds;
+	struct vec3 sum = {0}, moment_a = touch->roll = vec3_scale(touch->roll, factor),
+		    moment_b = moment_a;
+
+	touch->seconds = seconds;
+	for (struct spot *spot = touch->spots; spot < touch->spots + touch->count; spot++) {
+		spot->push *= factor;
+		spot->grip = vec3_scale(spot->grip, factor);
+		const struct vec3 impulse = vec3_step(spot->grip, touch->normal, spot->push);
+
+		sum = vec3_add(sum, impulse);
+		moment_a = vec3_add(moment_a, vec3_cross(spot->arm_a, impulse));
+		moment_b = vec3_add(moment_b, vec3_cross(spot->arm_b, impulse));
+	}
+	state_push(touch->a, sum, moment_a, -1);
+	state_push(touch->b, sum, moment_b, 1);
+}
+
+static double
+most_agility(const struct motion_state *state)
+{
+	const struct vec3 *rows = state->agility.rows;
+
+	return fmax(rows[0].x, fmax(rows[1].y, rows[2].z));
+}
+
+static void
+resist_rolling(struct touch *touch)
+{
+	const struct vec3 spin = vec3_sub(touch->b->spin, touch->a->spin);
+	struct vec3 roll = vec3_step(touch->roll, spin,
+	                             -1 / (most_agility(touch->a) + most_agility(touch->b)));
+	double most = 0;
+
+	for (int i = 0; i < touch->count; i++)
+		most += touch->surface.rolling * touch->spots[i].push;
+	if (vec3_length(roll) > most)
+		roll = vec3_scale(roll, most / vec3_length(roll));
+	state_push(touch->a, vec3(0, 0, 0), vec3_sub(roll, touch->roll), -1);
+	state_push(touch->b, vec3(0, 0, 0), vec3_sub(roll, touch->roll), 1);
+	touch->roll = roll;
+}
+
+/* A point that is still apart may close its gap and no more, so nothing passes through. */
+void
+touch_solve(struct touch *touch, const struct softness *softness)
+{
+	for (struct spot *spot = touch->spots; spot < touch->spots + touch->count; spot++) {
+		const double gap = spot_gap(touch, spot), parting = -gap * softness->rate;
+		const bool is_apart = gap > 0;
+
+		spot_settle(touch, spot,
+		            is_apart                           ? -gap * softness->inverse_step
+		            : parting < touch->fastest_parting ? parting
+		                                               : touch->fastest_parting,
+		            is_apart ? 1 : softness->mass_share,
+		            is_apart ? 0 : softness->impulse_share);
+	}
+	if (touch->surface.rolling > 0)
+		resist_rolling(touch);
+}
+
+/* A point that has not been pushed is left, with its speed, for the next substep to bounce. */
+void
+touch_relax(struct touch *touch, const struct softness *softness)
+{
+	for (struct spot *spot = touch->spots; spot < touch->spots + touch->count; spot++) {
+		const double gap = spot_gap(touch, spot);
+
+		if (spot->push > 0 || (gap <= 0 && touch->surface.bounce == 0))
+			spot_settle(touch, spot, gap > 0 ? -gap * softness->inverse_step : 0, 1, 0);
+	}
+}

@@ -1,0 +1,97 @@
+/*
+ * A patch of contact as a constraint, after Catto's soft step: in each substep it pushes as a
+ * stiff, damped spring, and then takes back the speed that the spring added.
+ */
+#pragma once
+
+#include "convex/contact.h"
+#include "physics/body.h"
+
+struct spot {
+	struct vec3 arm_a, arm_b;     /* from the centres */
+	struct vec3 lever_a, lever_b; /* each arm across the normal */
+	double gap;                   /* at the start of the step */
+	double push;                  /* the impulse on b along the normal, in one substep */
+	struct vec3 grip;             /* and across it */
+	double mass, grip_mass;
+	struct vec3 drift; /* the sliding that a unit of push causes */
+};
+
+struct touch {
+	struct motion_state *a, *b;
+	struct vec3 normal;
+	struct vec3 flow; /* the velocity of a's surface over its own, where it deforms */
+	int count;
+	struct surface surface; /* with the radius multiplied into `rolling` */
+	double fastest_parting; /* for what overlaps */
+	double seconds;         /* that the impulses are for */
+	struct vec3 roll;       /* the angular impulse of rolling resistance */
+	struct spot spots[PATCH_MOST_POINTS];
+
+	/* For a body that is not dynamic, which many threads may be touching. */
+	struct motion_state stand_in;
+};
+
+/* How a spring of some frequency acts in one substep. */
+struct softness {
+	double rate, mass_share, impulse_share;
+	double inverse_step;
+};
+
+struct softness softness_of(double substep);
+
+/* Takes a new patch, keeping the impulses of the points in `before` that are near; it may be NULL.
+ */
+void touch_renew(struct touch *touch, const struct touch *before, const struct contact_patch *patch,
+                 const struct body *a, const struct body *b);
+
+/* Call it before a step. */
+void touch_prepare(struct touch *touch, struct body *a, struct body *b);
+
+/* Gives the last impulses again, scaled to last so long. */
+void touch_repeat(struct touch *touch, double seconds);
+
+void touch_solve(struct touch *touch, const struct softness *softness);
+void touch_relax(struct touch *touch, const struct softness *softness);
+
+/* A point's gap by now. */
+static inline double
+spot_gap(const struct touch *touch, const struct spot *spot)
+{
+	return spot->gap + vec3_dot(vec3_sub(touch->b->shift, touch->a->shift), touch->normal) +
+	       vec3_dot(touch->b->twirl, spot->lever_b) - vec3_dot(touch->a->twirl, spot->lever_a);
+}
+
+/* The velocity of b over a there. */
+static inline struct vec3
+spot_velocity(const struct touch *touch, const struct spot *spot)
+{
+	return vec3_sub(state_velocity_at(touch->b, spot->arm_b),
+	                state_velocity_at(touch->a, spot->arm_a));
+}
+
+/* Makes a point's speed along the normal `wanted` if a push can, and stops its sliding if friction
+ * can. */
+static inline __attribute__((always_inline)) void
+spot_settle(const struct touch *touch, struct spot *spot, double wanted, double mass_share,
+            double impulse_share)
+{
+	const struct vec3 velocity = spot_velocity(touch, spot), normal = touch->normal;
+	const double speed = vec3_dot(velocity, normal);
+	const double sum =
+		spot->push * (1 - impulse_share) + spot->mass * mass_share * (wanted - speed);
+	const double push = sum > 0 ? sum : 0, most = touch->surface.friction * push;
+	const struct vec3 slide =
+		vec3_step(vec3_step(velocity, normal, -speed), spot->drift, push - spot->push);
+	struct vec3 grip = vec3_step(spot->grip, slide, -spot->grip_mass);
+
+	if (vec3_dot(grip, grip) > most * most)
+		grip = vec3_scale(grip, most / vec3_length(grip));
+	const struct vec3 impulse =
+		vec3_step(vec3_sub(grip, spot->grip), normal, push - spot->push);
+
+	spot->push = push;
+	spot->grip = grip;
+	state_push(touch->a, impulse, vec3_cross(spot->arm_a, impulse), -1);
+	state_push(touch->b, impulse, vec3_cross(spot->arm_b, impulse), 1);
+}

@@ -1,0 +1,173 @@
+#include "simulation/exchange.h"
+
+#include <string.h>
+
+#include "anim/posing.h"
+#include "scene/form.h"
+#include "scene/pose.h"
+
+static void
+head_for(struct motion_state *state, struct site site, double seconds)
+{
+	const struct vec3 way = vec3_sub(site.origin, state->centre);
+	const struct vec3 spin = quat_spin(quat_mul(site.turn, quat_inverse(state->turn)));
+
+	state->velocity = vec3_scale(way, 1 / seconds);
+	state->spin = vec3_length(spin) > 1e-12 ? vec3_scale(spin, 1 / seconds) : vec3(0, 0, 0);
+}
+
+static bool
+has_same_faces(const struct flex *flex, const struct mesh *mesh, const struct placement *placed,
+               uint64_t tick)
+{
+	const struct value *faces = thing_find(placed->node, KEY_FACES);
+
+	return mesh->vertex_count == flex->mesh.vertex_count &&
+	       mesh->face_count == flex->mesh.face_count && !(faces && faces->stamp == tick);
+}
+
+/* Sets a terrain on its way to new vertices. One with other faces is left to be made anew. */
+static bool
+start_flex(struct build *build, size_t place, const struct placement *placed, double seconds,
+           struct error *err)
+{
+	struct flex *flex = &build->world->parts.items[place].flex;
+	const struct form *form = form_evaluate(placed->node, err);
+	const size_t count = 3 * flex->mesh.vertex_count;
+
+	if (!form || !has_same_faces(flex, &form->mesh, placed, build->scene->tick))
+		return form != NULL;
+	if (!flex->now && !((flex->from = memory_new(count, sizeof(float), err)) &&
+	                    (flex->now = memory_new(count, sizeof(float), err))))
+		return false;
+	memcpy(flex->from, flex->to, count * sizeof(float));
+	memcpy(flex->to, form->mesh.vertices, count * sizeof(float));
+	flex->mesh = (struct mesh){flex->now, form->mesh.faces, .vertex_count = count / 3,
+	                           .face_count = form->mesh.face_count};
+	for (size_t i = 0; i < count; i += 3) {
+		const struct vec3 way =
+			vec3_sub(vec3_load_floats(flex->to + i), vec3_load_floats(flex->from + i));
+
+		flex->speed = fmax(flex->speed,
+		                   vec3_length(affine_vector(&flex->stretch, way)) / seconds);
+	}
+	build->cast->parts.items[place].shape_stamp = placed->shape_stamp;
+	return true;
+}
+
+bool
+exchange_follow(struct build *build, double seconds, struct error *err)
+{
+	struct world *world = build->world;
+	const struct cast *cast = build->cast;
+
+	if (!build_survey(build, err))
+		return false;
+	for (size_t i = 0; i < world->bodies.count; i++) {
+		const struct thing *node = cast->bodies.items[i].node;
+
+		if (!world->bodies.items[i].is_dynamic && node && !node->dropped)
+			head_for(&world->bodies.items[i].state, site_of_node(node, build->unit),
+			         seconds);
+	}
+	for (const struct placement *placed = build->list.items;
+	     placed && placed < build->list.items + build->list.count; placed++) {
+		const size_t body =
+			placed->is_copy ? roll_find(&cast->body_roll, placed->identity) : SIZE_MAX;
+		const size_t part = roll_find(&cast->part_roll, placed->identity);
+
+		if (body != SIZE_MAX)
+			head_for(&world->bodies.items[body].state,
+			         site_of_map(&placed->world, build->unit), seconds);
+		if (part != SIZE_MAX && world->parts.items[part].terrain &&
+		    placed->shape_stamp != cast->parts.items[part].shape_stamp &&
+		    !start_flex(build, part, placed, seconds, err))
+			return false;
+	}
+	return true;
+}
+
+bool
+exchange_stop(struct build *build, struct error *err)
+{
+	for (size_t i = 0; i < build->world->parts.count; i++) {
+		struct part *part = &build->world->parts.items[i];
+
+		if (part->flex.speed > 0 && !part_bend(part, 1, err))
+			return false;
+		part->flex.speed = 0;
+	}
+	return true;
+}
+
+/* The position and rotation in its parent that put a node where its body is. */
+static struct site
+local_site(const struct build *build, const struct body *body, const struct body_role *role)
+{
+	const struct thing *node = role->node;
+	const struct vec3 origin =
+		vec3_sub(body->state.centre, quat_rotate(body->state.turn, role->centre));
+	const struct affine pose =
+		affine_rigid(vec3_scale(origin, 1 / build->unit), body->state.turn);
+	const struct vec3 scale = thing_vector_or(node, KEY_SCALE, vec3(1, 1, 1));
+	struct affine inward;
+
+	if (!node->parent || !affine_invert(&node->parent->pose.world, &inward))
+		return (struct site){pose.origin, body->state.turn};
+
+	/* By way of the maps, so that a mirror above it is undone too. */
+	const struct affine wanted = affine_mul(&pose, &role->stretch);
+	struct affine local = affine_mul(&inward, &wanted);
+
+	local.x = vec3_scale(local.x, copysign(1, scale.x));
+	local.y = vec3_scale(local.y, copysign(1, scale.y));
+	return (struct site){local.origin,
+	                     quat_near(affine_rotation(&local), thing_rotation(node))};
+}
+
+/* A joint gets only what its type lets it have, so a skeleton stays whole. */
+static bool
+publish_joint(struct scene *scene, struct thing *joint, struct site local, struct error *err)
+{
+	switch ((enum joint_type)thing_int(joint, KEY_TYPE)) {
+	case JOINT_FIXED:
+		return true;
+	case JOINT_SLIDER:
+		return scene_set_real(
+			scene, joint, KEY_SLIDE,
+			vec3_dot(vec3_sub(local.origin, thing_vector(joint, KEY_POS)),
+		                 quat_rotate(thing_rotation(joint), posing_axis(joint))),
+			err);
+	default:
+		return posing_turn(scene, joint, quat_mul(pose_above(joint)->turn, local.turn),
+		                   err);
+	}
+}
+
+static bool
+publish_free(struct scene *scene, struct thing *node, struct site local, struct error *err)
+{
+	if (posing_is_hinge(node))
+		scene_set_real(scene, node, KEY_ANGLE, 0, err);
+	return scene_set_vector(scene, node, KEY_POS, local.origin, err) &&
+	       scene_set_quat(scene, node, local.turn, err);
+}
+
+/* Bodies come after those above them, so each finds its parent posed. */
+bool
+exchange_publish(const struct build *build, struct error *err)
+{
+	for (size_t i = 0; i < build->world->bodies.count; i++) {
+		const struct body *body = &build->world->bodies.items[i];
+		const struct body_role *role = &build->cast->bodies.items[i];
+
+		if (!body->is_dynamic || role->node->dropped)
+			continue;
+		if (!(role->hangs ? publish_joint : publish_free)(
+			    build->scene, role->node, local_site(build, body, role), err))
+			return false;
+		if (role->node->first_child)
+			scene_pose_under(build->scene, role->node);
+	}
+	return true;
+}
