@@ -243,7 +243,7 @@ cloud_sample(const struct cloud *cloud, long most, long *count, struct error *er
 }
 
 void
-cloud_free(struct cloud *cloud)
+cloud_close(struct cloud *cloud)
 {
 	for (size_t i = 0; i < cloud->points.count; i++)
 		free(cloud->points.items[i].name);

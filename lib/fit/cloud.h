@@ -72,4 +72,4 @@ bool cloud_transform(struct cloud *cloud, struct quat turn, double scale, struct
 /* Up to `most` rows, evenly spread, which the caller frees. They lack no point if enough do not. */
 struct sighting *cloud_sample(const struct cloud *cloud, long most, long *count, struct error *err);
 
-void cloud_free(struct cloud *cloud);
+void cloud_close(struct cloud *cloud);

@@ -218,6 +218,6 @@ fit_stream(const struct fit_params *params, const struct timeline_params *input,
 	armature_free(&fitter.armature);
 	scene_reader_close(&fitter.model);
 	spacing_free(&fitter.spacing);
-	cloud_free(&fitter.cloud);
+	cloud_close(&fitter.cloud);
 	return !error_failed(err);
 }
