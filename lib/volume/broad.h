@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "math/bounds.h"
+#include "volume/box_tree.h"
 
 enum broad_method { BROAD_TREE, BROAD_GRID, BROAD_OCTREE };
 
@@ -17,10 +18,18 @@ struct broad_pair {
 	uint32_t a, b; /* a is the lower */
 };
 
+typedef LIST(uint32_t) broad_indices;
+
 /* Start with the method. */
 struct broad {
 	enum broad_method method;
 	LIST(struct broad_pair) pairs;
+
+	/* Kept only for their memory. */
+	LIST(struct broad_pair) spare;
+	LIST(struct bounds) boxes;
+	broad_indices bounded, endless, starts;
+	struct box_tree busy, idle;
 };
 
 /* Lists in `pairs` those that touch or overlap, sorted by a and then by b. */
