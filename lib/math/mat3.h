@@ -26,6 +26,28 @@ mat3_apply(struct mat3 m, struct vec3 v)
 	return vec3(vec3_dot(m.rows[0], v), vec3_dot(m.rows[1], v), vec3_dot(m.rows[2], v));
 }
 
+/* a, and so many times b. */
+static inline struct mat3
+mat3_step(struct mat3 a, struct mat3 b, double factor)
+{
+	return (struct mat3){{vec3_step(a.rows[0], b.rows[0], factor),
+	                      vec3_step(a.rows[1], b.rows[1], factor),
+	                      vec3_step(a.rows[2], b.rows[2], factor)}};
+}
+
+/* Takes a vector to `a`, times its dot product with `b`. */
+static inline struct mat3
+mat3_outer(struct vec3 a, struct vec3 b)
+{
+	return (struct mat3){{vec3_scale(b, a.x), vec3_scale(b, a.y), vec3_scale(b, a.z)}};
+}
+
+static inline struct mat3
+mat3_transpose(struct mat3 m)
+{
+	return mat3_from_columns(m.rows[0], m.rows[1], m.rows[2]);
+}
+
 /* b, and then a. */
 static inline struct mat3
 mat3_mul(struct mat3 a, struct mat3 b)

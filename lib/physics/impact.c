@@ -35,7 +35,7 @@ compress(struct touch *blow, double wanted)
 	for (int round = 0; round < (blow->count > 1 || blow->surface.friction > 0 ? ROUNDS : 1);
 	     round++)
 		for (int i = 0; i < blow->count; i++)
-			spot_settle(blow, &blow->spots[i], wanted, 1, 0);
+			spot_settle(blow, &blow->spots[i], wanted, 0);
 }
 
 /* With no mass along the normal, a point keeps its push and only its friction is solved. */
@@ -76,6 +76,8 @@ impact_resolve(struct touch *touch, double substep)
 
 	if (!isfinite(when))
 		return false;
+	touch_use_spots(touch);
+	list_spots(touch, 0, substep, &blow);
 	const struct motion_state a = *touch->a, b = *touch->b;
 
 	blow.a = touch->a;

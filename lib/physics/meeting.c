@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "physics/seat.h"
+
 /* Contacts are kept within this share of a body's thickness, in case a blow sets it going. */
 #define SKIN 0.04
 
@@ -13,6 +15,9 @@
 
 /* The share of a gap that may close in a step, while it is wider than those. */
 #define APPROACH 0.8
+
+/* Radians, or shares of a body's reach, in a step. */
+#define CALM 2e-3
 
 /* A ball's turning about its own centre changes no gap. */
 static double
@@ -135,8 +140,10 @@ renew_touches(const struct world *world, struct pair *pair, const struct contact
 	                                fmax(a->surface.rolling, b->surface.rolling) * radius};
 	struct touch before[TERRAIN_MOST_PATCHES];
 
-	for (int i = 0; i < pair->count; i++)
+	for (int i = 0; i < pair->count; i++) {
+		seat_release(&pair->touches[i]);
 		memcpy(&before[i], &pair->touches[i], offsetof(struct touch, stand_in));
+	}
 	for (int i = 0; i < count; i++) {
 		struct touch *touch = &pair->touches[i];
 
@@ -174,6 +181,22 @@ find_patches(const struct world *world, struct pair *pair, double seconds,
 	                      patches);
 }
 
+/* The patches of a pair that has hardly moved, and is hardly moving, still hold. */
+static bool
+is_settled(const struct pair *pair, const struct body *first, const struct body *second,
+           double seconds)
+{
+	const double reach = fmin(first->is_dynamic ? first->reach : INFINITY,
+	                          second->is_dynamic ? second->reach : INFINITY);
+	const struct vec3 velocity = vec3_sub(first->state.velocity, second->state.velocity);
+	const double spin = vec3_dot(first->state.spin, first->state.spin) +
+	                    vec3_dot(second->state.spin, second->state.spin);
+
+	return pair->count == 1 && !pair->is_stale && touch_is_fresh(pair->touches, reach) &&
+	       (vec3_dot(velocity, velocity) / (reach * reach) + spin) * seconds * seconds <
+	               CALM * CALM;
+}
+
 bool
 pair_meet(const struct world *world, struct pair *pair, double seconds)
 {
@@ -183,7 +206,8 @@ pair_meet(const struct world *world, struct pair *pair, double seconds)
 	struct contact_patch patches[TERRAIN_MOST_PATCHES];
 
 	pair->pace = INFINITY;
-	if (!is_moving(first, a) && !is_moving(second, b))
+	if ((!is_moving(first, a) && !is_moving(second, b)) ||
+	    (a->flex.speed == 0 && is_settled(pair, first, second, seconds)))
 		return true;
 	int count = find_patches(world, pair, seconds, patches);
 	const double gap = least_gap(patches, count);
@@ -191,7 +215,7 @@ pair_meet(const struct world *world, struct pair *pair, double seconds)
 	pair->is_excused =
 		gap < 0 && (pair->is_excused || (pair->is_new && first->family == second->family &&
 	                                         (first->is_jointed || second->is_jointed)));
-	pair->is_new = false;
+	pair->is_new = pair->is_stale = false;
 	count = pair->is_excused ? 0 : count;
 	if (count > 0 && !pair->touches &&
 	    !(pair->touches =

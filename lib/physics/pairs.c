@@ -167,6 +167,7 @@ pairs_renumber(struct world *world, const size_t *moved)
 			pair_free(&pair);
 			continue;
 		}
+		pair.is_stale = true;
 		pair.a = (uint32_t)a;
 		pair.b = (uint32_t)b;
 		pair.key = a < b ? (struct broad_pair){pair.a, pair.b}

@@ -150,4 +150,6 @@ island_step(struct world *world, const struct island *island, double seconds)
 	step.softness = softness_of(step.substep);
 	for (int i = 0; i < count; i++)
 		substep(&step, world->time + i * step.substep);
+	FOR_TOUCHES(touch, &step)
+	touch_finish(touch);
 }

@@ -1,20 +1,24 @@
 #include "physics/touch.h"
 
+#include "physics/seat.h"
+
 /* The spring's cycles in a substep, and its damping as a multiple of the critical. */
-#define STIFFNESS 0.3
-#define DAMPING 5.0
+#define STIFFNESS 0.25
+#define DAMPING 6.0
 
 /* What overlaps parts at no more than so many of its own thicknesses a second, or metres. */
 #define PARTING 2.0
 #define FASTEST_PARTING 1.0
+
+/* A patch is found again after so many radians, or a move of this share of the smaller body. */
+#define STALE 1e-3
 
 struct softness
 softness_of(double substep)
 {
 	const double turn = 2 * M_PI * STIFFNESS, both = 2 * DAMPING + turn, hold = turn * both;
 
-	return (struct softness){turn / both / substep, hold / (1 + hold), 1 / (1 + hold),
-	                         1 / substep};
+	return (struct softness){turn / both / substep, PATCH_MOST_POINTS / hold, 1 / substep};
 }
 
 /* Each old point is used once, so that no impulse is doubled. */
@@ -56,7 +60,9 @@ touch_renew(struct touch *touch, const struct touch *before, const struct contac
 
 	touch->normal = patch->normal;
 	touch->count = patch->count;
-	touch->flow = touch->roll = vec3(0, 0, 0);
+	touch->flow = touch->roll = touch->slid = touch->turned[0] = touch->turned[1] =
+		vec3(0, 0, 0);
+	touch->is_ready = touch->spots_are_ready = touch->seat.holds = false;
 	touch->seconds = 1;
 	touch->fastest_parting = fmin(PARTING * smaller->thickness, FASTEST_PARTING);
 	for (int i = 0; i < patch->count; i++) {
@@ -64,6 +70,8 @@ touch_renew(struct touch *touch, const struct touch *before, const struct contac
 
 		spot->arm_a = vec3_sub(patch->points[i].position, a->state.centre);
 		spot->arm_b = vec3_sub(patch->points[i].position, b->state.centre);
+		spot->lever_a = vec3_cross(spot->arm_a, touch->normal);
+		spot->lever_b = vec3_cross(spot->arm_b, touch->normal);
 		spot->gap = patch->points[i].gap;
 		spot->push = 0;
 		spot->grip = vec3(0, 0, 0);
@@ -82,7 +90,7 @@ state_for(struct touch *touch, struct body *body, struct vec3 flow)
 	return &touch->stand_in;
 }
 
-static inline struct vec3
+static inline __attribute__((always_inline)) struct vec3
 give(const struct touch *touch, const struct spot *spot, struct vec3 impulse)
 {
 	return vec3_add(state_give(touch->a, spot->arm_a, impulse),
@@ -90,26 +98,62 @@ give(const struct touch *touch, const struct spot *spot, struct vec3 impulse)
 }
 
 /* Friction has one mass for every direction, so that it comes to oppose the sliding exactly. */
-void
-touch_prepare(struct touch *touch, struct body *a, struct body *b)
+static void
+weigh_spots(struct touch *touch)
 {
 	const struct vec3 normal = touch->normal, first = vec3_across(normal, vec3_axis(0)),
 			  second = vec3_cross(normal, first);
 
-	touch->a = state_for(touch, a, touch->flow);
-	touch->b = state_for(touch, b, touch->flow);
 	for (struct spot *spot = touch->spots; spot < touch->spots + touch->count; spot++) {
 		const struct vec3 pushed = give(touch, spot, normal),
 				  along = give(touch, spot, first);
 		const double xx = vec3_dot(along, first), xy = vec3_dot(along, second);
 		const double yy = vec3_dot(give(touch, spot, second), second);
 
-		spot->lever_a = vec3_cross(spot->arm_a, normal);
-		spot->lever_b = vec3_cross(spot->arm_b, normal);
 		spot->mass = 1 / vec3_dot(pushed, normal);
 		spot->drift = vec3_reject(pushed, normal);
 		spot->grip_mass = 2 / (xx + yy + sqrt((xx - yy) * (xx - yy) + 4 * xy * xy));
 	}
+}
+
+void
+touch_use_spots(struct touch *touch)
+{
+	seat_release(touch);
+	if (!touch->spots_are_ready)
+		weigh_spots(touch);
+	touch->spots_are_ready = true;
+}
+
+void
+touch_prepare(struct touch *touch, struct body *a, struct body *b)
+{
+	touch->a = state_for(touch, a, touch->flow);
+	touch->b = state_for(touch, b, touch->flow);
+	if (!touch->is_ready)
+		seat_prepare(touch);
+	touch->is_ready = true;
+}
+
+void
+touch_finish(struct touch *touch)
+{
+	for (struct spot *spot = touch->spots; spot < touch->spots + touch->count; spot++)
+		spot->gap = spot_gap(touch, spot);
+	if (touch->seat.is_possible)
+		seat_finish(touch);
+	touch->slid = vec3_add(touch->slid, vec3_sub(touch->b->shift, touch->a->shift));
+	touch->turned[0] = vec3_add(touch->turned[0], touch->a->twirl);
+	touch->turned[1] = vec3_add(touch->turned[1], touch->b->twirl);
+}
+
+bool
+touch_is_fresh(const struct touch *touch, double reach)
+{
+	return vec3_dot(touch->slid, touch->slid) < STALE * STALE * reach * reach &&
+	       vec3_dot(touch->turned[0], touch->turned[0]) +
+	                       vec3_dot(touch->turned[1], touch->turned[1]) <
+	               STALE * STALE;
 }
 
 void
@@ -120,6 +164,10 @@ touch_repeat(struct touch *touch, double seconds)
 		    moment_b = moment_a;
 
 	touch->seconds = seconds;
+	if (touch->seat.holds) {
+		seat_repeat(touch, factor);
+		return;
+	}
 	for (struct spot *spot = touch->spots; spot < touch->spots + touch->count; spot++) {
 		spot->push *= factor;
 		spot->grip = vec3_scale(spot->grip, factor);
@@ -162,6 +210,9 @@ resist_rolling(struct touch *touch)
 void
 touch_solve(struct touch *touch, const struct softness *softness)
 {
+	if (touch->seat.is_possible && seat_solve(touch, softness))
+		return;
+	touch_use_spots(touch);
 	for (struct spot *spot = touch->spots; spot < touch->spots + touch->count; spot++) {
 		const double gap = spot_gap(touch, spot), parting = -gap * softness->rate;
 		const bool is_apart = gap > 0;
@@ -170,8 +221,7 @@ touch_solve(struct touch *touch, const struct softness *softness)
 		            is_apart                           ? -gap * softness->inverse_step
 		            : parting < touch->fastest_parting ? parting
 		                                               : touch->fastest_parting,
-		            is_apart ? 1 : softness->mass_share,
-		            is_apart ? 0 : softness->impulse_share);
+		            is_apart ? 0 : touch_give(touch, softness));
 	}
 	if (touch->surface.rolling > 0)
 		resist_rolling(touch);
@@ -181,10 +231,13 @@ touch_solve(struct touch *touch, const struct softness *softness)
 void
 touch_relax(struct touch *touch, const struct softness *softness)
 {
+	if (touch->seat.holds && seat_solve(touch, NULL))
+		return;
+	touch_use_spots(touch);
 	for (struct spot *spot = touch->spots; spot < touch->spots + touch->count; spot++) {
 		const double gap = spot_gap(touch, spot);
 
 		if (spot->push > 0 || (gap <= 0 && touch->surface.bounce == 0))
-			spot_settle(touch, spot, gap > 0 ? -gap * softness->inverse_step : 0, 1, 0);
+			spot_settle(touch, spot, gap > 0 ? -gap * softness->inverse_step : 0, 0);
 	}
 }

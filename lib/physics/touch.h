@@ -17,6 +17,24 @@ struct spot {
 	struct vec3 drift; /* the sliding that a unit of push causes */
 };
 
+/* A face that lies flat and does not slide, as one constraint with six freedoms: see
+ * physics/seat.h. */
+struct seat {
+	bool is_possible;
+	bool holds; /* so `force` and `moment` are the impulse, and the spots' own are out of date
+	             */
+	struct vec3 arm_a, arm_b;  /* to its middle */
+	struct vec3 force, moment; /* on b, about there */
+	double gap;                /* there, at the start of the step */
+	struct vec3 tilt;          /* the turn of b by which the other gaps differ */
+	struct mat3 mass, lead, inertia;
+
+	struct vec3 levers[PATCH_MOST_POINTS]; /* of the spots about the middle */
+	struct vec3 shares[PATCH_MOST_POINTS]; /* of a tilting moment, that each spot bears */
+	double rock[PATCH_MOST_POINTS];        /* pushes of four spots that cancel out */
+	double radius;                         /* the root mean square of the levers */
+};
+
 struct touch {
 	struct motion_state *a, *b;
 	struct vec3 normal;
@@ -26,6 +44,10 @@ struct touch {
 	double fastest_parting; /* for what overlaps */
 	double seconds;         /* that the impulses are for */
 	struct vec3 roll;       /* the angular impulse of rolling resistance */
+	bool is_ready,
+		spots_are_ready; /* whether the seat, and the spots' masses, have been worked out */
+	struct vec3 slid, turned[2]; /* since the patch was found */
+	struct seat seat;
 	struct spot spots[PATCH_MOST_POINTS];
 
 	/* For a body that is not dynamic, which many threads may be touching. */
@@ -34,25 +56,43 @@ struct touch {
 
 /* How a spring of some frequency acts in one substep. */
 struct softness {
-	double rate, mass_share, impulse_share;
+	double rate; /* at which it closes an overlap */
+	double give; /* the speed that an impulse takes off that, for a kilogram */
 	double inverse_step;
 };
 
 struct softness softness_of(double substep);
 
-/* Takes a new patch, keeping the impulses of the points in `before` that are near; it may be NULL.
- */
+/* Takes a new patch, keeping the impulses of the points in `before` that are near; it may be NULL,
+ * and its spots must be in use. */
 void touch_renew(struct touch *touch, const struct touch *before, const struct contact_patch *patch,
                  const struct body *a, const struct body *b);
 
 /* Call it before a step. */
 void touch_prepare(struct touch *touch, struct body *a, struct body *b);
 
+/* Call it after, to bring the gaps up to date. */
+void touch_finish(struct touch *touch);
+
+/* Whether the bodies have moved so little that it needs no new patch. `reach` is the smaller one's.
+ */
+bool touch_is_fresh(const struct touch *touch, double reach);
+
+/* Makes the spots ready to be solved one by one. */
+void touch_use_spots(struct touch *touch);
+
 /* Gives the last impulses again, scaled to last so long. */
 void touch_repeat(struct touch *touch, double seconds);
 
 void touch_solve(struct touch *touch, const struct softness *softness);
 void touch_relax(struct touch *touch, const struct softness *softness);
+
+/* Every spot has the same spring, which is in proportion to the mass of the pair. */
+static inline double
+touch_give(const struct touch *touch, const struct softness *softness)
+{
+	return softness->give * (touch->a->lightness + touch->b->lightness);
+}
 
 /* A point's gap by now. */
 static inline double
@@ -73,13 +113,11 @@ spot_velocity(const struct touch *touch, const struct spot *spot)
 /* Makes a point's speed along the normal `wanted` if a push can, and stops its sliding if friction
  * can. */
 static inline __attribute__((always_inline)) void
-spot_settle(const struct touch *touch, struct spot *spot, double wanted, double mass_share,
-            double impulse_share)
+spot_settle(const struct touch *touch, struct spot *spot, double wanted, double give)
 {
 	const struct vec3 velocity = spot_velocity(touch, spot), normal = touch->normal;
 	const double speed = vec3_dot(velocity, normal);
-	const double sum =
-		spot->push * (1 - impulse_share) + spot->mass * mass_share * (wanted - speed);
+	const double sum = spot->push + spot->mass * (wanted - speed - give * spot->push);
 	const double push = sum > 0 ? sum : 0, most = touch->surface.friction * push;
 	const struct vec3 slide =
 		vec3_step(vec3_step(velocity, normal, -speed), spot->drift, push - spot->push);

@@ -13,6 +13,7 @@ struct pair {
 	int count;
 	struct touch *touches;
 	bool is_new, is_excused; /* of a skeleton's overlap */
+	bool is_stale;           /* its parts may have been changed */
 	double pace;             /* the longest step that it can do with */
 };
 

@@ -34,23 +34,13 @@ find_mass(const struct build *build, const struct body *body, size_t part, doubl
 	return true;
 }
 
-static struct mat3
-mat3_step(struct mat3 a, struct mat3 b, double factor)
-{
-	return (struct mat3){{vec3_step(a.rows[0], b.rows[0], factor),
-	                      vec3_step(a.rows[1], b.rows[1], factor),
-	                      vec3_step(a.rows[2], b.rows[2], factor)}};
-}
-
 /* Of a kilogram at a point. */
 static struct mat3
 point_inertia(struct vec3 p)
 {
 	const double square = vec3_dot(p, p);
 
-	return mat3_step(
-		mat3_diagonal(vec3(square, square, square)),
-		(struct mat3){{vec3_scale(p, p.x), vec3_scale(p, p.y), vec3_scale(p, p.z)}}, -1);
+	return mat3_step(mat3_diagonal(vec3(square, square, square)), mat3_outer(p, p), -1);
 }
 
 /* Sums the mass, and its first and second moments about the node's origin. */
