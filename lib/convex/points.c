@@ -1,5 +1,7 @@
 #include "convex/points.h"
 
+#include "base/memory.h"
+
 /* The cosines of the angles within which a face may soon lie flat, and within which it does. */
 static const double NEARLY_FLAT = 0.995, FLAT = 0.999998;
 
@@ -43,7 +45,10 @@ lay_on_face(struct points *points, const struct feature *base, const struct feat
 	for (int i = 0; i < base->count && count > 0; i++) {
 		const struct vec3 out = vec3_cross(vec3_sub(base->corners[i], last), up);
 
-		count = clip(buffers[i & 1], corners, count, out, vec3_dot(out, last));
+		/* What is right on the edge between two faces must not slip through. */
+		const double level = vec3_dot(out, last) + 1e-10 * vec3_dot(out, out);
+
+		count = clip(buffers[i & 1], corners, count, out, level);
 		corners = buffers[i & 1];
 		last = base->corners[i];
 	}
@@ -250,6 +255,31 @@ project(struct spot *spots, const struct points *points, const struct solid *sol
 	for (int i = 0; i < points->count; i++)
 		spots[i] = (struct spot){vec3_dot(points->items[i].position, x),
 		                         vec3_dot(points->items[i].position, y)};
+}
+
+void
+points_thin(struct points *points, const struct solid *solid, struct vec3 normal)
+{
+	static const struct spot ways[] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
+	                                   {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
+	struct spot spots[POINTS_MOST];
+	double scores[POINTS_MOST] = {0};
+	bool is_kept[POINTS_MOST] = {false};
+	int count = 0;
+
+	project(spots, points, solid, normal);
+	for (size_t way = 0; way < COUNT_OF(ways); way++) {
+		for (int i = 0; i < points->count; i++)
+			scores[i] = spots[i].x * ways[way].x + spots[i].y * ways[way].y;
+		is_kept[highest(scores, points->count)] = true;
+	}
+	for (int i = 0; i < points->count; i++)
+		scores[i] = -points->items[i].gap;
+	is_kept[highest(scores, points->count)] = true;
+	for (int i = 0; i < points->count; i++)
+		if (is_kept[i])
+			points->items[count++] = points->items[i];
+	points->count = count;
 }
 
 bool

@@ -27,6 +27,9 @@ struct vec3 points_around(struct points *points, const struct solid *a, const st
 /* Endless if there are none. */
 double points_least_gap(const struct points *points);
 
+/* Makes room, keeping the deepest and those that lie furthest out around the normal. */
+void points_thin(struct points *points, const struct solid *solid, struct vec3 normal);
+
 /*
  * Fills a patch that has its normal with those within the margin that span the most, one of them
  * the deepest, and adds the origin to them. The choice turns with the solid. False if none is left.
