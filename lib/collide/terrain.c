@@ -28,7 +28,8 @@ struct query {
 	double margin;
 	struct terrain_patches patches;
 
-	/* The deepest overlap with a triangle whose normal was not believed, if its gap is below 0. */
+	/* The deepest overlap with a triangle whose normal was not believed, if its gap is below 0.
+	 */
 	struct separation doubt;
 
 	/* In a second search, what the first was sure of. The deepest comes first. */
@@ -93,8 +94,8 @@ static bool
 hides(const struct query *query, const struct terrain_touch *screen,
       const struct terrain_touch *other)
 {
-	const double slack = SLIGHT * (query->solid.size +
-	                               vec3_distance(other->corners[0], screen->corners[0]));
+	const double slack =
+		SLIGHT * (query->solid.size + vec3_distance(other->corners[0], screen->corners[0]));
 
 	return vec3_dot(screen->normal, other->normal) < query->patches.alike &&
 	       highest_corner(other->corners, screen->normal) <=
@@ -134,9 +135,9 @@ add_touch(struct query *query, const struct solid *triangle, struct vec3 normal,
 	const double slope = fabs(vec3_dot(vec3_sub(c[1], c[0]), normal)) +
 	                     fabs(vec3_dot(vec3_sub(c[2], c[0]), normal));
 
-	touch.is_on_face = slope <= FLAT * triangle->size &&
-	                   gap_to_plane(&query->solid, c[0], normal) >=
-	                           touch.gap - FLAT * query->solid.size;
+	touch.is_on_face =
+		slope <= FLAT * triangle->size &&
+		gap_to_plane(&query->solid, c[0], normal) >= touch.gap - FLAT * query->solid.size;
 	terrain_patches_add(&query->patches, &touch, points);
 }
 
@@ -177,8 +178,8 @@ is_out_of_reach(const struct query *query, const struct terrain_face *face,
 	const double height = fabs(vec3_dot(offset, face->normal)) + sizes;
 
 	return vec3_length(offset) > sizes + query->margin ||
-	       (face->bend < GENTLE && vec3_length(vec3_reject(offset, face->normal)) >
-	                                       sizes + 3 * face->bend * height);
+	       (face->bend < GENTLE &&
+	        vec3_length(vec3_reject(offset, face->normal)) > sizes + 3 * face->bend * height);
 }
 
 static bool
@@ -240,7 +241,8 @@ settle_doubt(struct query *query)
 	const struct separation *doubt = &query->doubt;
 	const struct vec3 at = doubt->on_a;
 	const struct terrain_touch touch = {{at, at, at}, doubt->normal, .gap = doubt->gap};
-	const struct points points = {1, {{vec3_step(at, doubt->normal, doubt->gap / 2), doubt->gap}}};
+	const struct points points = {1,
+	                              {{vec3_step(at, doubt->normal, doubt->gap / 2), doubt->gap}}};
 
 	for (int i = 0; i < query->patches.count; i++)
 		if (query->patches.groups[i].deepest.gap < 0)
@@ -273,7 +275,8 @@ meet_plane(struct query *query)
 	query->solid.size = vec3_length(bounds_size(query->surface->bounds));
 	for (size_t i = 0; i < query->surface->vertex_count; i++) {
 		const struct vec3 at = vec3_sub(query->surface->places[i], query->origin);
-		const struct terrain_touch touch = {.normal = vec3_negate(up), .gap = vec3_dot(at, up)};
+		const struct terrain_touch touch = {.normal = vec3_negate(up),
+		                                    .gap = vec3_dot(at, up)};
 
 		if (touch.gap > query->margin)
 			continue;
@@ -295,7 +298,8 @@ terrain_contact(const struct terrain *terrain, const struct affine *terrain_pose
 		pose_unturn(terrain_pose, pose->z),
 		pose_unturn(terrain_pose, vec3_sub(pose->origin, terrain_pose->origin)),
 	};
-	const struct affine back = {terrain_pose->x, terrain_pose->y, terrain_pose->z, pose->origin};
+	const struct affine back = {terrain_pose->x, terrain_pose->y, terrain_pose->z,
+	                            pose->origin};
 	struct query query; /* too large to clear for every call */
 
 	query.surface = &terrain->surface;

@@ -1,6 +1,7 @@
 #include "collide/terrain_patches.h"
 
-/* Lending a round shape the normal of a nearby point gives it a flat spot, so they are kept apart. */
+/* Lending a round shape the normal of a nearby point gives it a flat spot, so they are kept apart.
+ */
 static const double ALIKE_IF_FLAT = 0.9995, ALIKE_IF_ROUND = 0.999999;
 
 void
@@ -62,7 +63,8 @@ deepest_left(struct terrain_patches *patches)
 	for (int i = 0; i < patches->count; i++) {
 		struct terrain_group *group = &patches->groups[i];
 
-		if (group->points.count > 0 && (!deepest || group->deepest.gap < deepest->deepest.gap))
+		if (group->points.count > 0 &&
+		    (!deepest || group->deepest.gap < deepest->deepest.gap))
 			deepest = group;
 	}
 	return deepest;
@@ -77,13 +79,16 @@ terrain_patches_end(struct terrain_patches *patches, const struct affine *pose,
 
 	while (count < TERRAIN_MOST_PATCHES && (group = deepest_left(patches))) {
 		struct contact_patch *patch = &result[count++];
+		struct points *points = &group->points;
 
-		patch->normal = group->deepest.normal;
-		points_choose(&group->points, patches->solid, patches->margin, vec3(0, 0, 0), patch);
-		group->points.count = 0;
-		patch->normal = affine_vector(pose, patch->normal);
-		for (int i = 0; i < patch->count; i++)
-			patch->points[i].position = affine_point(pose, patch->points[i].position);
+		points_choose(points, patches->solid, group->deepest.normal, patches->margin);
+		patch->normal = affine_vector(pose, group->deepest.normal);
+		patch->count = points->count;
+		for (int i = 0; i < points->count; i++)
+			patch->points[i] = (struct contact_point){
+				affine_point(pose, points->items[i].position),
+				points->items[i].gap};
+		points->count = 0;
 	}
 	return count;
 }

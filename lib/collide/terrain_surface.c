@@ -68,7 +68,8 @@ terrain_surface_place(struct terrain_surface *surface, const struct mesh *mesh,
 		return error_set(err, "the mesh has gained or lost vertices or faces");
 	surface->bounds = BOUNDS_EMPTY;
 	for (size_t i = 0; i < mesh->vertex_count; i++) {
-		const struct vec3 place = affine_point(stretch, vec3_load_floats(mesh->vertices + 3 * i));
+		const struct vec3 place =
+			affine_point(stretch, vec3_load_floats(mesh->vertices + 3 * i));
 
 		if (!(vec3_length(place) < LARGEST))
 			return error_set(err, "the mesh is too large to collide with");
@@ -109,7 +110,8 @@ is_peak(const struct terrain_surface *surface, uint32_t vertex, struct vec3 up)
 	const struct graph *graph = &surface->graph;
 
 	for (size_t i = graph->starts[vertex]; i < graph->starts[vertex + 1]; i++)
-		if (rises(vec3_sub(surface->places[graph->neighbours[i]], surface->places[vertex]), up))
+		if (rises(vec3_sub(surface->places[graph->neighbours[i]], surface->places[vertex]),
+		          up))
 			return false;
 	return true;
 }

@@ -2,6 +2,8 @@
 
 /* The second box as the first sees it. */
 struct pair {
+	const struct solid *solids[2];
+	double thickness; /* of the thinner */
 	struct vec3 axes[2][3];
 	double halves[2][3];
 	double offsets[2][3]; /* from the first to the second, along the axes of each */
@@ -15,6 +17,9 @@ struct axis {
 	int i, j;
 };
 
+/* The cosine of the angle within which boxes are square to each other. */
+static const double SQUARE = 0.9998;
+
 static const int next[] = {1, 2, 0}, last[] = {2, 0, 1};
 
 static void
@@ -22,8 +27,10 @@ pair_up(struct pair *pair, const struct solid *a, const struct solid *b)
 {
 	const struct vec3 offset = vec3_sub(b->centre, a->centre);
 
+	pair->thickness = a->convex->thickness < b->convex->thickness ? a->convex->thickness
+	                                                              : b->convex->thickness;
 	for (int box = 0; box < 2; box++) {
-		const struct solid *solid = box ? b : a;
+		const struct solid *solid = pair->solids[box] = box ? b : a;
 
 		pair->axes[box][0] = solid->pose.x;
 		pair->axes[box][1] = solid->pose.y;
@@ -58,12 +65,12 @@ best_face(const struct pair *pair, int box)
 	return best;
 }
 
-/* Its gap is the floor, and its i is below 0, if no pair of edges does better than that. */
+/* Its gap is `least`, and its i is below 0, if no pair of edges does better than that. */
 static struct axis
-best_edges(const struct pair *pair, double floor)
+best_edges(const struct pair *pair, double least)
 {
 	const double *a = pair->halves[0], *b = pair->halves[1], *offset = pair->offsets[0];
-	struct axis best = {floor, -1, -1};
+	struct axis best = {least, -1, -1};
 
 	for (int i = 0; i < 3; i++)
 		for (int j = 0; j < 3; j++) {
@@ -99,9 +106,9 @@ edge_toward(const struct pair *pair, int box, int axis, struct vec3 centre, stru
 
 /* False if the edges do not pass each other. */
 static bool
-cross_edges(struct separation *separation, const struct pair *pair, struct axis edges,
-            const struct solid *a, const struct solid *b)
+cross_edges(struct separation *separation, const struct pair *pair, struct axis edges)
 {
+	const struct solid *a = pair->solids[0], *b = pair->solids[1];
 	const struct vec3 across = vec3_cross(pair->axes[0][edges.i], pair->axes[1][edges.j]);
 	const double side = vec3_dot(across, vec3_sub(b->centre, a->centre));
 	const struct vec3 normal = vec3_scale(across, copysign(1 / vec3_length(across), side));
@@ -114,7 +121,110 @@ cross_edges(struct separation *separation, const struct pair *pair, struct axis 
 	return vec3_distance(vec3_step(on_a, normal, edges.gap), on_b) < 1e-9 * (a->size + b->size);
 }
 
-bool
+/* A point or a vector along the two sides of a face, and out of it. */
+static struct vec3
+on_face(const struct pair *pair, struct axis face, struct vec3 v)
+{
+	const struct vec3 *axes = pair->axes[face.i];
+
+	return vec3(vec3_dot(v, axes[next[face.j]]), vec3_dot(v, axes[last[face.j]]),
+	            vec3_dot(v, axes[face.j]));
+}
+
+/* Of the other box, the axis that runs most along axis j of this one, and its half size. */
+static struct vec3
+matching_axis(const struct pair *pair, struct axis face, int j, double *half)
+{
+	const double x = face.i ? pair->spread[0][j] : pair->spread[j][0];
+	const double y = face.i ? pair->spread[1][j] : pair->spread[j][1];
+	const int k = x > 0.8 ? 0 : y > 0.8 ? 1 : 2;
+	const double sign = copysign(1, face.i ? pair->turn[k][j] : pair->turn[j][k]);
+
+	*half = pair->halves[!face.i][k];
+	return vec3_scale(on_face(pair, face, pair->axes[!face.i][k]), sign);
+}
+
+static double
+excess(double x, double half)
+{
+	const double below = x < half ? x : half;
+
+	return x - (below > -half ? below : -half);
+}
+
+/*
+ * Where boxes are all but square to each other, as in a stack, they overlap in what is all but a
+ * rectangle. Its corners are found by sliding those of one face along its edges until they are over
+ * the other. False if the boxes are askew or the overlap is narrow.
+ */
+static bool
+meet_squarely(struct points *points, const struct pair *pair, struct axis face)
+{
+	const int p = next[face.j], q = last[face.j];
+	const double *own = pair->halves[face.i], *offsets = pair->offsets[face.i];
+	const double toward = face.i ? -1 : 1, side = copysign(1, toward * offsets[face.j]);
+	struct vec3 half;
+	const struct vec3 u = matching_axis(pair, face, p, &half.x);
+	const struct vec3 v = matching_axis(pair, face, q, &half.y);
+	const struct vec3 w = matching_axis(pair, face, face.j, &half.z);
+	const struct vec3 offset =
+		vec3_scale(vec3(offsets[p], offsets[q], offsets[face.j]), toward);
+	const struct vec3 middle = vec3_step(offset, w, -side * half.z);
+	const double narrow = 0.02 * fabs(face.gap) + 1e-3 * (own[p] < own[q] ? own[p] : own[q]);
+
+	if (u.x < SQUARE || v.y < SQUARE ||
+	    own[p] + half.x - fabs(middle.x) <
+	            narrow + 2 * (fabs(v.x) + 1 - u.x) * (half.x + half.y) ||
+	    own[q] + half.y - fabs(middle.y) <
+	            narrow + 2 * (fabs(u.y) + 1 - v.y) * (half.x + half.y))
+		return false;
+
+	const struct affine back = {pair->axes[face.i][p], pair->axes[face.i][q],
+	                            pair->axes[face.i][face.j], pair->solids[face.i]->centre};
+
+	for (int i = 0; i < 4; i++) {
+		struct vec3 at = vec3_step(vec3_step(middle, u, i & 1 ? half.x : -half.x), v,
+		                           i & 2 ? half.y : -half.y);
+
+		at = vec3_step(at, u, -excess(at.x, own[p]));
+		at = vec3_step(at, v, -excess(at.y, own[q]));
+		at = vec3_step(at, u, -excess(at.x, own[p]));
+
+		const double gap = side * at.z - own[face.j];
+
+		at.z -= side * gap / 2;
+		points->items[i] = (struct contact_point){affine_point(&back, at), gap};
+	}
+	points->count = 4;
+	return true;
+}
+
+/* `least` is the widest gap along the normal of any face. */
+static enum boxes
+meet_askew(struct points *points, struct vec3 *normal, const struct pair *pair, struct axis face,
+           double least, double margin)
+{
+	const struct solid *a = pair->solids[0], *b = pair->solids[1];
+	const struct axis edges = best_edges(pair, least);
+	const double bias = 1e-3 * pair->thickness - (edges.gap < 0 ? 0.02 * edges.gap : 0);
+	const double slack = edges.gap < 0 ? bias : 1e-5 * pair->thickness;
+	struct separation separation;
+
+	points->count = 0;
+	if (edges.gap > margin)
+		return BOXES_FEW;
+	if (face.gap >= edges.gap - bias) {
+		points_along(points, a, b, *normal);
+		if (points_least_gap(points) <= edges.gap + slack)
+			return BOXES_MANY;
+	}
+	if (edges.i < 0 || !cross_edges(&separation, pair, edges))
+		return BOXES_UNKNOWN;
+	*normal = points_around(points, a, b, &separation);
+	return BOXES_MANY;
+}
+
+enum boxes
 boxes_meet(struct points *points, struct vec3 *normal, const struct solid *a, const struct solid *b,
            double margin)
 {
@@ -122,29 +232,17 @@ boxes_meet(struct points *points, struct vec3 *normal, const struct solid *a, co
 
 	pair_up(&pair, a, b);
 
-	/* Near ties go to the first box, and to faces, so that the choice holds from step to step.
-	 */
-	const double thickness = a->convex->thickness < b->convex->thickness ? a->convex->thickness
-	                                                                     : b->convex->thickness;
+	/* Near ties go to the first box, and to faces, so that the choice holds between steps. */
 	const struct axis first = best_face(&pair, 0), second = best_face(&pair, 1);
-	const struct axis face = second.gap > first.gap + 1e-4 * thickness ? second : first;
-	const struct axis edges =
-		best_edges(&pair, second.gap > first.gap ? second.gap : first.gap);
-	const double bias = 1e-3 * thickness - (edges.gap < 0 ? 0.02 * edges.gap : 0);
-	struct separation separation;
+	const struct axis face = second.gap > first.gap + 1e-4 * pair.thickness ? second : first;
+	const double least = second.gap > first.gap ? second.gap : first.gap;
 
 	points->count = 0;
 	*normal = face_normal(&pair, face);
-	if (edges.gap > margin)
-		return true;
-	if (face.gap >= edges.gap - bias) {
-		points_along(points, a, b, *normal);
-		if (points_least_gap(points) <=
-		    edges.gap + (edges.gap < 0 ? bias : 1e-5 * thickness))
-			return true;
-	}
-	if (edges.i < 0 || !cross_edges(&separation, &pair, edges, a, b))
-		return false;
-	*normal = points_around(points, a, b, &separation);
-	return true;
+	if (least > margin)
+		return BOXES_FEW;
+	if (meet_squarely(points, &pair, face) &&
+	    points_least_gap(points) <= face.gap + 2e-3 * pair.thickness)
+		return BOXES_FEW;
+	return meet_askew(points, normal, &pair, face, least, margin);
 }

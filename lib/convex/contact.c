@@ -26,28 +26,36 @@ meet_plane(struct points *points, const struct affine *plane, const struct solid
 	points->count = feature.count;
 }
 
-/* Returns the normal, or if there are no points an axis that parts them. */
-static struct vec3
-meet(struct points *points, const struct solid *a, const struct solid *b, double margin,
-     struct vec3 guess)
+/*
+ * The normal comes in as a guess, and if there are no points goes out as an axis that parts the
+ * solids. True if the points are known to make a patch as they are.
+ */
+static bool
+meet(struct points *points, struct vec3 *normal, const struct solid *a, const struct solid *b,
+     double margin)
 {
-	struct separation separation = {.normal = guess};
+	if (solid_is(a, CONVEX_PLANE) || solid_is(b, CONVEX_PLANE)) {
+		const bool is_first = solid_is(a, CONVEX_PLANE);
+		const struct solid *other = is_first ? b : a;
 
-	if (solid_is(a, CONVEX_PLANE)) {
-		meet_plane(points, &a->pose, b);
-		return a->pose.y;
+		meet_plane(points, is_first ? &a->pose : &b->pose, other);
+		*normal = is_first ? a->pose.y : vec3_negate(b->pose.y);
+		return solid_is(other, CONVEX_BOX);
 	}
-	if (solid_is(b, CONVEX_PLANE)) {
-		meet_plane(points, &b->pose, a);
-		return vec3_negate(b->pose.y);
+
+	struct separation separation = {.normal = *normal};
+
+	if (solid_is(a, CONVEX_BOX) && solid_is(b, CONVEX_BOX)) {
+		const enum boxes found = boxes_meet(points, normal, a, b, margin);
+
+		if (found != BOXES_UNKNOWN)
+			return found == BOXES_FEW;
 	}
-	if (solid_is(a, CONVEX_BOX) && solid_is(b, CONVEX_BOX) &&
-	    boxes_meet(points, &guess, a, b, margin))
-		return guess;
-	if (separation_find(&separation, a, b, margin))
-		return points_around(points, a, b, &separation);
 	points->count = 0;
-	return separation.normal;
+	*normal = separation_find(&separation, a, b, margin)
+	                  ? points_around(points, a, b, &separation)
+	                  : separation.normal;
+	return false;
 }
 
 bool
@@ -73,6 +81,12 @@ convex_contact(const struct convex *a, const struct affine *pose_a, const struct
 			   second = solid_of(b, pose_b, origin);
 	struct points points;
 
-	hint->axis = patch->normal = meet(&points, &first, &second, margin, axis);
-	return points_choose(&points, is_a_smaller ? &first : &second, margin, origin, patch);
+	if (!meet(&points, &hint->axis, &first, &second, margin))
+		points_choose(&points, is_a_smaller ? &first : &second, hint->axis, margin);
+	patch->normal = hint->axis;
+	for (int i = 0; i < points.count; i++)
+		if (points.items[i].gap <= margin)
+			patch->points[patch->count++] = (struct contact_point){
+				vec3_add(points.items[i].position, origin), points.items[i].gap};
+	return patch->count > 0;
 }

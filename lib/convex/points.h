@@ -7,6 +7,9 @@
 
 enum { POINTS_MOST = 2 * FEATURE_MOST_CORNERS + 2 };
 
+/* As a share of the size of a solid, how near gaps are that count as equal. */
+#define POINTS_SAME_GAP 1e-6
+
 struct points {
 	int count;
 	struct contact_point items[POINTS_MOST];
@@ -31,8 +34,8 @@ double points_least_gap(const struct points *points);
 void points_thin(struct points *points, const struct solid *solid, struct vec3 normal);
 
 /*
- * Fills a patch that has its normal with those within the margin that span the most, one of them
- * the deepest, and adds the origin to them. The choice turns with the solid. False if none is left.
+ * Leaves no more than a patch holds: those within the margin that span the most, one of them the
+ * deepest. The choice turns with the solid.
  */
-bool points_choose(struct points *points, const struct solid *solid, double margin,
-                   struct vec3 origin, struct contact_patch *patch);
+void points_choose(struct points *points, const struct solid *solid, struct vec3 normal,
+                   double margin);

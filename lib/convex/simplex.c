@@ -76,7 +76,9 @@ in_tetrahedron(const struct difference *corners)
 {
 	static const int faces[4][3] = {{1, 2, 3}, {0, 3, 2}, {0, 1, 3}, {0, 2, 1}};
 	struct blend inside = {0}, best = {.square = INFINITY};
-	double volume = 0, noise = 0;
+	struct vec3 miss = {0, 0, 0};
+	double volume = 0, extent = 0;
+	bool is_inside = true;
 
 	for (int i = 0; i < 4; i++) {
 		const struct vec3 a = corners[faces[i][0]].point;
@@ -85,17 +87,24 @@ in_tetrahedron(const struct difference *corners)
 
 		inside.weights[i] = vec3_dot(a, normal);
 		volume += inside.weights[i];
-		noise += 1e-28 * vec3_dot(a, a) * vec3_dot(normal, normal);
+		extent += vec3_dot(a, a);
 	}
 	for (int i = 0; i < 4; i++) {
-		const bool is_flat = volume * volume <= noise;
+		inside.weights[i] = volume != 0 ? inside.weights[i] / volume : 0;
+		miss = vec3_step(miss, corners[i].point, inside.weights[i]);
+		is_inside = is_inside && inside.weights[i] > 0;
+	}
 
-		inside.weights[i] = is_flat ? 0 : inside.weights[i] / volume;
-		if (inside.weights[i] <= 0)
+	/* The weights of one that is all but flat are noise, and then a face is as good. */
+	const bool is_sound = volume != 0 && vec3_dot(miss, miss) <= 1e-24 * extent;
+
+	if (is_sound && is_inside)
+		return inside;
+	for (int i = 0; i < 4; i++)
+		if (!is_sound || inside.weights[i] <= 0)
 			keep_nearer(&best,
 			            on_triangle(corners, faces[i][0], faces[i][1], faces[i][2]));
-	}
-	return best.square < INFINITY ? best : inside;
+	return is_inside && vec3_dot(miss, miss) < best.square ? inside : best;
 }
 
 void

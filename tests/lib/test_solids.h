@@ -132,6 +132,7 @@ reach_of(const struct convex *convex, const struct affine *pose, struct vec3 dir
 	if (convex->type != CONVEX_HULL)
 		return shape_reach(&shape, pose, direction);
 	for (int i = 0; i < convex->hull->vertex_count; i++)
-		reach = fmax(reach, vec3_dot(affine_point(pose, convex->hull->vertices[i]), direction));
+		reach = fmax(reach,
+		             vec3_dot(affine_point(pose, convex->hull->vertices[i]), direction));
 	return reach;
 }
