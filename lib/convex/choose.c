@@ -34,6 +34,19 @@ highest(const double *scores, int count)
 	return best;
 }
 
+/* The leftmost, which stays put when the first pick moves, unless another is much further. */
+static int
+pick_opposite(const struct spot *spots, int count, struct spot first)
+{
+	int left = 0, far = 0;
+
+	for (int i = 1; i < count; i++) {
+		left = spots[i].x < spots[left].x ? i : left;
+		far = square_between(first, spots[i]) > square_between(first, spots[far]) ? i : far;
+	}
+	return 2 * square_between(first, spots[left]) >= square_between(first, spots[far]) ? left : far;
+}
+
 /* Picks the corners of a large quadrangle, or fewer if they are in line, and returns how many. */
 static int
 pick_outline(const struct spot *spots, int count, double least_length, int picks[4])
@@ -44,12 +57,8 @@ pick_outline(const struct spot *spots, int count, double least_length, int picks
 		scores[i] = spots[i].x;
 
 	const struct spot a = spots[picks[0] = highest(scores, count)];
-
-	for (int i = 0; i < count; i++)
-		scores[i] = square_between(a, spots[i]);
-
-	const struct spot b = spots[picks[1] = highest(scores, count)];
-	const double length = sqrt(scores[picks[1]]), least_area = 10 * least_length * length;
+	const struct spot b = spots[picks[1] = pick_opposite(spots, count, a)];
+	const double length = sqrt(square_between(a, b)), least_area = 10 * least_length * length;
 
 	if (length <= least_length)
 		return 1;

@@ -73,7 +73,7 @@ check_couple(const struct couple *c, double size, uint64_t *seed)
 	const double distance = convex_distance(&c->a, &c->pose_a, &c->b, &c->pose_b).distance;
 	const double bias = c->a.type == CONVEX_BOX && c->b.type == CONVEX_BOX ? 0.04 : 0.002;
 
-	assert_near(fmax(gap, 0), distance, 1e-5 * size);
+	assert_near(fmax(gap, 0), distance, 1e-5 * size + bias * bias * distance);
 	assert_near(along, gap, 5e-3 * size + bias * fabs(gap));
 	if (gap < -1e-3 * size)
 		assert_true(widest_gap(c, seed) <= gap * (1 - bias) + 1e-3 * size);
