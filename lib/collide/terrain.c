@@ -156,7 +156,6 @@ meet_triangle(struct query *query, const struct terrain_face *face, const struct
 		add_touch(query, triangle, points_around(&points, triangle, solid, &found), &points,
 		          true);
 	} else if (found.gap > -solid->radius) {
-		side = vec3_dot(side, found.normal) < 0 ? vec3_negate(side) : side;
 		points_along(&points, triangle, solid, side);
 		if (points_least_gap(&points) >= found.gap - SLIGHT * solid->size)
 			add_touch(query, triangle, side, &points, true);

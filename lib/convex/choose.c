@@ -44,7 +44,8 @@ pick_opposite(const struct spot *spots, int count, struct spot first)
 		left = spots[i].x < spots[left].x ? i : left;
 		far = square_between(first, spots[i]) > square_between(first, spots[far]) ? i : far;
 	}
-	return 2 * square_between(first, spots[left]) >= square_between(first, spots[far]) ? left : far;
+	return 2 * square_between(first, spots[left]) >= square_between(first, spots[far]) ? left
+	                                                                                   : far;
 }
 
 /* Picks the corners of a large quadrangle, or fewer if they are in line, and returns how many. */
@@ -107,12 +108,13 @@ pick_deepest(const struct points *points, const struct spot *spots, double size,
 	return count;
 }
 
-/* The axes of the view are skew to the solid's own, so that its edges never tie. */
+/* The view is skew to the solid's axes, so that edges never tie, and true to the corners of a rim.
+ */
 static void
 project(struct spot *spots, const struct points *points, const struct solid *solid,
         struct vec3 normal)
 {
-	const struct vec3 skew = affine_vector(&solid->pose, vec3(0.67, 0.53, 0.41));
+	const struct vec3 skew = affine_vector(&solid->pose, vec3(0.92388, 0.6, 0.38268));
 	const struct vec3 x = vec3_across(normal, skew), y = vec3_cross(normal, x);
 
 	for (int i = 0; i < points->count; i++)

@@ -19,27 +19,43 @@ capsule_side(struct feature *feature, struct rod rod, struct vec3 d)
 	feature->count = fabs(rise) < 1.6 * rod.half_length ? 2 : 1;
 }
 
-/* The corners turn with the cylinder, but for the one that is moved to the furthest point. */
+/* Gives a rim a corner at a point of it. `side` is the y of its normal. */
+static void
+add_to_rim(struct feature *rim, struct vec3 point, double radius, double side)
+{
+	int at = 0;
+
+	for (int i = 1; i < rim->count; i++)
+		at = vec3_dot(rim->corners[i], point) > vec3_dot(rim->corners[at], point) ? i : at;
+
+	const double ahead = side * vec3_cross(rim->corners[at], point).y;
+
+	if (fabs(ahead) > 1e-3 * radius * radius) {
+		at += ahead > 0;
+		for (int i = rim->count++; i > at; i--)
+			rim->corners[i] = rim->corners[i - 1];
+	}
+	rim->corners[at] = point;
+}
+
+/* The corners turn with the cylinder, but for one at the furthest point. */
 static void
 cylinder_end(struct feature *feature, double y, double radius, struct vec3 d)
 {
 	static const double cosines[RIM_CORNERS / 4 + 1] = {1, 0.92387953251128674, M_SQRT1_2,
 	                                                    0.38268343236508977, 0};
 	const double side = copysign(1, y), tilt = sqrt(d.x * d.x + d.z * d.z);
-	int furthest = 0;
+	struct vec3 *corners = feature->corners;
 
-	for (int i = 0; i < RIM_CORNERS; i++) {
-		const struct vec3 before = feature->corners[i < 4 ? 0 : i - 4];
-
-		feature->corners[i] =
-			i < 4 ? vec3(radius * cosines[i], y, -side * radius * cosines[4 - i])
-			      : vec3(side * before.z, y, -side * before.x);
-		if (vec3_dot(feature->corners[i], d) > vec3_dot(feature->corners[furthest], d))
-			furthest = i;
-	}
-	if (tilt > LEVEL)
-		feature->corners[furthest] = vec3(radius * d.x / tilt, y, radius * d.z / tilt);
+	for (int i = 0; i < 4; i++)
+		corners[i] = vec3(radius * cosines[i], 0, -side * radius * cosines[4 - i]);
+	for (int i = 4; i < RIM_CORNERS; i++)
+		corners[i] = vec3(side * corners[i - 4].z, 0, -side * corners[i - 4].x);
 	feature->count = RIM_CORNERS;
+	if (tilt > LEVEL)
+		add_to_rim(feature, vec3_scale(vec3(d.x, 0, d.z), radius / tilt), radius, side);
+	for (int i = 0; i < feature->count; i++)
+		corners[i].y = y;
 	feature->normal = vec3(0, side, 0);
 	feature->is_round = true;
 }
