@@ -48,8 +48,9 @@ pair_up(struct pair *pair, const struct solid *a, const struct solid *b)
 		}
 }
 
+/* Adds the squares of the gaps, whose sum is no more than the square of the distance. */
 static struct axis
-best_face(const struct pair *pair, int box)
+best_face(const struct pair *pair, int box, double *squares)
 {
 	struct axis best = {-INFINITY, box, 0};
 
@@ -59,6 +60,7 @@ best_face(const struct pair *pair, int box)
 		for (int k = 0; k < 3; k++)
 			gap -= pair->halves[!box][k] *
 			       (box ? pair->spread[k][j] : pair->spread[j][k]);
+		*squares += gap > 0 ? gap * gap : 0;
 		if (gap > best.gap)
 			best = (struct axis){gap, box, j};
 	}
@@ -229,17 +231,19 @@ boxes_meet(struct points *points, struct vec3 *normal, const struct solid *a, co
            double margin)
 {
 	struct pair pair;
+	double squares[2] = {0, 0};
 
 	pair_up(&pair, a, b);
 
 	/* Near ties go to the first box, and to faces, so that the choice holds between steps. */
-	const struct axis first = best_face(&pair, 0), second = best_face(&pair, 1);
+	const struct axis first = best_face(&pair, 0, &squares[0]),
+			  second = best_face(&pair, 1, &squares[1]);
 	const struct axis face = second.gap > first.gap + 1e-4 * pair.thickness ? second : first;
 	const double least = second.gap > first.gap ? second.gap : first.gap;
 
 	points->count = 0;
 	*normal = face_normal(&pair, face);
-	if (least > margin)
+	if (least > margin || squares[0] > margin * margin || squares[1] > margin * margin)
 		return BOXES_FEW;
 	if (meet_squarely(points, &pair, face) &&
 	    points_least_gap(points) <= face.gap + 2e-3 * pair.thickness)

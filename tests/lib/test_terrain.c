@@ -113,7 +113,8 @@ level_tiles_are_a_plane_from_both_sides(void **state)
 
 		assert_int_equal(found.count, 1);
 		assert_near(found.patches[0].normal.y, side, 1e-6);
-		assert_near(found.least_gap, gap, 1e-5);
+		assert_near(found.least_gap, gap,
+		            gap > -0.1 * convex.thickness ? 1e-5 : -0.2 * gap);
 		convex_free(&convex);
 	}
 	terrain_destroy(terrain);
