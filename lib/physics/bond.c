@@ -5,9 +5,7 @@
 #include "math/dense.h"
 #include "physics/bond_rows.h"
 
-/* The share of an error that is mended in a substep, and the most metres or radians a second for
- * that. */
-#define MENDING 0.2
+/* In metres or radians a second. */
 #define FASTEST_MENDING 4.0
 
 /* Keeps rows that say the same thing from making the system singular. */
@@ -76,19 +74,41 @@ bond_repeat(struct bond *bond, double seconds)
 	bond->seconds = seconds;
 }
 
+/* How readily the bodies give way along a row, if they turn about the joint and not their own
+ * centres. */
+static double
+lightness_along(const struct bond *bond, const struct row *row)
+{
+	double sum = 0;
+
+	for (const struct bond_end *end = bond->ends; end < bond->ends + 2; end++) {
+		const struct vec3 *rows = end->state->agility.rows;
+		const double lightness = end->state->lightness;
+
+		if (lightness > 0)
+			sum += vec3_dot(row->linear, row->linear) > 0
+			               ? lightness
+			               : 1 / (vec3_dot(end->arm, end->arm) / lightness +
+			                      3 / (rows[0].x + rows[1].y + rows[2].z));
+	}
+	return sum;
+}
+
 /* Aiming at where the anchors will have curved to, as SHAKE does, keeps a pendulum's energy. */
 static double
-wanted_speed(const struct row *row, double substep, bool mends)
+wanted_speed(const struct bond *bond, const struct row *row, const struct softness *softness,
+             bool mends)
 {
-	const double curving = mends ? row->curving * substep / 2 : 0;
+	const double curving = mends ? row->curving / softness->inverse_step / 2 : 0;
 
 	if (row->role == ROW_DRIVES)
 		return row->speed;
 	if (row->role == ROW_LIMITS && row->error > 0)
-		return -row->error / substep - curving;
-	return mends ? clamp(-MENDING * row->error / substep, -FASTEST_MENDING, FASTEST_MENDING) -
-	                       curving
-	             : 0;
+		return -row->error * softness->inverse_step - curving;
+	if (!mends)
+		return 0;
+	return clamp(-row->error * softness->rate, -FASTEST_MENDING, FASTEST_MENDING) - curving -
+	       softness->give * lightness_along(bond, row) * bond->impulses[row->slot];
 }
 
 /* Solves for the rows that are free, and returns the first of them that goes out of bounds, or -1.
@@ -129,7 +149,7 @@ add_impulse(struct bond *bond, const struct row *row, double impulse)
 }
 
 void
-bond_solve(struct bond *bond, double substep, bool mends)
+bond_solve(struct bond *bond, const struct softness *softness, bool mends)
 {
 	struct row rows[ROW_COUNT];
 	const struct row *free_rows[ROW_COUNT];
@@ -139,10 +159,11 @@ bond_solve(struct bond *bond, double substep, bool mends)
 	for (int i = 0, all = bond->type == BOND_SPRING ? 0 : bond_list_rows(bond, rows); i < all;
 	     i++) {
 		const struct row *row = &rows[i];
-		const bool is_far = row->role == ROW_LIMITS && bond->impulses[row->slot] == 0 &&
-		                    row->error > 1e-3 + 4 * substep * fabs(row_speed(bond, row));
+		const bool is_far =
+			row->role == ROW_LIMITS && bond->impulses[row->slot] == 0 &&
+			row->error > 1e-3 + 4 * fabs(row_speed(bond, row)) / softness->inverse_step;
 
-		wanted[row->slot] = wanted_speed(row, substep, mends);
+		wanted[row->slot] = wanted_speed(bond, row, softness, mends);
 		if (!is_far)
 			free_rows[count++] = row;
 	}

@@ -3,6 +3,7 @@
 
 #include "math/sway.h"
 #include "physics/body.h"
+#include "physics/softness.h"
 
 enum bond_type {
 	BOND_BALL,
@@ -51,7 +52,7 @@ void bond_prepare(struct bond *bond, struct body *bodies);
 void bond_repeat(struct bond *bond, double seconds);
 
 /* Before bodies move it also mends errors, and afterward it takes back the speed of that. */
-void bond_solve(struct bond *bond, double substep, bool mends);
+void bond_solve(struct bond *bond, const struct softness *softness, bool mends);
 
 /* The longest substep that it can do with. */
 double bond_pace(const struct bond *bond);

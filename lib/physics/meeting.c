@@ -117,13 +117,21 @@ find_pace(const struct world *world, const struct pair *pair, double gap)
 	                          (vec3_length(velocity) + a->flex.speed));
 }
 
+/* The earlier touch that faces most nearly this way. `taken` has a bit for each that has been used.
+ */
 static const struct touch *
-touch_like(const struct touch *touches, int count, struct vec3 normal)
+touch_like(const struct touch *touches, int count, struct vec3 normal, unsigned *taken)
 {
+	double most = 0.97;
+	int best = -1;
+
 	for (int i = 0; i < count; i++)
-		if (vec3_dot(touches[i].normal, normal) > 0.97)
-			return &touches[i];
-	return NULL;
+		if (!(*taken >> i & 1) && vec3_dot(touches[i].normal, normal) > most) {
+			most = vec3_dot(touches[i].normal, normal);
+			best = i;
+		}
+	*taken |= best < 0 ? 0 : 1U << best;
+	return best < 0 ? NULL : &touches[best];
 }
 
 static void
@@ -139,6 +147,7 @@ renew_touches(const struct world *world, struct pair *pair, const struct contact
 	                                fmax(a->surface.bounce, b->surface.bounce),
 	                                fmax(a->surface.rolling, b->surface.rolling) * radius};
 	struct touch before[TERRAIN_MOST_PATCHES];
+	unsigned taken = 0;
 
 	for (int i = 0; i < pair->count; i++) {
 		seat_release(&pair->touches[i]);
@@ -147,8 +156,8 @@ renew_touches(const struct world *world, struct pair *pair, const struct contact
 	for (int i = 0; i < count; i++) {
 		struct touch *touch = &pair->touches[i];
 
-		touch_renew(touch, touch_like(before, pair->count, patches[i].normal), &patches[i],
-		            first, second);
+		touch_renew(touch, touch_like(before, pair->count, patches[i].normal, &taken),
+		            &patches[i], first, second);
 		touch->surface = surface;
 		if (a->flex.speed > 0)
 			touch->flow =

@@ -129,13 +129,13 @@ substep(const struct step *step, double time)
 	touch_repeat(touch, seconds);
 
 	for (size_t i = 0; i < step->island->bond_count; i++)
-		bond_solve(bond_at(step, i), step->substep, true);
+		bond_solve(bond_at(step, i), &step->softness, true);
 	FOR_TOUCHES(touch, step)
 	touch_solve(touch, &step->softness);
 	drift(step);
 
 	for (size_t i = 0; i < step->island->bond_count; i++)
-		bond_solve(bond_at(step, i), step->substep, false);
+		bond_solve(bond_at(step, i), &step->softness, false);
 	FOR_TOUCHES(touch, step)
 	touch_relax(touch, &step->softness);
 }

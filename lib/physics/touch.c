@@ -2,24 +2,12 @@
 
 #include "physics/seat.h"
 
-/* The spring's cycles in a substep, and its damping as a multiple of the critical. */
-#define STIFFNESS 0.25
-#define DAMPING 6.0
-
 /* What overlaps parts at no more than so many of its own thicknesses a second, or metres. */
 #define PARTING 2.0
 #define FASTEST_PARTING 1.0
 
 /* A patch is found again after so many radians, or a move of this share of the smaller body. */
 #define STALE 1e-3
-
-struct softness
-softness_of(double substep)
-{
-	const double turn = 2 * M_PI * STIFFNESS, both = 2 * DAMPING + turn, hold = turn * both;
-
-	return (struct softness){turn / both / substep, PATCH_MOST_POINTS / hold, 1 / substep};
-}
 
 /* Each old point is used once, so that no impulse is doubled. */
 static void

@@ -6,6 +6,7 @@
 
 #include "convex/contact.h"
 #include "physics/body.h"
+#include "physics/softness.h"
 
 struct spot {
 	struct vec3 arm_a, arm_b;     /* from the centres */
@@ -54,15 +55,6 @@ struct touch {
 	struct motion_state stand_in;
 };
 
-/* How a spring of some frequency acts in one substep. */
-struct softness {
-	double rate; /* at which it closes an overlap */
-	double give; /* the speed that an impulse takes off that, for a kilogram */
-	double inverse_step;
-};
-
-struct softness softness_of(double substep);
-
 /* Takes a new patch, keeping the impulses of the points in `before` that are near; it may be NULL,
  * and its spots must be in use. */
 void touch_renew(struct touch *touch, const struct touch *before, const struct contact_patch *patch,
@@ -91,7 +83,7 @@ void touch_relax(struct touch *touch, const struct softness *softness);
 static inline double
 touch_give(const struct touch *touch, const struct softness *softness)
 {
-	return softness->give * (touch->a->lightness + touch->b->lightness);
+	return PATCH_MOST_POINTS * softness->give * (touch->a->lightness + touch->b->lightness);
 }
 
 /* A point's gap by now. */

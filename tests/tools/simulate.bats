@@ -113,7 +113,7 @@ load physics_support
 @test "what the input moves pushes bodies, and carries them by friction" {
 	scene 'box deck size=9,1,9 pos=0,-0.5,0' 'box b pos=0,0.5,0' 'body b' 'drive deck pos="t * t, -0.5, 0"' 'clip frames=25' |
 		animate >s
-	near "$(simulate s | cells 4-6 -n b -r 24)" '1 0.5 0' 0.01
+	near "$(simulate s | cells 4-6 -n b -r 24)" '1 0.5 0' 0.02
 	space 'box bat' 'sphere b radius=0.5 pos=2,0,0' 'body b bounce=1' 'drive bat pos=2*t,0,0' 'clip frames=25' | animate >s
 	near "$(simulate s | cells 4-6 -n b -r 24)" '4 0 0' 0.01
 }

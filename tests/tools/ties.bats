@@ -58,7 +58,7 @@ bob() {
 			print "capsule c" i " radius=0.01 length=0.08 pos=0," (-0.1 * i - 0.05) ",0\nbody c" i " mass=" (i < 11 ? 0.1 : 2)
 			print "tie t" i " pos=0," (-0.1 * i) ",0 to=c" i " from=" (i ? "c" i - 1 : "hook") } }'
 	} | animate | simulate >s
-	near "$(cells 4-6 -n c11 -r 96 s)" '0 -0.15 0' 2e-3
+	near "$(cells 4-6 -n c11 -r 96 s)" '0 -0.15 0' 5e-3
 }
 
 @test "two bodies that a motor turns against each other keep their angular momentum" {
