@@ -35,7 +35,8 @@ is_free_hinge(const struct part *part)
 {
 	return !part->is_copy && part->node->kind == KIND_JOINT &&
 	       thing_int(part->node, KEY_TYPE) == JOINT_HINGE &&
-	       thing_real_or(part->node, KEY_MIN, -INFINITY) < thing_real_or(part->node, KEY_MAX, INFINITY);
+	       thing_real_or(part->node, KEY_MIN, -INFINITY) <
+	               thing_real_or(part->node, KEY_MAX, INFINITY);
 }
 
 /* Whether what turns under this node keeps its shape. */
@@ -54,15 +55,22 @@ check_hinge(const struct study *study, const struct thing *joint, struct vec3 ax
 	const struct figure *figure = study->figure;
 
 	if (figure->linkage.count == MOST_LINKS)
-		return error_set(err, "its figure has over %d hinges; make some type=fixed", MOST_LINKS - 1);
+		return error_set(err, "its figure has over %d hinges; make some type=fixed",
+		                 MOST_LINKS - 1);
 	if (thing_target(joint, KEY_MIMIC))
-		return error_set(err, "the hinge \"%.60s\" is a mimic, which cannot jump", joint->name);
+		return error_set(err, "the hinge \"%.60s\" is a mimic, which cannot jump",
+		                 joint->name);
 	if (!is_evenly_scaled(&pose_above(joint)->world))
 		return error_set(err, "the hinge \"%.60s\" is under an uneven scale", joint->name);
 	if (fabs(vec3_dot(axis, figure->up)) > ASKEW)
-		return error_set(err, "the axis of the hinge \"%.60s\" is not level; turn it, or make it type=fixed", joint->name);
+		return error_set(err,
+		                 "the axis of the hinge \"%.60s\" is not level; turn it, or make "
+		                 "it type=fixed",
+		                 joint->name);
 	if (figure->linkage.count > 1 && vec3_length(vec3_cross(axis, figure->side)) > ASKEW)
-		return error_set(err, "the hinges \"%.60s\" and \"%.60s\" are not parallel; turn one, or make it type=fixed",
+		return error_set(err,
+		                 "the hinges \"%.60s\" and \"%.60s\" are not parallel; turn one, "
+		                 "or make it type=fixed",
 		                 study->joints[1]->name, joint->name);
 	return true;
 }
@@ -94,7 +102,9 @@ add_link(struct study *study, const struct thing *joint, int parent, struct erro
 		.pivot = flatten(figure, joint->pose.world.origin),
 		.low = fmax(fmin((min - rest) / degree, (max - rest) / degree), -M_PI),
 		.high = fmin(fmax((min - rest) / degree, (max - rest) / degree), M_PI),
-		.strength = thing_find(joint, KEY_MOTOR) ? thing_real_or(joint, KEY_TORQUE, INFINITY) : INFINITY,
+		.strength = thing_find(joint, KEY_MOTOR)
+	                            ? thing_real_or(joint, KEY_TORQUE, INFINITY)
+	                            : INFINITY,
 	};
 	return true;
 }
@@ -133,7 +143,8 @@ static double
 reach_of(const struct study *study, int link, double angle)
 {
 	const struct figure *figure = study->figure;
-	const struct vec3 way = vec3_step(vec3_scale(figure->ahead, sin(angle)), figure->up, -cos(angle));
+	const struct vec3 way =
+		vec3_step(vec3_scale(figure->ahead, sin(angle)), figure->up, -cos(angle));
 	double reach = -INFINITY;
 
 	for (size_t i = 0; i < study->parts.count; i++) {
@@ -165,7 +176,8 @@ trace_outline(const struct study *study, int index)
 		link->corners[link->corner_count++] = link->pivot;
 	else
 		for (int i = 0; i < OUTLINE_CORNERS; i++)
-			link->corners[link->corner_count++] = corner_of(study, index, i * step, (i + 1) * step);
+			link->corners[link->corner_count++] =
+				corner_of(study, index, i * step, (i + 1) * step);
 }
 
 /* Finds the sole, and whether the figure can stand on it. */
@@ -176,21 +188,28 @@ stand(struct study *study, struct error *err)
 	double mass = 0, moment = 0;
 
 	if (!isfinite(reach_of(study, 0, 0)))
-		return error_set(err, "its figure has no foot; give it a shape that is under no hinge");
-	const struct vec2 heel = corner_of(study, 0, -ROCKING, 0), toe = corner_of(study, 0, 0, ROCKING);
+		return error_set(err,
+		                 "its figure has no foot; give it a shape that is under no hinge");
+	const struct vec2 heel = corner_of(study, 0, -ROCKING, 0),
+			  toe = corner_of(study, 0, 0, ROCKING);
 	linkage->links[0].pivot = vec2_scale(vec2_add(heel, toe), 0.5);
 	linkage->sole = (toe.x - heel.x) / 2;
 	for (int i = 0; i < linkage->count; i++) {
 		if (-reach_of(study, i, 0) < heel.y - ASKEW * linkage->sole && i > 0)
-			return error_set(err, "what hangs from \"%.60s\" reaches below the foot", study->joints[i]->name);
+			return error_set(err, "what hangs from \"%.60s\" reaches below the foot",
+			                 study->joints[i]->name);
 		mass += linkage->links[i].mass;
-		moment += linkage->links[i].mass * (linkage->links[i].centre.x - linkage->links[0].pivot.x);
+		moment += linkage->links[i].mass *
+		          (linkage->links[i].centre.x - linkage->links[0].pivot.x);
 	}
 	study->figure->mass = mass;
 	if (!(mass > linkage->links[0].mass))
-		return error_set(err, "its figure has nothing to push with; hang solid shapes from its hinges");
+		return error_set(
+			err,
+			"its figure has nothing to push with; hang solid shapes from its hinges");
 	return fabs(moment) < SOLE_MARGIN * linkage->sole * mass ||
-	       error_set(err, "its figure would topple; bring its centre of mass over the flat of its foot");
+	       error_set(err, "its figure would topple; bring its centre of mass over the flat of "
+	                      "its foot");
 }
 
 /* From the sole to its furthest point, if it were stretched out. */
@@ -217,7 +236,8 @@ change_units(struct figure *figure, double metre, double gravity)
 	struct linkage *linkage = &figure->linkage;
 	const struct vec2 sole = linkage->links[0].pivot;
 
-	figure->origin = vec3_step(vec3_step(figure->origin, figure->ahead, sole.x), figure->up, sole.y);
+	figure->origin =
+		vec3_step(vec3_step(figure->origin, figure->ahead, sole.x), figure->up, sole.y);
 	figure->length = size_of(linkage);
 	figure->time = sqrt(figure->length / metre / gravity);
 	const double scale = 1 / figure->length;
@@ -226,9 +246,11 @@ change_units(struct figure *figure, double metre, double gravity)
 		struct link *link = &linkage->links[i];
 
 		for (int k = 0; k < link->corner_count; k++)
-			link->corners[k] = vec2_scale(vec2_sub(link->corners[k], link->pivot), scale);
+			link->corners[k] =
+				vec2_scale(vec2_sub(link->corners[k], link->pivot), scale);
 		link->centre = vec2_scale(vec2_sub(link->centre, link->pivot), scale);
-		link->pivot = vec2_scale(vec2_sub(link->pivot, linkage->links[link->parent].pivot), scale);
+		link->pivot = vec2_scale(vec2_sub(link->pivot, linkage->links[link->parent].pivot),
+		                         scale);
 		link->mass /= figure->mass;
 		link->inertia *= scale * scale / figure->mass;
 		link->strength *= scale * metre / (figure->mass * gravity);
@@ -255,7 +277,8 @@ build(struct study *study, struct error *err)
 		return false;
 	for (size_t i = 0; i < study->parts.count; i++)
 		if (study->parts.items[i].mass > 0)
-			add_mass(study->figure, &study->parts.items[i], &linkage->links[study->links[i]]);
+			add_mass(study->figure, &study->parts.items[i],
+			         &linkage->links[study->links[i]]);
 	for (int i = 0; i < linkage->count; i++)
 		trace_outline(study, i);
 	linkage->friction = friction_of(study);
@@ -268,7 +291,8 @@ figure_read(struct figure *figure, const struct scene *scene, struct thing *top,
 	const double gravity = thing_real(&scene->world, KEY_GRAVITY);
 	struct study study = {.figure = figure};
 
-	*figure = (struct figure){.linkage.count = 1, .origin = top->pose.world.origin, .up = scene_up(scene)};
+	*figure = (struct figure){
+		.linkage.count = 1, .origin = top->pose.world.origin, .up = scene_up(scene)};
 	if (!(gravity > 0))
 		return error_set(err, "it needs a world whose gravity is above 0");
 	if (!is_evenly_scaled(&pose_above(top)->world))
@@ -290,7 +314,8 @@ figure_bend(const struct figure *figure, struct scene *scene, const struct postu
 
 			if (scene->nodes.items[k]->id == hinge->id)
 				scene_set_real(scene, scene->nodes.items[k], KEY_ANGLE,
-				               hinge->rest + hinge->degree * posture->angles[i], err);
+				               hinge->rest + hinge->degree * posture->angles[i],
+				               err);
 		}
 	return !error_failed(err);
 }

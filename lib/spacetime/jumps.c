@@ -9,7 +9,7 @@
 /* Things are kept by their ids, since any frame may drop them. */
 struct jump {
 	uint64_t record, figure;
-	double start, end;
+	double start, duration, end;
 	struct vec3 to;
 	struct plan *plan; /* while it is under way */
 	bool is_over;
@@ -75,9 +75,13 @@ check_alone(const struct jumps *jumps, const struct scene *scene, const struct j
 
 		if (fmin(jump->end, other->end) - fmax(jump->start, other->start) < INSTANT)
 			continue;
-		const struct thing *record = find(scene, other->record), *figure = find(scene, other->figure);
-		if (record && figure && (is_at_or_under(top, figure) || is_at_or_under(figure, top)))
-			return error_set(err, "it overlaps \"%.60s\", which lasts from %g to %g seconds; change a start or a duration",
+		const struct thing *record = find(scene, other->record),
+				   *figure = find(scene, other->figure);
+		if (record && figure &&
+		    (is_at_or_under(top, figure) || is_at_or_under(figure, top)))
+			return error_set(err,
+			                 "it overlaps \"%.60s\", which lasts from %g to %g "
+			                 "seconds; change a start or a duration",
 			                 record->name, other->start, other->end);
 	}
 	return true;
@@ -111,17 +115,19 @@ schedule(struct jumps *jumps, struct scene *scene, struct thing *record, struct 
 	struct jump jump = {
 		.record = record->id,
 		.figure = top->id,
-		.start = fmax(scene_time(scene), isfinite(asked) ? asked : before ? before->end : 0),
+		.start = fmax(scene_time(scene), isfinite(asked) ? asked
+	                                         : before        ? before->end
+	                                                         : 0),
 		.to = thing_vector(record, KEY_TO),
 	};
 	struct plan plan;
-	double duration;
 
-	if (!plan_prepare(&plan, scene, record, before ? before->to : thing_vector(top, KEY_POS), &duration, err))
+	if (!plan_prepare(&plan, scene, record, before ? before->to : thing_vector(top, KEY_POS),
+	                  &jump.duration, err))
 		return false;
-	jump.end = jump.start + duration;
+	jump.end = jump.start + jump.duration;
 	scene_set_real(scene, record, KEY_START, jump.start, err);
-	scene_set_real(scene, record, KEY_DURATION, duration, err);
+	scene_set_real(scene, record, KEY_DURATION, jump.duration, err);
 	scene_set_real(scene, record, KEY_SIMULATED, 1, err);
 	return claim_bodies(scene, top, err) && check_alone(jumps, scene, &jump, err) &&
 	       insert(jumps, &jump, err);
@@ -162,10 +168,12 @@ begin(struct jump *jump, struct scene *scene, struct thing *record, const struct
 	jump->plan = memory_new(1, sizeof *jump->plan, err);
 	if (!jump->plan || !refresh(scene, err))
 		return false;
+	scene_set_real(scene, record, KEY_DURATION, jump->duration, err);
 	if (!plan_prepare(jump->plan, scene, record, thing_vector(top, KEY_POS), &duration, err) ||
 	    !plan_solve(jump->plan, &flight, err))
 		return blame(record, err);
-	return claim_bodies(scene, top, err) && scene_set_real(scene, record, KEY_FLIGHT, flight, err);
+	return claim_bodies(scene, top, err) &&
+	       scene_set_real(scene, record, KEY_FLIGHT, flight, err);
 }
 
 static bool
@@ -176,7 +184,8 @@ play(struct jump *jump, struct scene *scene, double time, struct error *err)
 
 	jump->is_over = !is_wanted || time > jump->end - INSTANT;
 	if (is_wanted && (jump->plan || begin(jump, scene, record, top, err)))
-		plan_play(jump->plan, scene, top, jump->is_over ? INFINITY : time - jump->start, err);
+		plan_play(jump->plan, scene, top, jump->is_over ? INFINITY : time - jump->start,
+		          err);
 	if (jump->is_over) {
 		free(jump->plan);
 		jump->plan = NULL;

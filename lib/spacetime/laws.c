@@ -24,16 +24,6 @@ static const char *const hindrances[] = {
 	[LAW_STRENGTH] = "its hinges have too little torque",
 };
 
-/*
- * What counts as effort beside the hinges' torques. Without the first three a light link would
- * flail for nothing, and without the fourth the cheapest landing is on stiff legs.
- */
-#define STRAIN 0.15 /* a hinge's angle from rest */
-#define HASTE 0.03  /* its speed */
-#define JOLT 0.01   /* its acceleration */
-#define BLOW 0.8    /* the impulse of landing */
-#define DRIFT 10    /* a change of angular momentum in flight */
-
 /* Momenta are small numbers, so their laws are scaled to weigh as much as the rest. */
 #define MOMENTUM_SCALE 10
 
@@ -78,9 +68,11 @@ add_effort(struct rows *rows, const struct linkage *linkage, const struct postur
 		const double strength = linkage->links[i].strength;
 
 		add(rows, ROW_COST, LAW_EFFORT, weight * loads->torques[i]);
-		add(rows, ROW_COST, LAW_EFFORT, weight * limbs * HASTE * posture->rates[i]);
-		add(rows, ROW_COST, LAW_EFFORT, weight * limbs * JOLT * posture->accelerations[i]);
-		add(rows, ROW_COST, LAW_EFFORT, weight * limbs * STRAIN * posture->angles[i]);
+		add(rows, ROW_COST, LAW_EFFORT, weight * limbs * EFFORT_HASTE * posture->rates[i]);
+		add(rows, ROW_COST, LAW_EFFORT,
+		    weight * limbs * EFFORT_JOLT * posture->accelerations[i]);
+		add(rows, ROW_COST, LAW_EFFORT,
+		    weight * limbs * EFFORT_STRAIN * posture->angles[i]);
 		if (isfinite(strength))
 			add_within(rows, LAW_STRENGTH, loads->torques[i], -strength, strength);
 	}
@@ -154,7 +146,8 @@ add_momentum(struct rows *rows, const struct leap *leap, const double *unknowns,
              const struct instant *instant)
 {
 	add(rows, ROW_ZERO, LAW_MOTION,
-	    MOMENTUM_SCALE * (instant->movement.momentum - unknowns[leap_extra(leap, EXTRA_MOMENTUM)]));
+	    MOMENTUM_SCALE *
+	            (instant->movement.momentum - unknowns[leap_extra(leap, EXTRA_MOMENTUM)]));
 }
 
 static void
@@ -163,7 +156,8 @@ add_sample(struct rows *rows, const struct leap *leap, const double *unknowns, e
 {
 	const struct linkage *linkage = &leap->linkage;
 	const bool is_middle = sample % 2 == 1, is_end = sample % STEPS == 0;
-	const double share = (double)sample / STEPS, step = leap_length(leap, unknowns, phase) / STEPS;
+	const double share = (double)sample / STEPS,
+		     step = leap_length(leap, unknowns, phase) / STEPS;
 	const double weight = sqrt(step * (is_end ? 1 : is_middle ? 4 : 2) / 3); /* Simpson's */
 	struct instant instant;
 	struct loads loads;
@@ -179,8 +173,9 @@ add_sample(struct rows *rows, const struct leap *leap, const double *unknowns, e
 		add_clearance(rows, linkage, &instant.movement, 0);
 		return;
 	}
-	/* A spline can keep the momentum exactly only once a span. In between, its drift is dear. */
-	add(rows, ROW_COST, LAW_EFFORT, weight * DRIFT * loads.torques[0]);
+	/* A spline can keep the momentum exactly only once a span. In between, its drift is dear.
+	 */
+	add(rows, ROW_COST, LAW_EFFORT, weight * EFFORT_DRIFT * loads.torques[0]);
 	if (is_middle || is_end)
 		add_momentum(rows, leap, unknowns, &instant);
 	if (!is_end)
@@ -194,7 +189,8 @@ add_seam(struct rows *rows, const struct linkage *linkage, const struct instant 
 {
 	add_equal(rows, before->foot.place, after->foot.place);
 	for (int i = 0; i < linkage->count; i++)
-		add(rows, ROW_ZERO, LAW_MOTION, before->posture.angles[i] - after->posture.angles[i]);
+		add(rows, ROW_ZERO, LAW_MOTION,
+		    before->posture.angles[i] - after->posture.angles[i]);
 }
 
 /* No speed changes at once, and both heel and toe set off upward. */
@@ -228,7 +224,7 @@ add_touchdown(struct rows *rows, const struct leap *leap, const double *unknowns
 	linkage_blow(&leap->linkage, &before.movement, before.foot.velocity, &after.movement,
 	             &impulses);
 	add_support(rows, &leap->linkage, &impulses);
-	add(rows, ROW_COST, LAW_EFFORT, BLOW * impulses.force.y);
+	add(rows, ROW_COST, LAW_EFFORT, EFFORT_BLOW * impulses.force.y);
 	for (int i = 1; i < leap->linkage.count; i++)
 		add(rows, ROW_ZERO, LAW_MOTION, MOMENTUM_SCALE * impulses.torques[i]);
 }
@@ -267,7 +263,8 @@ reads(const void *context, int block, int *unknowns)
 	const struct leap *leap = context;
 	const bool is_seam = block >= BLOCK_TAKE_OFF;
 	const enum phase phase = (enum phase)(is_seam ? block - BLOCK_TAKE_OFF : block / SAMPLES);
-	int count = list_controls(leap, phase, is_seam ? 1 : (double)(block % SAMPLES) / STEPS, unknowns);
+	int count = list_controls(leap, phase, is_seam ? 1 : (double)(block % SAMPLES) / STEPS,
+	                          unknowns);
 
 	if (is_seam)
 		count += list_controls(leap, phase + 1, 0, unknowns + count);
@@ -281,18 +278,27 @@ bool
 laws_solve(const struct leap *leap, double unknowns[LEAP_MOST_UNKNOWNS], struct error *err)
 {
 	static const struct {
-		double flight, bend;
-	} guesses[] = {{1, 0.6}, {1, -1.2}, {1.3, 1.2}};
-	const struct problem problem = {leap_extra(leap, EXTRA_COUNT), BLOCK_COUNT, leap, reads,
-	                                evaluate};
+		double flight, bend, stiffness;
+	} guesses[] = {{1, 0.6, 3}, {1, -1.2, 6}, {1.3, 1.2, 15}};
 	struct outcome outcome = {0};
 
 	for (size_t i = 0; i < COUNT_OF(guesses) && !outcome.feasible; i++) {
-		leap_guess(leap, guesses[i].flight * leap_usual_flight(leap), guesses[i].bend, unknowns);
+		const struct problem problem = {
+			.unknown_count = leap_extra(leap, EXTRA_COUNT),
+			.block_count = BLOCK_COUNT,
+			.context = leap,
+			.stiffness = guesses[i].stiffness,
+			.reads = reads,
+			.evaluate = evaluate,
+		};
+
+		leap_guess(leap, guesses[i].flight * leap_usual_flight(leap), guesses[i].bend,
+		           unknowns);
 		if (!optimise(&problem, unknowns, &outcome, err))
 			return false;
 	}
-	return outcome.feasible ||
-	       error_set(err, "no way was found to make it: %s; try a shorter jump, another duration or flight, or wider limits",
-	                 hindrances[outcome.label]);
+	return outcome.feasible || error_set(err,
+	                                     "no way was found to make it, as %s; try a shorter "
+	                                     "jump, another duration or flight, or wider limits",
+	                                     hindrances[outcome.label]);
 }

@@ -4,9 +4,19 @@
  */
 #pragma once
 
+#include "base/error.h"
 #include "spacetime/leap.h"
 
-#include "base/error.h"
+/*
+ * The weights of what is squared and counted as effort beside the hinges' torques. Without the
+ * first three, which go by the mass above the foot, a light link would flail for nothing. Without
+ * the fourth, the cheapest landing is on stiff legs.
+ */
+#define EFFORT_STRAIN 0.15 /* a hinge's angle from rest */
+#define EFFORT_HASTE 0.03  /* its speed */
+#define EFFORT_JOLT 0.01   /* its acceleration */
+#define EFFORT_BLOW 0.8    /* the impulse of landing */
+#define EFFORT_DRIFT 10    /* a change of angular momentum in flight */
 
 /* Finds the unknowns of the leap of least effort. If there is none, the error says what stood most
  * in the way, and is not located. */

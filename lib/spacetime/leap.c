@@ -58,9 +58,9 @@ double
 leap_length(const struct leap *leap, const double *unknowns, enum phase phase)
 {
 	const double *extras = unknowns + leap_extra(leap, 0);
-	const double flight = leap->flight > 0
-	                              ? leap->flight
-	                              : leap->duration * MOST_FLIGHT * logistic(extras[EXTRA_FLIGHT]);
+	const double flight =
+		leap->flight > 0 ? leap->flight
+				 : leap->duration * MOST_FLIGHT * logistic(extras[EXTRA_FLIGHT]);
 
 	if (phase == PHASE_FLIGHT)
 		return flight;
@@ -78,12 +78,14 @@ guess_bends(const struct leap *leap, double bend, double *unknowns)
 		const struct link *link = &leap->linkage.links[i];
 
 		folds[i] = -folds[link->parent];
-		const double most = clamp(folds[i] / (link->parent == 0 ? 2 : 1), link->low, link->high);
+		const double most =
+			clamp(folds[i] / (link->parent == 0 ? 2 : 1), link->low, link->high);
 		for (int k = 3; k < LEAP_CONTROLS; k++) {
 			const double angle = most * sin(M_PI * (k - 2) / (LEAP_CONTROLS - 4));
 
 			unknowns[leap_control(leap, PHASE_PUSH, k, i)] = angle;
-			unknowns[leap_control(leap, PHASE_LANDING, LEAP_CONTROLS - 1 - k, i)] = angle;
+			unknowns[leap_control(leap, PHASE_LANDING, LEAP_CONTROLS - 1 - k, i)] =
+				angle;
 		}
 	}
 }
@@ -97,7 +99,8 @@ leap_guess(const struct leap *leap, double flight, double bend, double *unknowns
 
 	memset(unknowns, 0, (size_t)leap_extra(leap, EXTRA_COUNT) * sizeof *unknowns);
 	linkage_move(&leap->linkage, &(struct posture){0}, &rest);
-	guess_bends(leap, rest.links[1].centre.place.x > rest.links[1].pivot.place.x ? -bend : bend, unknowns);
+	guess_bends(leap, rest.links[1].centre.place.x > rest.links[1].pivot.place.x ? -bend : bend,
+	            unknowns);
 	extras[EXTRA_FLIGHT] = log(share / (1 - share));
 	const double time = leap_length(leap, unknowns, PHASE_FLIGHT);
 	extras[EXTRA_PLACE_X] = rest.centre.place.x;
@@ -137,7 +140,8 @@ flying_foot(const double *extras, double time, const struct point_motion *centre
 	const struct vec2 launch = vec2(extras[EXTRA_VELOCITY_X], extras[EXTRA_VELOCITY_Y]);
 
 	return (struct point_motion){
-		vec2_sub(vec2_step(start, vec2_step(launch, gravity, time / 2), time), centre->place),
+		vec2_sub(vec2_step(start, vec2_step(launch, gravity, time / 2), time),
+	                 centre->place),
 		vec2_sub(vec2_step(launch, gravity, time), centre->velocity),
 		vec2_sub(gravity, centre->acceleration),
 	};

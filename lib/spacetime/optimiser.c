@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <stdio.h>
 
 #include "base/memory.h"
 #include "spacetime/skyline.h"
@@ -12,9 +11,7 @@ enum { MOST_ROUNDS = 40, MOST_STEPS = 25, MOST_TRIES = 12, MOST_PASSES = 6 };
 #define TOLERANCE 1e-6 /* of a constraint */
 #define SETTLED 1e-5   /* a step that gains less than this share of the merit ends a round */
 #define NUDGE 1e-7     /* of an unknown, to find slopes */
-#define FIRST_STIFFNESS atof(getenv("K")?getenv("K"):"3")
 #define MOST_STIFFNESS 3e3
-#define HOPELESS 2 /* a violation times the stiffness, at which a search that stalls is given up */
 
 struct block {
 	int read_count, reads[BLOCK_MOST_READS];
@@ -32,7 +29,6 @@ struct search {
 	double *unknowns, *step, *trial;
 	double stiffness; /* the root of the penalty on constraints */
 	double damping;
-	int steps;
 };
 
 static double *
@@ -101,7 +97,8 @@ linearise(struct search *search)
 			evaluate(search, b, search->unknowns, &nudged);
 			*unknown = kept;
 			for (int r = 0; r < nudged.count; r++)
-				slopes_of(block, r)[i] = (nudged.items[r].value - rows[r].value) / NUDGE;
+				slopes_of(block, r)[i] =
+					(nudged.items[r].value - rows[r].value) / NUDGE;
 		}
 		for (int r = 0; r < block->rows.count; r++)
 			merit += merit_of(search, block, r, rows[r].value);
@@ -119,8 +116,8 @@ choose_active(struct search *search)
 		struct block *block = &search->blocks[b];
 
 		for (int r = 0; r < block->rows.count; r++) {
-			const bool active =
-				!is_slack(block, r, block->offsets[r] + change_of(search, block, r));
+			const bool active = !is_slack(
+				block, r, block->offsets[r] + change_of(search, block, r));
 
 			changed |= active != block->active[r];
 			block->active[r] = active;
@@ -207,7 +204,6 @@ descend(struct search *search)
 {
 	const double merit = linearise(search);
 
-	search->steps++;
 	for (int i = 0; i < MOST_TRIES; i++) {
 		const double gain = merit - propose(search, merit);
 
@@ -256,12 +252,21 @@ tighten(struct search *search, double factor)
 		for (int r = 0; r < block->rows.count; r++) {
 			const struct row *row = &block->rows.items[r];
 
-			block->shifts[r] = row->kind == ROW_COST || is_slack(block, r, row->value)
-			                           ? 0
-			                           : (block->shifts[r] - row->value) / (factor * factor);
+			block->shifts[r] =
+				row->kind == ROW_COST || is_slack(block, r, row->value)
+					? 0
+					: (block->shifts[r] - row->value) / (factor * factor);
 		}
 	}
 	search->stiffness *= factor;
+}
+
+/* A stiff penalty already outweighs any likely cost, and yet the constraints come no nearer. */
+static bool
+is_hopeless(const struct search *search, double violation, double before)
+{
+	return search->stiffness > 25 && violation * search->stiffness > 2 &&
+	       violation > 0.8 * before;
 }
 
 static struct outcome
@@ -275,12 +280,9 @@ run(struct search *search)
 		for (int i = 0; i < MOST_STEPS && descend(search); i++)
 			continue;
 		outcome = judge(search);
-		if (getenv("JD")) fprintf(stderr, "round %d steps %d k %g damp %g cost %g viol %g law %d\n", round, search->steps, search->stiffness, search->damping, outcome.cost, outcome.violation, outcome.label);
-		const bool is_slow = outcome.violation > before / 4;
-		const bool is_stuck = outcome.violation > 0.8 * before && outcome.violation * search->stiffness > HOPELESS;
-
-		if (is_stuck)
+		if (is_hopeless(search, outcome.violation, before))
 			break;
+		const bool is_slow = outcome.violation > before / 4;
 		tighten(search, is_slow && search->stiffness < MOST_STIFFNESS ? 3 : 1);
 	}
 	return outcome;
@@ -308,7 +310,7 @@ optimise(const struct problem *problem, double *unknowns, struct outcome *outcom
 		.blocks = memory_new((size_t)problem->block_count, sizeof(struct block), err),
 		.step = memory_new((size_t)problem->unknown_count, sizeof(double), err),
 		.trial = memory_new((size_t)problem->unknown_count, sizeof(double), err),
-		.stiffness = FIRST_STIFFNESS,
+		.stiffness = problem->stiffness,
 		.damping = 1,
 	};
 	bool ready = search.blocks && search.step && search.trial &&

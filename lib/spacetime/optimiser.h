@@ -30,6 +30,10 @@ struct problem {
 	int unknown_count, block_count;
 	const void *context;
 
+	/* How much more a constraint weighs than a cost at first. A soft start finds better minima,
+	 * but may settle where the constraints cannot be met. */
+	double stiffness;
+
 	/* Lists in rising order the unknowns that a block may change, and returns their count. */
 	int (*reads)(const void *context, int block, int *unknowns);
 

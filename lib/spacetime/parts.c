@@ -43,32 +43,20 @@ add_original(parts *list, size_t index, struct error *err)
 	return list_push(list, part, err);
 }
 
+/* It is measured without its turn, so that a plain solid stays one. */
 static bool
-measure(struct part *part, struct error *err)
+find_bulk(struct part *part, struct error *err)
 {
-	struct thing *node = part->node;
-	struct affine stretch = part->world;
+	const struct affine *world = &part->world;
+	const struct affine turn =
+		affine_compose(world->origin, affine_rotation(world), vec3(1, 1, 1));
+	const struct mat3 back = {{turn.x, turn.y, turn.z}};
+	const struct affine stretch = {mat3_apply(back, world->x), mat3_apply(back, world->y),
+	                               mat3_apply(back, world->z), vec3(0, 0, 0)};
 	struct convex convex = {0};
 
-	if (!schema_is_shape(node->kind) || !(part->is_visible || thing_real_or(node, KEY_SOLID, 0) != 0))
-		return true;
-	if (form_is_needed(node) || !form_plain_shape(node, &part->shape)) {
-		const struct form *form = form_evaluate(node, err);
-
-		if (!form || form->skin)
-			return form != NULL;
-		part->shape = (struct shape){SHAPE_MESH, .mesh = form->mesh};
-	}
-	/* Without its turn, a plain solid stays one. */
-	const struct affine turn =
-		affine_compose(stretch.origin, affine_rotation(&stretch), vec3(1, 1, 1));
-	const struct mat3 back = {{turn.x, turn.y, turn.z}};
-
-	stretch = (struct affine){mat3_apply(back, stretch.x), mat3_apply(back, stretch.y),
-	                          mat3_apply(back, stretch.z), vec3(0, 0, 0)};
 	if (!convex_make(&convex, &part->shape, &stretch, err))
-		return error_prefix(err, NOWHERE, "\"%.60s\": ", node->name);
-	part->has_shape = true;
+		return error_prefix(err, NOWHERE, "\"%.60s\": ", part->node->name);
 	part->bulk = convex_bulk(&convex);
 	part->bulk.centre = affine_point(&turn, part->bulk.centre);
 	part->bulk.inertia = mat3_mul(mat3_from_columns(turn.x, turn.y, turn.z),
@@ -78,10 +66,30 @@ measure(struct part *part, struct error *err)
 }
 
 static bool
+measure(struct part *part, struct error *err)
+{
+	struct thing *node = part->node;
+
+	if (!schema_is_shape(node->kind) ||
+	    !(part->is_visible || thing_real_or(node, KEY_SOLID, 0) != 0))
+		return true;
+	if (form_is_needed(node) || !form_plain_shape(node, &part->shape)) {
+		const struct form *form = form_evaluate(node, err);
+
+		if (!form || form->skin)
+			return form != NULL;
+		part->shape = (struct shape){SHAPE_MESH, .mesh = form->mesh};
+	}
+	part->has_shape = true;
+	return find_bulk(part, err);
+}
+
+static bool
 check_body(const struct thing *body, double volume, struct error *err)
 {
 	if (!(thing_real_or(body, KEY_MASS, thing_real(body, KEY_DENSITY)) > 0))
-		return error_set(err, "the body \"%.60s\" needs a mass or density above 0", body->name);
+		return error_set(err, "the body \"%.60s\" needs a mass or density above 0",
+		                 body->name);
 	return volume > 0 || !thing_find(body, KEY_MASS) ||
 	       error_set(err, "the body \"%.60s\" has a mass, but no solid shape to hold it",
 	                 body->name);
@@ -102,7 +110,8 @@ weigh(parts *list, double metre, struct error *err)
 
 		if (!check_body(body, volumes[part->body], err))
 			break;
-		part->mass = part->bulk.volume * (thing_find(body, KEY_MASS)
+		part->mass = part->bulk.volume *
+		             (thing_find(body, KEY_MASS)
 		                      ? thing_real(body, KEY_MASS) / volumes[part->body]
 		                      : thing_real(body, KEY_DENSITY) / (metre * metre * metre));
 	}

@@ -4,8 +4,8 @@
 #include "scene/pose.h"
 #include "spacetime/laws.h"
 
-#define SLOWEST 2   /* times the usual duration; any more is spent at rest */
-#define FURTHEST 100 /* times the figure's size */
+#define SLOWEST 2      /* times the usual duration; any more is spent at rest */
+#define FURTHEST 100   /* times the figure's size */
 #define SWIVELLING 0.6 /* the share of the push in which it turns to its goal */
 
 static bool
@@ -30,9 +30,12 @@ aim(struct plan *plan, struct vec3 way)
 	const struct figure *figure = &plan->figure;
 	const double ahead = vec3_dot(way, figure->ahead), aside = vec3_dot(way, figure->side);
 
-	plan->swivel = fabs(aside) > 1e-7 * figure->length ? atan2(-aside * copysign(1, ahead), fabs(ahead)) : 0;
-	plan->leap.to = vec2_scale(vec2(copysign(hypot(ahead, aside), ahead), vec3_dot(way, figure->up)),
-	                           1 / figure->length);
+	plan->swivel = fabs(aside) > 1e-7 * figure->length
+	                       ? atan2(-aside * copysign(1, ahead), fabs(ahead))
+	                       : 0;
+	plan->leap.to =
+		vec2_scale(vec2(copysign(hypot(ahead, aside), ahead), vec3_dot(way, figure->up)),
+	                   1 / figure->length);
 }
 
 static bool
@@ -45,7 +48,8 @@ choose_times(struct plan *plan, const struct thing *record, double *duration, st
 	const double usual = leap_usual_duration(leap);
 	*duration = thing_real_or(record, KEY_DURATION, ceil(usual * unit * 100) / 100);
 	leap->duration = fmin(*duration / unit, SLOWEST * usual);
-	return leap->flight < leap->duration || error_set(err, "its flight must be less than its duration");
+	return leap->flight < leap->duration ||
+	       error_set(err, "its flight must be less than its duration");
 }
 
 bool
@@ -69,7 +73,8 @@ plan_prepare(struct plan *plan, const struct scene *scene, const struct thing *r
 	};
 	aim(plan, affine_vector(outward, vec3_sub(plan->to, from)));
 	if (!(hypot(plan->leap.to.x, plan->leap.to.y) + plan->leap.clear < FURTHEST))
-		return error_set(err, "it is over %d times as long or high as its figure", FURTHEST);
+		return error_set(err, "it is over %d times as long or high as its figure",
+		                 FURTHEST);
 	return choose_times(plan, record, duration, err);
 }
 
@@ -88,7 +93,8 @@ travel_of(const struct plan *plan, const struct instant *instant)
 {
 	const struct figure *figure = &plan->figure;
 	const struct vec3 arm = vec3_sub(plan->start, figure->origin);
-	const struct quat pitch = quat_from_spin(vec3_scale(figure->side, instant->posture.angles[0]));
+	const struct quat pitch =
+		quat_from_spin(vec3_scale(figure->side, instant->posture.angles[0]));
 	const struct vec2 foot = vec2_scale(instant->foot.place, figure->length);
 
 	return vec3_step(vec3_step(vec3_sub(quat_rotate(pitch, arm), arm), figure->ahead, foot.x),
@@ -113,12 +119,16 @@ plan_play(const struct plan *plan, struct scene *scene, struct thing *top, doubl
 	struct instant instant;
 
 	leap_at(&plan->leap, plan->unknowns, time, &instant);
-	const struct quat swivel = turn_within(plan, figure->up, plan->swivel * ease(time / (SWIVELLING * push)));
+	const struct quat swivel =
+		turn_within(plan, figure->up, plan->swivel * ease(time / (SWIVELLING * push)));
 	const struct quat pitch = turn_within(plan, figure->side, instant.posture.angles[0]);
-	const struct vec3 travel = quat_rotate(swivel, affine_vector(&plan->inward, travel_of(plan, &instant)));
+	const struct vec3 travel =
+		quat_rotate(swivel, affine_vector(&plan->inward, travel_of(plan, &instant)));
 
 	scene_set_vector(scene, top, KEY_POS,
-	                 time > plan->leap.duration - landing ? plan->to : vec3_add(plan->from, travel), err);
+	                 time > plan->leap.duration - landing ? plan->to
+	                                                      : vec3_add(plan->from, travel),
+	                 err);
 	scene_set_quat(scene, top, quat_mul(swivel, quat_mul(pitch, plan->rotation)), err);
 	return figure_bend(figure, scene, &instant.posture, err);
 }
