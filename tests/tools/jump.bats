@@ -69,7 +69,7 @@ momenta() {
 		"$(probe -n trunk slow | tail -n +2 | cut -f 4-10)" 1e-8
 	simulate --fps 10 --frames 18 in | cmp - slow
 	diff <(simulate slow | probe) <(probe slow)
-	[[ $(grep -cE '^(box foot|joint knee|jump j) .*simulated=1' slow) == 3 ]]
+	[[ $(grep -cE '^[a-z]+ (foot|knee|j) .*simulated=1' slow) == 3 ]]
 }
 
 @test "it is the same jump in centimetres with z up, and under a turned and mirrored parent" {
