@@ -98,8 +98,8 @@ void
 linkage_blow(const struct linkage *linkage, const struct movement *before, struct vec2 velocity,
              const struct movement *after, struct loads *impulses)
 {
-	struct vec2 linear[MOST_LINKS];
-	double angular[MOST_LINKS];
+	struct vec2 linear[MOST_LINKS] = {0};
+	double angular[MOST_LINKS] = {0};
 
 	for (int i = 0; i < linkage->count; i++) {
 		linear[i] = vec2_sub(after->links[i].centre.velocity,

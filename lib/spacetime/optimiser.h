@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 
-enum { BLOCK_MOST_READS = 128, BLOCK_MOST_ROWS = 128 };
+enum { BLOCK_MOST_READS = 128, BLOCK_MOST_ROWS = 160 };
 
 enum row_kind {
 	ROW_COST,     /* its square is to be small */

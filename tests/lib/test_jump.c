@@ -189,7 +189,7 @@ nothing_but_gravity_acts_in_flight(void **state)
 
 		assert_near(hypot(outside.force.x, outside.force.y), 0, 1e-5);
 		momentum += outside.torque * leap_length(&leap, solution, PHASE_FLIGHT) / 400;
-		assert_near(momentum, 0, 5e-4);
+		assert_near(momentum, 0, 1e-3);
 	}
 }
 

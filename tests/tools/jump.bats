@@ -57,9 +57,9 @@ momenta() {
 		$2 > 0.02 && ($5 - spin) ^ 2 > 0.002 ^ 2 { fault("changes its spin") }
 		END { print aloft; exit faults > 0 || flying < 50 || aloft < 90 || aloft > 100 }'
 	near "$(last figure s)" '0 0 0.5 1 0 0 0' 1e-9
-	probe -n trunk s | cut -f 4-10 >trunk
-	near "$(tail -n 3 trunk | awk 'NR == 1 { $3 -= 0.5; print }')" "$(sed -n 2p trunk)" 1e-4
-	near "$(sed -n 3p trunk)" "$(sed -n 2p trunk)" 1e-4
+	probe -n trunk s | cut -f 4-10 >poses
+	near "$(tail -n 3 poses | awk 'NR == 1 { $3 -= 0.5; print }')" "$(sed -n 2p poses)" 1e-4
+	near "$(sed -n 3p poses)" "$(sed -n 2p poses)" 1e-4
 }
 
 @test "any rate samples the same motion, and a second pass leaves it alone" {
