@@ -1,7 +1,7 @@
 /* Keeps a mannequin's pieces in a scene, as capsules that hang from its joints. */
 #pragma once
 
-#include "stage/mannequin.h"
+#include "anim/mannequin.h"
 
 /* Ready when zeroed, and good for one scene. */
 struct dresser {

@@ -1,7 +1,7 @@
 /* Finds the ground that bodies stand on. */
 #pragma once
 
-#include "stage/mannequin.h"
+#include "anim/mannequin.h"
 #include "stage/survey.h"
 
 /* The points p at which dot(p, up) = height + dot(p, slope). */

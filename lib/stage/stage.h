@@ -1,8 +1,8 @@
 /* Adds what a bare scene lacks: a body for each skeleton, a floor, lights and a camera. */
 #pragma once
 
+#include "anim/mannequin.h"
 #include "scene/writer.h"
-#include "stage/mannequin.h"
 
 /* Bits, in the order of their names. */
 enum stage_part {

@@ -1,5 +1,5 @@
 /* The figure's proportions. Lengths are in metres, for a person 1.75 m tall. */
-#include "stage/human.h"
+#include "anim/human.h"
 
 struct sitting {
 	const struct human *human;

@@ -1,8 +1,8 @@
 /* Bodies for the bare skeletons of a scene. */
 #pragma once
 
-#include "stage/creature.h"
-#include "stage/human.h"
+#include "anim/creature.h"
+#include "anim/human.h"
 
 enum figure { FIGURE_UNKNOWN = -1, FIGURE_PERSON, FIGURE_CREATURE };
 

@@ -1,4 +1,4 @@
-#include "stage/mannequin.h"
+#include "anim/mannequin.h"
 
 #include "geom/shape.h"
 

@@ -1,6 +1,6 @@
 /* Rigs agree on where joints are, but not on their axes, so those are learnt from the motion. */
+#include "anim/human.h"
 #include "anim/symmetry.h"
-#include "stage/human.h"
 
 struct study {
 	struct human *human;

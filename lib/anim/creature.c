@@ -1,4 +1,4 @@
-#include "stage/creature.h"
+#include "anim/creature.h"
 
 enum build { BUILD_LIMB, BUILD_TRUNK, BUILD_NECK, BUILD_SKULL };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "anim/biped.h"
-#include "stage/sketch.h"
+#include "anim/sketch.h"
 
 /* The most pieces, apart from one for each bone of the fingers. */
 enum { HUMAN_PIECES = 40 };

@@ -1,7 +1,7 @@
 /* A body for any skeleton at all: a hand, an animal, a chain or a lone marker. */
 #pragma once
 
-#include "stage/sketch.h"
+#include "anim/sketch.h"
 
 /* The most pieces that one bone gets. */
 enum { CREATURE_PIECES = 2 };
