@@ -28,6 +28,14 @@ mark_skinned(const struct thing *skin, struct census *counts)
 		counts[joints[i]->index].is_skinned = true;
 }
 
+/* Such as a rag doll's capsules, which clothe nothing. */
+static bool
+is_only_felt(const struct thing *node)
+{
+	return schema_is_shape(node->kind) && !thing_int(node, KEY_VISIBLE) &&
+	       thing_real_or(node, KEY_SOLID, 0) != 0;
+}
+
 /* Children come after their parents, so going backwards sums each tree from its leaves. */
 static void
 take_census(const struct scene *scene, struct census *counts, struct census *total)
@@ -47,6 +55,8 @@ take_census(const struct scene *scene, struct census *counts, struct census *tot
 		struct census *above = node->parent ? &counts[node->parent->index] : total;
 		const bool is_joint = node->kind == KIND_JOINT;
 
+		if (is_only_felt(node))
+			continue;
 		own->holds_shape |= schema_is_shape(node->kind) || node->kind == KIND_INSTANCE;
 		own->holds_other |= !is_joint && node->kind != KIND_NODE;
 		own->joints += is_joint;

@@ -236,6 +236,29 @@ read_joint(struct robot *robot, const struct part *joint, struct error *err)
 	return !error_failed(err) && read_mimic(robot, joint, err);
 }
 
+/*
+ * It moves nothing until a rag doll is asked for. The root link has none: nothing carries it, and
+ * a `body` record on it is to speak for the whole robot.
+ */
+static bool
+read_mass(struct scene *scene, const struct part *link, struct error *err)
+{
+	const struct xml_element *inertial = xml_child(link->element, "inertial");
+	const char *text = xml_attribute(inertial ? xml_child(inertial, "mass") : NULL, "value");
+	struct error fault = {0};
+	double mass = 0;
+
+	if (!link->joint || !text)
+		return true;
+	if (!urdf_numbers(xml_child(inertial, "mass"), "value", &mass, 1, &fault) || mass < 0)
+		error_warn(err, inertial->where,
+		           "link \"%.60s\" cannot weigh \"%.40s\"; leaving that out",
+		           link->thing->name, text);
+	else if (mass > 0 && scene_set_real(scene, link->thing, KEY_DYNAMIC, 0, err))
+		set_bounded(scene, link->thing, KEY_MASS, mass, err);
+	return !error_failed(err);
+}
+
 static bool
 read_robot(struct robot *robot, struct error *err)
 {
@@ -252,7 +275,8 @@ read_robot(struct robot *robot, struct error *err)
 	for (size_t i = 0; i < robot->joints.list.count && !error_failed(err); i++)
 		read_joint(robot, &joints[i], err);
 	for (size_t i = 0; i < robot->links.list.count && !error_failed(err); i++)
-		urdf_read_visuals(urdf, links[i].element, links[i].thing, err);
+		if (urdf_read_visuals(urdf, links[i].element, links[i].thing, err))
+			read_mass(urdf->scene, &links[i], err);
 	scene_set_real(urdf->scene, &urdf->scene->world, KEY_UNIT, 1, err);
 	return scene_set_real(urdf->scene, &urdf->scene->world, KEY_UP, UP_Z, err) &&
 	       scene_settle(urdf->scene, err);

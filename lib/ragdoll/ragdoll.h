@@ -5,7 +5,7 @@
 
 /* Empty when zeroed. */
 struct ragdolls {
-	LIST(uint64_t) made; /* the ids of the nodes that have been seen to */
+	LIST(struct doll *) made;
 };
 
 /* Call it after the declarations and in every frame, before bodies are moved. It leaves the scene

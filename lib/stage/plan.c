@@ -133,6 +133,23 @@ choose_turntable(struct plan *plan, const struct stage_params *params, const str
 	return true;
 }
 
+/* How a figure is built, and which way is up, show only until it falls in a heap. */
+static bool
+study_figures(struct plan *plan, const struct stage_params *params, struct survey *survey,
+              const struct scene *scene, struct error *err)
+{
+	struct skeleton *skeleton = &survey->skeleton;
+	const size_t all = skeleton->pose_count;
+
+	skeleton->pose_count = survey->firm_poses;
+	plan->up_axis = find_up(survey, scene);
+	plan->up = vec3_axis(plan->up_axis == UP_Z ? 2 : 1);
+	symmetry_find_sides(skeleton, plan->up);
+	mannequin_fit(&plan->mannequin, skeleton, plan->up, params->figure, params->girth, err);
+	skeleton->pose_count = all;
+	return !error_failed(err);
+}
+
 bool
 plan_make(struct plan *plan, const struct stage_params *params, struct survey *survey,
           const struct scene *scene, struct error *err)
@@ -142,11 +159,7 @@ plan_make(struct plan *plan, const struct stage_params *params, struct survey *s
 		STAGE_BODY | params->replace | (survey->has_plane ? 0 : STAGE_FLOOR) |
 		(survey->has_light ? 0 : STAGE_LIGHTS) | (survey->has_camera ? 0 : STAGE_CAMERA);
 
-	plan->up_axis = find_up(survey, scene);
-	plan->up = vec3_axis(plan->up_axis == UP_Z ? 2 : 1);
-	symmetry_find_sides(&survey->skeleton, plan->up);
-	if (!mannequin_fit(&plan->mannequin, &survey->skeleton, plan->up, params->figure,
-	                   params->girth, err))
+	if (!study_figures(plan, params, survey, scene, err))
 		return false;
 	choose_subject(plan, survey, scene_metre(scene));
 	plan->parts = wanted & missing;

@@ -78,21 +78,31 @@ sample_skins(struct survey *survey, struct bounds box)
 		survey->skins[i] = survey->skins[2 * i];
 }
 
+static bool
+is_limp(const struct thing *node)
+{
+	return node->kind == KIND_JOINT && thing_int(node, KEY_SIMULATED) &&
+	       thing_int(node, KEY_DYNAMIC);
+}
+
 /* A pose that is held counts once, or it would outvote the motion. */
 static bool
 watch_skeleton(struct survey *survey, struct scene *scene, struct error *err)
 {
-	bool is_new = false;
+	bool is_new = false, has_limp = false;
 
 	for (size_t i = 0; i < survey->skeleton.bones.count; i++) {
 		const struct thing *node = scene_find(scene, survey->skeleton.bones.items[i].name);
 
 		survey->is_seen[i] |= node && node->pose.visible;
 		is_new |= node && node->pose.stamp > survey->tick;
+		has_limp |= node && is_limp(node);
 	}
 	if ((is_new && !skeleton_watch(&survey->skeleton, scene, err)) ||
 	    !opening_watch(&survey->opening, &survey->skeleton, scene, err))
 		return false;
+	if (has_limp && survey->firm_watched == 0)
+		survey->firm_watched = survey->skeleton.watched;
 	if (survey->opening.step_count == 0)
 		survey->first_poses = survey->skeleton.watched;
 	return true;
@@ -139,6 +149,18 @@ survey_watch(struct survey *survey, struct scene *scene, struct error *err)
 	return true;
 }
 
+static size_t
+count_firm_poses(const struct survey *survey)
+{
+	const struct skeleton *skeleton = &survey->skeleton;
+	const size_t limp =
+		(size_t)(skeleton->watched - survey->firm_watched) >> skeleton->halvings;
+
+	if (survey->firm_watched == 0)
+		return skeleton->pose_count;
+	return limp < skeleton->pose_count ? skeleton->pose_count - limp : 1;
+}
+
 void
 survey_finish(struct survey *survey)
 {
@@ -150,6 +172,7 @@ survey_finish(struct survey *survey)
 		                                                   survey->opening_frames -
 		                                                   survey->opening.held);
 	skeleton_measure(&survey->skeleton);
+	survey->firm_poses = count_firm_poses(survey);
 }
 
 void

@@ -10,6 +10,7 @@ enum { SURVEY_SAMPLES = 128 };
 struct survey {
 	struct skeleton skeleton; /* as found in the first frame */
 	long opening_frames;      /* that come before the motion; known once finished */
+	size_t firm_poses; /* of the skeleton's, up to where a rag doll goes limp; likewise */
 
 	struct bounds shapes;  /* swept by every shape but planes */
 	struct bounds scenery; /* by those that are not worn */
@@ -28,8 +29,9 @@ struct survey {
 
 	long skin_frames, skin_stride;
 	struct opening opening;
-	long first_poses; /* how many the skeleton was shown while the first was held */
-	bool *is_seen;    /* by bone */
+	long first_poses;  /* how many the skeleton was shown while the first was held */
+	long firm_watched; /* and by the time that a bone went limp; 0 if none has */
+	bool *is_seen;     /* by bone */
 	struct names movers;
 	LIST(char *) mover_names;
 	placements placed;
