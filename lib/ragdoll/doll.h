@@ -42,7 +42,7 @@ struct member {
 	struct value held[HELD_KEYS]; /* the pose in which a bone that is no body went limp */
 };
 
-/* A vertex of a skin, and a bone that has much of a say in it. */
+/* A point of a skin, and the bone that it goes with. */
 struct speck {
 	struct vec3 place;
 	int bone;
@@ -78,7 +78,7 @@ bool doll_limit(const struct doll *doll, struct scene *scene, struct error *err)
 
 void doll_free(struct doll *doll);
 
-/* Fills in each member's span and shape_volume, and lists the skin's vertices. */
+/* Fills in each member's span and shape_volume, and lists points of the skin. */
 bool flesh_survey(struct doll *doll, struct scene *scene, specks *skin, struct error *err);
 
 /* A piece around the skin that a body carries; false if that is too little. */

@@ -4,8 +4,8 @@
 #include "scene/form.h"
 #include "scene/placement.h"
 
-/* A vertex at a joint counts for the bones on both sides, so that their capsules meet. */
-static const double least_say = 0.3;
+/* Two capsules side by side leave a gap in anything flatter. */
+static const double flattest = 2.2;
 
 enum { FEWEST_SPECKS = 4, AXIS_ROUNDS = 64 };
 
@@ -36,33 +36,47 @@ take_shape(struct doll *doll, const struct placement *placement, const struct sh
 	reach_to(doll, bone, affine_point(world, box.high));
 }
 
-/* `bones` has the doll's bone for each joint of the skin. */
-static bool
-take_vertex(struct doll *doll, const struct placement *placement, size_t vertex, const int *bones,
-            specks *skin, struct error *err)
+/* A vertex goes with the joint that has most say in it. `bones` has the doll's bone for each. */
+static struct speck
+speck_of(const struct placement *placement, size_t vertex, const int *bones)
 {
 	const struct influences *all = &placement->form->influences;
-	const float *weights = all->weights + vertex * all->width;
-	const struct vec3 place = affine_point(
-		&placement->world, vec3_load_floats(placement->form->mesh.vertices + 3 * vertex));
-	double sum = 0, most = 0;
+	const float *place = placement->form->mesh.vertices + 3 * vertex;
+	size_t chief = vertex * all->width;
 
-	for (size_t i = 0; i < all->width; i++) {
-		sum += weights[i];
-		most = fmax(most, weights[i]);
-	}
-	for (size_t i = 0; i < all->width && sum > 0; i++) {
-		if (weights[i] < fmin(least_say * sum, most))
-			continue;
-		const int bone = bones[all->bones[vertex * all->width + i]];
+	for (size_t i = chief; i < (vertex + 1) * all->width; i++)
+		if (all->weights[i] > all->weights[chief])
+			chief = i;
+	return (struct speck){affine_point(&placement->world, vec3_load_floats(place)),
+	                      all->weights[chief] > 0 ? bones[all->bones[chief]] : NO_BONE};
+}
 
-		if (bone == NO_BONE)
+static void
+take_speck(struct doll *doll, struct speck speck, specks *skin, struct error *err)
+{
+	if (speck.bone != NO_BONE && list_push(skin, speck, err))
+		reach_to(doll, speck.bone, speck.place);
+}
+
+/* A coarse mesh may give a bone one ring of vertices, so two bones share the edges between them. */
+static void
+take_mesh(struct doll *doll, const struct placement *placement, const int *bones, specks *skin,
+          struct error *err)
+{
+	const struct mesh *mesh = &placement->form->mesh;
+
+	for (size_t i = 0; i < mesh->vertex_count && !error_failed(err); i++)
+		take_speck(doll, speck_of(placement, i, bones), skin, err);
+	for (size_t i = 0; i < 3 * mesh->face_count && !error_failed(err); i++) {
+		const struct speck a = speck_of(placement, mesh->faces[i], bones);
+		const struct speck b = speck_of(placement, mesh->faces[i % 3 < 2 ? i + 1 : i - 2], bones);
+		const struct vec3 middle = vec3_mix(a.place, b.place, 0.5);
+
+		if (a.bone == b.bone)
 			continue;
-		reach_to(doll, bone, place);
-		if (!list_push(skin, ((struct speck){place, bone}), err))
-			return false;
+		take_speck(doll, (struct speck){middle, a.bone}, skin, err);
+		take_speck(doll, (struct speck){middle, b.bone}, skin, err);
 	}
-	return true;
 }
 
 static bool
@@ -77,9 +91,8 @@ take_skin(struct doll *doll, const struct placement *placement, specks *skin, st
 		bones[i] = doll_bone_over(doll, joints[i]);
 		is_ours |= bones[i] != NO_BONE;
 	}
-	for (size_t i = 0; is_ours && i < placement->form->mesh.vertex_count; i++)
-		if (!take_vertex(doll, placement, i, bones, skin, err))
-			break;
+	if (is_ours)
+		take_mesh(doll, placement, bones, skin, err);
 	free(bones);
 	return !error_failed(err);
 }
@@ -183,7 +196,7 @@ flesh_wrap(const struct doll *doll, const specks *skin, int body, struct piece *
 	const struct bounds box = box_along(&swarm, &axes);
 	const struct vec3 half = vec3_scale(bounds_size(box), 0.5);
 	const struct vec3 centre = affine_vector(&axes, bounds_centre(box));
-	const double radius = fmax(fmin(half.x, half.z), 0.05 * half.y);
+	const double radius = fmax(fmin(half.x, half.z), fmax(half.x, half.z) / flattest);
 	const double straight = fmax(half.y - radius, 0);
 
 	if (radius == 0)
