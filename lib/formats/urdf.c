@@ -244,14 +244,14 @@ static bool
 read_mass(struct scene *scene, const struct part *link, struct error *err)
 {
 	const struct xml_element *inertial = xml_child(link->element, "inertial");
-	const char *text = xml_attribute(inertial ? xml_child(inertial, "mass") : NULL, "value");
+	const char *text = xml_attribute(xml_child(inertial, "mass"), "value");
 	struct error fault = {0};
 	double mass = 0;
 
 	if (!link->joint || !text)
 		return true;
 	if (!urdf_numbers(xml_child(inertial, "mass"), "value", &mass, 1, &fault) || mass < 0)
-		error_warn(err, inertial->where,
+		error_warn(err, link->element->where,
 		           "link \"%.60s\" cannot weigh \"%.40s\"; leaving that out",
 		           link->thing->name, text);
 	else if (mass > 0 && scene_set_real(scene, link->thing, KEY_DYNAMIC, 0, err))

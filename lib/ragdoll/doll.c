@@ -283,9 +283,9 @@ doll_open(struct doll *doll, struct scene *scene, const struct thing *node, stru
 void
 doll_free(struct doll *doll)
 {
-	for (size_t i = 0; i < doll->capsules.count; i++)
-		free(doll->capsules.items[i]);
-	list_free(&doll->capsules);
+	for (size_t i = 0; i < doll->pads.count; i++)
+		free(doll->pads.items[i]);
+	list_free(&doll->pads);
 	mannequin_free(&doll->mannequin);
 	skeleton_free(&doll->skeleton);
 	free(doll->members);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "anim/mannequin.h"
+#include "convex/hull.h"
 
 enum role {
 	ROLE_NONE, /* no body: it goes with the one above it */
@@ -61,13 +62,13 @@ struct doll {
 	struct mannequin mannequin;
 	struct member *members; /* these two have one a bone */
 	struct affine *pose;
-	LIST(char *) capsules; /* their names, two a piece; NULL where there is none */
+	LIST(char *) pads; /* the hidden shapes' names, or NULL: two a bone, then two a piece */
 };
 
 /* Studies the skeleton under a node, and chooses its bodies. The scene must be posed. */
 bool doll_open(struct doll *doll, struct scene *scene, const struct thing *node, struct error *err);
 
-/* Fits the capsules to the present pose, and finds each body's volume and centre. */
+/* Fits the hidden shapes to the present pose, and finds each body's volume and centre. */
 bool doll_pad(struct doll *doll, struct scene *scene, struct error *err);
 
 /* Shares out the mass, and gives the joints friction to suit. */
@@ -81,11 +82,18 @@ void doll_free(struct doll *doll);
 /* Fills in each member's span and shape_volume, and lists points of the skin. */
 bool flesh_survey(struct doll *doll, struct scene *scene, specks *skin, struct error *err);
 
-/* A piece around the skin that a body carries; false if that is too little. */
-bool flesh_wrap(const struct doll *doll, const specks *skin, int body, struct piece *piece);
+/* A simple hull of the skin that a body carries, in its space; NULL if too little, or on error. */
+struct hull *flesh_wrap(const struct doll *doll, const specks *skin, int body, struct error *err);
 
 /* The bone at or above a node, or NO_BONE. */
 int doll_bone_over(const struct doll *doll, const struct thing *node);
+
+/* By how much a map multiplies volumes. */
+static inline double
+volume_factor(const struct affine *map)
+{
+	return fabs(vec3_dot(vec3_cross(map->x, map->y), map->z));
+}
 
 static inline int
 doll_size(const struct doll *doll)

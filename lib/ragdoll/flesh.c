@@ -1,13 +1,10 @@
 /* The visible shapes and the skin that a doll's bones move. */
-#include "math/mat3.h"
 #include "ragdoll/doll.h"
 #include "scene/form.h"
 #include "scene/placement.h"
 
-/* Two capsules side by side leave a gap in anything flatter. */
-static const double flattest = 2.2;
-
-enum { FEWEST_SPECKS = 4, AXIS_ROUNDS = 64 };
+enum { FEWEST_SPECKS = 4 };
+enum { DIRECTIONS = 64 }; /* in which a hull touches the skin */
 
 static void
 reach_to(struct doll *doll, int bone, struct vec3 place)
@@ -30,8 +27,7 @@ take_shape(struct doll *doll, const struct placement *placement, const struct sh
 	const double filled = shape->type == SHAPE_BOX ? 1 : 0.65;
 
 	doll->members[bone].shape_volume +=
-		filled * size.x * size.y * size.z *
-		fabs(vec3_dot(vec3_cross(world->x, world->y), world->z));
+		filled * size.x * size.y * size.z * volume_factor(world);
 	reach_to(doll, bone, affine_point(world, box.low));
 	reach_to(doll, bone, affine_point(world, box.high));
 }
@@ -69,7 +65,8 @@ take_mesh(struct doll *doll, const struct placement *placement, const int *bones
 		take_speck(doll, speck_of(placement, i, bones), skin, err);
 	for (size_t i = 0; i < 3 * mesh->face_count && !error_failed(err); i++) {
 		const struct speck a = speck_of(placement, mesh->faces[i], bones);
-		const struct speck b = speck_of(placement, mesh->faces[i % 3 < 2 ? i + 1 : i - 2], bones);
+		const struct speck b =
+			speck_of(placement, mesh->faces[i % 3 < 2 ? i + 1 : i - 2], bones);
 		const struct vec3 middle = vec3_mix(a.place, b.place, 0.5);
 
 		if (a.bone == b.bone)
@@ -120,95 +117,35 @@ flesh_survey(struct doll *doll, struct scene *scene, specks *skin, struct error 
 	return !error_failed(err);
 }
 
-/* The specks that one body carries. */
-struct swarm {
-	const struct doll *doll;
-	const specks *skin;
-	int body;
-};
-
-static bool
-swarm_has(const struct swarm *swarm, size_t index)
-{
-	return swarm->doll->members[swarm->skin->items[index].bone].carrier == swarm->body;
-}
-
-/* Their covariance, times their count; false if they are too few. */
-static bool
-scatter_of(const struct swarm *swarm, struct mat3 *scatter)
-{
-	struct vec3 mean = {0}, *rows = scatter->rows;
-	double count = 0;
-
-	*scatter = (struct mat3){0};
-	for (size_t i = 0; i < swarm->skin->count; i++)
-		if (swarm_has(swarm, i))
-			mean = vec3_mix(mean, swarm->skin->items[i].place, 1 / ++count);
-	for (size_t i = 0; i < swarm->skin->count; i++) {
-		const struct vec3 off = vec3_sub(swarm->skin->items[i].place, mean);
-
-		for (int j = 0; j < 3 && swarm_has(swarm, i); j++)
-			rows[j] = vec3_step(rows[j], off, vec3_dot(off, vec3_axis(j)));
-	}
-	return count >= FEWEST_SPECKS;
-}
-
-/* The way of most scatter that is square to `taken`, which may be zero; by power iteration. */
+/* One of the directions of a Fibonacci spiral, which are spread evenly. */
 static struct vec3
-chief_axis(struct mat3 scatter, struct vec3 start, struct vec3 taken)
+direction(int index)
 {
-	for (int round = 0; round < AXIS_ROUNDS; round++)
-		start = vec3_unit(vec3_reject(mat3_apply(scatter, start), taken), start);
-	return start;
+	const double y = 1 - (2 * index + 1.0) / DIRECTIONS, angle = index * M_PI * (3 - sqrt(5));
+
+	return vec3(sqrt(1 - y * y) * cos(angle), y, sqrt(1 - y * y) * sin(angle));
 }
 
-/* The box around them, in the space of three axes. */
-static struct bounds
-box_along(const struct swarm *swarm, const struct affine *axes)
+struct hull *
+flesh_wrap(const struct doll *doll, const specks *skin, int body, struct error *err)
 {
-	struct bounds box = BOUNDS_EMPTY;
+	struct vec3 ways[DIRECTIONS], furthest[DIRECTIONS];
+	struct affine inverse;
+	size_t count = 0;
 
-	for (size_t i = 0; i < swarm->skin->count; i++) {
-		const struct vec3 place = swarm->skin->items[i].place;
+	if (!affine_invert(&doll->pose[body], &inverse))
+		return NULL;
+	for (int i = 0; i < DIRECTIONS; i++)
+		ways[i] = direction(i);
+	for (size_t i = 0; i < skin->count; i++) {
+		if (doll->members[skin->items[i].bone].carrier != body)
+			continue;
+		const struct vec3 place = affine_point(&inverse, skin->items[i].place);
 
-		if (swarm_has(swarm, i))
-			box = bounds_add(box,
-			                 vec3(vec3_dot(place, axes->x), vec3_dot(place, axes->y),
-			                      vec3_dot(place, axes->z)));
+		for (int j = 0; j < DIRECTIONS; j++)
+			if (count == 0 || vec3_dot(vec3_sub(place, furthest[j]), ways[j]) > 0)
+				furthest[j] = place;
+		count++;
 	}
-	return box;
-}
-
-bool
-flesh_wrap(const struct doll *doll, const specks *skin, int body, struct piece *piece)
-{
-	const struct swarm swarm = {doll, skin, body};
-	const struct vec3 start = vec3(0.48, 0.6, 0.64);
-	struct affine axes = AFFINE_IDENTITY;
-	struct mat3 scatter;
-
-	if (!scatter_of(&swarm, &scatter))
-		return false;
-	axes.y = chief_axis(scatter, start, vec3(0, 0, 0));
-	axes.x = vec3_across(axes.y, chief_axis(scatter, vec3_across(axes.y, start), axes.y));
-	axes.z = vec3_cross(axes.x, axes.y);
-
-	const struct bounds box = box_along(&swarm, &axes);
-	const struct vec3 half = vec3_scale(bounds_size(box), 0.5);
-	const struct vec3 centre = affine_vector(&axes, bounds_centre(box));
-	const double radius = fmax(fmin(half.x, half.z), fmax(half.x, half.z) / flattest);
-	const double straight = fmax(half.y - radius, 0);
-
-	if (radius == 0)
-		return false;
-	*piece = (struct piece){.bone = body,
-	                        .label = "skin",
-	                        .from = vec3_step(centre, axes.y, -straight),
-	                        .to = vec3_step(centre, axes.y, straight),
-	                        .from_radius = radius,
-	                        .to_radius = radius,
-	                        .across = axes.x,
-	                        .wide = fmax(half.x / radius, 1),
-	                        .deep = fmax(half.z / radius, 1)};
-	return true;
+	return count >= FEWEST_SPECKS ? hull_create(furthest, DIRECTIONS, err) : NULL;
 }

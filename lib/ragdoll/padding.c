@@ -1,4 +1,4 @@
-/* The hidden capsules that a doll's bodies are made of. */
+/* The hidden shapes that a doll's bodies are made of. */
 #include "ragdoll/doll.h"
 
 /* A piece that is this much wider than deep is two capsules side by side, so it does not roll. */
@@ -14,28 +14,27 @@ struct padder {
 };
 
 static struct thing *
-capsule_in(const struct padder *padder, size_t slot, const struct piece *piece)
+pad_in(const struct padder *padder, size_t slot, enum kind kind, int body, const char *label)
 {
-	char **name = &padder->doll->capsules.items[slot];
-	const struct thing *joint = padder->doll->members[piece->bone].node;
+	char **name = &padder->doll->pads.items[slot];
+	const struct thing *joint = padder->doll->members[body].node;
 	struct error *err = padder->err;
 	struct buffer wish = {0};
 
 	if (*name) {
 		struct thing *old = scene_find(padder->scene, *name);
 
-		return old && old->kind == KIND_CAPSULE ? old : NULL;
+		return old && old->kind == kind ? old : NULL;
 	}
-	buffer_print(&wish, "ragdoll/%s/%s", joint->name, piece->label);
-	struct thing *capsule =
-		scene_declare_unique(padder->scene, KIND_CAPSULE, buffer_text(&wish), err);
+	buffer_print(&wish, "ragdoll/%s/%s", joint->name, label);
+	struct thing *pad = scene_declare_unique(padder->scene, kind, buffer_text(&wish), err);
 	buffer_free(&wish);
-	scene_set_target(padder->scene, capsule, KEY_PARENT, joint, err);
-	scene_set_real(padder->scene, capsule, KEY_VISIBLE, 0, err);
-	scene_set_real(padder->scene, capsule, KEY_DYNAMIC, 0, err);
-	scene_set_real(padder->scene, capsule, KEY_SOLID, 1, err);
-	*name = capsule ? memory_copy_text(capsule->name, err) : NULL;
-	return error_failed(err) ? NULL : capsule;
+	scene_set_target(padder->scene, pad, KEY_PARENT, joint, err);
+	scene_set_real(padder->scene, pad, KEY_VISIBLE, 0, err);
+	scene_set_real(padder->scene, pad, KEY_DYNAMIC, 0, err);
+	scene_set_real(padder->scene, pad, KEY_SOLID, 1, err);
+	*name = pad ? memory_copy_text(pad->name, err) : NULL;
+	return error_failed(err) ? NULL : pad;
 }
 
 /* The piece must be round. */
@@ -46,10 +45,10 @@ place(const struct padder *padder, size_t slot, const struct piece *piece)
 
 	if (!affine_invert(&padder->doll->pose[piece->bone], &inverse))
 		return;
-	struct thing *capsule = capsule_in(padder, slot, piece);
+	struct thing *capsule = pad_in(padder, slot, KIND_CAPSULE, piece->bone, piece->label);
 	const struct vec3 from = affine_point(&inverse, piece->from),
 			  to = affine_point(&inverse, piece->to);
-	const double scale = cbrt(fabs(vec3_dot(vec3_cross(inverse.x, inverse.y), inverse.z)));
+	const double scale = cbrt(volume_factor(&inverse));
 	struct scene *scene = padder->scene;
 	struct error *err = padder->err;
 
@@ -94,7 +93,7 @@ wear(const struct padder *padder, size_t index, const struct piece *piece)
 	const double thin = fmin(piece->wide, piece->deep), thick = fmax(piece->wide, piece->deep);
 	const struct affine map = piece_map(piece);
 	const struct vec3 broad = piece->wide > piece->deep ? map.x : map.z;
-	const bool is_pair = thick > flat * thin || padder->doll->capsules.items[2 * index + 1];
+	const bool is_pair = thick > flat * thin || padder->doll->pads.items[2 * index + 1];
 
 	if (!(piece->from_radius > 0 && piece->to_radius > 0))
 		return;
@@ -107,6 +106,43 @@ wear(const struct padder *padder, size_t index, const struct piece *piece)
 
 		place(padder, 2 * index + i, &round);
 	}
+}
+
+static void
+set_mesh(struct scene *scene, struct thing *mesh, const struct hull *hull, struct error *err)
+{
+	float *vertices = memory_new(3 * (size_t)hull->vertex_count, sizeof *vertices, err);
+	uint32_t *faces = memory_new(3 * hull->corners.count, sizeof *faces, err);
+	size_t count = 0;
+
+	for (size_t i = 0; i < (size_t)hull->vertex_count && vertices; i++)
+		vec3_store_floats(vertices + 3 * i, hull->vertices[i]);
+	for (size_t i = 0; i < hull->faces.count && faces; i++) {
+		const int *corners = hull->corners.items + hull->faces.items[i].first;
+
+		for (int j = 2; j < hull->faces.items[i].count; j++) {
+			faces[count++] = (uint32_t)corners[0];
+			faces[count++] = (uint32_t)corners[j - 1];
+			faces[count++] = (uint32_t)corners[j];
+		}
+	}
+	scene_set_reals(scene, mesh, KEY_VERTICES, vertices, 3 * (size_t)hull->vertex_count, err);
+	scene_set_indices(scene, mesh, KEY_FACES, faces, count, err);
+	free(vertices);
+	free(faces);
+}
+
+static void
+wear_skin(const struct padder *padder, int body, const struct hull *hull)
+{
+	struct member *member = &padder->doll->members[body];
+	const struct affine *map = &padder->doll->pose[body];
+	struct thing *mesh = pad_in(padder, 2 * (size_t)body, KIND_MESH, body, "skin");
+
+	member->volume += hull->bulk.volume * volume_factor(map);
+	member->centre = affine_point(map, hull->bulk.centre);
+	if (mesh)
+		set_mesh(padder->scene, mesh, hull, padder->err);
 }
 
 /* Of the longest chain of the whole mechanism or figure. */
@@ -148,17 +184,18 @@ pad_body(const struct padder *padder, const specks *skin, int body)
 	struct member *member = &doll->members[body];
 	const struct vec3 at = doll->pose[body].origin;
 	const double radius = knob * reach_around(doll, body);
-	struct piece piece;
+	struct hull *hull = flesh_wrap(doll, skin, body, padder->err);
 
 	member->centre = at;
 	member->volume = 0;
 	for (int i = body; i < doll_size(doll); i++)
 		if (doll->members[i].carrier == body)
 			member->volume += doll->members[i].shape_volume;
-	if (flesh_wrap(doll, skin, body, &piece))
-		wear(padder, (size_t)body, &piece);
+	if (hull)
+		wear_skin(padder, body, hull);
 	else if (member->is_bare || member->volume == 0)
 		wear_mannequin(padder, body);
+	hull_destroy(hull);
 	if (member->volume == 0)
 		wear(padder, (size_t)body,
 		     &(struct piece){body, "knob", SIDE_MIDDLE, at, at, radius, radius,
@@ -185,9 +222,8 @@ doll_pad(struct doll *doll, struct scene *scene, struct error *err)
 	specks skin = {0};
 
 	sketch_mannequin(doll, scene_up(scene));
-	while (doll->capsules.count <
-	       2 * (doll->skeleton.bones.count + doll->mannequin.pieces.count))
-		if (!list_push(&doll->capsules, NULL, err))
+	while (doll->pads.count < 2 * (doll->skeleton.bones.count + doll->mannequin.pieces.count))
+		if (!list_push(&doll->pads, NULL, err))
 			return false;
 	flesh_survey(doll, scene, &skin, err);
 	for (int i = 0; i < doll_size(doll) && !error_failed(err); i++)
