@@ -53,16 +53,14 @@ is_free_ball(const struct thing *node)
 	       !joint_socket(node, thing_rotation(node), &socket);
 }
 
-/* A robot's masses are on its links, which are nodes under its joints. */
+/* The doll's own node has the mass of the whole. */
 static double
-mass_given(const struct thing *joint, const struct thing *top)
+mass_given(const struct thing *node, const struct thing *top)
 {
-	double mass = joint == top ? 0 : thing_real_or(joint, KEY_MASS, 0);
-
-	for (const struct thing *link = joint->first_child; link; link = link->next_sibling)
-		if (link->kind == KIND_NODE && !thing_is_dynamic(link))
-			mass += thing_real_or(link, KEY_MASS, 0);
-	return joint->kind == KIND_JOINT ? mass : 0;
+	if (node->kind != KIND_JOINT)
+		return 0;
+	return node != top && thing_find(node, KEY_MASS) ? thing_real(node, KEY_MASS)
+	                                                 : doll_mass_of_links(node);
 }
 
 static void

@@ -32,7 +32,7 @@ struct member {
 	bool is_bare;      /* any shapes in its tree are mere props */
 	bool wants_limits; /* a ball that came with none */
 	bool wants_friction;
-	double given_mass; /* on it and on the empty nodes that it holds */
+	double given_mass; /* its own, or else that of its links */
 
 	double span;         /* how far the shapes and the skin that it moves reach from it */
 	double shape_volume; /* roughly, of those shapes */
@@ -73,6 +73,9 @@ bool doll_pad(struct doll *doll, struct scene *scene, struct error *err);
 
 /* Shares out the mass, and gives the joints friction to suit. */
 bool doll_weigh(struct doll *doll, struct scene *scene, double density, struct error *err);
+
+/* A robot's masses are on its links, which are nodes right under its joints. */
+double doll_mass_of_links(const struct thing *joint);
 
 /* Gives limits to the balls that had none. They take in the present pose. */
 bool doll_limit(const struct doll *doll, struct scene *scene, struct error *err);

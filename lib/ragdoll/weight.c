@@ -17,6 +17,34 @@ static const double widest_ratio = 10;
 static const double stiffness = 0.12;
 static const double gravity = 9.81;
 
+static bool
+is_weighty_link(const struct thing *node)
+{
+	return node->kind == KIND_NODE && thing_real_or(node, KEY_MASS, 0) > 0 &&
+	       !thing_int(node, KEY_DYNAMIC);
+}
+
+double
+doll_mass_of_links(const struct thing *joint)
+{
+	double sum = 0;
+
+	for (const struct thing *link = joint->first_child; link; link = link->next_sibling)
+		sum += is_weighty_link(link) ? thing_real(link, KEY_MASS) : 0;
+	return sum;
+}
+
+static double
+mass_given_to(const struct doll *doll, int body)
+{
+	double sum = 0;
+
+	for (int i = body; i < doll_size(doll); i++)
+		if (doll->members[i].carrier == body)
+			sum += doll->members[i].given_mass;
+	return sum;
+}
+
 static double
 natural_mass(const struct doll *doll, int body, double metre, double density)
 {
@@ -24,11 +52,8 @@ natural_mass(const struct doll *doll, int body, double metre, double density)
 	const double volume =
 		member->human ? shares[member->role] * person_volume * pow(member->human->metre, 3)
 			      : member->volume;
-	double given = 0;
+	const double given = mass_given_to(doll, body);
 
-	for (int i = body; i < doll_size(doll); i++)
-		if (doll->members[i].carrier == body)
-			given += doll->members[i].given_mass;
 	return given > 0 ? given : density * volume / pow(metre, 3);
 }
 
@@ -78,6 +103,27 @@ friction_of(const struct doll *doll, int body, double metre)
 	                : fmax(lever, cbrt(member->volume) / 2) / metre);
 }
 
+/* The solver goes by the masses of a robot's links, so those must add up to the body's. */
+static void
+reweigh_links(const struct doll *doll, struct scene *scene, int body, struct error *err)
+{
+	const double given = mass_given_to(doll, body);
+
+	for (int i = body; i < doll_size(doll) && given > 0; i++) {
+		const struct member *member = &doll->members[i];
+		const double links = member->carrier == body ? doll_mass_of_links(member->node) : 0;
+		const double wanted = doll->members[body].mass * member->given_mass / given;
+
+		if (!(links > 0 && wanted > 0))
+			continue;
+		for (struct thing *link = member->node->first_child; link;
+		     link = link->next_sibling)
+			if (is_weighty_link(link))
+				scene_set_real(scene, link, KEY_MASS,
+				               thing_real(link, KEY_MASS) * wanted / links, err);
+	}
+}
+
 bool
 doll_weigh(struct doll *doll, struct scene *scene, double density, struct error *err)
 {
@@ -105,6 +151,7 @@ doll_weigh(struct doll *doll, struct scene *scene, double density, struct error 
 				"\"%.60s\" has no size that can be weighed; check its scale",
 				member->node->name);
 		scene_set_real(scene, member->node, KEY_MASS, member->mass, err);
+		reweigh_links(doll, scene, i, err);
 		if (member->wants_friction && !member->is_loose)
 			scene_set_real(scene, member->node, KEY_TORQUE,
 			               fmin(friction_of(doll, i, metre), SCHEMA_LARGEST), err);
