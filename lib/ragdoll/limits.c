@@ -21,7 +21,7 @@ static const struct {
 } anatomy[] = {
 	[ROLE_CHEST] = {{14, 0}, {32, 22}, 28},   [ROLE_HEAD] = {{5, 0}, {42, 32}, 55},
 	[ROLE_ARM] = {{28, -52}, {95, 95}, 65},   [ROLE_HAND] = {{0, 0}, {40, 40}, 35},
-	[ROLE_THIGH] = {{-42, 10}, {66, 36}, 35}, [ROLE_FOOT] = {{12, 0}, {34, 18}, 18},
+	[ROLE_THIGH] = {{-35, 10}, {56, 36}, 35}, [ROLE_FOOT] = {{12, 0}, {34, 18}, 18},
 };
 
 static const double fullest_bend = 140; /* of a knee or an elbow */

@@ -66,11 +66,8 @@ choose_subject(struct plan *plan, const struct survey *survey, double metre)
 	const struct skeleton *skeleton = &survey->skeleton;
 	const double figures = skeleton->size > 0 ? fmax(skeleton->size, survey->largest_worn) : 0;
 	const struct bounds path = path_of(skeleton);
-	const struct vec3 facing = symmetry_facing(skeleton, plan->up);
 
 	plan->has_figure = figures > 0;
-	plan->has_front = vec3_length(facing) > 0;
-	plan->front = vec3_unit(facing, framing_front(plan->up));
 	plan->start = plan->has_figure               ? middle_in(skeleton, 0)
 	              : bounds_empty(survey->shapes) ? vec3(0, 0, 0)
 	                                             : bounds_centre(survey->shapes);
@@ -133,7 +130,7 @@ choose_turntable(struct plan *plan, const struct stage_params *params, const str
 	return true;
 }
 
-/* How a figure is built, and which way is up, show only until it falls in a heap. */
+/* Its build, its front and the way up show in a figure only until it falls in a heap. */
 static bool
 study_figures(struct plan *plan, const struct stage_params *params, struct survey *survey,
               const struct scene *scene, struct error *err)
@@ -145,6 +142,10 @@ study_figures(struct plan *plan, const struct stage_params *params, struct surve
 	plan->up_axis = find_up(survey, scene);
 	plan->up = vec3_axis(plan->up_axis == UP_Z ? 2 : 1);
 	symmetry_find_sides(skeleton, plan->up);
+
+	const struct vec3 facing = symmetry_facing(skeleton, plan->up);
+	plan->has_front = vec3_length(facing) > 0;
+	plan->front = vec3_unit(facing, framing_front(plan->up));
 	mannequin_fit(&plan->mannequin, skeleton, plan->up, params->figure, params->girth, err);
 	skeleton->pose_count = all;
 	return !error_failed(err);
