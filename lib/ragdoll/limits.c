@@ -169,11 +169,22 @@ fit_cone(const struct range *range, double cone[2])
 	}
 }
 
+/* A limb that seems wrung right round has had its hinge misjudged, as when it is bent backward. */
+static struct quat
+neutral_of(const struct range *range, struct quat now)
+{
+	const double twist = quat_twist(quat_inverse(range->neutral), range->axis);
+	const bool is_wrung = fabs(remainder(twist - (range->least + range->most) / 2, 360)) > 135;
+
+	return quat_unit(quat_mul(quat_mul(now, range->neutral),
+	                          quat_about(range->axis, is_wrung ? 180 : 0)));
+}
+
 static void
 impose(struct scene *scene, struct thing *joint, const struct range *range, struct error *err)
 {
 	const struct quat now = thing_rotation(joint);
-	const struct quat neutral = quat_unit(quat_mul(now, range->neutral));
+	const struct quat neutral = neutral_of(range, now);
 	double cone[2], numbers[4];
 	struct leeway leeway;
 

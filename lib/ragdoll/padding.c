@@ -5,7 +5,7 @@
 static const double flat = 1.2;
 
 /* These are shares of the longest chain. Anything thinner than a detail is a finger or a nose. */
-static const double detail = 0.02, knob = 0.02;
+static const double detail = 0.02, knob = 0.04;
 
 struct padder {
 	struct doll *doll;

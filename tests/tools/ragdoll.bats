@@ -170,7 +170,7 @@ robot() {
 
 @test "the example reaches the foot of its stairs" {
 	animate "$EXAMPLES/ragdoll.scene" | simulate >out
-	awk '{ exit !($2 < 0.6 && $3 > 1.2) }' <<<"$(place walker/Hips 164 out)"
+	awk '{ exit !($2 < 0.6 && $3 > 1.2) }' <<<"$(place walker/Hips 129 out)"
 }
 
 @test "data: real clips and characters come to rest on the floor" {
