@@ -279,6 +279,17 @@ doll_open(struct doll *doll, struct scene *scene, const struct thing *node, stru
 }
 
 void
+doll_learn(struct doll *doll, struct vec3 up)
+{
+	for (size_t i = 0; i < doll->mannequin.humans.count; i++) {
+		struct human *human = &doll->mannequin.humans.items[i];
+		const struct biped form = human->form;
+
+		human_fit(human, &doll->skeleton, &form, up);
+	}
+}
+
+void
 doll_free(struct doll *doll)
 {
 	for (size_t i = 0; i < doll->pads.count; i++)

@@ -68,6 +68,9 @@ struct doll {
 /* Studies the skeleton under a node, and chooses its bodies. The scene must be posed. */
 bool doll_open(struct doll *doll, struct scene *scene, const struct thing *node, struct error *err);
 
+/* Learns how a person's head, hands and feet sit, from all the poses that have been seen. */
+void doll_learn(struct doll *doll, struct vec3 up);
+
 /* Fits the hidden shapes to the present pose, and finds each body's volume and centre. */
 bool doll_pad(struct doll *doll, struct scene *scene, struct error *err);
 
@@ -78,7 +81,7 @@ bool doll_weigh(struct doll *doll, struct scene *scene, double density, struct e
 double doll_mass_of_links(const struct thing *joint);
 
 /* Gives limits to the balls that had none. They take in the present pose. */
-bool doll_limit(const struct doll *doll, struct scene *scene, struct error *err);
+bool doll_limit(struct doll *doll, struct scene *scene, struct error *err);
 
 void doll_free(struct doll *doll);
 

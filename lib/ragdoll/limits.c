@@ -208,9 +208,34 @@ impose(struct scene *scene, struct thing *joint, const struct range *range, stru
 	scene_set_real(scene, joint, KEY_MAX, fmax(range->most, twist + margin), err);
 }
 
-bool
-doll_limit(const struct doll *doll, struct scene *scene, struct error *err)
+static void
+reflect(struct affine *maps, size_t count)
 {
+	const struct affine mirror = {{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}};
+
+	for (size_t i = 0; i < count; i++)
+		maps[i] = affine_mul(&mirror, &maps[i]);
+}
+
+/* A second call undoes it. */
+static void
+reflect_doll(struct doll *doll, struct vec3 up)
+{
+	reflect(doll->pose, doll->skeleton.bones.count);
+	reflect(doll->skeleton.samples.items,
+	        doll->skeleton.pose_count * doll->skeleton.bones.count);
+	doll_learn(doll, up);
+}
+
+/* Limits are in the joints' own spaces, so a mirror image has those of its original. */
+bool
+doll_limit(struct doll *doll, struct scene *scene, struct error *err)
+{
+	const struct affine *top = &doll->pose[0];
+	const bool is_mirrored = vec3_dot(vec3_cross(top->x, top->y), top->z) < 0;
+
+	if (is_mirrored)
+		reflect_doll(doll, scene_up(scene));
 	for (int i = 0; i < doll_size(doll); i++) {
 		const struct member *member = &doll->members[i];
 
@@ -221,5 +246,7 @@ doll_limit(const struct doll *doll, struct scene *scene, struct error *err)
 
 		impose(scene, member->node, &range, err);
 	}
+	if (is_mirrored)
+		reflect_doll(doll, scene_up(scene));
 	return !error_failed(err);
 }

@@ -4,8 +4,8 @@
 /* A piece that is this much wider than deep is two capsules side by side, so it does not roll. */
 static const double flat = 1.2;
 
-/* These are shares of the longest chain. Anything thinner than a detail is a finger or a nose. */
-static const double detail = 0.02, knob = 0.04;
+/* These are shares of the longest chain. Anything thinner than a detail is the tip of a finger. */
+static const double detail = 0.012, knob = 0.04;
 
 struct padder {
 	struct doll *doll;
@@ -202,26 +202,14 @@ pad_body(const struct padder *padder, const specks *skin, int body)
 		                     vec3_axis(1), 1, 1});
 }
 
-/* A person's head, hands and feet are known the better for every pose that has been seen. */
-static void
-sketch_mannequin(struct doll *doll, struct vec3 up)
-{
-	for (size_t i = 0; i < doll->mannequin.humans.count; i++) {
-		struct human *human = &doll->mannequin.humans.items[i];
-		const struct biped form = human->form;
-
-		human_fit(human, &doll->skeleton, &form, up);
-	}
-	mannequin_sketch(&doll->mannequin, doll->pose);
-}
-
 bool
 doll_pad(struct doll *doll, struct scene *scene, struct error *err)
 {
 	const struct padder padder = {doll, scene, err};
 	specks skin = {0};
 
-	sketch_mannequin(doll, scene_up(scene));
+	doll_learn(doll, scene_up(scene));
+	mannequin_sketch(&doll->mannequin, doll->pose);
 	while (doll->pads.count < 2 * (doll->skeleton.bones.count + doll->mannequin.pieces.count))
 		if (!list_push(&doll->pads, NULL, err))
 			return false;

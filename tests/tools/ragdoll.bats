@@ -31,7 +31,7 @@ masses() {
 
 # heights FRAME FILE: those of the lowest and the highest point of what stage draws.
 heights() {
-	stage --only body "$2" | sceneconv -r "$1:$1" --format obj | awk '$1 == "o" || $1 == "g" { skips = $2 ~ /floor/ }
+	stage --only body "$2" | sceneconv -q -r "$1:$1" --format obj | awk '$1 == "o" || $1 == "g" { skips = $2 ~ /floor/ }
 		$1 == "v" && !skips { if (!n++ || $3 < low) low = $3; if (n == 1 || $3 > high) high = $3 } END { print low, high }'
 }
 
