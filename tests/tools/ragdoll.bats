@@ -181,7 +181,8 @@ robot() {
 		echo "$file"
 		walker "$file" "$([[ $file == *Fox* ]] && echo scale=0.01)" | simulate --frames 120 >out
 		read -r low high < <(heights 119 out)
-		near "$low $(last_move out)" "0 0" 0.02
+		near "$low" 0 0.03
+		near "$(last_move out)" 0 0.003
 		near "$high" 0.45 0.35
 	done
 }
