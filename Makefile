@@ -141,7 +141,8 @@ tidy/%: % always
 
 # The benchmarks' drivers for peers that have no C interface.
 tidy/%.cpp: %.cpp always
-	@echo clang-tidy $<; clang-tidy --quiet $< -- -std=c++17 -Wall -Wextra -isystem /usr/include/eigen3
+	@echo clang-tidy $<; clang-tidy --quiet $< -- -std=c++17 -Wall -Wextra \
+		-isystem /usr/include/eigen3 -isystem /usr/include/bullet
 
 format:
 	clang-format -i $(C_FILES)

@@ -62,3 +62,11 @@ load support
 	stage s >staged
 	run -1 grep -E 'parent=aside|joints=[^ ]*aside' staged
 }
+
+@test "blocks reach the foot of the stairs, the pack is broken on the table, and the wall stands until it is hit" {
+	simulate "$EXAMPLES/stairs.scene" | probe -r 134 | awk '$3 ~ /^toy[0-9]/ && $5 < 0.3 { down++ } END { exit down < 4 }'
+	animate "$EXAMPLES/snooker.scene" | simulate | probe -r 209 | awk '
+		$3 ~ /^red/ { spread += ($4 - 1.07) ^ 2 + $6 ^ 2; off += $4 ^ 2 > 1.79 ^ 2 || $6 ^ 2 > 0.89 ^ 2 || ($5 - 0.02625) ^ 2 > 1e-6 }
+		END { exit off > 0 || spread / 15 < 0.3 ^ 2 }'
+	animate "$EXAMPLES/cannon.scene" | simulate | probe -n b65 -r 30:134:104 | awk 'NR == 2 && $5 < 2.27 || NR == 3 && $5 > 2 { exit 1 }'
+}
