@@ -34,15 +34,15 @@ push(const struct bond *bond, const struct row *row, double impulse)
 	state_push(bond->ends[1].state, row->linear, row->moments[1], impulse);
 }
 
-/* The speed along one row from a unit impulse along another. */
+/* The speed along a row from a unit impulse along it. */
 static double
-coupling(const struct bond *bond, const struct row *one, const struct row *other)
+give_along(const struct bond *bond, const struct row *row)
 {
 	const struct motion_state *a = bond->ends[0].state, *b = bond->ends[1].state;
 
-	return (a->lightness + b->lightness) * vec3_dot(one->linear, other->linear) +
-	       vec3_dot(one->moments[0], mat3_apply(a->agility, other->moments[0])) +
-	       vec3_dot(one->moments[1], mat3_apply(b->agility, other->moments[1]));
+	return (a->lightness + b->lightness) * vec3_dot(row->linear, row->linear) +
+	       vec3_dot(row->moments[0], mat3_apply(a->agility, row->moments[0])) +
+	       vec3_dot(row->moments[1], mat3_apply(b->agility, row->moments[1]));
 }
 
 /* The damper acts on the mean of the speeds before and after, which the pace keeps from
@@ -50,7 +50,7 @@ coupling(const struct bond *bond, const struct row *one, const struct row *other
 static void
 pull_spring(const struct bond *bond, const struct row *row, double seconds)
 {
-	const double give = coupling(bond, row, row), damping = bond->damping * seconds;
+	const double give = give_along(bond, row), damping = bond->damping * seconds;
 	const double stretch = -bond->stiffness * (row->error - bond->min) * seconds;
 	const double lead = fmax(0.5, 1 - 1 / fmax(damping * give, 1));
 
@@ -111,34 +111,61 @@ wanted_speed(const struct bond *bond, const struct row *row, const struct softne
 	       softness->give * lightness_along(bond, row) * bond->impulses[row->slot];
 }
 
-/* Solves for the rows that are free, and returns the first of them that goes out of bounds, or -1.
- */
+/* A bond's rows, with what is wanted of each and how each moves the others. */
+struct system {
+	struct row rows[ROW_COUNT];
+	double wanted[ROW_COUNT];
+	double couplings[ROW_COUNT][ROW_COUNT]; /* the upper triangle */
+	int count;
+};
+
+static void
+couple(const struct bond *bond, struct system *system)
+{
+	const struct motion_state *a = bond->ends[0].state, *b = bond->ends[1].state;
+
+	for (int i = 0; i < system->count; i++) {
+		const struct row *row = &system->rows[i];
+		const struct vec3 shift = vec3_scale(row->linear, a->lightness + b->lightness);
+		const struct vec3 spins[] = {mat3_apply(a->agility, row->moments[0]),
+		                             mat3_apply(b->agility, row->moments[1])};
+
+		for (int j = i; j < system->count; j++)
+			system->couplings[i][j] = vec3_dot(shift, system->rows[j].linear) +
+			                          vec3_dot(spins[0], system->rows[j].moments[0]) +
+			                          vec3_dot(spins[1], system->rows[j].moments[1]);
+		system->couplings[i][i] *= 1 + SLACK;
+	}
+}
+
+/* Solves for the chosen rows, and returns the place of the one that goes furthest out of bounds, or
+ * -1. */
 static int
-solve_free(struct bond *bond, const struct row *const *rows, int count, const double *wanted,
+solve_rows(const struct bond *bond, const struct system *system, const int *chosen, int count,
            double *impulses)
 {
-	double matrix[ROW_COUNT * ROW_COUNT];
+	double matrix[ROW_COUNT * ROW_COUNT], worst = 0;
 	const double most = bond->torque * bond->seconds;
+	int bound = -1;
 
 	for (int i = 0; i < count; i++) {
 		for (int j = i; j < count; j++)
-			matrix[i * count + j] =
-				coupling(bond, rows[j], rows[i]) * (i == j ? 1 + SLACK : 1);
-		impulses[i] = wanted[rows[i]->slot] - row_speed(bond, rows[i]);
+			matrix[i * count + j] = system->couplings[chosen[i]][chosen[j]];
+		impulses[i] = system->wanted[chosen[i]] - row_speed(bond, &system->rows[chosen[i]]);
 	}
 	dense_solve(matrix, impulses, count);
 	for (int i = 0; i < count; i++) {
-		const double sum = bond->impulses[rows[i]->slot] + impulses[i];
-		const double legal = rows[i]->role == ROW_DRIVES   ? clamp(sum, -most, most)
-		                     : rows[i]->role == ROW_LIMITS ? fmax(sum, 0)
-		                                                   : sum;
+		const struct row *row = &system->rows[chosen[i]];
+		const double sum = bond->impulses[row->slot] + impulses[i];
+		const double legal = row->role == ROW_DRIVES              ? clamp(sum, -most, most)
+		                     : row->role == ROW_LIMITS && sum < 0 ? 0
+		                                                          : sum;
 
-		if (legal != sum) {
-			impulses[i] += legal - sum;
-			return i;
-		}
+		impulses[i] += legal - sum;
+		bound = fabs(legal - sum) > worst ? i : bound;
+		worst = fabs(legal - sum) > worst ? fabs(legal - sum) : worst;
 	}
-	return -1;
+	return bound;
 }
 
 static void
@@ -148,32 +175,49 @@ add_impulse(struct bond *bond, const struct row *row, double impulse)
 	push(bond, row, impulse);
 }
 
+/* Solves all rows but those of one role. A row that meets its bound stays there, and leaves the
+ * rest to the others. */
+static void
+solve_without(struct bond *bond, const struct system *system, enum row_role role)
+{
+	double impulses[ROW_COUNT];
+	int chosen[ROW_COUNT], count = 0, bound;
+
+	for (int i = 0; i < system->count; i++)
+		if (system->rows[i].role != role)
+			chosen[count++] = i;
+	while ((bound = solve_rows(bond, system, chosen, count, impulses)) >= 0) {
+		add_impulse(bond, &system->rows[chosen[bound]], impulses[bound]);
+		for (count--; bound < count; bound++)
+			chosen[bound] = chosen[bound + 1];
+	}
+	for (int i = 0; i < count; i++)
+		add_impulse(bond, &system->rows[chosen[i]], impulses[i]);
+}
+
+/* A motor and a limit may act about one axis, so they take turns, and the limit has the last word.
+ */
 void
 bond_solve(struct bond *bond, const struct softness *softness, bool mends)
 {
-	struct row rows[ROW_COUNT];
-	const struct row *free_rows[ROW_COUNT];
-	double wanted[ROW_COUNT], impulses[ROW_COUNT];
-	int count = 0, bound;
+	struct system system;
+	const int listed = bond->type == BOND_SPRING ? 0 : bond_list_rows(bond, system.rows);
+	bool has_limit = false;
 
-	for (int i = 0, all = bond->type == BOND_SPRING ? 0 : bond_list_rows(bond, rows); i < all;
-	     i++) {
-		const struct row *row = &rows[i];
-		const bool is_far =
-			row->role == ROW_LIMITS && bond->impulses[row->slot] == 0 &&
-			row->error > 1e-3 + 4 * fabs(row_speed(bond, row)) / softness->inverse_step;
-
-		wanted[row->slot] = wanted_speed(bond, row, softness, mends);
-		if (!is_far)
-			free_rows[count++] = row;
+	system.count = 0;
+	for (const struct row *row = system.rows; row < system.rows + listed; row++) {
+		if (row->role == ROW_LIMITS && bond->impulses[row->slot] == 0 &&
+		    row->error > 1e-3 + 4 * fabs(row_speed(bond, row)) / softness->inverse_step)
+			continue;
+		has_limit |= row->role == ROW_LIMITS;
+		system.wanted[system.count] = wanted_speed(bond, row, softness, mends);
+		system.rows[system.count++] = *row;
 	}
-	while ((bound = solve_free(bond, free_rows, count, wanted, impulses)) >= 0) {
-		add_impulse(bond, free_rows[bound], impulses[bound]);
-		for (count--; bound < count; bound++)
-			free_rows[bound] = free_rows[bound + 1];
-	}
-	for (int i = 0; i < count; i++)
-		add_impulse(bond, free_rows[i], impulses[i]);
+	couple(bond, &system);
+	if (bond->torque > 0 || !has_limit)
+		solve_without(bond, &system, ROW_LIMITS);
+	if (has_limit)
+		solve_without(bond, &system, ROW_DRIVES);
 }
 
 double

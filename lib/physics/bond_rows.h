@@ -3,6 +3,8 @@
 
 #include "physics/bond.h"
 
+enum row_role { ROW_HOLDS, ROW_LIMITS, ROW_DRIVES };
+
 struct row {
 	int slot;
 	struct vec3 linear,
@@ -10,10 +12,10 @@ struct row {
 	double error;       /* or for a limit, the room that is left */
 	double curving;     /* the error's acceleration, at constant velocities */
 	double speed;       /* that a motor wants */
-	enum { ROW_HOLDS, ROW_LIMITS, ROW_DRIVES } role;
+	enum row_role role;
 };
 
-/* Returns how many there are, with limits before motors. It keeps a hinge's angle up to date. */
+/* Returns how many there are. It keeps a hinge's angle up to date. */
 int bond_list_rows(struct bond *bond, struct row rows[ROW_COUNT]);
 
 static inline double

@@ -95,7 +95,7 @@ seat_prepare(struct touch *touch)
 	weigh(seat, touch->a, touch->b);
 }
 
-static inline void
+static inline __attribute__((always_inline)) void
 push(const struct touch *touch, struct vec3 force, struct vec3 moment)
 {
 	state_push(touch->a, force, vec3_add(moment, vec3_cross(touch->seat.arm_a, force)), -1);

@@ -137,11 +137,11 @@ add_own_body(struct build *build, const struct placement *placed, struct heritag
 	if (!is_dynamic(node))
 		return build_follower(build, placed, heritage, err) != NO_BODY;
 	struct body body = body_at(site_of_node(node, build->unit), heritage->family);
-	const struct body_role role = {
-		.node = node,
-		.identity = node->id,
-		.stretch = site_stretch(&node->pose.world, node->pose.turn, build->unit),
-		.hangs = node->kind == KIND_JOINT && !thing_int(node, KEY_LOOSE)};
+	const struct body_role role = {.node = node,
+	                               .identity = node->id,
+
+	                               .hangs = node->kind == KIND_JOINT &&
+	                                        !thing_int(node, KEY_LOOSE)};
 
 	body.is_dynamic = true;
 	body.is_jointed = node->kind == KIND_JOINT;

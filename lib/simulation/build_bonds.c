@@ -77,9 +77,12 @@ add_joint(struct build *build, struct thing *joint, struct error *err)
 	const bool turns_freely = bond.type == BOND_BALL || bond.type == BOND_SADDLE;
 	const struct site seat = {
 		vec3_scale(affine_point(&above->world, thing_vector(joint, KEY_POS)), build->unit),
-		turns_freely ? above->turn : quat_mul(above->turn, thing_rotation(joint))};
+		quat_mul(site_turn_above(joint),
+	                 turns_freely ? QUAT_IDENTITY : thing_rotation(joint))};
 
 	read_freedom(&bond, joint, vec3_length(above->world.x) * build->unit);
+	if (bond.type == BOND_SLIDER)
+		bond.axis = vec3_scale(bond.axis, site_handedness(joint));
 	bond.angle = clamp(radians(thing_real(joint, KEY_ANGLE)), bond.min, bond.max);
 	return attach(build, &bond.ends[0], joint->parent, seat, err) &&
 	       attach(build, &bond.ends[1], joint, site_of_node(joint, build->unit), err) &&

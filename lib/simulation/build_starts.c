@@ -87,8 +87,9 @@ heed_keys(const struct build *build, struct body *body, struct body_role *role, 
 		body->lag = 0;
 	}
 	if (is_news(role, KEY_SPIN))
-		body->state.spin = quat_rotate(
-			above->turn, vec3_scale(thing_vector(role->node, KEY_SPIN), radians(1)));
+		body->state.spin =
+			quat_rotate(site_turn_above(role->node),
+		                    vec3_scale(thing_vector(role->node, KEY_SPIN), radians(1)));
 	if (is_news(role, KEY_TARGET) && !aim(build, body, role, err))
 		return false;
 	role->heeded = build->scene->tick;

@@ -1,5 +1,7 @@
 #include "simulation/cast.h"
 
+#include "scene/pose.h"
+
 static int
 compare_entries(const void *first, const void *second)
 {
@@ -58,10 +60,33 @@ cast_free(struct cast *cast)
 	list_free(&cast->bond_roll);
 }
 
+double
+site_handedness(const struct thing *node)
+{
+	const struct affine *above = &pose_above(node)->world;
+
+	return vec3_dot(above->x, vec3_cross(above->y, above->z)) < 0 ? -1 : 1;
+}
+
+/* A mirror is a rotation with every axis reversed, and reversing them all changes no turn. */
+struct quat
+site_turn_above(const struct thing *node)
+{
+	const struct affine *above = &pose_above(node)->world;
+	const double sign = site_handedness(node);
+
+	return node->parent ? affine_rotation(&(struct affine){.x = vec3_scale(above->x, sign),
+	                                                       .y = vec3_scale(above->y, sign)})
+	                    : QUAT_IDENTITY;
+}
+
 struct site
 site_of_node(const struct thing *node, double unit)
 {
-	return (struct site){vec3_scale(node->pose.world.origin, unit), node->pose.turn};
+	const struct quat own = quat_mul(quat_inverse(pose_above(node)->turn), node->pose.turn);
+
+	return (struct site){vec3_scale(node->pose.world.origin, unit),
+	                     quat_mul(site_turn_above(node), own)};
 }
 
 struct site

@@ -13,9 +13,9 @@ struct site {
 struct body_role {
 	struct thing *node; /* or NULL for the world itself, and for a copy made by an instance */
 	uint64_t identity;
-	struct vec3 centre;    /* of mass, in the node's frame */
-	struct affine stretch; /* from the node's own space to that frame */
-	bool hangs;            /* by its joint */
+	struct vec3 centre; /* of mass, in the node's frame */
+
+	bool hangs;         /* by its joint */
 	double burnt, fuel; /* the kilograms that were gone, and left, when the world was built */
 	uint64_t heeded; /* the tick up to which its velocity, spin and target have been given to it
 	                  */
@@ -56,6 +56,10 @@ bool cast_index(struct cast *cast, struct error *err);
 size_t roll_find(const roll *entries, uint64_t identity);
 
 void cast_free(struct cast *cast);
+
+/* The rotation of a posed node's parent, and -1 if that is mirrored too or else 1. */
+struct quat site_turn_above(const struct thing *node);
+double site_handedness(const struct thing *node);
 
 /* Where a posed node is. */
 struct site site_of_node(const struct thing *node, double unit);

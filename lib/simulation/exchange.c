@@ -107,22 +107,15 @@ local_site(const struct build *build, const struct body *body, const struct body
 	const struct thing *node = role->node;
 	const struct vec3 origin =
 		vec3_sub(body->state.centre, quat_rotate(body->state.turn, role->centre));
-	const struct affine pose =
-		affine_rigid(vec3_scale(origin, 1 / build->unit), body->state.turn);
-	const struct vec3 scale = thing_vector_or(node, KEY_SCALE, vec3(1, 1, 1));
+	const struct vec3 place = vec3_scale(origin, 1 / build->unit);
 	struct affine inward;
 
 	if (!node->parent || !affine_invert(&node->parent->pose.world, &inward))
-		return (struct site){pose.origin, body->state.turn};
-
-	/* By way of the maps, so that a mirror above it is undone too. */
-	const struct affine wanted = affine_mul(&pose, &role->stretch);
-	struct affine local = affine_mul(&inward, &wanted);
-
-	local.x = vec3_scale(local.x, copysign(1, scale.x));
-	local.y = vec3_scale(local.y, copysign(1, scale.y));
-	return (struct site){local.origin,
-	                     quat_near(affine_rotation(&local), thing_rotation(node))};
+		return (struct site){place, body->state.turn};
+	return (struct site){
+		affine_point(&inward, place),
+		quat_near(quat_mul(quat_inverse(site_turn_above(node)), body->state.turn),
+	                  thing_rotation(node))};
 }
 
 /* A joint gets only what its type lets it have, so a skeleton stays whole. */

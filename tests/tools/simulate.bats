@@ -21,7 +21,7 @@ load physics_support
 	scene 'node p pos=1,0,0 rot=0,0,90 scale=-2,2,2' 'box b parent=p' 'node tip parent=b pos=0,1,0' \
 		'body b velocity=0,1,0 spin=0,0,90' >s
 	near "$(place b 1 <s)" '-1 -4.905 0' 1e-6
-	near "$(place tip 1 <s)" '-1 -6.905 0' 1e-4
+	near "$(place tip 1 <s)" '-1 -2.905 0' 1e-4
 }
 
 @test "a ball comes back up to the square of the larger bounce, and a perfect one keeps its energy" {

@@ -34,6 +34,17 @@ bob() {
 	near "$(bob 'axis=0,0,1 cone=0 min=-45 max=0' | place b 2)" '0.707107 -0.707107 0' 0.012
 }
 
+@test "a mirrored mechanism moves as the mirror image" {
+	local x
+
+	for x in 1 -1; do
+		scene "node top scale=$x,1,1" 'joint s parent=top type=slider axis=1,-1,0 max=0.5' 'box car parent=s size=0.1' \
+			'joint j parent=s type=hinge axis=0,1,1 rot=10,20,30 min=-50' 'sphere b parent=j radius=0.1 pos=1,0,0' \
+			'body s mass=1' 'body j mass=1' | place b 1 | awk -v x=$x '{ print x * $1, $2, $3 }' >"side$x"
+	done
+	near "$(<side1)" "$(<side-1)" 1e-4
+}
+
 @test "a motor keeps its speed, unless its torque is too little, and alone a torque is friction" {
 	near "$(bob 'type=hinge axis=0,0,1 motor=90' | place b 1)" '0 1 0' 2e-3
 	near "$(bob 'type=hinge axis=0,0,1 motor=90 max=30' | place b 1)" '0.866025 0.5 0' 2e-3
