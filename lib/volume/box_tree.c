@@ -89,7 +89,7 @@ refit(struct box_tree *tree, const struct items *items)
 		for (int i = 0; i < node->count; i++) {
 			const int32_t child = node->children[i];
 			const struct float_box box =
-				child < 0 ? rounded(item_bounds(items, (size_t)~child))
+				child < 0 ? rounded(item_bounds(items, (uint32_t)~child))
 					  : node_box(&tree->nodes.items[child]);
 
 #pragma GCC unroll 3
