@@ -23,7 +23,8 @@ find_shell(struct roster *roster, uint64_t node, struct error *err)
 
 	if (!shell)
 		return NULL;
-	*shell = (struct shell){{.kind = roster->params.volume, .split = roster->params.split}, .node = node};
+	*shell = (struct shell){{.kind = roster->params.volume, .split = roster->params.split},
+	                        .node = node};
 	for (size_t i = roster->shells.count++; i > low; i--)
 		roster->shells.items[i] = roster->shells.items[i - 1];
 	return roster->shells.items[low] = shell;

@@ -93,11 +93,8 @@ fit_wide_node(const struct hierarchy *tree, struct corners corners, struct wide_
 		const struct branch *branch = &tree->branches.items[node->branches[i]];
 		const struct affine box = obb_fit(corners.items + corners.each * branch->first,
 		                                  corners.each * branch->count);
-		float numbers[12];
 
-		affine_store_floats(numbers, &box);
-		for (int k = 0; k < 12; k++)
-			node->boxes[k][i] = numbers[k];
+		wide_set_box(node, i, &box);
 	}
 }
 
@@ -156,15 +153,12 @@ visit_wide_node(const struct hierarchy *tree, const struct wide_node *node, int 
                 volume_visitor *visit, void *context)
 {
 	for (int i = 0; i < node->count; i++) {
-		float numbers[12];
+		const union volume volume = {.box = wide_box(node, i)};
 
-		for (int k = 0; k < 12; k++)
-			numbers[k] = node->boxes[k][i];
 		if (!(level > 1 && node->children[i] >= 0
 		              ? visit_wide_node(tree, &tree->nodes.items[node->children[i]],
 		                                level - 1, visit, context)
-		              : visit(context,
-		                      &(union volume){.box = affine_load_floats(numbers)})))
+		              : visit(context, &volume)))
 			return false;
 	}
 	return true;

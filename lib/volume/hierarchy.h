@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "geom/shape.h"
 #include "volume/volume.h"
+#include "volume/wide.h"
 
 /* All but the first choose an axis, and part the faces at their mean (Klosowski and others 1998).
  */
@@ -16,16 +17,6 @@ extern const char *const split_names[];
 struct branch {
 	uint32_t first, count;
 	uint32_t upper;
-};
-
-enum { WIDE = 8 };
-
-/* Eight oriented boxes, by their twelve numbers. A child is a node, or the complement of a face. */
-struct wide_node {
-	float boxes[12][WIDE];
-	int32_t children[WIDE];
-	uint32_t branches[WIDE];
-	int count;
 };
 
 /* Start with the first two members. */

@@ -1,59 +1,123 @@
 /*
- * The walk of wide trees, which tests one box against the eight of a node at once. It works in
- * floats, in a copy of the world that is moved and shrunk until both sides fit in the unit ball.
+ * The walk of wide trees, which tests one box against the eight of a node at once. Gaps are floats,
+ * in a copy of the world that is moved and shrunk until both sides fit in the unit ball.
  */
 #include "math/lanes3.h"
+#include "math/mat3.h"
 #include "volume/search.h"
+
+#define INLINE static inline __attribute__((always_inline))
 
 /* Covers all rounding in that space. */
 #define SLACK 3e-6f
 
 enum { ROOM = LANES > WIDE ? LANES : WIDE };
 
+struct walk_side {
+	const struct wide_node *nodes;
+	float map[4][3]; /* into that space: three axes and an origin */
+	float scale;     /* of the map */
+
+	/* If both maps keep shapes: how the other's own space lies in this one's. */
+	float turn[3][3], ratio, shift[3];
+};
+
 struct walk {
 	struct search *search;
-	const struct wide_node *nodes[2];
-	float maps[2][12];
+	struct walk_side sides[2];
+	bool keeps_shapes;
 	double shrink;
 	float limit;
 };
 
-/* A child of a node, with its box in that space. */
+/* One child of a node. */
 struct stop {
-	float box[12];
-	float girth;
-	int32_t child;
+	const struct wide_node *node;
+	int child;
 };
 
-struct opened {
-	float boxes[12][ROOM];
-	float girths[ROOM], gaps[ROOM];
-};
-
-/* Three edges, and then the centre. */
-struct lane_boxes {
-	struct lanes3 rows[4];
-};
-
-static inline __attribute__((always_inline)) struct lane_boxes
-carry_boxes(const struct wide_node *node, int first, const float map[12])
+INLINE floats
+row_of(const struct wide_node *node, int row, int first)
 {
-	const float *from = (const float *)(const void *)node + first;
-	struct lane_boxes boxes;
-
-#pragma GCC unroll 4
-	for (size_t i = 0; i < 4; i++, from += 3 * WIDE) {
-		struct lanes3 row = lanes3_scale(lanes3_of(map), lanes_load(from));
-
-		row = lanes3_step(row, lanes3_of(map + 3), lanes_load(from + WIDE));
-		boxes.rows[i] = lanes3_step(row, lanes3_of(map + 6), lanes_load(from + 2 * WIDE));
-	}
-	boxes.rows[3] = lanes3_add(boxes.rows[3], lanes3_of(map + 9));
-	return boxes;
+	return lanes_load(&node->rows[row * WIDE + first]);
 }
 
-/* The gap between the boxes' shadows on a line. Any line gives a true bound, however rough. */
-static inline __attribute__((always_inline)) floats
+INLINE struct lanes3
+rows_of(const struct wide_node *node, int row, int first)
+{
+	return (struct lanes3){row_of(node, row, first), row_of(node, row + 1, first),
+	                       row_of(node, row + 2, first)};
+}
+
+INLINE float
+number_of(struct stop stop, int row)
+{
+	return stop.node->rows[row * WIDE + stop.child];
+}
+
+/* In every lane. */
+INLINE struct lanes3
+vector_of(struct stop stop, int row)
+{
+	return (struct lanes3){lanes_of(number_of(stop, row)), lanes_of(number_of(stop, row + 1)),
+	                       lanes_of(number_of(stop, row + 2))};
+}
+
+INLINE struct lanes3
+mapped(const float axes[][3], struct lanes3 v)
+{
+	return lanes3_step(
+		lanes3_step(lanes3_scale(lanes3_of(axes[0]), v.x), lanes3_of(axes[1]), v.y),
+		lanes3_of(axes[2]), v.z);
+}
+
+/*
+ * The widest gap between the boxes' shadows on the normals of both, and on the line of centres. The
+ * nine other separating axes rarely pay. With true boxes, nine cosines serve for all.
+ */
+INLINE floats
+box_gaps(const struct walk_side *side, const struct wide_node *node, int first, struct stop other)
+{
+	const struct lanes3 centre = lanes3_step(lanes3_of(side->shift),
+	                                         mapped(side->turn, vector_of(other, WIDE_CENTRE)),
+	                                         lanes_of(side->ratio));
+	const struct lanes3 apart = lanes3_sub(centre, rows_of(node, WIDE_CENTRE, first));
+	floats own_gaps[3], gap = lanes_of(-INFINITY), shadows = {0};
+
+#pragma GCC unroll 3
+	for (int i = 0; i < 3; i++) {
+		const floats along = lanes_abs(lanes3_dot(rows_of(node, 3 * i, first), apart));
+
+		own_gaps[i] = along - row_of(node, WIDE_HALVES + i, first);
+		shadows += along * row_of(node, WIDE_HALVES + i, first);
+	}
+#pragma GCC unroll 3
+	for (int j = 0; j < 3; j++) {
+		const struct lanes3 axis = mapped(side->turn, vector_of(other, 3 * j));
+		const float half = side->ratio * number_of(other, WIDE_HALVES + j);
+		floats along = lanes_abs(lanes3_dot(axis, apart));
+
+		shadows += along * half;
+#pragma GCC unroll 3
+		for (int i = 0; i < 3; i++) {
+			const floats cosine =
+				lanes_abs(lanes3_dot(rows_of(node, 3 * i, first), axis));
+
+			own_gaps[i] -= cosine * half;
+			along -= cosine * row_of(node, WIDE_HALVES + i, first);
+		}
+		gap = lanes_max(gap, along - half);
+	}
+
+	const floats square = lanes3_dot(apart, apart);
+
+	gap = lanes_max(lanes_max(gap, own_gaps[0]), lanes_max(own_gaps[1], own_gaps[2]));
+	return lanes_max((square - shadows) * lanes_inverse_sqrt(square + 1e-36f), gap) *
+	       side->scale;
+}
+
+/* Any line gives a true bound, however rough. `edges` holds three of each box. */
+INLINE floats
 gap_along(struct lanes3 axis, struct lanes3 apart, const struct lanes3 edges[6])
 {
 	floats gap = lanes_abs(lanes3_dot(axis, apart));
@@ -64,14 +128,25 @@ gap_along(struct lanes3 axis, struct lanes3 apart, const struct lanes3 edges[6])
 	return gap * lanes_inverse_sqrt(lanes3_dot(axis, axis) + 1e-36f);
 }
 
-/* Along the normals of both, and the line of centres. The nine other axes rarely pay. */
-static inline __attribute__((always_inline)) floats
-gaps_to(const struct lane_boxes *boxes, const float other[12])
+/* The same gaps, for boxes that may be stretched, sheared or flattened. */
+static floats
+sheared_gaps(const struct walk *walk, int side, const struct wide_node *node, int first,
+             struct stop other)
 {
-	const struct lanes3 edges[6] = {boxes->rows[0],       boxes->rows[1],
-	                                boxes->rows[2],       lanes3_of(other),
-	                                lanes3_of(other + 3), lanes3_of(other + 6)};
-	const struct lanes3 apart = lanes3_sub(boxes->rows[3], lanes3_of(other + 9));
+	const float(*own)[3] = walk->sides[side].map, (*far)[3] = walk->sides[!side].map;
+	const struct lanes3 apart = lanes3_sub(
+		lanes3_add(mapped(own, rows_of(node, WIDE_CENTRE, first)), lanes3_of(own[3])),
+		lanes3_add(mapped(far, vector_of(other, WIDE_CENTRE)), lanes3_of(far[3])));
+	struct lanes3 edges[6];
+
+#pragma GCC unroll 3
+	for (int i = 0; i < 3; i++) {
+		edges[i] = lanes3_scale(mapped(own, rows_of(node, 3 * i, first)),
+		                        row_of(node, WIDE_HALVES + i, first));
+		edges[3 + i] = lanes3_scale(mapped(far, vector_of(other, 3 * i)),
+		                            lanes_of(number_of(other, WIDE_HALVES + i)));
+	}
+
 	floats gap = gap_along(apart, apart, edges);
 
 #pragma GCC unroll 6
@@ -83,53 +158,31 @@ gaps_to(const struct lane_boxes *boxes, const float other[12])
 }
 
 /* Returns a bit for each child that is within the limit of the other box. */
-static unsigned
-open_node(const struct walk *walk, int side, const struct wide_node *node, const float other[12],
-          struct opened *opened)
+INLINE unsigned
+open_node(const struct walk *walk, int side, const struct wide_node *node, struct stop other,
+          float gaps[ROOM])
 {
 	unsigned near = 0;
 
-	for (int first = 0; first < node->count; first += LANES) {
-		const struct lane_boxes boxes = carry_boxes(node, first, walk->maps[side]);
-		const struct lanes3 *rows = boxes.rows;
-		const floats gaps = gaps_to(&boxes, other);
+	for (int first = 0; first < WIDE && first < node->count; first += LANES) {
+		const floats some = walk->keeps_shapes
+		                            ? box_gaps(&walk->sides[side], node, first, other)
+		                            : sheared_gaps(walk, side, node, first, other);
 
-#pragma GCC unroll 4
-		for (size_t i = 0; i < 4; i++) {
-			lanes_store(opened->boxes[3 * i] + first, rows[i].x);
-			lanes_store(opened->boxes[3 * i + 1] + first, rows[i].y);
-			lanes_store(opened->boxes[3 * i + 2] + first, rows[i].z);
-		}
-		lanes_store(opened->gaps + first, gaps);
-		lanes_store(opened->girths + first, lanes3_dot(rows[0], rows[0]) +
-		                                            lanes3_dot(rows[1], rows[1]) +
-		                                            lanes3_dot(rows[2], rows[2]));
-		near |= lanes_bits(gaps <= walk->limit) << first;
+		lanes_store(gaps + first, some);
+		near |= lanes_bits(some <= walk->limit) << first;
 	}
 	walk->search->tests += (uint64_t)node->count;
 	return near & ((1u << node->count) - 1);
 }
 
-static inline void
-take_child(struct stop *stop, const struct wide_node *node, const struct opened *opened, int i)
-{
-#pragma GCC unroll 12
-	for (int k = 0; k < 12; k++)
-		stop->box[k] = opened->boxes[k][i];
-	stop->girth = opened->girths[i];
-	stop->child = node->children[i];
-}
-
-static inline int
-nearest_of(const struct opened *opened, unsigned bits)
+INLINE int
+nearest_of(const float gaps[ROOM], unsigned bits)
 {
 	int best = __builtin_ctz(bits);
 
-	while (bits &= bits - 1) {
-		const int i = __builtin_ctz(bits);
-
-		best = opened->gaps[i] < opened->gaps[best] ? i : best;
-	}
+	while (bits &= bits - 1)
+		best = gaps[__builtin_ctz(bits)] < gaps[best] ? __builtin_ctz(bits) : best;
 	return best;
 }
 
@@ -141,81 +194,99 @@ take_limit(struct walk *walk)
 	walk->limit = (float)(limit < 4 ? limit : 4) + SLACK;
 }
 
-static bool descend(struct walk *walk, const struct stop *a, const struct stop *b);
+static bool descend_node(struct walk *walk, int side, const struct wide_node *node,
+                         struct stop other, unsigned wanted);
 
-/* Goes on with those of a node's wanted children that are near the other side's stop. */
-static bool
-descend_node(struct walk *walk, int side, const struct wide_node *node, const struct stop *other,
-             unsigned wanted)
+/* Opens the larger of two, of which `own` is on that side. */
+INLINE bool
+descend(struct walk *walk, int side, struct stop own, struct stop other)
 {
-	struct opened opened;
-	struct stop child;
+	const int32_t near = own.node->children[own.child], far = other.node->children[other.child];
 
-	for (unsigned bits = open_node(walk, side, node, other->box, &opened) & wanted; bits;) {
-		const int i =
-			walk->search->is_eager ? nearest_of(&opened, bits) : __builtin_ctz(bits);
-
-		bits &= ~(1u << i);
-		if (opened.gaps[i] > walk->limit)
-			continue;
-		take_child(&child, node, &opened, i);
-		if (!descend(walk, side ? other : &child, side ? &child : other))
-			return false;
-	}
-	return true;
-}
-
-static inline bool
-descend(struct walk *walk, const struct stop *a, const struct stop *b)
-{
-	if (a->child >= 0 && (b->child < 0 || a->girth >= b->girth))
-		return descend_node(walk, 0, &walk->nodes[0][a->child], b, ~0u);
-	if (b->child >= 0)
-		return descend_node(walk, 1, &walk->nodes[1][b->child], a, ~0u);
-	if (!walk->search->visit(walk->search, (uint32_t)~a->child, (uint32_t)~b->child))
+	if (near >= 0 &&
+	    (far < 0 || number_of(own, WIDE_GIRTH) * walk->sides[side].scale >=
+	                        number_of(other, WIDE_GIRTH) * walk->sides[!side].scale))
+		return descend_node(walk, side, &walk->sides[side].nodes[near], other, ~0u);
+	if (far >= 0)
+		return descend_node(walk, !side, &walk->sides[!side].nodes[far], own, ~0u);
+	if (!walk->search->visit(walk->search, (uint32_t) ~(side ? far : near),
+	                         (uint32_t) ~(side ? near : far)))
 		return false;
 	take_limit(walk);
 	return true;
 }
 
-/* Each pair of faces parts at one node. */
-static void
-search_within(struct walk *walk, const struct hierarchy *tree, const struct stop *root)
+/* Goes on with those of a node's wanted children that are near the other side's stop. */
+static bool
+descend_node(struct walk *walk, int side, const struct wide_node *node, struct stop other,
+             unsigned wanted)
 {
-	for (size_t n = 0; n < tree->nodes.count; n++) {
-		const struct wide_node *node = &tree->nodes.items[n];
-		struct opened opened;
-		struct stop child;
+	float gaps[ROOM] = {0};
 
-		open_node(walk, 0, node, root->box, &opened);
-		for (int i = 0; i + 1 < node->count; i++) {
-			take_child(&child, node, &opened, i);
-			if (!descend_node(walk, 1, node, &child, ~1u << i))
-				return;
-		}
+	for (unsigned bits = open_node(walk, side, node, other, gaps) & wanted; bits;) {
+		const int i = walk->search->is_eager ? nearest_of(gaps, bits) : __builtin_ctz(bits);
+
+		bits &= ~(1u << i);
+		if (gaps[i] <= walk->limit && !descend(walk, side, (struct stop){node, i}, other))
+			return false;
 	}
+	return true;
 }
 
-static struct stop
-start(struct walk *walk, int side, const struct search_side *from, struct vec3 pivot)
+/* Each pair of faces parts at one node. */
+static void
+search_within(struct walk *walk, const struct hierarchy *tree)
 {
-	const double shrink = walk->shrink;
-	const struct affine map = {vec3_scale(from->map.x, shrink), vec3_scale(from->map.y, shrink),
-	                           vec3_scale(from->map.z, shrink),
-	                           vec3_scale(vec3_sub(from->map.origin, pivot), shrink)};
-	union volume root = {.box = map};
-	struct stop stop = {.child = from->tree ? 0 : ~0};
+	for (size_t n = 0; n < tree->nodes.count; n++)
+		for (int i = 0; i + 1 < tree->nodes.items[n].count; i++)
+			if (!descend_node(walk, 1, &tree->nodes.items[n],
+			                  (struct stop){&tree->nodes.items[n], i}, ~1u << i))
+				return;
+}
 
-	if (from->tree) {
-		const union volume own = hierarchy_volume(from->tree, 0);
+/* Whether a map only turns, mirrors and scales evenly, and its lengths square safely as floats. */
+static bool
+keeps_shapes(const struct search_side *side, double shrink)
+{
+	const struct affine *map = &side->map;
+	const double mean =
+		(vec3_dot(map->x, map->x) + vec3_dot(map->y, map->y) + vec3_dot(map->z, map->z)) /
+		3;
+	const double most = obb_stretch(map);
 
-		root.box = affine_mul(&map, &own.box);
-		walk->nodes[side] = from->tree->nodes.items;
-	}
-	affine_store_floats(walk->maps[side], &map);
-	affine_store_floats(stop.box, &root.box);
-	stop.girth = (float)volume_girth(&root, VOLUME_WIDE);
-	return stop;
+	return most * most <= mean * (1 + 1e-7) && most * shrink > 1e-15 && most * shrink < 1e12;
+}
+
+static void
+relate(struct walk_side *side, const struct affine *own, const struct affine *other)
+{
+	const struct mat3 back = {{own->x, own->y, own->z}};
+	const double scale = vec3_length(own->x), other_scale = vec3_length(other->x);
+	const struct vec3 axes[3] = {other->x, other->y, other->z};
+
+	for (int i = 0; i < 3; i++)
+		vec3_store_floats(side->turn[i],
+		                  vec3_scale(mat3_apply(back, axes[i]), 1 / (scale * other_scale)));
+	vec3_store_floats(side->shift,
+	                  vec3_scale(mat3_apply(back, vec3_sub(other->origin, own->origin)),
+	                             1 / (scale * scale)));
+	side->ratio = (float)(other_scale / scale);
+}
+
+static void
+start(struct walk *walk, int index, const struct search_side *own, const struct search_side *other,
+      struct vec3 pivot)
+{
+	const struct vec3 rows[4] = {own->map.x, own->map.y, own->map.z,
+	                             vec3_sub(own->map.origin, pivot)};
+	struct walk_side *side = &walk->sides[index];
+
+	side->nodes = own->tree ? own->tree->nodes.items : NULL;
+	side->scale = (float)(obb_stretch(&own->map) * walk->shrink);
+	for (int i = 0; i < 4; i++)
+		vec3_store_floats(side->map[i], vec3_scale(rows[i], walk->shrink));
+	if (walk->keeps_shapes)
+		relate(side, &own->map, &other->map);
 }
 
 void
@@ -224,11 +295,20 @@ SIMD(search_wide)(struct search *search, const struct search_side *a, const stru
 	const struct vec3 pivot = a->map.origin;
 	struct walk walk = {
 		search, .shrink = 1 / (search_reach(a, pivot) + search_reach(b, pivot) + 1e-30)};
-	const struct stop root_a = start(&walk, 0, a, pivot), root_b = start(&walk, 1, b, pivot);
+	struct wide_node roots = {.children = {a->tree ? 0 : ~0, b->tree ? 0 : ~0}};
 
+	walk.keeps_shapes = keeps_shapes(a, walk.shrink) && keeps_shapes(b, walk.shrink);
+	for (int i = 0; i < 2; i++) {
+		const struct search_side *side = i ? b : a;
+		const union volume root = side->tree ? hierarchy_volume(side->tree, 0)
+		                                     : (union volume){.box = AFFINE_IDENTITY};
+
+		wide_set_box(&roots, i, &root.box);
+		start(&walk, i, side, i ? a : b, pivot);
+	}
 	take_limit(&walk);
-	if (a == b)
-		search_within(&walk, a->tree, &root_a);
+	if (a == b && a->tree)
+		search_within(&walk, a->tree);
 	else
-		descend(&walk, &root_a, &root_b);
+		descend(&walk, 0, (struct stop){&roots, 0}, (struct stop){&roots, 1});
 }

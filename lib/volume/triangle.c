@@ -124,7 +124,7 @@ triangles_gap(const struct triangle *a, const struct triangle *b)
 enum side { SIDE_CLEAR, SIDE_ACROSS, SIDE_UNSURE };
 
 /* Where a triangle lies against a plane. If across it, `ends` are where its edges go through. */
-static inline enum side
+static inline __attribute__((always_inline)) enum side
 cut(const struct facing *facing, const struct triangle *other, double tolerance,
     struct vec3 ends[2])
 {
@@ -187,9 +187,13 @@ triangles_touch(const struct triangle *a, const struct triangle *b, double toler
 		const struct vec3 span = vec3_sub(of_a[1], of_a[0]);
 		const double from = vec3_dot(vec3_sub(of_b[0], of_a[0]), span),
 			     to = vec3_dot(vec3_sub(of_b[1], of_a[0]), span), end = square_of(span);
+		const double early = from > to ? -from : -to, late = (from < to ? from : to) - end;
+		const double gap = early > late ? early : late; /* times the length of the span */
 
-		if ((from > 0 || to > 0) && (from < end || to < end))
+		if (gap < 0)
 			return true;
+		if (gap * gap > 1e6 * tolerance * tolerance * end)
+			return false;
 	}
 	return !is_fenced_off(&facing_a, b, tolerance) && !is_fenced_off(&facing_b, a, tolerance) &&
 	       triangles_gap(a, b).distance <= tolerance;

@@ -14,7 +14,10 @@ struct triangle_gap {
 
 struct triangle_gap triangles_gap(const struct triangle *a, const struct triangle *b);
 
-/* Whether that gap is within the tolerance, which must allow for rounding. This is far quicker. */
+/*
+ * Whether that gap is within a tolerance that allows for rounding. This is far quicker, but may
+ * deny a gap above 0 between two that are all but parallel.
+ */
 bool triangles_touch(const struct triangle *a, const struct triangle *b, double tolerance);
 
 /* The largest dot product of a corner with a direction. */
