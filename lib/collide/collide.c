@@ -210,7 +210,7 @@ begin_output(struct job *job, struct error *err)
 		return true;
 	if (!exhibit_open(&job->exhibit, scene, err))
 		return false;
-	if (job->params->range.last < scene_last_frame(scene) || job->params->range.step > 1)
+	if (job->params->range.last < LONG_MAX || job->params->range.step > 1)
 		scene_unset(&job->exhibit.scene.clip, KEY_FRAMES);
 	return !job->reader.has_frames || scene_write(&job->writer, &job->exhibit.scene, err);
 }

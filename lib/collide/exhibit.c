@@ -29,19 +29,36 @@ exhibit_open(struct exhibit *exhibit, const struct scene *original, struct error
 	       scene_settle(scene, err);
 }
 
+/* Neighbours often have sides in one plane, which would flicker unless their sizes differed. */
+static void
+swell(float *vertices, size_t count, double share)
+{
+	struct bounds box = BOUNDS_EMPTY;
+
+	for (size_t i = 0; i < count; i += 3)
+		box = bounds_add(box, vec3_load_floats(vertices + i));
+	for (size_t i = 0; i < count; i += 3)
+		vec3_store_floats(
+			vertices + i,
+			vec3_mix(bounds_centre(box), vec3_load_floats(vertices + i), 1 + share));
+}
+
 /* Hues a golden angle apart, so that neighbours differ. */
 static bool
 draw_volume(void *context, const union volume *volume)
 {
 	struct drawing *drawing = context;
 	struct exhibit *exhibit = drawing->exhibit;
-	const double hue = 2.39996 * drawing->count++ + 3.6;
+	const double turn = fmod(0.381966 * drawing->count++, 1), hue = 2 * M_PI * turn + 3.6;
+	const size_t first = exhibit->colors.count;
 
 	if (!volume_add_facets(&exhibit->facets, volume, drawing->part->shell->tree.kind,
 	                       &drawing->part->world, drawing->err) ||
 	    !list_reserve(&exhibit->colors, exhibit->facets.vertices.count, drawing->err))
 		return false;
-	for (size_t i = exhibit->colors.count; i < exhibit->facets.vertices.count; i++)
+	swell(exhibit->facets.vertices.items + first, exhibit->facets.vertices.count - first,
+	      0.01 * turn);
+	for (size_t i = first; i < exhibit->facets.vertices.count; i++)
 		exhibit->colors.items[i] =
 			(float)(0.42 + 0.3 * cos(hue - 2 * M_PI * (double)(i % 3) / 3));
 	exhibit->colors.count = exhibit->facets.vertices.count;

@@ -25,15 +25,6 @@ by_ids(const void *a, const void *b)
 	return (x[i] > y[i]) - (x[i] < y[i]);
 }
 
-static int
-by_faces(const void *a, const void *b)
-{
-	const struct touch *x = a, *y = b;
-	const int i = x->faces[0] == y->faces[0];
-
-	return (x->faces[i] > y->faces[i]) - (x->faces[i] < y->faces[i]);
-}
-
 static bool
 is_worth_a_memo(const struct finder *finder, const struct finding *finding)
 {
@@ -52,103 +43,6 @@ recall(const struct finder *finder, const struct finding *finding)
 	               : NULL;
 }
 
-static bool
-is_settled(const struct meeting *meeting)
-{
-	return meeting->query == QUERY_FIRST ? meeting->value > 0
-	                                     : meeting->query != QUERY_ALL && meeting->value == 0;
-}
-
-/* Enough to cover part_tolerance. */
-static double
-slack_of(const struct bounds *box)
-{
-	const struct vec3 size = bounds_size(*box);
-	const double slack = 1e-5 * (size.x + size.y + size.z) +
-	                     1e-12 * (fabs(box->low.x) + fabs(box->low.y) + fabs(box->low.z));
-
-	return isfinite(slack) ? slack : 0;
-}
-
-static bool
-may_improve(const struct meeting *meeting, const struct bounds *a, const struct bounds *b)
-{
-	const double limit =
-		(meeting->query == QUERY_DISTANCE ? meeting->value : 0) + slack_of(a) + slack_of(b);
-
-	return a->low.x <= b->high.x + limit && b->low.x <= a->high.x + limit &&
-	       a->low.y <= b->high.y + limit && b->low.y <= a->high.y + limit &&
-	       a->low.z <= b->high.z + limit && b->low.z <= a->high.z + limit;
-}
-
-/* A part that was not there in the frame before can only touch in this one. */
-static void
-meet_at_end(struct meeting *meeting, const struct part *a, const struct part *b)
-{
-	struct meeting still = {QUERY_FIRST, meeting->level, .value = 0};
-
-	meeting_add(&still, a, b, NULL);
-	meeting->value = fmin(meeting->value, still.value > 0 ? 1 : INFINITY);
-	meeting->volume_tests += still.volume_tests;
-	meeting->triangle_tests += still.triangle_tests;
-}
-
-static void
-meet_parts(struct finding *finding, const struct part *parts, uint32_t i, uint32_t j,
-           const uint32_t hint[2])
-{
-	const struct part *a = &parts[finding->a->first + i], *b = &parts[finding->b->first + j];
-	struct meeting *meeting = &finding->meeting;
-	const double before = meeting->value;
-
-	if (is_settled(meeting) || (a == b && !a->shell) ||
-	    (part_is_plane(a) && part_is_plane(b)) || !may_improve(meeting, &a->box, &b->box))
-		return;
-	if (meeting->query == QUERY_TIME && (a->is_new || b->is_new))
-		meet_at_end(meeting, a, b);
-	else if (meeting->query == QUERY_TIME)
-		meeting_add_sweep(meeting, a, b);
-	else
-		meeting_add(meeting, a, b, hint);
-	if (meeting->value != before) {
-		finding->parts[0] = i;
-		finding->parts[1] = j;
-	}
-}
-
-/* What decided the frame before is tried first, and is the answer if nothing has changed. */
-static void
-meet_objects(const struct run *run, struct finding *finding)
-{
-	const struct part *parts = run->roster->now.parts.items;
-	const struct object *a = finding->a, *b = finding->b;
-	const struct memo *memo = recall(run->finder, finding);
-	struct meeting *meeting = &finding->meeting;
-
-	if (memo && !a->has_changed && !b->has_changed) {
-		meeting->value = memo->value;
-		for (int i = 0; i < 2; i++) {
-			meeting->witness[i] = memo->witness[i];
-			finding->parts[i] = memo->parts[i];
-		}
-		return;
-	}
-	if (memo && (memo->parts[0] >= a->count || memo->parts[1] >= b->count))
-		memo = NULL;
-	if (memo)
-		meet_parts(finding, parts, memo->parts[0], memo->parts[1], memo->witness);
-	for (uint32_t i = 0; i < a->count && !is_settled(meeting); i++) {
-		if (b->count > 1 && !may_improve(meeting, &parts[a->first + i].box, &b->box))
-			continue;
-		for (uint32_t j = a == b ? i : 0; j < b->count; j++)
-			if (!memo || i != memo->parts[0] || j != memo->parts[1])
-				meet_parts(finding, parts, i, j, NULL);
-	}
-	if (meeting->touches.count > 1)
-		qsort(meeting->touches.items, meeting->touches.count, sizeof(struct touch),
-		      by_faces);
-}
-
 static void
 meet_some(void *context, size_t task, int worker)
 {
@@ -157,7 +51,8 @@ meet_some(void *context, size_t task, int worker)
 	(void)worker;
 	for (size_t i = task * run->per_task;
 	     i < (task + 1) * run->per_task && i < run->finder->batch.count; i++)
-		meet_objects(run, &run->finder->batch.items[i]);
+		finding_answer(&run->finder->batch.items[i], run->roster->now.parts.items,
+		               recall(run->finder, &run->finder->batch.items[i]));
 }
 
 static void
@@ -272,15 +167,17 @@ offer(struct run *run, size_t first, size_t second)
 	struct finder *finder = run->finder;
 	const struct object *a = &run->roster->now.objects.items[first],
 			    *b = &run->roster->now.objects.items[second];
+
+	if (a == b ? !finder->self || a->group != GROUP_CHOSEN
+	           : run->roster->params.against_count > 0 && a->group == b->group)
+		return true;
+
 	const double blank = finder->query == QUERY_DISTANCE ? nextafter(finder->within, INFINITY)
 	                     : finder->query == QUERY_TIME   ? INFINITY
 	                                                     : 0;
 	const struct finding finding = {
 		a, b, .meeting = {finder->query, finder->level, finder->lists, .value = blank}};
 
-	if (a == b ? !finder->self || a->group != GROUP_CHOSEN
-	           : run->roster->params.against_count > 0 && a->group == b->group)
-		return true;
 	want_shells(run->roster, a);
 	want_shells(run->roster, b);
 	return list_push(&finder->batch, finding, run->err) &&
@@ -290,14 +187,11 @@ offer(struct run *run, size_t first, size_t second)
 static bool
 offer_all(struct run *run)
 {
-	const struct object *objects = run->roster->now.objects.items;
 	const size_t count = run->roster->now.objects.count;
-	const bool has_sides = run->roster->params.against_count > 0;
 
 	for (size_t a = 0; a < count; a++)
 		for (size_t b = a; b < count; b++)
-			if ((a == b || !has_sides || objects[a].group != objects[b].group) &&
-			    !offer(run, a, b))
+			if (!offer(run, a, b))
 				return false;
 	return true;
 }
@@ -313,7 +207,7 @@ offer_near(struct run *run, double margin)
 		return false;
 	for (size_t i = 0; i < count; i++) {
 		const struct object *object = &run->roster->now.objects.items[i];
-		const double room = margin / 2 + slack_of(&object->box);
+		const double room = margin / 2 + finding_slack(&object->box);
 		const struct vec3 all = {room, room, room};
 
 		finder->items.items[i] = (struct broad_item){

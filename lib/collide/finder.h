@@ -1,26 +1,11 @@
 /* One query, over all the pairs of objects in a frame. */
 #pragma once
 
-#include "collide/meeting.h"
-#include "collide/roster.h"
+#include "collide/finding.h"
 #include "volume/broad.h"
 
 /* Ends with NULL. */
 extern const char *const query_names[];
-
-/* The answer for two objects, of which a was declared first, or for one against itself. */
-struct finding {
-	const struct object *a, *b;
-	struct meeting meeting; /* its touches are sorted by their faces */
-	uint32_t parts[2];      /* those of the witness, counted within their objects */
-};
-
-/* What is kept of a finding for the next frame. */
-struct memo {
-	uint64_t ids[2];
-	double value;
-	uint32_t parts[2], witness[2];
-};
 
 typedef LIST(struct memo) memos;
 
