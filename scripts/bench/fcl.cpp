@@ -1,6 +1,6 @@
 /*
- * FCL's OBBRSS tree on two copies of the triangles in an OBJ file. Reads "x y z qw qx qy qz" for the
- * second copy on each line, asks first, all or distance, and prints the sum of the answers.
+ * FCL's OBBRSS tree on two copies of the triangles in an OBJ file. Reads "x y z qw qx qy qz" for
+ * the second copy on each line, asks first, all or distance, and prints the sum of the answers.
  */
 #include <fcl/narrowphase/collision.h>
 #include <fcl/narrowphase/distance.h>
@@ -40,7 +40,8 @@ answer(const model &mesh, const fcl::Transform3d &pose, const std::string &query
 	fcl::DistanceResultd gap;
 
 	if (query == "distance")
-		return std::max(0.0, fcl::distance(&mesh, still, &mesh, pose, {}, gap));
+		return std::max(0.0, fcl::distance(&mesh, still, &mesh, pose,
+		                                   fcl::DistanceRequestd(), gap));
 	return double(fcl::collide(&mesh, still, &mesh, pose, request, touches));
 }
 
@@ -60,7 +61,8 @@ try {
 	}
 	std::ios::sync_with_stdio(false);
 	load(mesh, argv[1]);
-	while (std::cin >> at.x() >> at.y() >> at.z() >> turn.w() >> turn.x() >> turn.y() >> turn.z())
+	while (std::cin >> at.x() >> at.y() >> at.z() >> turn.w() >> turn.x() >> turn.y() >>
+	       turn.z())
 		sum += answer(mesh, Eigen::Translation3d(at) * turn.normalized(), argv[2]);
 	std::cout << std::fixed << sum << '\n';
 } catch (const std::exception &fault) {
