@@ -109,8 +109,15 @@ write_fixed(char *text, uint32_t digits, int exponent)
 	char *at = text;
 	int count = DIGITS;
 
-	for (int i = DIGITS - 1; i >= 0; i--, digits /= 10)
-		figures[i] = (char)('0' + digits % 10);
+	/* In threes, which do not wait for each other. */
+#pragma GCC unroll 3
+	for (int i = 0; i < 3; i++) {
+		const uint32_t three = (i == 0 ? digits / 1000000 : i == 1 ? digits / 1000 : digits) % 1000;
+
+		figures[3 * i] = (char)('0' + three / 100);
+		figures[3 * i + 1] = (char)('0' + three / 10 % 10);
+		figures[3 * i + 2] = (char)('0' + three % 10);
+	}
 	while (count > exponent + 1 && count > 1 && figures[count - 1] == '0')
 		count--;
 	if (exponent < 0) {
@@ -126,6 +133,17 @@ write_fixed(char *text, uint32_t digits, int exponent)
 	return (size_t)(at - text);
 }
 
+/* With an exponent from -99 to -1. */
+static size_t
+write_small(char *text, uint32_t digits, int exponent)
+{
+	const size_t length = write_fixed(text, digits, 0);
+	const char tail[] = {'e', '-', (char)('0' - exponent / 10), (char)('0' - exponent % 10), '\0'};
+
+	memcpy(text + length, tail, sizeof tail);
+	return length + sizeof tail - 1;
+}
+
 size_t
 number_format(char text[NUMBER_LENGTH], double number)
 {
@@ -133,19 +151,19 @@ number_format(char text[NUMBER_LENGTH], double number)
 
 	if (size == 0)
 		return write_fixed(text, 0, 0);
-	if (size >= 1e-4 && size < 1e8) {
-		int exponent = -4;
-		while (size * 1e4 >= powers[exponent + 5])
+	if (size >= 1e-13 && size < 1e8) {
+		int exponent = size >= 1e-4 ? -4 : -13;
+
+		while (size * 1e13 >= powers[exponent + 14])
 			exponent++;
 		const double exact = shifted(size, DIGITS - 1 - exponent);
 		const uint32_t digits = (uint32_t)(exact + 0.5);
+		const size_t sign = number < 0;
 
 		/* Near a tie or a carry, only printf's long arithmetic knows the answer. */
-		if (fabs(exact - digits) < 0.4999 && digits >= 100000000 && digits < 1000000000) {
-			const size_t sign = number < 0;
-			text[0] = '-';
-			return sign + write_fixed(text + sign, digits, exponent);
-		}
+		text[0] = '-';
+		if (fabs(exact - digits) < 0.4999 && exact >= 100000000 && digits < 1000000000)
+			return sign + (exponent < -4 ? write_small : write_fixed)(text + sign, digits, exponent);
 	}
 	return (size_t)snprintf(text, NUMBER_LENGTH, "%.9g", number);
 }

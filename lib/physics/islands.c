@@ -14,7 +14,7 @@ root_of(size_t *homes, size_t body)
 
 /* Something that the input moves keeps a body awake, but joins no two. */
 static void
-join(struct world *world, size_t a, size_t b, bool stirs)
+join(struct world *world, size_t a, size_t b, const struct part *part)
 {
 	struct body *first = &world->bodies.items[a], *second = &world->bodies.items[b];
 	size_t *homes = world->islands.homes.items;
@@ -23,7 +23,7 @@ join(struct world *world, size_t a, size_t b, bool stirs)
 		a = root_of(homes, a);
 		b = root_of(homes, b);
 		homes[a] = homes[b] = a < b ? a : b;
-	} else if (stirs || body_speed(first->is_dynamic ? second : first) > 0) {
+	} else if ((part && part->flex.speed > 0) || body_speed(first->is_dynamic ? second : first) > 0) {
 		first->is_asleep = second->is_asleep = false;
 		first->still_time = second->still_time = 0;
 	}
@@ -39,7 +39,7 @@ island_of(const struct world *world, size_t a, size_t b)
 static struct island *
 island_of_pair(const struct world *world, const struct pair *pair)
 {
-	return island_of(world, world->parts.items[pair->a].body, world->parts.items[pair->b].body);
+	return island_of(world, pair->bodies[0], pair->bodies[1]);
 }
 
 static struct island *
@@ -140,11 +140,10 @@ islands_find(struct world *world, struct error *err)
 		const struct part *a = &world->parts.items[pair->a];
 
 		if (pair->count > 0)
-			join(world, a->body, world->parts.items[pair->b].body, a->flex.speed > 0);
+			join(world, pair->bodies[0], pair->bodies[1], a);
 	}
 	for (size_t i = 0; i < world->bonds.count; i++)
-		join(world, world->bonds.items[i].ends[0].body, world->bonds.items[i].ends[1].body,
-		     false);
+		join(world, world->bonds.items[i].ends[0].body, world->bonds.items[i].ends[1].body, NULL);
 	number_islands(world);
 	share_out_room(world);
 	list_members(world);

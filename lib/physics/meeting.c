@@ -190,33 +190,32 @@ find_patches(const struct world *world, struct pair *pair, double seconds,
 	                      patches);
 }
 
-/* The patches of a pair that has hardly moved, and is hardly moving, still hold. */
-static bool
-is_settled(const struct pair *pair, const struct body *first, const struct body *second,
-           double seconds)
+void
+pair_finish(const struct world *world, struct pair *pair, double seconds)
 {
-	const double reach = fmin(first->is_dynamic ? first->reach : INFINITY,
-	                          second->is_dynamic ? second->reach : INFINITY);
+	const struct part *part = &world->parts.items[pair->a];
+	const struct body *first = &world->bodies.items[pair->bodies[0]], *second = &world->bodies.items[pair->bodies[1]];
+	const double a = first->is_dynamic ? first->reach : INFINITY, b = second->is_dynamic ? second->reach : INFINITY;
+	const double reach = a < b ? a : b;
 	const struct vec3 velocity = vec3_sub(first->state.velocity, second->state.velocity);
-	const double spin = vec3_dot(first->state.spin, first->state.spin) +
-	                    vec3_dot(second->state.spin, second->state.spin);
+	const double spin = vec3_dot(first->state.spin, first->state.spin) + vec3_dot(second->state.spin, second->state.spin);
 
-	return pair->count == 1 && !pair->is_stale && touch_is_fresh(pair->touches, reach) &&
-	       (vec3_dot(velocity, velocity) / (reach * reach) + spin) * seconds * seconds <
-	               CALM * CALM;
+	for (int i = 0; i < pair->count; i++)
+		touch_finish(&pair->touches[i]);
+	pair->is_settled = pair->count == 1 && touch_is_fresh(pair->touches, reach) &&
+	                   (vec3_dot(velocity, velocity) / (reach * reach) + spin) * seconds * seconds < CALM * CALM &&
+	                   (first->is_dynamic || part->flex.speed == 0);
 }
 
 bool
 pair_meet(const struct world *world, struct pair *pair, double seconds)
 {
 	const struct part *a = &world->parts.items[pair->a], *b = &world->parts.items[pair->b];
-	const struct body *first = &world->bodies.items[a->body],
-			  *second = &world->bodies.items[b->body];
+	const struct body *first = &world->bodies.items[pair->bodies[0]], *second = &world->bodies.items[pair->bodies[1]];
 	struct contact_patch patches[TERRAIN_MOST_PATCHES];
 
 	pair->pace = INFINITY;
-	if ((!is_moving(first, a) && !is_moving(second, b)) ||
-	    (a->flex.speed == 0 && is_settled(pair, first, second, seconds)))
+	if (pair->is_settled || (!is_moving(first, a) && !is_moving(second, b)))
 		return true;
 	int count = find_patches(world, pair, seconds, patches);
 	const double gap = least_gap(patches, count);
@@ -224,7 +223,7 @@ pair_meet(const struct world *world, struct pair *pair, double seconds)
 	pair->is_excused =
 		gap < 0 && (pair->is_excused || (pair->is_new && first->family == second->family &&
 	                                         (first->is_jointed || second->is_jointed)));
-	pair->is_new = pair->is_stale = false;
+	pair->is_new = false;
 	count = pair->is_excused ? 0 : count;
 	if (count > 0 && !pair->touches &&
 	    !(pair->touches =

@@ -75,8 +75,9 @@ new_pair(const struct world *world, struct broad_pair key)
 {
 	const bool swaps = world->parts.items[key.b].terrain != NULL;
 
-	return (struct pair){
-		.key = key, .a = swaps ? key.b : key.a, .b = swaps ? key.a : key.b, .is_new = true};
+		const uint32_t a = swaps ? key.b : key.a, b = swaps ? key.a : key.b;
+
+	return (struct pair){key, a, b, {(uint32_t)world->parts.items[a].body, (uint32_t)world->parts.items[b].body}, .is_new = true};
 }
 
 /* Both lists are in order, so one walk keeps the pairs that go on. */
@@ -167,7 +168,9 @@ pairs_renumber(struct world *world, const size_t *moved)
 			pair_free(&pair);
 			continue;
 		}
-		pair.is_stale = true;
+		pair.is_settled = false;
+		pair.bodies[0] = (uint32_t)world->parts.items[a].body;
+		pair.bodies[1] = (uint32_t)world->parts.items[b].body;
 		pair.a = (uint32_t)a;
 		pair.b = (uint32_t)b;
 		pair.key = a < b ? (struct broad_pair){pair.a, pair.b}

@@ -1,8 +1,10 @@
 #include "physics/solver.h"
 
 #include "physics/impact.h"
+#include "physics/meeting.h"
 
 enum { MOST_SUBSTEPS = 4096, MOST_IMPACT_SWEEPS = 200, MOST_HEAVINESS = 8 };
+enum { CACHE_LINE = 64, MOST_FETCHED = 16 };
 
 /* The ratio of two touching masses that the longest substep can hold apart. */
 #define EASY_RATIO 4.0
@@ -61,8 +63,8 @@ prepare(struct step *step)
 
 		for (int j = 0; j < pair->count; j++)
 			touch_prepare(&pair->touches[j],
-			              &world->bodies.items[world->parts.items[pair->a].body],
-			              &world->bodies.items[world->parts.items[pair->b].body]);
+			              &world->bodies.items[pair->bodies[0]],
+			              &world->bodies.items[pair->bodies[1]]);
 		step->has_bounce |= pair->touches->surface.bounce > 0;
 	}
 	pace /= clamp(sqrt(heaviest / lightest / EASY_RATIO), 1, MOST_HEAVINESS);
@@ -150,6 +152,24 @@ island_step(struct world *world, const struct island *island, double seconds)
 	step.softness = softness_of(step.substep);
 	for (int i = 0; i < count; i++)
 		substep(&step, world->time + i * step.substep);
-	FOR_TOUCHES(touch, &step)
-	touch_finish(touch);
+	for (size_t i = 0; i < island->pair_count; i++)
+		pair_finish(world, pair_at(&step, i), seconds);
+}
+
+static void
+fetch(const void *start, size_t size)
+{
+	for (size_t at = 0; at < size; at += CACHE_LINE)
+		__builtin_prefetch((const char *)start + at);
+}
+
+void
+island_fetch(struct world *world, const struct island *island)
+{
+	const struct step step = {.world = world, .island = island};
+
+	for (size_t i = 0; i < island->body_count && i < MOST_FETCHED; i++)
+		fetch(body_at(&step, i), sizeof(struct body));
+	for (size_t i = 0; i < island->pair_count && i < MOST_FETCHED; i++)
+		fetch(pair_at(&step, i)->touches, offsetof(struct touch, stand_in));
 }

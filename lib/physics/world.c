@@ -70,6 +70,7 @@ step_some(void *context, size_t task, int worker)
 		const struct island *island = &world->islands.list.items[i];
 
 		if (island->is_awake) {
+			island_fetch(world, island);
 			island_step(world, island, world->last_step);
 			island_rest(world, island, world->last_step);
 		}

@@ -9,11 +9,12 @@
 struct pair {
 	struct broad_pair key;
 	uint32_t a, b;
+	uint32_t bodies[2]; /* of those */
 	struct contact_hint hint;
 	int count;
 	struct touch *touches;
 	bool is_new, is_excused; /* of a skeleton's overlap */
-	bool is_stale;           /* its parts may have been changed */
+	bool is_settled; /* its touches still hold */
 	double pace;             /* the longest step that it can do with */
 };
 

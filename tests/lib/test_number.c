@@ -34,7 +34,7 @@ numbers_print_as_printf_does(void **state)
 
 	(void)state;
 	for (int i = 0; i < 100000; i++)
-		check_format(random_magnitude(&seed, 12));
+		check_format(random_magnitude(&seed, 16));
 	for (int power = -8; power <= 12; power++) {
 		const double ten = pow(10, power);
 		const double edges[] = {ten, ten * 0.9999999995, ten * 1.000000005};
