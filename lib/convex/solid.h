@@ -17,12 +17,6 @@ struct solid {
 	double radius;
 };
 
-static inline struct vec3
-vec3_negate(struct vec3 v)
-{
-	return vec3(-v.x, -v.y, -v.z);
-}
-
 /* Undoes affine_vector for a map that only turns. */
 static inline struct vec3
 pose_unturn(const struct affine *pose, struct vec3 v)

@@ -84,6 +84,12 @@ vec3_mix(struct vec3 a, struct vec3 b, double share)
 	return vec3_step(a, vec3_sub(b, a), share);
 }
 
+static inline struct vec3
+vec3_negate(struct vec3 v)
+{
+	return vec3(-v.x, -v.y, -v.z);
+}
+
 static inline double
 vec3_dot(struct vec3 a, struct vec3 b)
 {

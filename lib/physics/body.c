@@ -141,7 +141,7 @@ part_bend(struct part *part, double share, struct error *err)
 
 	for (size_t i = 0; i < 3 * flex->mesh.vertex_count; i++)
 		flex->now[i] = flex->from[i] + (flex->to[i] - flex->from[i]) * (float)share;
-	return terrain_refit(part->terrain, &flex->mesh, &flex->stretch, err);
+	return terrain_refit(part->terrain, &flex->mesh, &AFFINE_IDENTITY, err);
 }
 
 void
@@ -149,6 +149,7 @@ part_free(struct part *part)
 {
 	convex_free(&part->convex);
 	terrain_destroy(part->terrain);
+	free(part->flex.swell);
 	free(part->flex.from);
 	free(part->flex.to);
 	free(part->flex.now);

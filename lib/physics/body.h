@@ -11,12 +11,19 @@ struct surface {
 	double friction, bounce, rolling;
 };
 
-/* A terrain whose vertices move through a frame. */
+/* A solid that changes size through a frame. The part has the later size all along. */
+struct swell {
+	struct shape shapes[2];
+	struct affine stretches[2];
+};
+
+/* How a part that is not dynamic changes shape through a frame. */
 struct flex {
-	float *from, *to, *now;
-	struct mesh mesh;      /* which has `now` for its vertices, and borrows its faces */
-	struct affine stretch; /* from those to the part's space */
-	double speed;          /* of the fastest vertex; 0 while it is not moving */
+	double speed; /* of its fastest point; 0 while it does not */
+	struct swell *swell;
+
+	float *from, *to, *now; /* a terrain's vertices, in the part's space */
+	struct mesh mesh;       /* which has `now` for its vertices, and borrows its faces */
 };
 
 struct part {

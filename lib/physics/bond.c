@@ -8,6 +8,9 @@
 /* In metres or radians a second. */
 #define FASTEST_MENDING 4.0
 
+/* In metres or radians. A motor that is stalled does not store up more than this. */
+#define MOST_BEHIND 0.1
+
 /* Keeps rows that say the same thing from making the system singular. */
 #define SLACK 1e-9
 
@@ -102,7 +105,8 @@ wanted_speed(const struct bond *bond, const struct row *row, const struct softne
 	const double curving = mends ? row->curving / softness->inverse_step / 2 : 0;
 
 	if (row->role == ROW_DRIVES)
-		return row->speed;
+		return row->speed +
+		       (mends && row->slot == ROW_MOTOR ? bond->behind * softness->rate : 0);
 	if (row->role == ROW_LIMITS && row->error > 0)
 		return -row->error * softness->inverse_step - curving;
 	if (!mends)
@@ -218,6 +222,20 @@ bond_solve(struct bond *bond, const struct softness *softness, bool mends)
 		solve_without(bond, &system, ROW_LIMITS);
 	if (has_limit)
 		solve_without(bond, &system, ROW_DRIVES);
+}
+
+void
+bond_note_slip(struct bond *bond, double substep)
+{
+	struct row rows[ROW_COUNT];
+
+	for (int i = 0, count = isinf(bond->torque) ? bond_list_rows(bond, rows) : 0; i < count;
+	     i++)
+		if (rows[i].slot == ROW_MOTOR)
+			bond->behind =
+				clamp(bond->behind +
+			                      (rows[i].speed - row_speed(bond, &rows[i])) * substep,
+			              -MOST_BEHIND, MOST_BEHIND);
 }
 
 double

@@ -40,7 +40,8 @@ struct bond {
 	double motor, torque; /* with no torque there is no motor */
 	double stiffness, damping;
 
-	double angle; /* a hinge's, with its whole turns */
+	double angle;  /* a hinge's, with its whole turns */
+	double behind; /* how far a motor of endless torque has slipped */
 	double impulses[ROW_COUNT];
 	double seconds; /* that those are for */
 };
@@ -53,6 +54,9 @@ void bond_repeat(struct bond *bond, double seconds);
 
 /* Before bodies move it also mends errors, and afterward it takes back the speed of that. */
 void bond_solve(struct bond *bond, const struct softness *softness, bool mends);
+
+/* Call it once its bodies have moved. */
+void bond_note_slip(struct bond *bond, double substep);
 
 /* The longest substep that it can do with. */
 double bond_pace(const struct bond *bond);

@@ -35,7 +35,7 @@ compress(struct touch *blow, double wanted)
 	for (int round = 0; round < (blow->count > 1 || blow->surface.friction > 0 ? ROUNDS : 1);
 	     round++)
 		for (int i = 0; i < blow->count; i++)
-			spot_settle(blow, &blow->spots[i], wanted, 0);
+			spot_settle(blow, &blow->spots[i], wanted);
 }
 
 /* With no mass along the normal, a point keeps its push and only its friction is solved. */

@@ -1,6 +1,7 @@
 #include "physics/islands.h"
 
-/* An island sleeps when no point has been faster than this for so many seconds. */
+/* An island sleeps when no point has been faster than this for so many seconds, or in proportion
+ * for a tiny or a huge body. */
 #define STILL 0.002
 #define DROWSING 0.5
 
@@ -14,7 +15,7 @@ root_of(size_t *homes, size_t body)
 
 /* Something that the input moves keeps a body awake, but joins no two. */
 static void
-join(struct world *world, size_t a, size_t b, const struct part *part)
+join(struct world *world, size_t a, size_t b, bool stirs)
 {
 	struct body *first = &world->bodies.items[a], *second = &world->bodies.items[b];
 	size_t *homes = world->islands.homes.items;
@@ -23,7 +24,7 @@ join(struct world *world, size_t a, size_t b, const struct part *part)
 		a = root_of(homes, a);
 		b = root_of(homes, b);
 		homes[a] = homes[b] = a < b ? a : b;
-	} else if ((part && part->flex.speed > 0) || body_speed(first->is_dynamic ? second : first) > 0) {
+	} else if (stirs || body_speed(first->is_dynamic ? second : first) > 0) {
 		first->is_asleep = second->is_asleep = false;
 		first->still_time = second->still_time = 0;
 	}
@@ -137,32 +138,52 @@ islands_find(struct world *world, struct error *err)
 		islands->homes.items[i] = i;
 	for (size_t i = 0; i < world->pairs.count; i++) {
 		const struct pair *pair = &world->pairs.items[i];
-		const struct part *a = &world->parts.items[pair->a];
 
 		if (pair->count > 0)
-			join(world, pair->bodies[0], pair->bodies[1], a);
+			join(world, pair->bodies[0], pair->bodies[1], pair->flows);
 	}
 	for (size_t i = 0; i < world->bonds.count; i++)
-		join(world, world->bonds.items[i].ends[0].body, world->bonds.items[i].ends[1].body, NULL);
+		join(world, world->bonds.items[i].ends[0].body, world->bonds.items[i].ends[1].body,
+		     false);
 	number_islands(world);
 	share_out_room(world);
 	list_members(world);
 	return true;
 }
 
-/* What nothing holds is never at rest, however slowly it goes. */
+/* Without friction, what is slow may only be at the end of a long swing. */
+static bool
+has_friction(const struct world *world, const struct island *island)
+{
+	bool has = island->pair_count > 0;
+
+	for (size_t i = 0; i < island->bond_count; i++)
+		has |= world->bonds.items[world->islands.bonds.items[island->first_bond + i]]
+		               .torque > 0;
+	return has;
+}
+
+/* It goes by how far bodies have moved, since what parts them from an overlap leaves them no speed.
+ */
 void
 island_rest(struct world *world, const struct island *island, double seconds)
 {
+	if (world->params.never_sleeps)
+		return;
 	const size_t *members = world->islands.bodies.items + island->first_body;
-	bool is_still = !world->params.never_sleeps && island->pair_count + island->bond_count > 0;
+	const double still = (has_friction(world, island) ? STILL : 1e-4 * STILL) * seconds;
+	bool is_still = island->pair_count + island->bond_count > 0;
 
-	for (size_t i = 0; i < island->body_count && !world->params.never_sleeps; i++) {
+	for (size_t i = 0; i < island->body_count; i++) {
 		struct body *body = &world->bodies.items[members[i]];
+		const double moved = vec3_length(body->state.shift) +
+		                     vec3_length(body->state.twirl) * body->reach;
 
-		body->still_time = body->is_restless || body_speed(body) > STILL
-		                           ? 0
-		                           : body->still_time + seconds;
+		body->still_time =
+			body->is_restless ||
+					moved > still * fmax(fmin(20 * body->reach, 1), body->reach)
+				? 0
+				: body->still_time + seconds;
 		is_still &= body->still_time > DROWSING;
 	}
 	for (size_t i = 0; i < island->body_count && is_still; i++) {

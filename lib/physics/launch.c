@@ -2,7 +2,7 @@
 
 #include "physics/solver.h"
 
-enum { MOST_ROUNDS = 100, MOST_HALVINGS = 30 };
+enum { MOST_ROUNDS = 30, MOST_HALVINGS = 10 };
 
 /* No launch is faster, in metres a second. */
 #define FASTEST 1e6

@@ -52,7 +52,7 @@ static struct vec3
 flow_at(const struct part *part, struct vec3 place, double frame_seconds)
 {
 	const struct flex *flex = &part->flex;
-	const struct affine outward = affine_mul(&part->pose, &flex->stretch);
+	const struct affine outward = part->pose;
 	size_t best = 0;
 	double least = INFINITY;
 
@@ -68,6 +68,34 @@ flow_at(const struct part *part, struct vec3 place, double frame_seconds)
 	return vec3_scale(affine_vector(&outward, vec3_sub(vec3_load_floats(flex->to + best),
 	                                                   vec3_load_floats(flex->from + best))),
 	                  1 / frame_seconds);
+}
+
+/* How far a solid's surface comes out through the frame, along a direction. */
+static double
+growth_along(const struct part *part, struct vec3 direction)
+{
+	const struct swell *swell = part->flex.speed > 0 ? part->flex.swell : NULL;
+	const struct vec3 own =
+		vec3(vec3_dot(direction, part->pose.x), vec3_dot(direction, part->pose.y),
+	             vec3_dot(direction, part->pose.z));
+
+	return swell ? shape_reach(&swell->shapes[1], &swell->stretches[1], own) -
+	                       shape_reach(&swell->shapes[0], &swell->stretches[0], own)
+	             : 0;
+}
+
+static void
+add_flow(const struct world *world, const struct pair *pair, struct touch *touch, struct vec3 place)
+{
+	const struct part *a = &world->parts.items[pair->a], *b = &world->parts.items[pair->b];
+	const double growths[] = {growth_along(a, touch->normal),
+	                          growth_along(b, vec3_scale(touch->normal, -1))};
+
+	touch->flow = a->terrain ? flow_at(a, place, world->frame_seconds)
+	                         : vec3_scale(touch->normal,
+	                                      (growths[0] - growths[1]) / world->frame_seconds);
+	for (int i = 0; i < touch->count; i++)
+		touch->spots[i].gap += (growths[0] + growths[1]) * (1 - world->share);
 }
 
 static double
@@ -114,7 +142,7 @@ find_pace(const struct world *world, const struct pair *pair, double gap)
 		pair->touches->surface.bounce > 0 && closing > 0.05 * vec3_length(velocity);
 
 	return fmin(pace, fmax(room, (will_bounce ? BOUNCING_STRIDE : STRIDE) * girth) /
-	                          (vec3_length(velocity) + a->flex.speed));
+	                          (vec3_length(velocity) + a->flex.speed + b->flex.speed));
 }
 
 /* The earlier touch that faces most nearly this way. `taken` has a bit for each that has been used.
@@ -159,9 +187,8 @@ renew_touches(const struct world *world, struct pair *pair, const struct contact
 		touch_renew(touch, touch_like(before, pair->count, patches[i].normal, &taken),
 		            &patches[i], first, second);
 		touch->surface = surface;
-		if (a->flex.speed > 0)
-			touch->flow =
-				flow_at(a, patches[i].points[0].position, world->frame_seconds);
+		if (pair->flows)
+			add_flow(world, pair, touch, patches[i].points[0].position);
 	}
 }
 
@@ -193,25 +220,30 @@ find_patches(const struct world *world, struct pair *pair, double seconds,
 void
 pair_finish(const struct world *world, struct pair *pair, double seconds)
 {
-	const struct part *part = &world->parts.items[pair->a];
-	const struct body *first = &world->bodies.items[pair->bodies[0]], *second = &world->bodies.items[pair->bodies[1]];
-	const double a = first->is_dynamic ? first->reach : INFINITY, b = second->is_dynamic ? second->reach : INFINITY;
+	const struct body *first = &world->bodies.items[pair->bodies[0]],
+			  *second = &world->bodies.items[pair->bodies[1]];
+	const double a = first->is_dynamic ? first->reach : INFINITY,
+		     b = second->is_dynamic ? second->reach : INFINITY;
 	const double reach = a < b ? a : b;
 	const struct vec3 velocity = vec3_sub(first->state.velocity, second->state.velocity);
-	const double spin = vec3_dot(first->state.spin, first->state.spin) + vec3_dot(second->state.spin, second->state.spin);
+	const double spin = vec3_dot(first->state.spin, first->state.spin) +
+	                    vec3_dot(second->state.spin, second->state.spin);
 
 	for (int i = 0; i < pair->count; i++)
 		touch_finish(&pair->touches[i]);
-	pair->is_settled = pair->count == 1 && touch_is_fresh(pair->touches, reach) &&
-	                   (vec3_dot(velocity, velocity) / (reach * reach) + spin) * seconds * seconds < CALM * CALM &&
-	                   (first->is_dynamic || part->flex.speed == 0);
+	pair->is_settled =
+		pair->count == 1 && touch_is_fresh(pair->touches, reach) &&
+		(vec3_dot(velocity, velocity) / (reach * reach) + spin) * seconds * seconds <
+			CALM * CALM &&
+		!pair->flows;
 }
 
 bool
 pair_meet(const struct world *world, struct pair *pair, double seconds)
 {
 	const struct part *a = &world->parts.items[pair->a], *b = &world->parts.items[pair->b];
-	const struct body *first = &world->bodies.items[pair->bodies[0]], *second = &world->bodies.items[pair->bodies[1]];
+	const struct body *first = &world->bodies.items[pair->bodies[0]],
+			  *second = &world->bodies.items[pair->bodies[1]];
 	struct contact_patch patches[TERRAIN_MOST_PATCHES];
 
 	pair->pace = INFINITY;
@@ -224,6 +256,7 @@ pair_meet(const struct world *world, struct pair *pair, double seconds)
 		gap < 0 && (pair->is_excused || (pair->is_new && first->family == second->family &&
 	                                         (first->is_jointed || second->is_jointed)));
 	pair->is_new = false;
+	pair->flows = a->flex.speed + b->flex.speed > 0;
 	count = pair->is_excused ? 0 : count;
 	if (count > 0 && !pair->touches &&
 	    !(pair->touches =

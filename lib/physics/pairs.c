@@ -75,9 +75,14 @@ new_pair(const struct world *world, struct broad_pair key)
 {
 	const bool swaps = world->parts.items[key.b].terrain != NULL;
 
-		const uint32_t a = swaps ? key.b : key.a, b = swaps ? key.a : key.b;
+	const uint32_t a = swaps ? key.b : key.a, b = swaps ? key.a : key.b;
 
-	return (struct pair){key, a, b, {(uint32_t)world->parts.items[a].body, (uint32_t)world->parts.items[b].body}, .is_new = true};
+	return (struct pair){
+		key,
+		a,
+		b,
+		{(uint32_t)world->parts.items[a].body, (uint32_t)world->parts.items[b].body},
+		.is_new = true};
 }
 
 /* Both lists are in order, so one walk keeps the pairs that go on. */
@@ -134,13 +139,14 @@ meet_some(void *context, size_t task, int worker)
 }
 
 bool
-pairs_update(struct world *world, double seconds, double share, struct error *err)
+pairs_update(struct world *world, double seconds, struct error *err)
 {
 	struct meetings meetings = {world, seconds, false};
+	const double share = world->share;
 
 	for (struct part *part = world->parts.items;
 	     part && part < world->parts.items + world->parts.count; part++) {
-		if (part->flex.speed > 0 && !part_bend(part, share, err))
+		if (part->terrain && part->flex.speed > 0 && !part_bend(part, share, err))
 			return false;
 		if (!world->has_room || !world->bodies.items[part->body].is_asleep)
 			place_part(world, part, seconds);

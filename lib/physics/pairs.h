@@ -3,8 +3,8 @@
 
 #include "physics/world.h"
 
-/* Renews the pairs' touches for a step of so long. `share` is how far flexing parts have come. */
-bool pairs_update(struct world *world, double seconds, double share, struct error *err);
+/* Renews the pairs' touches for a step of so long. */
+bool pairs_update(struct world *world, double seconds, struct error *err);
 
 /* As world_rearrange. */
 void pairs_renumber(struct world *world, const size_t *moved);

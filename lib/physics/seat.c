@@ -164,9 +164,10 @@ seat_release(struct touch *touch)
 
 	if (!seat->holds)
 		return;
-	const double load = fmax(vec3_dot(seat->force, touch->normal), 1e-300);
-	const struct vec3 grip = vec3_scale(vec3_reject(seat->force, touch->normal), 1 / load);
-	const struct vec3 centre = vec3_scale(vec3_reject(seat->moment, touch->normal), 1 / load);
+	const double load = vec3_dot(seat->force, touch->normal),
+		     inverse = load > 1e-100 ? 1 / load : 0;
+	const struct vec3 grip = vec3_scale(vec3_reject(seat->force, touch->normal), inverse);
+	const struct vec3 centre = vec3_scale(vec3_reject(seat->moment, touch->normal), inverse);
 	const double twist = vec3_dot(seat->moment, touch->normal) + load * vec3_dot(centre, grip);
 	double pushes[PATCH_MOST_POINTS], spread = 1e-3 * load * seat->radius * seat->radius;
 
@@ -220,32 +221,44 @@ can_bear(const struct touch *touch, struct vec3 force, struct vec3 moment)
 	       share_load(touch, load, moment, pushes);
 }
 
-/* Adds the motion that the springs ask for. False if a spot is clear of the face, or far into it.
- */
+/* Adds the motion that the spots wish for. False if some are apart and others not, as no plane fits
+ * that. */
 static inline bool
-add_springs(const struct touch *touch, const struct softness *softness, struct vec3 *velocity,
-            struct vec3 *spin)
+add_wishes(const struct touch *touch, const struct softness *softness, bool relaxes,
+           struct vec3 *velocity, struct vec3 *spin)
 {
 	const struct seat *seat = &touch->seat;
-	const double gap = middle_gap(touch), rate = softness->rate,
-		     give = touch_give(touch, softness);
+	const double middle = middle_gap(touch), share = 1.0 / touch->count,
+		     load = vec3_dot(seat->force, touch->normal) * share;
 	const struct vec3 tilt = tilt_of(touch);
-	bool is_seated = -gap * rate < touch->fastest_parting;
+	double sum = 0;
+	bool is_level = true;
 
 	for (int i = 0; i < touch->count; i++) {
-		is_seated &= gap + vec3_dot(tilt, seat->levers[i]) <= WARP * seat->radius;
-		*spin = vec3_step(*spin, seat->shares[i],
-		                  -give * vec3_dot(seat->shares[i], seat->moment));
+		const double gap = middle + vec3_dot(tilt, seat->levers[i]);
+		const double wish = touch_wish(touch, softness, relaxes, gap,
+		                               load + vec3_dot(seat->shares[i], seat->moment));
+
+		is_level &= (middle > 0 ? -gap : gap) <= WARP * seat->radius;
+		sum += wish;
+		*spin = vec3_step(*spin, seat->shares[i], wish);
 	}
-	*velocity =
-		vec3_step(*velocity, touch->normal,
-	                  -gap * rate - give * vec3_dot(seat->force, touch->normal) / touch->count);
-	*spin = vec3_step(*spin, tilt, -rate);
-	return is_seated;
+	*velocity = vec3_step(*velocity, touch->normal, sum * share);
+	return is_level;
+}
+
+/* Takes back all that it has given, evenly. */
+static void
+lift(struct touch *touch)
+{
+	push(touch, vec3_scale(touch->seat.force, -1), vec3_scale(touch->seat.moment, -1));
+	touch->seat.force = touch->seat.moment = touch->roll = vec3(0, 0, 0);
+	touch->seat.holds = true;
+	seat_release(touch);
 }
 
 bool
-seat_solve(struct touch *touch, const struct softness *softness)
+seat_solve(struct touch *touch, const struct softness *softness, bool relaxes, double *jolt)
 {
 	struct seat *seat = &touch->seat;
 	const struct vec3 *lead = seat->lead.rows;
@@ -255,8 +268,7 @@ seat_solve(struct touch *touch, const struct softness *softness)
 
 	if (!seat->holds)
 		gather(touch);
-
-	if (softness && !add_springs(touch, softness, &velocity, &spin))
+	if (!add_wishes(touch, softness, relaxes, &velocity, &spin))
 		return false;
 	struct vec3 force =
 		mat3_apply(seat->mass, vec3_sub(velocity, mat3_apply(seat->lead, spin)));
@@ -265,6 +277,10 @@ seat_solve(struct touch *touch, const struct softness *softness)
 	                            lead[1], -force.y),
 	                  lead[2], -force.z);
 
+	if (vec3_dot(vec3_add(seat->force, force), touch->normal) < 0) {
+		lift(touch);
+		return false;
+	}
 	if (!can_bear(touch, vec3_add(seat->force, force), vec3_add(seat->moment, moment)))
 		return false;
 	seat->force = vec3_add(seat->force, force);
@@ -272,5 +288,6 @@ seat_solve(struct touch *touch, const struct softness *softness)
 	seat->holds = true;
 	touch->roll = vec3(0, 0, 0);
 	push(touch, force, moment);
+	*jolt = fabs(vec3_dot(force, touch->normal)) * (touch->a->lightness + touch->b->lightness);
 	return true;
 }

@@ -9,9 +9,9 @@
 /* Works the seat out from a new patch, if there can be one. */
 void seat_prepare(struct touch *touch);
 
-/* Relaxes if `softness` is NULL. False, with nothing done, if a spot would lift or the face slide.
+/* As touch_solve. False, and the work is left to the spots, if a spot would lift or the face slide.
  */
-bool seat_solve(struct touch *touch, const struct softness *softness);
+bool seat_solve(struct touch *touch, const struct softness *softness, bool relaxes, double *jolt);
 
 /* Gives its impulse again, times this. */
 void seat_repeat(struct touch *touch, double factor);

@@ -3,11 +3,20 @@
 #include "physics/impact.h"
 #include "physics/meeting.h"
 
-enum { MOST_SUBSTEPS = 4096, MOST_IMPACT_SWEEPS = 200, MOST_HEAVINESS = 8 };
+enum {
+	MOST_SUBSTEPS = 4096,
+	MOST_IMPACT_SWEEPS = 100,
+	MOST_HEAVINESS = 64,
+	HEAVINESS_BUDGET = 2000
+};
+enum { JOLT_BUDGET = 600, BOND_COST = 10 }; /* in pairs that are solved */
 enum { CACHE_LINE = 64, MOST_FETCHED = 16 };
 
 /* The ratio of two touching masses that the longest substep can hold apart. */
-#define EASY_RATIO 4.0
+#define EASY_RATIO 3.0
+
+/* Anything thinner, in metres, would sink too far for its size in the longest substep. */
+#define THIN 0.01
 
 struct step {
 	struct world *world;
@@ -49,12 +58,13 @@ static double
 prepare(struct step *step)
 {
 	struct world *world = step->world;
-	double lightest = INFINITY, heaviest = 0, pace = LONGEST_SUBSTEP;
+	double lightest = INFINITY, heaviest = 0, thinnest = INFINITY, pace = LONGEST_SUBSTEP;
 
 	for (size_t i = 0; i < step->island->body_count; i++) {
 		struct body *body = body_at(step, i);
 
 		body->state.shift = body->state.twirl = vec3(0, 0, 0);
+		thinnest = body->thickness < thinnest ? body->thickness : thinnest;
 		lightest = body->mass < lightest ? body->mass : lightest;
 		heaviest = body->mass > heaviest ? body->mass : heaviest;
 	}
@@ -62,12 +72,17 @@ prepare(struct step *step)
 		const struct pair *pair = pair_at(step, i);
 
 		for (int j = 0; j < pair->count; j++)
-			touch_prepare(&pair->touches[j],
-			              &world->bodies.items[pair->bodies[0]],
+			touch_prepare(&pair->touches[j], &world->bodies.items[pair->bodies[0]],
 			              &world->bodies.items[pair->bodies[1]]);
 		step->has_bounce |= pair->touches->surface.bounce > 0;
 	}
-	pace /= clamp(sqrt(heaviest / lightest / EASY_RATIO), 1, MOST_HEAVINESS);
+	const double affordable = fmax(
+		HEAVINESS_BUDGET / (double)(step->island->body_count + step->island->pair_count),
+		4);
+
+	pace /= clamp(sqrt(heaviest / lightest / EASY_RATIO), 1, fmin(affordable, MOST_HEAVINESS));
+	if (step->island->pair_count > 0)
+		pace = fmin(pace, fmax(sqrt(thinnest / THIN), 0.1) * LONGEST_SUBSTEP);
 	for (size_t i = 0; i < step->island->bond_count; i++) {
 		bond_prepare(bond_at(step, i), world->bodies.items);
 		pace = fmin(pace, bond_pace(bond_at(step, i)));
@@ -119,6 +134,26 @@ drift(const struct step *step)
 				state_coast(end->state, step->substep);
 }
 
+/*
+ * A blow that was left to travel down a stack one substep at a time would come back as from a
+ * spring. So after a jolt the island goes round again, as often as its size allows.
+ */
+static void
+solve(const struct step *step, bool relaxes)
+{
+	const size_t most = 1 + JOLT_BUDGET / (1 + step->island->pair_count +
+	                                       BOND_COST * step->island->bond_count);
+	bool is_jolted = true;
+
+	for (size_t round = 0; round < most && is_jolted; round++) {
+		is_jolted = false;
+		for (size_t i = 0; i < step->island->bond_count; i++)
+			bond_solve(bond_at(step, i), &step->softness, !relaxes);
+		FOR_TOUCHES(touch, step)
+		is_jolted |= touch_solve(touch, &step->softness, relaxes);
+	}
+}
+
 static void
 substep(const struct step *step, double time)
 {
@@ -129,17 +164,11 @@ substep(const struct step *step, double time)
 		bond_repeat(bond_at(step, i), seconds);
 	FOR_TOUCHES(touch, step)
 	touch_repeat(touch, seconds);
-
-	for (size_t i = 0; i < step->island->bond_count; i++)
-		bond_solve(bond_at(step, i), &step->softness, true);
-	FOR_TOUCHES(touch, step)
-	touch_solve(touch, &step->softness);
+	solve(step, false);
 	drift(step);
-
 	for (size_t i = 0; i < step->island->bond_count; i++)
-		bond_solve(bond_at(step, i), &step->softness, false);
-	FOR_TOUCHES(touch, step)
-	touch_relax(touch, &step->softness);
+		bond_note_slip(bond_at(step, i), step->substep);
+	solve(step, true);
 }
 
 void

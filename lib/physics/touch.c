@@ -2,9 +2,16 @@
 
 #include "physics/seat.h"
 
-/* What overlaps parts at no more than so many of its own thicknesses a second, or metres. */
+/* What overlaps parts at no more than so many of its own thicknesses a second, within so many
+ * metres. */
 #define PARTING 2.0
+#define SLOWEST_PARTING 0.02
 #define FASTEST_PARTING 1.0
+
+/* In metres a second. */
+#define JOLT 0.03
+
+enum { MOST_ROUNDS = 8 };
 
 /* A patch is found again after so many radians, or a move of this share of the smaller body. */
 #define STALE 1e-3
@@ -52,7 +59,8 @@ touch_renew(struct touch *touch, const struct touch *before, const struct contac
 		vec3(0, 0, 0);
 	touch->is_ready = touch->spots_are_ready = touch->seat.holds = false;
 	touch->seconds = 1;
-	touch->fastest_parting = fmin(PARTING * smaller->thickness, FASTEST_PARTING);
+	touch->fastest_parting =
+		clamp(PARTING * smaller->thickness, SLOWEST_PARTING, FASTEST_PARTING);
 	for (int i = 0; i < patch->count; i++) {
 		struct spot *spot = &touch->spots[i];
 
@@ -194,38 +202,38 @@ resist_rolling(struct touch *touch)
 	touch->roll = roll;
 }
 
-/* A point that is still apart may close its gap and no more, so nothing passes through. */
-void
-touch_solve(struct touch *touch, const struct softness *softness)
+/* A spot that has not been pushed is left, with its speed, for the next substep to bounce. */
+static double
+settle_spots(struct touch *touch, const struct softness *softness, bool relaxes)
 {
-	if (touch->seat.is_possible && seat_solve(touch, softness))
-		return;
-	touch_use_spots(touch);
-	for (struct spot *spot = touch->spots; spot < touch->spots + touch->count; spot++) {
-		const double gap = spot_gap(touch, spot), parting = -gap * softness->rate;
-		const bool is_apart = gap > 0;
+	double change = 0;
 
-		spot_settle(touch, spot,
-		            is_apart                           ? -gap * softness->inverse_step
-		            : parting < touch->fastest_parting ? parting
-		                                               : touch->fastest_parting,
-		            is_apart ? 0 : touch_give(touch, softness));
-	}
-	if (touch->surface.rolling > 0)
-		resist_rolling(touch);
-}
-
-/* A point that has not been pushed is left, with its speed, for the next substep to bounce. */
-void
-touch_relax(struct touch *touch, const struct softness *softness)
-{
-	if (touch->seat.holds && seat_solve(touch, NULL))
-		return;
-	touch_use_spots(touch);
 	for (struct spot *spot = touch->spots; spot < touch->spots + touch->count; spot++) {
 		const double gap = spot_gap(touch, spot);
 
-		if (spot->push > 0 || (gap <= 0 && touch->surface.bounce == 0))
-			spot_settle(touch, spot, gap > 0 ? -gap * softness->inverse_step : 0, 0);
+		if (!relaxes || spot->push > 0 || (gap <= 0 && touch->surface.bounce == 0))
+			change += spot_settle(
+				touch, spot, touch_wish(touch, softness, relaxes, gap, spot->push));
 	}
+	return change;
+}
+
+/* After a jolt, the spots go round again, or the first of them would take it all and set the body
+ * turning. */
+bool
+touch_solve(struct touch *touch, const struct softness *softness, bool relaxes)
+{
+	double jolt;
+
+	if ((relaxes ? touch->seat.holds : touch->seat.is_possible) &&
+	    seat_solve(touch, softness, relaxes, &jolt))
+		return jolt > JOLT;
+	touch_use_spots(touch);
+	jolt = settle_spots(touch, softness, relaxes);
+	for (int round = 1; round < MOST_ROUNDS && touch->count > 1 && jolt > JOLT; round++)
+		if (settle_spots(touch, softness, relaxes) <= JOLT)
+			break;
+	if (touch->surface.rolling > 0 && !relaxes)
+		resist_rolling(touch);
+	return jolt > JOLT;
 }

@@ -39,7 +39,7 @@ struct seat {
 struct touch {
 	struct motion_state *a, *b;
 	struct vec3 normal;
-	struct vec3 flow; /* the velocity of a's surface over its own, where it deforms */
+	struct vec3 flow; /* the velocity of a surface that changes shape, over that of its body */
 	int count;
 	struct surface surface; /* with the radius multiplied into `rolling` */
 	double fastest_parting; /* for what overlaps */
@@ -76,14 +76,25 @@ void touch_use_spots(struct touch *touch);
 /* Gives the last impulses again, scaled to last so long. */
 void touch_repeat(struct touch *touch, double seconds);
 
-void touch_solve(struct touch *touch, const struct softness *softness);
-void touch_relax(struct touch *touch, const struct softness *softness);
+/* Before bodies move it pushes with its springs, and afterward it relaxes. True after a jolt. */
+bool touch_solve(struct touch *touch, const struct softness *softness, bool relaxes);
 
-/* Every spot has the same spring, which is in proportion to the mass of the pair. */
+/*
+ * The speed that a spot should have. One that is apart may close its gap and no more, so nothing
+ * passes through. Every other has the same spring, in proportion to the mass of the pair, unless it
+ * is relaxing.
+ */
 static inline double
-touch_give(const struct touch *touch, const struct softness *softness)
+touch_wish(const struct touch *touch, const struct softness *softness, bool relaxes, double gap,
+           double push)
 {
-	return PATCH_MOST_POINTS * softness->give * (touch->a->lightness + touch->b->lightness);
+	if (gap > 0 || relaxes)
+		return gap > 0 ? -gap * softness->inverse_step : 0;
+	const double speed =
+		-gap * softness->rate - PATCH_MOST_POINTS * softness->give *
+						(touch->a->lightness + touch->b->lightness) * push;
+
+	return speed < touch->fastest_parting ? speed : touch->fastest_parting;
 }
 
 /* A point's gap by now. */
@@ -102,14 +113,16 @@ spot_velocity(const struct touch *touch, const struct spot *spot)
 	                state_velocity_at(touch->a, spot->arm_a));
 }
 
-/* Makes a point's speed along the normal `wanted` if a push can, and stops its sliding if friction
- * can. */
-static inline __attribute__((always_inline)) void
-spot_settle(const struct touch *touch, struct spot *spot, double wanted, double give)
+/*
+ * Makes a spot's speed along the normal `wanted` if a push can, and stops its sliding if friction
+ * can. Returns the jolt: about how much speed that took.
+ */
+static inline __attribute__((always_inline)) double
+spot_settle(const struct touch *touch, struct spot *spot, double wanted)
 {
 	const struct vec3 velocity = spot_velocity(touch, spot), normal = touch->normal;
 	const double speed = vec3_dot(velocity, normal);
-	const double sum = spot->push + spot->mass * (wanted - speed - give * spot->push);
+	const double sum = spot->push + spot->mass * (wanted - speed);
 	const double push = sum > 0 ? sum : 0, most = touch->surface.friction * push;
 	const struct vec3 slide =
 		vec3_step(vec3_step(velocity, normal, -speed), spot->drift, push - spot->push);
@@ -120,8 +133,11 @@ spot_settle(const struct touch *touch, struct spot *spot, double wanted, double 
 	const struct vec3 impulse =
 		vec3_step(vec3_sub(grip, spot->grip), normal, push - spot->push);
 
+	const double change = fabs(push - spot->push) * (touch->a->lightness + touch->b->lightness);
+
 	spot->push = push;
 	spot->grip = grip;
 	state_push(touch->a, impulse, vec3_cross(spot->arm_a, impulse), -1);
 	state_push(touch->b, impulse, vec3_cross(spot->arm_b, impulse), 1);
+	return change;
 }

@@ -109,8 +109,8 @@ world_advance(struct world *world, double seconds, size_t *blown, struct error *
 		const double hoped = fit_step(
 			left, world->last_step > 0 ? fmin(4 * world->last_step, longest) : longest);
 
-		if (!pairs_update(world, hoped, 1 - left / seconds, err) ||
-		    !islands_find(world, err))
+		world->share = 1 - left / seconds;
+		if (!pairs_update(world, hoped, err) || !islands_find(world, err))
 			return false;
 		world->last_step = fit_step(left, fmin(hoped, find_pace(world)));
 		parallel_for(world->params.threads,

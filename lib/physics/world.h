@@ -14,7 +14,8 @@ struct pair {
 	int count;
 	struct touch *touches;
 	bool is_new, is_excused; /* of a skeleton's overlap */
-	bool is_settled; /* its touches still hold */
+	bool flows;              /* a surface of it is changing shape */
+	bool is_settled;         /* its touches still hold */
 	double pace;             /* the longest step that it can do with */
 };
 
@@ -55,6 +56,7 @@ struct world {
 	bool has_room; /* the parts' `room` holds */
 	struct islands islands;
 	double frame_seconds, last_step;
+	double share; /* of the frame that has gone by */
 };
 
 /*

@@ -72,8 +72,7 @@ size_t
 build_follower(struct build *build, const struct placement *placed, struct heritage *heritage,
                struct error *err)
 {
-	const struct site site = placed->is_copy ? site_of_map(&placed->world, build->unit)
-	                                         : site_of_node(placed->node, build->unit);
+	const struct site site = site_of_placement(placed, build->unit);
 
 	if (heritage->own == NO_BODY)
 		heritage->own =

@@ -54,12 +54,17 @@ add_bond(struct build *build, struct bond *bond, struct bond_role role, struct e
 	struct body *a = &build->world->bodies.items[bond->ends[0].body],
 		    *b = &build->world->bodies.items[bond->ends[1].body];
 	const size_t place = roll_find(&build->cast_before.bond_roll, role.id);
+	const struct body_role *roles = build->cast->bodies.items;
 	const struct bond *old = place != SIZE_MAX ? &build->before.bonds.items[place] : NULL;
 
 	if (old && old->type == bond->type) {
 		memcpy(bond->impulses, old->impulses, sizeof bond->impulses);
-		bond->seconds = old->seconds;
+		bond->seconds =
+			roles[bond->ends[0].body].is_lighter || roles[bond->ends[1].body].is_lighter
+				? 0
+				: old->seconds;
 		bond->angle = old->angle;
+		bond->behind = old->behind;
 	}
 	bond->is_idle = a == b || !(a->is_dynamic || b->is_dynamic);
 	a->is_restless |= bond->motor != 0;
@@ -123,8 +128,8 @@ static void
 read_distance(struct bond *bond, double length)
 {
 	if (!isfinite(bond->min))
-		bond->min = bond->motor != 0 ? 0 : fmin(length, bond->max);
-	if (!isfinite(bond->max) && bond->motor == 0)
+		bond->min = bond->torque > 0 ? 0 : fmin(length, bond->max);
+	if (!isfinite(bond->max) && bond->torque == 0)
 		bond->max = fmax(length, bond->min);
 }
 

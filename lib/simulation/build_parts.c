@@ -1,19 +1,10 @@
 /* Shapes as parts of bodies. */
-#include <string.h>
-
 #include "scene/form.h"
 #include "simulation/build.h"
 
+/* A skin would collide with the very bones that move it, unless they are all one body. */
 static bool
-is_same_stretch(const struct affine *a, const struct affine *b)
-{
-	return vec3_distance(a->x, b->x) + vec3_distance(a->y, b->y) + vec3_distance(a->z, b->z) <=
-	       1e-7 * (vec3_length(a->x) + vec3_length(a->y) + vec3_length(a->z));
-}
-
-/* A skin would collide with the very bones that move it. */
-static bool
-is_on_dynamic_bones(const struct build *build, const struct thing *shape)
+is_on_dynamic_bones(const struct build *build, const struct thing *shape, size_t carrier)
 {
 	for (const struct thing *deformer = NULL;
 	     (deformer = form_next_deformer(shape, deformer));) {
@@ -23,7 +14,8 @@ is_on_dynamic_bones(const struct build *build, const struct thing *shape)
 		for (size_t i = 0; i < count; i++) {
 			const size_t place = build->places.items[joints[i]->index];
 
-			if (place != SIZE_MAX && build->heritages.items[place].carrier != NO_BODY)
+			if (place != SIZE_MAX && build->heritages.items[place].carrier != NO_BODY &&
+			    build->heritages.items[place].carrier != carrier)
 				return true;
 		}
 	}
@@ -34,12 +26,12 @@ static bool
 make_terrain(struct part *part, const struct mesh *mesh, const struct affine *stretch,
              struct error *err)
 {
-	part->flex = (struct flex){.to = memory_new(3 * mesh->vertex_count, sizeof(float), err),
-	                           .mesh = *mesh,
-	                           .stretch = *stretch};
+	part->flex = (struct flex){
+		.to = memory_new(3 * mesh->vertex_count, sizeof(float), err),
+		.mesh = {.vertex_count = mesh->vertex_count, .face_count = mesh->face_count}};
 	if (!part->flex.to)
 		return false;
-	memcpy(part->flex.to, mesh->vertices, 3 * mesh->vertex_count * sizeof(float));
+	stretch_vertices(stretch, mesh, part->flex.to);
 	part->terrain = terrain_create(mesh, stretch, err);
 	return part->terrain != NULL;
 }
@@ -54,6 +46,7 @@ make_geometry(struct part *part, struct part_role *role, const struct placement 
 	formed.form = form_is_needed(placed->node) ? form_evaluate(placed->node, err) : NULL;
 	if (error_failed(err) || !placement_shape(&formed, &shape))
 		return false;
+	role->shape = shape.type == SHAPE_MESH ? (struct shape){.type = SHAPE_MESH} : shape;
 	if (shape.type == SHAPE_MESH && shape.mesh.face_count == 0)
 		return error_set(err, "its mesh is empty");
 	if (shape.type == SHAPE_MESH && !is_carried)
@@ -66,7 +59,8 @@ make_geometry(struct part *part, struct part_role *role, const struct placement 
 
 /* Takes over the geometry of the part that it was, if that still holds. */
 static bool
-take_over(struct build *build, struct part *part, struct part_role *role, bool is_carried)
+take_over(struct build *build, struct part *part, struct part_role *role, bool is_carried,
+          bool is_mesh)
 {
 	const size_t place = roll_find(&build->cast_before.part_roll, role->identity);
 	struct part *old = place != SIZE_MAX ? &build->before.parts.items[place] : NULL;
@@ -74,13 +68,17 @@ take_over(struct build *build, struct part *part, struct part_role *role, bool i
 
 	if (!old || build->before.bodies.items[old->body].is_dynamic != is_carried)
 		return false;
-	build->moved.items[place] = build->world->parts.count;
+
+	/* A terrain's pairs have room for more touches than a solid's. */
+	if (!old->terrain == (is_carried || !is_mesh))
+		build->moved.items[place] = build->world->parts.count;
 	if (was->shape_stamp != role->shape_stamp ||
-	    !is_same_stretch(&was->stretch, &role->stretch))
+	    !stretch_is_same(&was->stretch, &role->stretch))
 		return false;
 	*part = *old;
 	*old = (struct part){0};
 	role->stretch = was->stretch;
+	role->shape = was->shape;
 	role->bulk = was->bulk;
 	return true;
 }
@@ -104,7 +102,8 @@ build_part(struct build *build, const struct placement *placed, struct heritage 
 	const bool is_carried = heritage->carrier != NO_BODY;
 
 	if (!(schema_is_shape(node->kind) || (node->kind == KIND_PLANE && !is_carried)) ||
-	    !(is_carried || heritage->is_solid) || is_on_dynamic_bones(build, node))
+	    !(is_carried || heritage->is_solid) ||
+	    is_on_dynamic_bones(build, node, heritage->carrier))
 		return true;
 	const size_t place =
 		is_carried ? heritage->carrier : build_follower(build, placed, heritage, err);
@@ -113,8 +112,7 @@ build_part(struct build *build, const struct placement *placed, struct heritage 
 	    !list_reserve(&build->world->parts, build->world->parts.count + 1, err))
 		return false;
 	struct body *body = &build->world->bodies.items[place];
-	const struct site site = placed->is_copy ? site_of_map(&placed->world, build->unit)
-	                                         : site_of_node(node, build->unit);
+	const struct site site = site_of_placement(placed, build->unit);
 	const struct site local =
 		site_within((struct site){body->state.centre, body->state.turn}, site);
 	struct part_role role = {placed->identity, placed->shape_stamp,
@@ -122,7 +120,8 @@ build_part(struct build *build, const struct placement *placed, struct heritage 
 	                         .weighed_by = heritage->weighed_by};
 	struct part part = {0};
 
-	if (!take_over(build, &part, &role, is_carried) &&
+	if (!take_over(build, &part, &role, is_carried,
+	               node->kind == KIND_MESH || form_is_needed(node)) &&
 	    !make_geometry(&part, &role, placed, is_carried, err)) {
 		part_free(&part);
 		return error_prefix(err, node->where, "\"%.60s\" in frame %ld: ", node->name,

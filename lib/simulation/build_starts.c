@@ -5,15 +5,13 @@
 
 /* A body that was only followed is where the scene has it. */
 static void
-carry_on(struct body *body, struct body_role *role, const struct body *old,
+carry_on(struct body *body, const struct body_role *role, const struct body *old,
          const struct body_role *was)
 {
 	const struct vec3 moved = quat_rotate(old->state.turn, vec3_sub(role->centre, was->centre));
 
 	body->state.velocity = state_velocity_at(&old->state, moved);
 	body->state.spin = old->state.spin;
-	role->burnt = was->burnt;
-	role->heeded = was->heeded;
 	if (!old->is_dynamic)
 		return;
 	body->state.centre = vec3_add(old->state.centre, moved);
@@ -22,7 +20,6 @@ carry_on(struct body *body, struct body_role *role, const struct body *old,
 	body->is_asleep = old->is_asleep;
 	body->still_time = old->still_time;
 	body->lag = old->lag;
-	role->burnt += was->fuel - old->fuel;
 }
 
 static bool
@@ -90,10 +87,26 @@ heed_keys(const struct build *build, struct body *body, struct body_role *role, 
 		body->state.spin =
 			quat_rotate(site_turn_above(role->node),
 		                    vec3_scale(thing_vector(role->node, KEY_SPIN), radians(1)));
+	if (is_news(role, KEY_SPIN) && !is_news(role, KEY_VELOCITY) && role->hangs)
+		body->state.velocity =
+			vec3_cross(body->state.spin, quat_rotate(body->state.turn, role->centre));
 	if (is_news(role, KEY_TARGET) && !aim(build, body, role, err))
 		return false;
 	role->heeded = build->scene->tick;
 	return true;
+}
+
+static void
+check_lighter(struct build *build, const struct body *body, struct body_role *role,
+              const struct body *old)
+{
+	role->is_lighter = 2 * body->mass < old->mass;
+	for (size_t i = 0; i < build->before.parts.count && role->is_lighter; i++)
+		if (build->moved.items[i] != NO_PART &&
+		    &build->world->bodies
+		                    .items[build->world->parts.items[build->moved.items[i]].body] ==
+		            body)
+			build->moved.items[i] = NO_PART;
 }
 
 bool
@@ -104,12 +117,15 @@ build_starts(struct build *build, struct error *err)
 		struct body_role *role = &build->cast->bodies.items[i];
 		const size_t place = roll_find(&build->cast_before.body_roll, role->identity);
 
-		if (!body->is_dynamic) {
-			role->heeded = place != SIZE_MAX
-			                       ? build->cast_before.bodies.items[place].heeded
-			                       : 0;
-			continue;
+		if (place != SIZE_MAX) {
+			const struct body_role *was = &build->cast_before.bodies.items[place];
+
+			role->heeded = was->heeded;
+			role->burnt =
+				was->burnt + was->fuel - build->before.bodies.items[place].fuel;
 		}
+		if (!body->is_dynamic)
+			continue;
 		body->state.centre =
 			vec3_add(body->state.centre, quat_rotate(body->state.turn, role->centre));
 		if (place != SIZE_MAX)
@@ -117,6 +133,8 @@ build_starts(struct build *build, struct error *err)
 			         &build->cast_before.bodies.items[place]);
 		if (!read_forces(build, body, role, err) || !heed_keys(build, body, role, err))
 			return false;
+		if (place != SIZE_MAX)
+			check_lighter(build, body, role, &build->before.bodies.items[place]);
 	}
 	return true;
 }

@@ -90,12 +90,6 @@ site_of_node(const struct thing *node, double unit)
 }
 
 struct site
-site_of_map(const struct affine *map, double unit)
-{
-	return (struct site){vec3_scale(map->origin, unit), affine_split(map).rotation};
-}
-
-struct site
 site_within(struct site outer, struct site site)
 {
 	const struct quat back = quat_inverse(outer.turn);
@@ -119,4 +113,27 @@ site_stretch(const struct affine *map, struct quat turn, double unit)
 	return (struct affine){vec3_scale(affine_vector(&back, map->x), unit),
 	                       vec3_scale(affine_vector(&back, map->y), unit),
 	                       vec3_scale(affine_vector(&back, map->z), unit), vec3(0, 0, 0)};
+}
+
+bool
+stretch_is_same(const struct affine *a, const struct affine *b)
+{
+	return vec3_distance(a->x, b->x) + vec3_distance(a->y, b->y) + vec3_distance(a->z, b->z) <=
+	       1e-7 * (vec3_length(a->x) + vec3_length(a->y) + vec3_length(a->z));
+}
+
+void
+stretch_vertices(const struct affine *stretch, const struct mesh *mesh, float *vertices)
+{
+	for (size_t i = 0; i < 3 * mesh->vertex_count; i += 3)
+		vec3_store_floats(vertices + i,
+		                  affine_vector(stretch, vec3_load_floats(mesh->vertices + i)));
+}
+
+struct site
+site_of_placement(const struct placement *placed, double unit)
+{
+	return placed->is_copy ? (struct site){vec3_scale(placed->world.origin, unit),
+	                                       affine_split(&placed->world).rotation}
+	                       : site_of_node(placed->node, unit);
 }

@@ -15,6 +15,7 @@ struct body_role {
 	uint64_t identity;
 	struct vec3 centre; /* of mass, in the node's frame */
 
+	bool is_lighter;    /* than it was, by so much that its old impulses would fling it away */
 	bool hangs;         /* by its joint */
 	double burnt, fuel; /* the kilograms that were gone, and left, when the world was built */
 	uint64_t heeded; /* the tick up to which its velocity, spin and target have been given to it
@@ -24,6 +25,7 @@ struct body_role {
 struct part_role {
 	uint64_t identity, shape_stamp;
 	struct affine stretch;
+	struct shape shape; /* without its arrays */
 	struct bulk bulk;
 	const struct thing *weighed_by; /* the node whose mass or density it shares in */
 };
@@ -64,8 +66,8 @@ double site_handedness(const struct thing *node);
 /* Where a posed node is. */
 struct site site_of_node(const struct thing *node, double unit);
 
-/* The same for any map, whose stretch is left out. */
-struct site site_of_map(const struct affine *map, double unit);
+/* The same for a copy too. */
+struct site site_of_placement(const struct placement *placed, double unit);
 
 /* A site as seen from another, and the reverse. */
 struct site site_within(struct site outer, struct site site);
@@ -73,3 +75,6 @@ struct site site_outside(struct site outer, struct site site);
 
 /* What is left of a map, without its origin and in metres, once a turn is taken out. */
 struct affine site_stretch(const struct affine *map, struct quat turn, double unit);
+
+bool stretch_is_same(const struct affine *a, const struct affine *b);
+void stretch_vertices(const struct affine *stretch, const struct mesh *mesh, float *vertices);

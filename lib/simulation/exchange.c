@@ -28,8 +28,8 @@ has_same_faces(const struct flex *flex, const struct mesh *mesh, const struct pl
 
 /* Sets a terrain on its way to new vertices. One with other faces is left to be made anew. */
 static bool
-start_flex(struct build *build, size_t place, const struct placement *placed, double seconds,
-           struct error *err)
+start_flex(struct build *build, size_t place, const struct placement *placed,
+           const struct affine *stretch, double seconds, struct error *err)
 {
 	struct flex *flex = &build->world->parts.items[place].flex;
 	const struct form *form = form_evaluate(placed->node, err);
@@ -41,18 +41,60 @@ start_flex(struct build *build, size_t place, const struct placement *placed, do
 	                    (flex->now = memory_new(count, sizeof(float), err))))
 		return false;
 	memcpy(flex->from, flex->to, count * sizeof(float));
-	memcpy(flex->to, form->mesh.vertices, count * sizeof(float));
+	stretch_vertices(stretch, &form->mesh, flex->to);
 	flex->mesh = (struct mesh){flex->now, form->mesh.faces, .vertex_count = count / 3,
 	                           .face_count = form->mesh.face_count};
 	for (size_t i = 0; i < count; i += 3) {
 		const struct vec3 way =
 			vec3_sub(vec3_load_floats(flex->to + i), vec3_load_floats(flex->from + i));
 
-		flex->speed = fmax(flex->speed,
-		                   vec3_length(affine_vector(&flex->stretch, way)) / seconds);
+		flex->speed = fmax(flex->speed, vec3_length(way) / seconds);
 	}
 	build->cast->parts.items[place].shape_stamp = placed->shape_stamp;
+	build->cast->parts.items[place].stretch = *stretch;
 	return true;
+}
+
+/* The same for a solid, and its new size. */
+static bool
+start_swell(struct build *build, size_t place, const struct placement *placed,
+            const struct affine *stretch, double seconds, struct error *err)
+{
+	struct part *part = &build->world->parts.items[place];
+	const struct part_role *role = &build->cast->parts.items[place];
+	struct swell swell = {{role->shape}, {role->stretch, *stretch}};
+
+	if (role->shape.type == SHAPE_PLANE || form_is_needed(placed->node) ||
+	    !form_plain_shape(placed->node, &swell.shapes[1]))
+		return true;
+	const struct bounds from = shape_bounds(&swell.shapes[0], &role->stretch),
+			    to = shape_bounds(&swell.shapes[1], stretch);
+
+	if (!part->flex.swell && !(part->flex.swell = memory_new(1, sizeof swell, err)))
+		return false;
+	*part->flex.swell = swell;
+	part->flex.speed =
+		fmax(vec3_distance(from.low, to.low), vec3_distance(from.high, to.high)) / seconds;
+	convex_free(&part->convex);
+	return convex_make(&part->convex, &swell.shapes[1], stretch, err);
+}
+
+static bool
+follow_shape(struct build *build, size_t place, const struct placement *placed, double seconds,
+             struct error *err)
+{
+	const struct part *part = &build->world->parts.items[place];
+	const struct part_role *role = &build->cast->parts.items[place];
+
+	if (build->world->bodies.items[part->body].is_dynamic)
+		return true;
+	const struct affine stretch = site_stretch(
+		&placed->world, site_of_placement(placed, build->unit).turn, build->unit);
+
+	return (placed->shape_stamp == role->shape_stamp &&
+	        stretch_is_same(&stretch, &role->stretch)) ||
+	       (part->terrain ? start_flex : start_swell)(build, place, placed, &stretch, seconds,
+	                                                  err);
 }
 
 bool
@@ -78,13 +120,64 @@ exchange_follow(struct build *build, double seconds, struct error *err)
 
 		if (body != SIZE_MAX)
 			head_for(&world->bodies.items[body].state,
-			         site_of_map(&placed->world, build->unit), seconds);
-		if (part != SIZE_MAX && world->parts.items[part].terrain &&
-		    placed->shape_stamp != cast->parts.items[part].shape_stamp &&
-		    !start_flex(build, part, placed, seconds, err))
+			         site_of_placement(placed, build->unit), seconds);
+		if (part != SIZE_MAX && !follow_shape(build, part, placed, seconds, err))
 			return false;
 	}
 	return true;
+}
+
+/* Takes a body along with one that has been put somewhere else. */
+static void
+carry_across(struct motion_state *state, struct site leap)
+{
+	const struct site now = site_outside(leap, (struct site){state->centre, state->turn});
+
+	state->centre = now.origin;
+	state->turn = now.turn;
+	state->velocity = quat_rotate(leap.turn, state->velocity);
+	state->spin = quat_rotate(leap.turn, state->spin);
+}
+
+bool
+exchange_cut(struct build *build, struct error *err)
+{
+	struct world *world = build->world;
+	struct site *leaps = memory_new(world->bodies.count, sizeof *leaps,
+	                                err); /* with no turn at all, if unknown */
+
+	scene_pose(build->scene);
+	for (size_t i = 0; leaps && i < world->bodies.count; i++) {
+		struct motion_state *state = &world->bodies.items[i].state;
+		const struct thing *node = build->cast->bodies.items[i].node;
+
+		if (world->bodies.items[i].is_dynamic || !node || node->dropped)
+			continue;
+		leaps[i] = site_outside(site_of_node(node, build->unit),
+		                        site_within((struct site){state->centre, state->turn},
+		                                    (struct site){.turn = QUAT_IDENTITY}));
+		carry_across(state, leaps[i]);
+	}
+	for (bool any = leaps != NULL; any;) {
+		any = false;
+		for (size_t i = 0; i < 2 * world->bonds.count; i++) {
+			const struct bond *bond = &world->bonds.items[i / 2];
+			const size_t from = bond->ends[i % 2].body, to = bond->ends[1 - i % 2].body;
+
+			if (world->bodies.items[to].is_dynamic &&
+			    quat_dot(leaps[from].turn, leaps[from].turn) >
+			            quat_dot(leaps[to].turn, leaps[to].turn) + 0.5) {
+				carry_across(&world->bodies.items[to].state,
+				             leaps[to] = leaps[from]);
+				any = true;
+			}
+		}
+	}
+	free(leaps);
+	for (size_t i = 0; i < world->pairs.count; i++)
+		world->pairs.items[i].is_settled = false;
+	world->has_room = false;
+	return !error_failed(err);
 }
 
 bool
@@ -93,7 +186,7 @@ exchange_stop(struct build *build, struct error *err)
 	for (size_t i = 0; i < build->world->parts.count; i++) {
 		struct part *part = &build->world->parts.items[i];
 
-		if (part->flex.speed > 0 && !part_bend(part, 1, err))
+		if (part->terrain && part->flex.speed > 0 && !part_bend(part, 1, err))
 			return false;
 		part->flex.speed = 0;
 	}
@@ -140,8 +233,19 @@ publish_joint(struct scene *scene, struct thing *joint, struct site local, struc
 static bool
 publish_free(struct scene *scene, struct thing *node, struct site local, struct error *err)
 {
-	if (posing_is_hinge(node))
-		scene_set_real(scene, node, KEY_ANGLE, 0, err);
+	static const enum key others[] = {KEY_FOLLOW, KEY_WATCH, KEY_ORBIT, KEY_UPRIGHT};
+
+	/* Nothing else may go on posing it. */
+	for (size_t i = 0; i < COUNT_OF(others); i++)
+		if (thing_target(node, others[i]))
+			scene_set_copy(scene, node,
+			               &(struct value){.spec = schema_key(KIND_NODE, others[i]),
+			                               .text = (char[]){""}},
+			               err);
+		else if (thing_real_or(node, others[i], 0) != 0)
+			scene_set_real(scene, node, others[i], 0, err);
+	if (node->kind == KIND_JOINT && thing_int(node, KEY_TYPE) != JOINT_BALL)
+		scene_set_real(scene, node, KEY_TYPE, JOINT_BALL, err);
 	return scene_set_vector(scene, node, KEY_POS, local.origin, err) &&
 	       scene_set_quat(scene, node, local.turn, err);
 }

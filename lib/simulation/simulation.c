@@ -134,15 +134,15 @@ move_on(struct simulation *simulation, enum news news, struct error *err)
 	const double seconds = rate_time(scene_rate(build->scene), 1);
 	size_t blown;
 
-	/* Across a cut, what the input moves is just put in its new place. */
-	if (news != NEWS_NONE && !build->scene->cut && !exchange_follow(build, seconds, err))
+	if (news != NEWS_NONE &&
+	    !(build->scene->cut ? exchange_cut(build, err) : exchange_follow(build, seconds, err)))
 		return false;
 	if (!world_advance(&simulation->world, seconds, &blown, err))
 		return false;
 	if (blown != SIZE_MAX)
 		return build_refuse(build, simulation->cast.bodies.items[blown].node, err, "%s",
-		                    "the simulation has blown up; look for a huge force, or a "
-		                    "spring too stiff for its mass");
+		                    "the simulation has blown up; look for a huge force, a spring "
+		                    "too stiff for its mass, or joints that cannot all hold");
 	if (news != NEWS_NONE)
 		scene_pose(build->scene);
 	return exchange_stop(build, err) && exchange_publish(build, err);

@@ -102,6 +102,36 @@ load physics_support
 	near "$(highest b 0 3 <s)" 1.5 0.01
 }
 
+@test "an overlap ends at the surface and at rest, however small the body" {
+	near "$(scene 'plane g' 'sphere b radius=0.1 pos=0,-0.3,0' 'body b' | place b 4)" '0 0.1 0' 1e-3
+	near "$(space 'box a' 'box b pos=0.5,0,0' 'body a' 'body b' | place b 4)" '0.75 0 0' 1e-3
+	near "$(scene 'plane g' 'cylinder b radius=0.012 length=0.002 pos=0,0.02,0 rot=30,0,0' 'body b' | place b 2 | cut -d ' ' -f 2)" 0.001 5e-5
+}
+
+@test "with no bounce, what lands level stays where it lands, even a heavy box on a light one" {
+	near "$(scene 'plane g' 'cylinder b radius=0.1 length=0.4 pos=0,2,0' 'body b' | place b 2)" '0 0.2 0' 1e-3
+	scene 'plane g' 'box a size=0.2 pos=0,0.1,0' 'box b size=0.5 pos=0,0.95,0' 'body a mass=1' 'body b mass=100' >s
+	near "$(highest b 0.35 1 <s) $(place b 2 <s)" '0.45 0 0.45 0' 5e-3
+}
+
+@test "an obstacle that grows lifts what is on it, and one may become a mesh under a body" {
+	local shape
+
+	for shape in 'box lift' 'mesh lift vertices=-9,0.5,-9,-9,0.5,9,9,0.5,0 faces=0,1,2'; do
+		scene 'clip fps=10 frames=11' "$shape" 'box b size=0.2 pos=0,0.6,0' 'body b' 'drive lift scale=1,1+4*t,1' | animate >s
+		near "$(simulate s | cells 4-6 -n b -r 10)" '0 2.6 0' 0.01
+	done
+	scene 'box lump size=2' 'box b pos=0,1.4,0' 'body b' 'frame 0' end 'frame 2' 'twist t parent=lump angle=40' end 'frame 9' end >s
+	near "$(simulate s | cells 5 -n b -r 9)" 1.5 0.05
+}
+
+@test "a slow swing does not sleep at its end, and nothing else goes on posing a body" {
+	space 'node hook' 'sphere b pos=1.1,0,0' 'body b mass=100' 'spring k from=hook to=b length=1 stiffness=3' >s
+	near "$(place b 5 <s)" "$(calculate '1 + 0.1 * cos(5 * sqrt(0.03))') 0 0" 1e-4
+	near "$(space 'node n pos=5,0,0' 'box b pos=0,2,0 follow=n' 'body b' | place b 1)" '5 2 0' 1e-6
+	near "$(space 'joint j type=slider slide=1' 'box b parent=j' 'body j loose=1' | place b 1)" '1 0 0' 1e-6
+}
+
 @test "what is at rest sleeps, unless told not to, and wakes when its support goes" {
 	{ scene 'plane g' 'box shelf pos=0,-0.4,0' && tower 3 | sed 's/,0$/,0 parent=up/' && echo 'node up pos=0,0.1,0'; } >s
 	simulate --frames 100 s | sed -n '/^frame 99/,$p' >last

@@ -53,6 +53,19 @@ bob() {
 	near "$(bob 'torque=10' | place b 1)" '1 0 0' 1e-4
 }
 
+@test "a door takes its spin about its hinge, and a cut takes a pendulum along undisturbed" {
+	near "$(bob 'type=hinge axis=0,1,0' 'body j spin=0,90,0' | place b 1)" '0 0 -1' 1e-3
+	scene 'node hook' 'joint j parent=hook' 'sphere b parent=j radius=0.1 pos=0,-1,0' 'body j' \
+		'frame 0' end 'frame 1 cut=1' 'set hook pos=5,0,0' end 'frame 9' end | simulate >s
+	near "$(cells 4-6 -n b -r 9 s)" '5 -1 0' 1e-3
+}
+
+@test "a winch that stops holds its load, and a load that is made light is not flung away" {
+	scene 'clip fps=1' 'sphere b radius=0.1 pos=0,-2,0' 'body b mass=1000' 'tie t to=b type=distance motor=-1' \
+		'frame 0' end 'frame 1' 'set t motor=0' end 'frame 2' 'set b mass=1e-6' end 'frame 3' end | simulate >s
+	near "$(cells 5 -n b s)" '-2 -1 -1 -1' 2e-3
+}
+
 @test "a rope is slack until it is taut, a winch winds it in, and a hidden tie lets go" {
 	scene 'sphere b radius=0.1 pos=0,-1,0' 'body b' >ball
 	near "$({ cat ball && echo 'tie t to=b type=distance min=0 max=3'; } | tee s | place b 0.5) $(place b 2 <s)" \
