@@ -105,14 +105,16 @@ number_parse_integer(const char *text, long *number)
 static size_t
 write_fixed(char *text, uint32_t digits, int exponent)
 {
-	char figures[DIGITS];
-	char *at = text;
+	char figures[2 * DIGITS] = {0};
 	int count = DIGITS;
 
 	/* In threes, which do not wait for each other. */
 #pragma GCC unroll 3
 	for (int i = 0; i < 3; i++) {
-		const uint32_t three = (i == 0 ? digits / 1000000 : i == 1 ? digits / 1000 : digits) % 1000;
+		const uint32_t three = (i == 0   ? digits / 1000000
+		                        : i == 1 ? digits / 1000
+		                                 : digits) %
+		                       1000;
 
 		figures[3 * i] = (char)('0' + three / 100);
 		figures[3 * i + 1] = (char)('0' + three / 10 % 10);
@@ -120,17 +122,16 @@ write_fixed(char *text, uint32_t digits, int exponent)
 	}
 	while (count > exponent + 1 && count > 1 && figures[count - 1] == '0')
 		count--;
-	if (exponent < 0) {
-		memcpy(at, "0.0000", 6);
-		at += 1 - exponent;
-	}
-	for (int i = 0; i < count; i++) {
-		*at++ = figures[i];
-		if (i == exponent && i + 1 < count)
-			*at++ = '.';
-	}
-	*at = '\0';
-	return (size_t)(at - text);
+	const int whole = exponent < 0 ? 0 : exponent + 1,
+		  point = exponent < 0 ? 1 - exponent : whole + 1;
+	const int length = count > whole ? point + count - whole : whole;
+
+	/* Copies of a fixed size are quickest, and what they spill is written over or cut off. */
+	memcpy(text, exponent < 0 ? "0.0000000" : figures, DIGITS);
+	text[exponent < 0 ? 1 : whole] = '.';
+	memcpy(text + point, figures + whole, DIGITS);
+	text[length] = '\0';
+	return (size_t)length;
 }
 
 /* With an exponent from -99 to -1. */
@@ -138,7 +139,8 @@ static size_t
 write_small(char *text, uint32_t digits, int exponent)
 {
 	const size_t length = write_fixed(text, digits, 0);
-	const char tail[] = {'e', '-', (char)('0' - exponent / 10), (char)('0' - exponent % 10), '\0'};
+	const char tail[] = {'e', '-', (char)('0' - exponent / 10), (char)('0' - exponent % 10),
+	                     '\0'};
 
 	memcpy(text + length, tail, sizeof tail);
 	return length + sizeof tail - 1;
@@ -151,10 +153,10 @@ number_format(char text[NUMBER_LENGTH], double number)
 
 	if (size == 0)
 		return write_fixed(text, 0, 0);
-	if (size >= 1e-13 && size < 1e8) {
-		int exponent = size >= 1e-4 ? -4 : -13;
+	if (size >= 1e-13 && size < 1e7) {
+		int exponent = (int)((ilogb(size) + 1) * 0.30103 + 99) - 100; /* never too high */
 
-		while (size * 1e13 >= powers[exponent + 14])
+		while (size * 1e14 >= powers[exponent + 15])
 			exponent++;
 		const double exact = shifted(size, DIGITS - 1 - exponent);
 		const uint32_t digits = (uint32_t)(exact + 0.5);
@@ -163,7 +165,8 @@ number_format(char text[NUMBER_LENGTH], double number)
 		/* Near a tie or a carry, only printf's long arithmetic knows the answer. */
 		text[0] = '-';
 		if (fabs(exact - digits) < 0.4999 && exact >= 100000000 && digits < 1000000000)
-			return sign + (exponent < -4 ? write_small : write_fixed)(text + sign, digits, exponent);
+			return sign + (exponent < -4 ? write_small : write_fixed)(text + sign,
+			                                                          digits, exponent);
 	}
 	return (size_t)snprintf(text, NUMBER_LENGTH, "%.9g", number);
 }

@@ -4,6 +4,9 @@
 #define WARP 1e-5
 #define NARROWEST 0.02
 
+/* A speed that is not worth relaxing, in radii a second. */
+#define QUIET 2e-4
+
 /* The spots' places about their middle, and the plane through their gaps. False if they make no
  * face. */
 static bool
@@ -31,9 +34,16 @@ lay_out(struct seat *seat, const struct touch *touch)
 	if (!(mat3_determinant(spread) > NARROWEST * NARROWEST * sum * sum * sum))
 		return false;
 	spread = mat3_inverse(spread);
+	seat->softness = (struct mat3){0};
+	seat->furthest = seat->most_share = 0;
 	for (int i = 0; i < touch->count; i++) {
 		seat->shares[i] = mat3_apply(spread, seat->levers[i]);
 		seat->tilt = vec3_step(seat->tilt, seat->shares[i], touch->spots[i].gap);
+		seat->softness =
+			mat3_step(seat->softness, mat3_outer(seat->shares[i], seat->shares[i]), 1);
+		seat->furthest = fmax(seat->furthest, vec3_dot(seat->levers[i], seat->levers[i]));
+		seat->most_share =
+			fmax(seat->most_share, vec3_dot(seat->shares[i], seat->shares[i]));
 	}
 	for (int i = 0; i < touch->count; i++)
 		if (fabs(seat->gap + vec3_dot(seat->tilt, seat->levers[i]) - touch->spots[i].gap) >
@@ -215,10 +225,13 @@ can_bear(const struct touch *touch, struct vec3 force, struct vec3 moment)
 {
 	const double load = vec3_dot(force, touch->normal), twist = vec3_dot(moment, touch->normal);
 	const double spare = touch->surface.friction * load - fabs(twist) / touch->seat.radius;
+	const bool is_central = (vec3_dot(moment, moment) - twist * twist) *
+	                                touch->seat.most_share * touch->count * touch->count <=
+	                        load * load;
 	double pushes[PATCH_MOST_POINTS];
 
 	return spare >= 0 && vec3_dot(force, force) - load * load <= spare * spare &&
-	       share_load(touch, load, moment, pushes);
+	       (is_central || share_load(touch, load, moment, pushes));
 }
 
 /* Adds the motion that the spots wish for. False if some are apart and others not, as no plane fits
@@ -234,6 +247,18 @@ add_wishes(const struct touch *touch, const struct softness *softness, bool rela
 	double sum = 0;
 	bool is_level = true;
 
+	/* Nearly always every spot is just into the face, and the wishes are in a plane as they
+	 * are. */
+	if (middle < 0 && vec3_dot(tilt, tilt) * seat->furthest <= middle * middle &&
+	    -2 * middle * softness->rate < touch->fastest_parting) {
+		const double give = relaxes ? 0 : touch_give(touch, softness),
+			     rate = relaxes ? 0 : softness->rate;
+
+		*velocity = vec3_step(*velocity, touch->normal, -middle * rate - give * load);
+		*spin = vec3_step(vec3_step(*spin, tilt, -rate),
+		                  mat3_apply(seat->softness, seat->moment), -give);
+		return true;
+	}
 	for (int i = 0; i < touch->count; i++) {
 		const double gap = middle + vec3_dot(tilt, seat->levers[i]);
 		const double wish = touch_wish(touch, softness, relaxes, gap,
@@ -268,6 +293,11 @@ seat_solve(struct touch *touch, const struct softness *softness, bool relaxes, d
 
 	if (!seat->holds)
 		gather(touch);
+	const double stir = vec3_dot(velocity, velocity) + vec3_dot(spin, spin) * seat->furthest;
+
+	*jolt = 0;
+	if (relaxes && stir < QUIET * QUIET * seat->furthest)
+		return true;
 	if (!add_wishes(touch, softness, relaxes, &velocity, &spin))
 		return false;
 	struct vec3 force =

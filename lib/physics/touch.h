@@ -29,6 +29,8 @@ struct seat {
 	double gap;                /* there, at the start of the step */
 	struct vec3 tilt;          /* the turn of b by which the other gaps differ */
 	struct mat3 mass, lead, inertia;
+	struct mat3 softness;        /* the tilt for a moment, if each spot gave way by its push */
+	double furthest, most_share; /* the greatest squares of those below */
 
 	struct vec3 levers[PATCH_MOST_POINTS]; /* of the spots about the middle */
 	struct vec3 shares[PATCH_MOST_POINTS]; /* of a tilting moment, that each spot bears */
@@ -79,6 +81,13 @@ void touch_repeat(struct touch *touch, double seconds);
 /* Before bodies move it pushes with its springs, and afterward it relaxes. True after a jolt. */
 bool touch_solve(struct touch *touch, const struct softness *softness, bool relaxes);
 
+/* The speed that a unit of push takes off what a spot's spring asks for. */
+static inline double
+touch_give(const struct touch *touch, const struct softness *softness)
+{
+	return PATCH_MOST_POINTS * softness->give * (touch->a->lightness + touch->b->lightness);
+}
+
 /*
  * The speed that a spot should have. One that is apart may close its gap and no more, so nothing
  * passes through. Every other has the same spring, in proportion to the mass of the pair, unless it
@@ -90,9 +99,7 @@ touch_wish(const struct touch *touch, const struct softness *softness, bool rela
 {
 	if (gap > 0 || relaxes)
 		return gap > 0 ? -gap * softness->inverse_step : 0;
-	const double speed =
-		-gap * softness->rate - PATCH_MOST_POINTS * softness->give *
-						(touch->a->lightness + touch->b->lightness) * push;
+	const double speed = -gap * softness->rate - touch_give(touch, softness) * push;
 
 	return speed < touch->fastest_parting ? speed : touch->fastest_parting;
 }

@@ -15,7 +15,8 @@ struct body_role {
 	uint64_t identity;
 	struct vec3 centre; /* of mass, in the node's frame */
 
-	bool is_lighter;    /* than it was, by so much that its old impulses would fling it away */
+	bool is_lighter; /* than it was, by so much that its old impulses would fling it away */
+	bool is_published;
 	bool hangs;         /* by its joint */
 	double burnt, fuel; /* the kilograms that were gone, and left, when the world was built */
 	uint64_t heeded; /* the tick up to which its velocity, spin and target have been given to it
