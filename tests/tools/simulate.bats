@@ -75,6 +75,20 @@ load physics_support
 		END { print x, y, z }' rows)" '6 -5.8 0.1' 1e-6
 }
 
+@test "a crowd of perfect balls keeps its energy and its angular momentum" {
+	{ space && awk 'BEGIN { for (i = 0; i < 27; i++) {
+		x = i % 3 - 1; y = int(i / 3) % 3 - 1; z = int(i / 9) - 1
+		print "sphere b" i " radius=0.4 pos=" x "," y "," z
+		print "body b" i " mass=" 1 + i % 4 " bounce=1 friction=0 velocity=" (-x - y + sin(i)) "," (x - y) "," (-z + cos(3 * i)) } }'; } |
+		simulate --fps 100 --frames 402 | probe | awk '
+		NR > 1 && ($1 == 1 || $1 == 401) {
+			m = 1 + substr($3, 2) % 4; u = $4 - x[$3]; v = $5 - y[$3]; w = $6 - z[$3]
+			energy[$1] += m * (u * u + v * v + w * w); turning[$1] += m * ($4 * v - $5 * u); inner[$1] += m * u * u * ($3 == "b13") }
+		{ x[$3] = $4; y[$3] = $5; z[$3] = $6 }
+		END { print energy[401] / energy[1], turning[401] / turning[1], ((inner[401] / inner[1] - 1) ^ 2 > 0.01) }' OFMT=%.9g >ratios
+	near "$(<ratios)" '1 1 1' 5e-3
+}
+
 @test "a box spun about its middle axis tumbles over, and comes back" {
 	space 'box b size=0.2,1,2' 'node top parent=b pos=0,1,0' 'body b spin=5,720,0' |
 		simulate --fps 20 --frames 200 | probe -n top >rows
