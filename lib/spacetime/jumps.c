@@ -38,14 +38,15 @@ is_at_or_under(const struct thing *node, const struct thing *top)
 	return node != NULL;
 }
 
-/* The rigid-body solver then takes the figure as given motion. */
+/* The rigid-body solver then takes the figure as given motion. One that is not dynamic yet may
+ * become so. */
 static bool
 claim_bodies(struct scene *scene, const struct thing *top, struct error *err)
 {
 	for (size_t i = 0; i < scene->nodes.count; i++) {
 		struct thing *node = scene->nodes.items[i];
 
-		if (thing_is_body(node) && is_at_or_under(node, top))
+		if (thing_is_dynamic(node) && is_at_or_under(node, top))
 			scene_set_real(scene, node, KEY_SIMULATED, 1, err);
 	}
 	return !error_failed(err);

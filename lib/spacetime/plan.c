@@ -30,12 +30,11 @@ aim(struct plan *plan, struct vec3 way)
 	const struct figure *figure = &plan->figure;
 	const double ahead = vec3_dot(way, figure->ahead), aside = vec3_dot(way, figure->side);
 
-	plan->swivel = fabs(aside) > 1e-7 * figure->length
-	                       ? atan2(-aside * copysign(1, ahead), fabs(ahead))
-	                       : 0;
-	plan->leap.to =
-		vec2_scale(vec2(copysign(hypot(ahead, aside), ahead), vec3_dot(way, figure->up)),
-	                   1 / figure->length);
+	const double sense = copysign(1, ahead);
+
+	plan->swivel = fabs(aside) > 1e-7 * figure->length ? atan2(-aside * sense, fabs(ahead)) : 0;
+	plan->leap.to = vec2_scale(vec2(sense * hypot(ahead, aside), vec3_dot(way, figure->up)),
+	                           1 / figure->length);
 }
 
 static bool
@@ -78,10 +77,27 @@ plan_prepare(struct plan *plan, const struct scene *scene, const struct thing *r
 	return choose_times(plan, record, duration, err);
 }
 
+/* Many a figure can only jump the way that it leans, so one that has to swivel anyway may turn
+ * about. */
+static bool
+solve_either_way(struct plan *plan, struct error *err)
+{
+	const struct leap asked = plan->leap;
+
+	if (plan->swivel == 0)
+		return laws_solve(&plan->leap, plan->unknowns, err);
+	if (laws_solve(&plan->leap, plan->unknowns, &(struct error){0}))
+		return true;
+	plan->leap = asked;
+	plan->leap.to.x = -asked.to.x;
+	plan->swivel -= copysign(M_PI, plan->swivel);
+	return laws_solve(&plan->leap, plan->unknowns, err);
+}
+
 bool
 plan_solve(struct plan *plan, double *flight, struct error *err)
 {
-	if (!laws_solve(&plan->leap, plan->unknowns, err))
+	if (!solve_either_way(plan, err))
 		return false;
 	*flight = leap_length(&plan->leap, plan->unknowns, PHASE_FLIGHT) * plan->figure.time;
 	return true;

@@ -134,3 +134,24 @@ fails() {
 	fails 'jump "j": no way was found' 'body foot friction=0'
 	fails 'jump "j": no way was found' 'set knee motor=0 torque=0.5'
 }
+
+@test "it jumps straight to one side though it cannot jump backward, and goes limp afterward" {
+	animate <<-EOF | simulate >s
+		clip fps=10 frames=35
+		plane g
+		box f size=0.25,0.04,0.3 pos=0,0.02,0
+		joint h parent=f pos=0,0.05,0 type=hinge min=-65 max=40 angle=-30
+		capsule thigh parent=h radius=0.02 length=0.26 pos=0,0.13,0
+		joint k parent=h pos=0,0.26,0 type=hinge min=8 max=118 angle=65
+		capsule shin parent=k radius=0.02 length=0.24 pos=0,0.12,0
+		joint n parent=k pos=0,0.24,0 type=hinge min=-80 max=-5 angle=-15
+		sphere head parent=n radius=0.06 pos=0,0,0.05
+		body f mass=0.3
+		jump a figure=f to=0.5,0.02,0
+		body h ragdoll=1 dynamic=0
+		key h time=0 dynamic=0
+		key h time=2 dynamic=1
+	EOF
+	near "$(last f s | cut -f 1-3)" '0.5 0.02 0' 1e-6
+	near "$(last head s | cut -f 2)" 0.06 0.002
+}
