@@ -22,6 +22,7 @@ struct job {
 	struct tint tint;
 	struct exhibit exhibit;
 	struct spool stats;
+	bool has_had_work;    /* a pair to try, or a mesh to draw */
 	struct error verdict; /* the first collision */
 };
 
@@ -191,6 +192,9 @@ take_frame(struct job *job, struct error *err)
 		       roster_update(&job->roster, scene, err);
 	if (!roster_update(&job->roster, scene, err))
 		return false;
+	job->has_had_work = job->has_had_work ||
+	                    (params->level >= 0 ? job->roster.shells.count > 0
+	                                        : roster_has_pair(&job->roster, params->self));
 	if (params->level >= 0)
 		return exhibit_update(&job->exhibit, scene, &job->roster, err) &&
 		       write_scene(job, &job->exhibit.scene, err);
@@ -216,6 +220,29 @@ begin_output(struct job *job, struct error *err)
 }
 
 static void
+warn_if_idle(const struct job *job, const struct error *err)
+{
+	if (roster_warn_of_names(&job->roster, err) || job->has_had_work)
+		return;
+	if (job->params->level >= 0)
+		error_warn(err, NOWHERE,
+		           "--level found no mesh, and solids have no volumes to draw");
+	else
+		error_warn(err, NOWHERE, "there was never a pair of objects to test");
+}
+
+/* After a collision, a failure here can only be a warning. */
+static void
+save_stats(const struct job *job, struct error *err)
+{
+	struct error own = {0};
+
+	if (!spool_save(&job->stats, job->params->stats, error_failed(err) ? &own : err) &&
+	    error_failed(&own))
+		error_warn(err, NOWHERE, "%s", own.message);
+}
+
+static void
 finish(struct job *job, struct error *err)
 {
 	const struct collide_params *params = job->params;
@@ -226,6 +253,9 @@ finish(struct job *job, struct error *err)
 
 	const bool is_whole = !error_failed(err);
 
+	if (is_whole)
+		warn_if_idle(job, err);
+
 	/* A collision leaves no output file for make to think fresh, but the counts are kept. */
 	if (is_whole && error_failed(&job->verdict))
 		error_set(err, "%s", job->verdict.message);
@@ -234,7 +264,7 @@ finish(struct job *job, struct error *err)
 	else
 		series_close(&job->writer.series, err);
 	if (is_whole && params->stats)
-		spool_save(&job->stats, params->stats, error_failed(err) ? &job->verdict : err);
+		save_stats(job, err);
 }
 
 bool

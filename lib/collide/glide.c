@@ -26,8 +26,8 @@ glide_pose(const struct affine *map, struct affine *stretch)
 	return affine_compose(map->origin, turn, vec3(1, 1, 1));
 }
 
-static bool
-is_fixed(const struct affine *from, const struct affine *to)
+bool
+glide_is_fixed(const struct affine *from, const struct affine *to)
 {
 	const struct affine change = glide_change(from, to);
 
@@ -38,7 +38,7 @@ bool
 glides_add(glides *list, size_t first, const struct affine *from, const struct affine *to,
            struct error *err)
 {
-	struct glide glide = {*from, *to, .turns = !is_fixed(from, to)};
+	struct glide glide = {*from, *to, .turns = !glide_is_fixed(from, to)};
 	struct glide *below = list->count > first ? &list->items[list->count - 1] : NULL;
 
 	if (glide.turns) {
@@ -70,16 +70,28 @@ glide_at(const struct glide *glide, double share)
 	              quat_mul(quat_from_spin(vec3_scale(glide->spin, share)), glide->turn));
 }
 
-struct affine
-glides_at(const struct glide *chain, size_t count, double share)
+/* Moves `next` on to the stage after. */
+static struct affine
+stage_at(const struct glide *chain, size_t count, size_t *next, double share)
 {
-	struct affine map = glide_at(&chain[0], share);
+	struct affine map = glide_at(&chain[*next], share);
 
-	for (size_t i = 1; i < count; i++) {
-		const struct affine above = glide_at(&chain[i], share);
+	while (++*next < count && !chain[*next].begins_stage) {
+		const struct affine above = glide_at(&chain[*next], share);
 
 		map = affine_mul(&above, &map);
 	}
+	return map;
+}
+
+struct affine
+glides_at(const struct glide *chain, size_t count, double share)
+{
+	size_t next = 0;
+	struct affine map = stage_at(chain, count, &next, share);
+
+	while (next < count)
+		map.origin = vec3_add(map.origin, stage_at(chain, count, &next, share).origin);
 	return map;
 }
 
@@ -100,10 +112,23 @@ carry_sway(const struct glide *glide, struct sway own)
 	};
 }
 
+static struct sway
+add_sways(struct sway a, struct sway b)
+{
+	return (struct sway){a.reach + b.reach, a.speed + b.speed, a.acceleration + b.acceleration};
+}
+
 struct sway
 glides_sway(const struct glide *chain, size_t count, struct sway sway)
 {
-	for (size_t i = 0; i < count; i++)
+	struct sway earlier = {0};
+
+	for (size_t i = 0; i < count; i++) {
+		if (i > 0 && chain[i].begins_stage) {
+			earlier = add_sways(earlier, sway);
+			sway = (struct sway){0};
+		}
 		sway = carry_sway(&chain[i], sway);
-	return sway;
+	}
+	return add_sways(earlier, sway);
 }

@@ -5,7 +5,7 @@
  */
 #include "collide/meeting.h"
 
-enum { MOST_WINDOWS = 1024, MOST_STEPS = 100000, HALVINGS = 40 };
+enum { MOST_WINDOWS = 1024, MOST_STEPS = 100000, HALVINGS = 40, MOST_WARP = 2, FINEST_CUT = 8 };
 
 /* A part, and a copy of it that can be put at any moment. */
 struct mover {
@@ -25,6 +25,7 @@ struct sweep {
 	double speed;      /* the most at which their poses bring any two points together */
 	double start, end; /* of the window */
 	double rounding;
+	double clearance, least_clearance; /* at the first moment, and the least worth knowing */
 };
 
 static struct affine
@@ -36,7 +37,26 @@ world_at(const struct mover *mover, double share)
 	                                    : glides_at(part->glides, part->glide_count, share);
 }
 
-/* A solid whose stretch is changing needs a convex of its own. */
+/* A hull serves for a stretch that is much like its own, with the difference in its pose. */
+static bool
+warp_hull(struct part *now)
+{
+	struct affine back, unwarp;
+
+	if (now->convex.type != CONVEX_HULL || !affine_invert(&now->stretch, &back))
+		return false;
+
+	const struct affine warp = affine_mul(&now->world, &back);
+
+	if (!affine_invert(&warp, &unwarp) ||
+	    fmax(obb_stretch(&warp), obb_stretch(&unwarp)) > MOST_WARP)
+		return false;
+	now->pose = warp;
+	now->convex.reach = obb_stretch(&now->world) * part_reach(now);
+	return true;
+}
+
+/* Any other solid whose stretch is changing needs a convex of its own. */
 static void
 move_to(struct sweep *sweep, struct mover *mover, double share)
 {
@@ -53,7 +73,7 @@ move_to(struct sweep *sweep, struct mover *mover, double share)
 	const struct affine change = glide_change(&now->stretch, &stretch);
 	struct convex made = {0};
 
-	if (obb_stretch(&change) <= 1e-9 * obb_stretch(&stretch))
+	if (obb_stretch(&change) <= 1e-9 * obb_stretch(&stretch) || warp_hull(now))
 		return;
 
 	struct error err = {0};
@@ -210,7 +230,7 @@ static double
 limit_of(const struct sweep *sweep)
 {
 	return sweep->speed * (fmin(sweep->end, sweep->meeting->value) - sweep->start) +
-	       2 * sweep->tolerance + sweep->rounding;
+	       2 * sweep->tolerance;
 }
 
 static bool
@@ -224,12 +244,26 @@ visit_faces(struct search *search, uint32_t face_a, uint32_t face_b)
 
 	meeting->triangle_tests++;
 	meeting->value = fmin(meeting->value, (is_within ? advance_within : advance)(sweep, faces));
-	search->limit = limit_of(sweep);
+	search->limit = limit_of(sweep) + sweep->rounding;
 	return meeting->value > sweep->start;
 }
 
+/* Leaves the least gap, if that is under the limit, in `clearance`. */
+static bool
+visit_gap(struct search *search, uint32_t face_a, uint32_t face_b)
+{
+	struct sweep *sweep = search->context;
+	const double gap = nearest_at(sweep, (const uint32_t[]){face_a, face_b}, 0).distance;
+
+	sweep->meeting->triangle_tests++;
+	sweep->clearance = fmin(sweep->clearance, gap);
+	search->limit = sweep->clearance + sweep->rounding;
+	return sweep->clearance > sweep->least_clearance;
+}
+
+/* Visits the faces that are within `limit` at the start of the window. */
 static void
-search_window(struct sweep *sweep)
+search_window(struct sweep *sweep, double limit, bool (*visit)(struct search *, uint32_t, uint32_t))
 {
 	struct mover *a = &sweep->movers[0], *b = &sweep->movers[1];
 
@@ -239,8 +273,8 @@ search_window(struct sweep *sweep)
 
 	const struct search_side side_a = part_side(&a->now, &b->now, &sweep->rounding),
 				 side_b = part_side(&b->now, &a->now, &sweep->rounding);
-	struct search search = {limit_of(sweep), true,  sweep->meeting->level,
-	                        visit_faces,     sweep, 0};
+	struct search search = {
+		limit + sweep->rounding, true, sweep->meeting->level, visit, sweep, 0};
 
 	search_faces(&search, &side_a, a->part == b->part ? &side_a : &side_b);
 	sweep->meeting->volume_tests += search.tests;
@@ -284,12 +318,15 @@ start_mover(struct mover *mover, const struct part *part, const struct part *oth
 	}
 }
 
-/* A point's velocity is that along its chord, to within half its acceleration. */
+/*
+ * A point's velocity is that along its chord, to within half its acceleration. That is
+ * the closer bound for parts that travel together, and their own speeds for parts that turn far.
+ */
 static double
 closing_speed(const struct mover movers[2])
 {
 	struct vec3 drift = {0};
-	double speed = 0;
+	double speed = 0, own_speeds = 0;
 
 	for (int i = 0; i < 2; i++) {
 		const struct affine change =
@@ -299,14 +336,34 @@ closing_speed(const struct mover movers[2])
 			continue;
 		drift = vec3_sub(change.origin, drift);
 		speed += obb_stretch(&change) * movers[i].reach + movers[i].acceleration / 2;
+		own_speeds += glides_sway(movers[i].part->glides, movers[i].part->glide_count,
+		                          (struct sway){.reach = movers[i].reach})
+		                      .speed;
 	}
-	return speed + vec3_length(drift);
+	return fmin(speed + vec3_length(drift), own_speeds);
 }
 
 static double
 grain_of(const struct part *part)
 {
 	return part->shell ? part->shell->grain * obb_stretch(&part->world) : INFINITY;
+}
+
+/* Parts that start in a close fit get windows too short to close it, so that few faces are near. */
+static int
+count_windows(struct sweep *sweep)
+{
+	const struct part *a = sweep->movers[0].part, *b = sweep->movers[1].part;
+	double travel = fmin(grain_of(a), grain_of(b)) + 1e-300;
+
+	if (sweep->speed > travel && a->shell && b->shell) {
+		sweep->clearance = travel;
+		sweep->least_clearance = travel / FINEST_CUT;
+		search_window(sweep, travel, visit_gap);
+		if (sweep->clearance < travel)
+			travel = 0.8 * fmax(sweep->clearance, sweep->least_clearance);
+	}
+	return (int)clamp(ceil(sweep->speed / travel), 1, MOST_WINDOWS);
 }
 
 void
@@ -319,13 +376,12 @@ meeting_add_sweep(struct meeting *meeting, const struct part *a, const struct pa
 	start_mover(&sweep.movers[1], b, a);
 	sweep.speed = closing_speed(sweep.movers);
 	if (a->shell || b->shell) {
-		const double grain = fmin(grain_of(a), grain_of(b)) + 1e-300;
-		const int windows = (int)clamp(ceil(sweep.speed / grain), 1, MOST_WINDOWS);
+		const int windows = count_windows(&sweep);
 
 		for (int i = 0; i < windows && meeting->value > (double)i / windows; i++) {
 			sweep.start = (double)i / windows;
 			sweep.end = (double)(i + 1) / windows;
-			search_window(&sweep);
+			search_window(&sweep, limit_of(&sweep), visit_faces);
 		}
 	} else {
 		meeting->value = fmin(meeting->value, advance(&sweep, (const uint32_t[2]){0}));

@@ -103,27 +103,18 @@ static bool
 add_glides(struct roster *roster, struct part *part, size_t serial, size_t old_serial,
            struct error *err)
 {
-	const struct footing *now = roster->now.footings.items,
-			     *old = roster->before.footings.items;
 	glides *list = &roster->glides;
-	bool moves = false;
+	enum passage passage;
 
 	part->first_glide = list->count;
-	for (; serial != PLACEMENT_NONE && old_serial != PLACEMENT_NONE &&
-	       now[serial].identity == old[old_serial].identity;
-	     serial = now[serial].above, old_serial = old[old_serial].above) {
-		moves |= !is_same_map(&old[old_serial].local, &now[serial].local);
-		if (!glides_add(list, part->first_glide, &old[old_serial].local, &now[serial].local,
-		                err))
-			return false;
-	}
-	if (serial != PLACEMENT_NONE || old_serial != PLACEMENT_NONE) {
+	if (!footings_glide(list, (struct foothold){&roster->before.footings, old_serial},
+	                    (struct foothold){&roster->now.footings, serial}, &passage, err))
+		return false;
+	if (passage != PASSAGE_MOVES)
 		list->count = part->first_glide;
-		moves = true;
-		if (!glides_add(list, part->first_glide, &part->start, &part->world, err))
-			return false;
-	}
-	list->count = moves ? list->count : part->first_glide;
+	if (passage == PASSAGE_BROKEN &&
+	    !glides_add(list, part->first_glide, &part->start, &part->world, err))
+		return false;
 	part->glide_count = list->count - part->first_glide;
 	return true;
 }
@@ -237,22 +228,6 @@ forget_unused_shells(struct roster *roster, uint64_t tick)
 	roster->shells.count = kept;
 }
 
-static bool
-keep_footings(struct roster *roster, struct error *err)
-{
-	for (size_t i = 0; roster->params.sweeps && i < roster->placed.count; i++) {
-		const struct placement *placed = &roster->placed.items[i];
-		const struct footing footing = {placed->identity,
-		                                placed->is_original ? AFFINE_IDENTITY
-		                                                    : placed->node->pose.local,
-		                                placed->above};
-
-		if (!list_push(&roster->now.footings, footing, err))
-			return false;
-	}
-	return true;
-}
-
 bool
 roster_update(struct roster *roster, struct scene *scene, struct error *err)
 {
@@ -270,7 +245,9 @@ roster_update(struct roster *roster, struct scene *scene, struct error *err)
 	    !list_reserve(&now->objects, roster->shapes.count, err) ||
 	    !list_reserve(&now->parts, roster->shapes.count, err) ||
 	    !list_reserve(&now->serials, roster->shapes.count, err) ||
-	    !keep_footings(roster, err) || !add_objects(roster, scene, err))
+	    (roster->params.sweeps &&
+	     !footings_list(&now->footings, &roster->placed, scene, err)) ||
+	    !add_objects(roster, scene, err))
 		return false;
 	for (size_t i = 0; i < now->objects.count; i++)
 		measure_object(roster, &now->objects.items[i]);

@@ -1,10 +1,12 @@
 /* The objects of a scene that may collide, kept up from frame to frame. */
 #pragma once
 
+#include "collide/footing.h"
 #include "collide/part.h"
-#include "scene/placement.h"
 
 enum group { GROUP_NONE, GROUP_CHOSEN, GROUP_AGAINST };
+
+enum sighting { SIGHTING_NONE, SIGHTING_NODE, SIGHTING_SHAPE };
 
 /* A visible shape, or an instance with all the shapes that it copies. */
 struct object {
@@ -24,18 +26,11 @@ struct roster_params {
 	bool sweeps; /* keep the motion since the last update */
 };
 
-/* A placement, as far as its motion goes. */
-struct footing {
-	uint64_t identity;
-	struct affine local;
-	size_t above;
-};
-
 struct roster_frame {
 	LIST(struct object) objects; /* as declared */
 	LIST(struct part) parts;
-	LIST(struct footing) footings; /* by placement, if it sweeps */
-	LIST(size_t) serials;          /* the placement of each part */
+	footings footings;    /* if it sweeps */
+	LIST(size_t) serials; /* the placement of each part */
 };
 
 /* Start with the params. */
@@ -50,7 +45,7 @@ struct roster {
 	LIST(const struct placement *) shapes;
 	LIST(struct shell *) shells; /* by their nodes' ids */
 	glides glides;
-	bool *seen; /* for each name */
+	enum sighting *seen; /* the best so far, for each name */
 };
 
 /* An empty mesh among the chosen is an error. The objects last until the scene changes. */
@@ -58,5 +53,11 @@ bool roster_update(struct roster *roster, struct scene *scene, struct error *err
 
 /* A name that no update met is an error. */
 bool roster_check_names(const struct roster *roster, const struct scene *scene, struct error *err);
+
+/* Warns of each name that has stood for no shape in any update. Returns whether there is one. */
+bool roster_warn_of_names(const struct roster *roster, const struct error *err);
+
+/* Whether there is a pair to try, however far apart. With `self`, an object may be one. */
+bool roster_has_pair(const struct roster *roster, bool self);
 
 void roster_free(struct roster *roster);

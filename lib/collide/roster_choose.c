@@ -25,7 +25,8 @@ mark_names(struct roster *roster, const struct scene *scene, enum group *marks, 
 			return error_misuse(err, "\"%.60s\" cannot be against itself; try --self",
 			                    node->name);
 		marks[node->index] = group;
-		roster->seen[i] = true;
+		if (roster->seen[i] == SIGHTING_NONE)
+			roster->seen[i] = SIGHTING_NODE;
 	}
 	return true;
 }
@@ -53,6 +54,12 @@ sort_shapes(struct roster *roster)
 		}
 }
 
+static bool
+is_shape(const struct placement *placed)
+{
+	return schema_is_shape(placed->node->kind) || placed->node->kind == KIND_PLANE;
+}
+
 /* The nearest mark at or above a node decides. */
 static void
 list_shapes(struct roster *roster, const enum group *marks)
@@ -63,16 +70,37 @@ list_shapes(struct roster *roster, const enum group *marks)
 	roster->shapes.count = 0;
 	for (size_t i = 0; i < roster->placed.count; i++) {
 		const struct placement *placed = &roster->placed.items[i];
-		const enum kind kind = placed->node->kind;
 
 		groups[i] = marks[placed->owner->index];
 		if (groups[i] == GROUP_NONE)
 			groups[i] =
 				placed->above == PLACEMENT_NONE ? unmarked : groups[placed->above];
-		if (groups[i] != GROUP_NONE && (schema_is_shape(kind) || kind == KIND_PLANE))
+		if (groups[i] != GROUP_NONE && is_shape(placed))
 			roster->shapes.items[roster->shapes.count++] = placed;
 	}
 	sort_shapes(roster);
+}
+
+/* Notes the names that have a shape at or under them. */
+static bool
+sight_shapes(struct roster *roster, const struct scene *scene, struct error *err)
+{
+	bool *has_shape = memory_new(scene->things.count, sizeof *has_shape, err);
+
+	if (!has_shape)
+		return false;
+	for (size_t i = 0; i < roster->shapes.count; i++)
+		for (const struct thing *node = roster->shapes.items[i]->owner;
+		     node && !has_shape[node->index]; node = node->parent)
+			has_shape[node->index] = true;
+	for (size_t i = 0; i < roster->params.name_count + roster->params.against_count; i++) {
+		const struct thing *node = scene_find(scene, name_at(&roster->params, i));
+
+		if (node && has_shape[node->index])
+			roster->seen[i] = SIGHTING_SHAPE;
+	}
+	free(has_shape);
+	return true;
 }
 
 bool
@@ -88,7 +116,7 @@ roster_choose(struct roster *roster, const struct scene *scene, struct error *er
 	    mark_names(roster, scene, marks, err))
 		list_shapes(roster, marks);
 	free(marks);
-	return !error_failed(err);
+	return !error_failed(err) && sight_shapes(roster, scene, err);
 }
 
 bool
@@ -97,8 +125,45 @@ roster_check_names(const struct roster *roster, const struct scene *scene, struc
 	const size_t count = roster->params.name_count + roster->params.against_count;
 
 	for (size_t i = 0; roster->seen && i < count && !error_failed(err); i++)
-		if (!roster->seen[i] && scene_require(scene, name_at(&roster->params, i), err))
+		if (roster->seen[i] == SIGHTING_NONE &&
+		    scene_require(scene, name_at(&roster->params, i), err))
 			error_set(err, "unknown name \"%.60s\" in the chosen frames",
 			          name_at(&roster->params, i));
 	return !error_failed(err);
+}
+
+bool
+roster_warn_of_names(const struct roster *roster, const struct error *err)
+{
+	const size_t count = roster->params.name_count + roster->params.against_count;
+	bool has_warned = false;
+
+	for (size_t i = 0; roster->seen && i < count; i++)
+		if (roster->seen[i] == SIGHTING_NODE) {
+			error_warn(err, NOWHERE, "\"%.60s\" has no visible shape at or under it",
+			           name_at(&roster->params, i));
+			has_warned = true;
+		}
+	return has_warned;
+}
+
+bool
+roster_has_pair(const struct roster *roster, bool self)
+{
+	size_t counts[GROUP_AGAINST + 1] = {0};
+	bool are_all_planes = true;
+
+	for (size_t i = 0; i < roster->now.objects.count; i++) {
+		const struct object *object = &roster->now.objects.items[i];
+
+		if (self && object->group == GROUP_CHOSEN &&
+		    (object->has_mesh || object->count > 1))
+			return true;
+		counts[object->group]++;
+	}
+	for (size_t i = 0; i < roster->now.parts.count; i++)
+		are_all_planes &= part_is_plane(&roster->now.parts.items[i]);
+	return !are_all_planes && (roster->params.against_count > 0
+	                                   ? counts[GROUP_CHOSEN] > 0 && counts[GROUP_AGAINST] > 0
+	                                   : counts[GROUP_CHOSEN] > 1);
 }

@@ -143,6 +143,50 @@ jumble() {
 	near "$(rows 4 --query time --self s)" 0.2 1e-6
 }
 
+@test "time takes a hinge through all its angle" {
+	local arm=('joint j type=hinge axis=0,0,1 angle=-100' 'box arm parent=j size=2,.1,.1 pos=1,0,0' 'sphere s radius=.1 pos=1.5,0,0')
+	# The arm meets the ball when asin(0.1) short of it.
+	near "$(moment "${arm[@]}" 'j angle=100')" 0.4713041 1e-6
+	near "$(moment "${arm[@]}" 'j angle=620')" 0.1309178 1e-6
+	near "$(moment "${arm[@]}" 'j angle=620 max=100')" 0.4713041 1e-6
+	near "$(moment "${arm[@]}" 'joint k type=hinge angle=-50' 'set j mimic=k ratio=2' 'k angle=310')" 0.1309178 1e-6
+}
+
+@test "time takes the arc of a node that follows or orbits" {
+	local swing=('joint j type=hinge axis=0,0,1 angle=-60' 'node tip parent=j pos=2,0,0 visible=0'
+		'sphere w radius=.1 pos=2,0,0' 'sphere ghost radius=.1 pos=1,0,0')
+	# The balls meet when 2 asin(0.05) apart.
+	near "$(moment "${swing[@]}" 'sphere b radius=.1 follow=tip' 'j angle=60')" 0.4522336 1e-6
+	near "$(moment "${swing[@]}" 'node far pos=5,6,7 rot=0,0,90 scale=2,2,2' 'node first follow=tip pos=0,3,0' \
+		'node second parent=far follow=first pos=-1,0,0' 'sphere b radius=.05 parent=second pos=-.5,0,0' 'j angle=60')" 0.4522336 1e-6
+	near "$(moment 'node c pos=0,1,0' 'sphere b radius=.1 follow=c pos=2,0,0' 'sphere w radius=.1 pos=0,1,-2' 'b orbit=360')" 0.2340779 1e-6
+	near "$(moment 'node c pos=2,0,0' 'sphere b radius=.1 parent=c pos=0,0,5' 'sphere w radius=.1 pos=0,0,3' 'c orbit=360')" 0.2340779 1e-6
+}
+
+@test "time takes a scale steadily, through a change of sign or of shape" {
+	near "$(moment 'box a' 'sphere b radius=.1 pos=2,0,0' 'a scale=-9,1,1')" 0.48 1e-6
+	near "$(moment 'box a' 'sphere b radius=.1 pos=2,0,0' 'a scale=-9,-1,1')" 0.48 1e-6
+	near "$(moment 'sphere a radius=1' 'sphere b radius=1 pos=4,0,0' 'a scale=5,2,0.5')" 0.5 1e-5
+	near "$(moment 'sphere a radius=1 scale=1,3,2' 'sphere b radius=1 pos=4,0,0' 'a scale=5,5,5')" 0.5 1e-5
+}
+
+@test "time tries few triangles for a shaft that turns in a bush" {
+	scene 'lathe a points=1.001,0,1.2,0,1.2,1,1.001,1,1.001,0' 'lathe b points=0,0,.98,0,.98,1,0,1' \
+		'frame 0' end 'frame 1' 'set b rot=0,15,0' end >s
+	same "$(rows 4 --query time --stats counts s)" ''
+	(($(tail -n 1 counts | cut -f 5) < 300000))
+}
+
+@test "there is one warning when nothing was tested" {
+	scene 'node a' 'box b' 'box c pos=9,0,0' 'plane p pos=0,-9,0' 'plane q pos=0,-8,0' 'frame 0' end 'frame 1' end >s
+	warning() { collide "$@" s 2>&1 >/dev/null | sed 's/^collide: \(warning: \)\{0,1\}//'; }
+	same "$(warning --check --against a)" '"a" has no visible shape at or under it'
+	same "$(warning --check -n b --self)" 'there was never a pair of objects to test'
+	same "$(warning --check -n p -n q)" 'there was never a pair of objects to test'
+	same "$(warning --level 0)" '--level found no mesh, and solids have no volumes to draw'
+	same "$(warning --check -n b --against c)" ''
+}
+
 @test "time knows no motion across a cut or before a thing appears" {
 	scene 'clip fps=2' 'box w' 'box b pos=-5,0,0' 'frame 0' end 'frame 1 cut=1' 'set b pos=5,0,0' end \
 		'frame 2' 'set b pos=0,0,0' 'box c pos=3,0,0' 'box d pos=-0.9,0,0' end 'frame 3' 'drop d' end >s
@@ -176,7 +220,8 @@ jumble() {
 	scene 'box a' 'box b pos=1.25,0,0' 'frame 0' end 'frame 1' 'set b pos=1,0,0' end >s
 	collide --check -r 0 -o clear s
 	collide --check --query distance -r 0 -o clear s
-	refuses 1 '"a" touches "b" in frame 1' collide --check -o table s
+	refuses 1 '"a" touches "b" in frame 1' collide --check -o table --stats counts s
+	same "$(cut -f 1,3 counts | paste -s | tr '\t' ' ')" 'frame pairs 0 0 1 1'
 	refuses 1 '"a" is too near "b" in frame 0' collide --check --query distance --within 0.25 s
 	[[ -s clear && ! -e table ]]
 }
