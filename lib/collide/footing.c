@@ -2,31 +2,13 @@
 
 #include "scene/pose.h"
 
-static double
-within_limits(const struct thing *joint, double value)
-{
-	return clamp(value, thing_real_or(joint, KEY_MIN, -INFINITY),
-	             thing_real_or(joint, KEY_MAX, INFINITY));
-}
-
 static struct swivel
 hinge_of(const struct thing *node)
 {
 	if (node->kind != KIND_JOINT || thing_int(node, KEY_TYPE) != JOINT_HINGE)
 		return (struct swivel){vec3_axis(0), 0};
-
-	const struct thing *model = thing_target(node, KEY_MIMIC);
-	double angle = thing_real(node, KEY_ANGLE);
-
-	if (model && model->kind == KIND_JOINT) {
-		const bool slides = thing_int(model, KEY_TYPE) == JOINT_SLIDER;
-
-		angle = within_limits(model, thing_real(model, slides ? KEY_SLIDE : KEY_ANGLE)) *
-		                thing_real(node, KEY_RATIO) +
-		        thing_real(node, KEY_OFFSET);
-	}
 	return (struct swivel){vec3_unit(thing_vector(node, KEY_AXIS), vec3_axis(0)),
-	                       within_limits(node, angle)};
+	                       pose_joint_value(node)};
 }
 
 static struct footing

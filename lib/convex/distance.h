@@ -8,6 +8,7 @@ struct nearest {
 	struct vec3 on_a, on_b; /* in the world */
 };
 
+/* Here a hull's pose may stretch it a little, too. */
 struct nearest convex_distance(const struct convex *a, const struct affine *pose_a,
                                const struct convex *b, const struct affine *pose_b);
 

@@ -7,9 +7,8 @@ within_limits(const struct thing *joint, double value)
 	             thing_real_or(joint, KEY_MAX, INFINITY));
 }
 
-/* A hinge's angle or a slider's slide. */
-static double
-joint_value(const struct thing *joint)
+double
+pose_joint_value(const struct thing *joint)
 {
 	const struct thing *leader = thing_target(joint, KEY_MIMIC);
 	const struct thing *driven = leader && leader->kind == KIND_JOINT ? leader : joint;
@@ -60,7 +59,7 @@ offset_of(const struct thing *node, struct vec3 up)
 		offset = quat_rotate(quat_about(seen_from_parent(node, up), orbit), offset);
 	if (is_joint_of_type(node, JOINT_SLIDER))
 		offset = vec3_step(offset, quat_rotate(thing_rotation(node), joint_axis(node)),
-		                   joint_value(node));
+		                   pose_joint_value(node));
 	return offset;
 }
 
@@ -163,7 +162,7 @@ pose_node(struct thing *node, struct vec3 up)
 		thing_target(node, KEY_FOLLOW) ? locate(node, node, up) : offset_of(node, up);
 	struct quat rotation = aim(node, position, up);
 	if (is_joint_of_type(node, JOINT_HINGE))
-		rotation = quat_mul(rotation, quat_about(joint_axis(node), joint_value(node)));
+		rotation = quat_mul(rotation, quat_about(joint_axis(node), pose_joint_value(node)));
 	if (thing_real_or(node, KEY_UPRIGHT, 0) != 0)
 		rotation = without_roll(node, rotation, up);
 	pose->local = affine_compose(position, rotation, thing_vector(node, KEY_SCALE));
