@@ -3,6 +3,8 @@
 #include "anim/posing.h"
 #include "math/elbow.h"
 
+#include "scene/pose.h"
+
 /* A leg as seen along the axis of its knee, without the scale above its hip. */
 struct knee {
 	struct vec3 axis;
@@ -20,7 +22,7 @@ from_hip(const struct leg *leg, struct vec3 place)
 static struct vec3
 hinge_axis(const struct thing *hinge)
 {
-	return quat_rotate(hinge->pose.turn, posing_axis(hinge));
+	return quat_rotate(hinge->pose.turn, pose_joint_axis(hinge));
 }
 
 /* A bent knee shows its plane. A straight one may show any, so the usual one takes over. */

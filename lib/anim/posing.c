@@ -8,12 +8,6 @@ posing_is_hinge(const struct thing *node)
 	return node->kind == KIND_JOINT && thing_int(node, KEY_TYPE) == JOINT_HINGE;
 }
 
-struct vec3
-posing_axis(const struct thing *hinge)
-{
-	return vec3_unit(thing_vector(hinge, KEY_AXIS), vec3_axis(0));
-}
-
 static struct vec3
 in_parent(const struct thing *node, struct vec3 vector)
 {
@@ -48,7 +42,7 @@ posing_turn(struct scene *scene, struct thing *node, struct quat turn, struct er
 	if (posing_is_hinge(node)) {
 		turn = quat_mul(quat_inverse(thing_rotation(node)), turn);
 		scene_set_real(scene, node, KEY_ANGLE,
-		               legal_angle(node, quat_twist(turn, posing_axis(node))), err);
+		               legal_angle(node, quat_twist(turn, pose_joint_axis(node))), err);
 	} else {
 		scene_set_quat(scene, node, quat_unit(turn), err);
 	}
@@ -64,7 +58,7 @@ posing_swing(struct scene *scene, struct thing *node, const struct thing *end, s
 	struct vec3 to = posing_unscaled(node, vec3_sub(goal, posing_place(node)));
 
 	if (posing_is_hinge(node)) {
-		const struct vec3 axis = quat_rotate(node->pose.turn, posing_axis(node));
+		const struct vec3 axis = quat_rotate(node->pose.turn, pose_joint_axis(node));
 
 		from = vec3_reject(from, axis);
 		to = vec3_reject(to, axis);

@@ -11,9 +11,6 @@ posing_place(const struct thing *node)
 
 bool posing_is_hinge(const struct thing *node);
 
-/* The unit axis of a hinge, in its own space. */
-struct vec3 posing_axis(const struct thing *hinge);
-
 /*
  * A world vector without the stretch and mirroring that lie above a node. A pose's `turn` leaves
  * them out too, so the two can be used together.

@@ -32,9 +32,7 @@ is_within(const struct thing *top, const struct thing *thing)
 	if (!thing_is_node(thing))
 		return !top->name[prefix_length(top)] &&
 		       strncmp(thing->name, top->name, prefix_length(top)) == 0;
-	while (thing && thing != top)
-		thing = thing->parent;
-	return thing != NULL;
+	return thing_is_within(thing, top);
 }
 
 bool

@@ -7,8 +7,7 @@ hinge_of(const struct thing *node)
 {
 	if (node->kind != KIND_JOINT || thing_int(node, KEY_TYPE) != JOINT_HINGE)
 		return (struct swivel){vec3_axis(0), 0};
-	return (struct swivel){vec3_unit(thing_vector(node, KEY_AXIS), vec3_axis(0)),
-	                       pose_joint_value(node)};
+	return (struct swivel){pose_joint_axis(node), pose_joint_value(node)};
 }
 
 static struct footing

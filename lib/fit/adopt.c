@@ -21,7 +21,7 @@ read_joint(struct strut *strut)
 	if (node->kind != KIND_JOINT || thing_target(node, KEY_MIMIC))
 		return;
 	strut->type = (enum joint_type)thing_int(node, KEY_TYPE);
-	strut->axis = vec3_unit(thing_vector(node, KEY_AXIS), vec3_axis(0));
+	strut->axis = pose_joint_axis(node);
 
 	const bool slides = strut->type == JOINT_SLIDER;
 	const double least = thing_real_or(node, KEY_MIN, -INFINITY);

@@ -17,14 +17,6 @@ goal_turns(const struct thing *goal)
 	       (thing_find(goal, KEY_QUAT) || thing_find(goal, KEY_ROT));
 }
 
-static bool
-is_at_or_below(const struct thing *node, const struct thing *other)
-{
-	while (node && node != other)
-		node = node->parent;
-	return node != NULL;
-}
-
 /* The highest joint above a node, or else the node. */
 static struct thing *
 top_joint(struct thing *node)
@@ -73,7 +65,7 @@ add_rerooted(struct chains *chains, struct chain *chain, struct error *err)
 	struct thing *fork = chain->base;
 
 	assert(fork);
-	while (fork && !is_at_or_below(chain->end, fork))
+	while (fork && !thing_is_within(chain->end, fork))
 		fork = fork->parent;
 	if (!fork)
 		return refuse(chain, err,
@@ -88,14 +80,14 @@ static bool
 add_rooted(struct chains *chains, struct chain *chain, struct error *err)
 {
 	chain->top = chain->base = chain->base ? chain->base : top_joint(chain->end);
-	if (!is_at_or_below(chain->end, chain->base))
+	if (!thing_is_within(chain->end, chain->base))
 		return refuse(chain, err,
 		              "its end \"%.60s\" is not below its base \"%.60s\"; reroot=1 would "
 		              "plant the base",
 		              chain->end->name, chain->base->name);
 	const struct thing *leader = thing_target(chain->base, KEY_MIMIC);
 
-	if (leader && is_at_or_below(chain->base, leader) && !thing_int(chain->goal, KEY_FREE))
+	if (leader && thing_is_within(chain->base, leader) && !thing_int(chain->goal, KEY_FREE))
 		return refuse(chain, err, "its base only mimics \"%.60s\"; make that the base",
 		              leader->name);
 	return add_joints(chains, chain, chain->end, chain->base->parent, err);
@@ -110,7 +102,7 @@ add_leaders(struct chains *chains, struct chain *chain, struct error *err)
 		struct thing *leader =
 			thing_target(chains->joints.items[chain->first + i], KEY_MIMIC);
 
-		if (leader && !is_at_or_below(chain->end, leader) &&
+		if (leader && !thing_is_within(chain->end, leader) &&
 		    !list_push(&chains->joints, leader, err))
 			return false;
 	}

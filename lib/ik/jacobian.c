@@ -166,8 +166,7 @@ stretched_effect(const struct link *link, struct vec3 own, struct vec3 point)
 {
 	const struct affine *world = &link->world;
 	const struct vec3 scale = link->scale;
-	const double handedness =
-		vec3_dot(world->x, vec3_cross(world->y, world->z)) * scale.x * scale.y * scale.z;
+	const double handedness = affine_determinant(world) * scale.x * scale.y * scale.z;
 
 	if (handedness == 0)
 		return (struct effect){0};

@@ -61,7 +61,7 @@ link_loosen(struct link *link, struct quat rest, double metre)
 		return;
 	link->type = (enum joint_type)thing_int(node, KEY_TYPE);
 	link->own_freedoms = freedoms[link->type];
-	link->axis = vec3_unit(thing_vector(node, KEY_AXIS), vec3_axis(0));
+	link->axis = pose_joint_axis(node);
 	link->min = thing_real_or(node, KEY_MIN, -INFINITY);
 	link->max = thing_real_or(node, KEY_MAX, INFINITY);
 	if (link->own_freedoms > 1)

@@ -123,10 +123,7 @@ run(struct reacher *reacher, struct timeline *timeline, struct scene_writer *wri
 	/* A still's one frame is its declarations, so they wait to be solved. */
 	const bool is_still = !timeline->reader.has_frames && timeline->end == 0;
 
-	if (scene->notes.motion_count > 0)
-		error_warn(err, NOWHERE,
-		           "the scene has keys or tracks that were never run; pipe it through "
-		           "animate first");
+	notes_warn_of_motion(&scene->notes, err);
 	reacher->solver.seconds = rate_time(scene_rate(scene), 1);
 	if (!tally_header(&reacher->tally, err) || !adopt(reacher, err) ||
 	    !(is_still || scene_write(writer, scene, err)))

@@ -21,7 +21,7 @@ affine_mul(const struct affine *a, const struct affine *b)
 bool
 affine_invert(const struct affine *map, struct affine *inverse)
 {
-	const double factor = 1 / vec3_dot(map->x, vec3_cross(map->y, map->z));
+	const double factor = 1 / affine_determinant(map);
 	const struct vec3 a = vec3_scale(vec3_cross(map->y, map->z), factor);
 	const struct vec3 b = vec3_scale(vec3_cross(map->z, map->x), factor);
 	const struct vec3 c = vec3_scale(vec3_cross(map->x, map->y), factor);

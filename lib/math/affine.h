@@ -21,6 +21,13 @@ affine_point(const struct affine *map, struct vec3 point)
 	return vec3_add(affine_vector(map, point), map->origin);
 }
 
+/* What it multiplies volumes by: below 0 for a mirror. */
+static inline double
+affine_determinant(const struct affine *map)
+{
+	return vec3_dot(map->x, vec3_cross(map->y, map->z));
+}
+
 /* Scales, then turns, then moves. */
 struct affine affine_compose(struct vec3 position, struct quat rotation, struct vec3 scale);
 

@@ -54,14 +54,14 @@ add_limit(struct layout *layout, struct row row, double min, double max)
 
 	if (!isfinite(min) && !isfinite(max))
 		return;
-	row = max - value < value - min ? reversed(row) : row;
-	row.slot = ROW_LIMIT;
-	row.error = fmin(max - value, value - min);
-	row.role = min == max ? ROW_HOLDS : ROW_LIMITS;
-	if (min == max && max - value < value - min) {
-		row = reversed(row);
-		row.error = -row.error;
+	if (min == max) {
+		row.error = value - min;
+	} else {
+		row = max - value < value - min ? reversed(row) : row;
+		row.error = fmin(max - value, value - min);
+		row.role = ROW_LIMITS;
 	}
+	row.slot = ROW_LIMIT;
 	add_row(layout, row);
 }
 

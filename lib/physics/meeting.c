@@ -52,21 +52,20 @@ static struct vec3
 flow_at(const struct part *part, struct vec3 place, double frame_seconds)
 {
 	const struct flex *flex = &part->flex;
-	const struct affine outward = part->pose;
 	size_t best = 0;
 	double least = INFINITY;
 
 	for (size_t i = 0; i < 3 * flex->mesh.vertex_count; i += 3) {
 		const struct vec3 off =
-			vec3_sub(affine_point(&outward, vec3_load_floats(flex->now + i)), place);
+			vec3_sub(affine_point(&part->pose, vec3_load_floats(flex->now + i)), place);
 
 		if (vec3_dot(off, off) < least) {
 			least = vec3_dot(off, off);
 			best = i;
 		}
 	}
-	return vec3_scale(affine_vector(&outward, vec3_sub(vec3_load_floats(flex->to + best),
-	                                                   vec3_load_floats(flex->from + best))),
+	return vec3_scale(affine_vector(&part->pose, vec3_sub(vec3_load_floats(flex->to + best),
+	                                                      vec3_load_floats(flex->from + best))),
 	                  1 / frame_seconds);
 }
 

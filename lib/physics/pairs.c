@@ -36,7 +36,8 @@ is_within(struct bounds inner, struct bounds outer)
 	       inner.high.y <= outer.high.y && inner.high.z <= outer.high.z;
 }
 
-static void
+/* True if it has left its room, so that parts have to be paired again. */
+static bool
 place_part(struct world *world, struct part *part, double seconds)
 {
 	const struct body *body = &world->bodies.items[part->body];
@@ -51,19 +52,19 @@ place_part(struct world *world, struct part *part, double seconds)
 
 	part->box = swept(box, way, margin);
 	if (world->has_room && is_within(part->box, part->room))
-		return;
+		return false;
 	part->room = swept(box, vec3_scale(way, STEPS_AHEAD),
 	                   margin + (body->is_dynamic ? SPARE * body->thickness : 0));
 	world->items.items[part - world->parts.items] =
 		(struct broad_item){part->is_solid ? part->room : BOUNDS_EMPTY, !body->is_dynamic};
-	world->items.count = 0; /* They have to be paired again. */
+	return true;
 }
 
 static bool
 may_collide(const struct world *world, struct broad_pair key)
 {
 	const size_t a = world->parts.items[key.a].body, b = world->parts.items[key.b].body;
-	const struct broad_pair bodies = {(uint32_t)(a < b ? a : b), (uint32_t)(a < b ? b : a)};
+	const struct broad_pair bodies = pairs_key(a, b);
 
 	return a != b && !(world->joined.count > 0 &&
 	                   bsearch(&bodies, world->joined.items, world->joined.count, sizeof bodies,
@@ -142,17 +143,17 @@ bool
 pairs_update(struct world *world, double seconds, struct error *err)
 {
 	struct meetings meetings = {world, seconds, false};
-	const double share = world->share;
+	bool any_left = false;
 
 	for (struct part *part = world->parts.items;
 	     part && part < world->parts.items + world->parts.count; part++) {
-		if (part->terrain && part->flex.speed > 0 && !part_bend(part, share, err))
+		if (part->terrain && part->flex.speed > 0 && !part_bend(part, world->share, err))
 			return false;
 		if (!world->has_room || !world->bodies.items[part->body].is_asleep)
-			place_part(world, part, seconds);
+			any_left |= place_part(world, part, seconds);
 	}
 	world->has_room = true;
-	if (world->items.count != world->parts.count && !find_pairs(world, err))
+	if (any_left && !find_pairs(world, err))
 		return false;
 	parallel_for(world->params.threads,
 	             (world->pairs.count + PAIRS_IN_A_TASK - 1) / PAIRS_IN_A_TASK, meet_some,
@@ -179,8 +180,7 @@ pairs_renumber(struct world *world, const size_t *moved)
 		pair.bodies[1] = (uint32_t)world->parts.items[b].body;
 		pair.a = (uint32_t)a;
 		pair.b = (uint32_t)b;
-		pair.key = a < b ? (struct broad_pair){pair.a, pair.b}
-		                 : (struct broad_pair){pair.b, pair.a};
+		pair.key = pairs_key(a, b);
 		world->pairs.items[count++] = pair;
 	}
 	world->pairs.count = count;

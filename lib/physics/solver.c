@@ -114,8 +114,8 @@ bounce(const struct step *step)
 
 	for (int sweep = 0; sweep < MOST_IMPACT_SWEEPS && any; sweep++) {
 		any = false;
-		FOR_TOUCHES(touch, step)
-		any |= touch->surface.bounce > 0 && impact_resolve(touch, step->substep);
+		FOR_TOUCHES (touch, step)
+			any |= touch->surface.bounce > 0 && impact_resolve(touch, step->substep);
 	}
 }
 
@@ -124,9 +124,9 @@ drift(const struct step *step)
 {
 	for (size_t i = 0; i < step->island->body_count; i++)
 		body_drift(body_at(step, i), step->substep);
-	FOR_TOUCHES(touch, step)
-	if (touch->a == &touch->stand_in || touch->b == &touch->stand_in)
-		state_coast(&touch->stand_in, step->substep);
+	FOR_TOUCHES (touch, step)
+		if (touch->a == &touch->stand_in || touch->b == &touch->stand_in)
+			state_coast(&touch->stand_in, step->substep);
 	for (size_t i = 0; i < step->island->bond_count; i++)
 		for (struct bond_end *end = bond_at(step, i)->ends;
 		     end < bond_at(step, i)->ends + 2; end++)
@@ -149,8 +149,8 @@ solve(const struct step *step, bool relaxes)
 		is_jolted = false;
 		for (size_t i = 0; i < step->island->bond_count; i++)
 			bond_solve(bond_at(step, i), &step->softness, !relaxes);
-		FOR_TOUCHES(touch, step)
-		is_jolted |= touch_solve(touch, &step->softness, relaxes);
+		FOR_TOUCHES (touch, step)
+			is_jolted |= touch_solve(touch, &step->softness, relaxes);
 	}
 }
 
@@ -162,8 +162,8 @@ substep(const struct step *step, double time)
 	bounce(step);
 	for (size_t i = 0; i < step->island->bond_count; i++)
 		bond_repeat(bond_at(step, i), seconds);
-	FOR_TOUCHES(touch, step)
-	touch_repeat(touch, seconds);
+	FOR_TOUCHES (touch, step)
+		touch_repeat(touch, seconds);
 	solve(step, false);
 	drift(step);
 	for (size_t i = 0; i < step->island->bond_count; i++)

@@ -24,11 +24,9 @@ world_rearrange(struct world *world, const size_t *moved, struct error *err)
 	world->joined.count = 0;
 	for (size_t i = 0; i < world->bonds.count; i++) {
 		const struct bond *bond = &world->bonds.items[i];
-		const uint32_t a = (uint32_t)bond->ends[0].body, b = (uint32_t)bond->ends[1].body;
+		const struct broad_pair key = pairs_key(bond->ends[0].body, bond->ends[1].body);
 
-		if (bond->type < BOND_DISTANCE &&
-		    !list_push(&world->joined, ((struct broad_pair){a < b ? a : b, a < b ? b : a}),
-		               err))
+		if (bond->type < BOND_DISTANCE && !list_push(&world->joined, key, err))
 			return false;
 	}
 	if (world->joined.count > 0)

@@ -123,7 +123,7 @@ const float *
 ray_panels_add(struct ray_panels *panels, const struct shape *mesh, const struct affine *map,
                int item)
 {
-	const double handedness = vec3_dot(map->x, vec3_cross(map->y, map->z)) < 0 ? -1 : 1;
+	const double handedness = affine_determinant(map) < 0 ? -1 : 1;
 	const size_t first = panels->face_count;
 
 	panels->bounds =

@@ -43,6 +43,16 @@ notes_read(const struct notes *notes, struct note *note, struct error *err)
 	       spool_read(&notes->spool, offset, room, heading.length, err);
 }
 
+bool
+notes_warn_of_motion(const struct notes *notes, const struct error *err)
+{
+	if (notes->motion_count > 0)
+		error_warn(err, NOWHERE,
+		           "the scene has keys or tracks that were never run; pipe it through "
+		           "animate first");
+	return notes->motion_count > 0;
+}
+
 void
 notes_clear(struct notes *notes)
 {

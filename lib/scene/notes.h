@@ -30,6 +30,9 @@ bool notes_add_note(struct notes *notes, const struct note *note, struct error *
 /* Reads the note at note->next. False after the last, or on error. */
 bool notes_read(const struct notes *notes, struct note *note, struct error *err);
 
+/* Warns if they hold motion that was never run, and returns whether they do. */
+bool notes_warn_of_motion(const struct notes *notes, const struct error *err);
+
 void notes_clear(struct notes *notes);
 void notes_free(struct notes *notes);
 

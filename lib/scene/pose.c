@@ -27,8 +27,8 @@ is_joint_of_type(const struct thing *node, enum joint_type type)
 	return node->kind == KIND_JOINT && thing_int(node, KEY_TYPE) == (int)type;
 }
 
-static struct vec3
-joint_axis(const struct thing *joint)
+struct vec3
+pose_joint_axis(const struct thing *joint)
 {
 	return vec3_unit(thing_vector(joint, KEY_AXIS), vec3(1, 0, 0));
 }
@@ -58,7 +58,7 @@ offset_of(const struct thing *node, struct vec3 up)
 	if (orbit != 0)
 		offset = quat_rotate(quat_about(seen_from_parent(node, up), orbit), offset);
 	if (is_joint_of_type(node, JOINT_SLIDER))
-		offset = vec3_step(offset, quat_rotate(thing_rotation(node), joint_axis(node)),
+		offset = vec3_step(offset, quat_rotate(thing_rotation(node), pose_joint_axis(node)),
 		                   pose_joint_value(node));
 	return offset;
 }
@@ -162,7 +162,8 @@ pose_node(struct thing *node, struct vec3 up)
 		thing_target(node, KEY_FOLLOW) ? locate(node, node, up) : offset_of(node, up);
 	struct quat rotation = aim(node, position, up);
 	if (is_joint_of_type(node, JOINT_HINGE))
-		rotation = quat_mul(rotation, quat_about(joint_axis(node), pose_joint_value(node)));
+		rotation = quat_mul(rotation,
+		                    quat_about(pose_joint_axis(node), pose_joint_value(node)));
 	if (thing_real_or(node, KEY_UPRIGHT, 0) != 0)
 		rotation = without_roll(node, rotation, up);
 	pose->local = affine_compose(position, rotation, thing_vector(node, KEY_SCALE));

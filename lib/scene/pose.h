@@ -13,6 +13,9 @@ void scene_pose_under(const struct scene *scene, struct thing *top);
 /* A hinge's angle or a slider's slide, after any leader and its limits. */
 double pose_joint_value(const struct thing *joint);
 
+/* The unit axis of a joint or a tie, in its own space. */
+struct vec3 pose_joint_axis(const struct thing *joint);
+
 /* The pose of a node's parent, or of the world if it has none. */
 const struct pose *pose_above(const struct thing *node);
 

@@ -105,12 +105,8 @@ finish_block(struct scene_reader *reader, struct error *err)
 {
 	if (!loader_finish(&reader->loader, err))
 		return false;
-	if (reader->warn_of_motion && reader->scene.notes.motion_count > 0) {
-		error_warn(err, NOWHERE,
-		           "the scene has keys or tracks that were never run; pipe it through "
-		           "animate first");
+	if (reader->warn_of_motion && notes_warn_of_motion(&reader->scene.notes, err))
 		reader->warn_of_motion = false;
-	}
 	if (reader->warn_of_goals && has_new(&reader->scene, is_unsolved)) {
 		error_warn(err, NOWHERE,
 		           "the scene has goals that were never solved; pipe it through ik first");

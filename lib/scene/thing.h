@@ -95,6 +95,15 @@ thing_is_node(const struct thing *thing)
 	return schema_kinds[thing->kind].is_node;
 }
 
+/* Whether a node is this other one, or anywhere under it. */
+static inline bool
+thing_is_within(const struct thing *node, const struct thing *top)
+{
+	while (node && node != top)
+		node = node->parent;
+	return node != NULL;
+}
+
 /* A key that the thing has already, or a second orientation, is an error. It is not located. */
 bool thing_accepts(const struct thing *thing, const struct value *value, struct error *err);
 

@@ -143,12 +143,6 @@ turned(struct quat turn, const struct affine *map)
 	                       quat_rotate(turn, map->z), map->origin};
 }
 
-static double
-volume_of(const struct affine *map)
-{
-	return vec3_dot(map->x, vec3_cross(map->y, map->z));
-}
-
 /*
  * Turns both maps to the same rotation on the way from one to the other, and mixes what is left.
  * A map that passes through a mirror has no rotation to follow.
@@ -158,7 +152,7 @@ mix_maps(struct affine a, struct affine b, double share)
 {
 	if (same_map(&a, &b))
 		return a;
-	if (volume_of(&a) * volume_of(&b) > 0) {
+	if (affine_determinant(&a) * affine_determinant(&b) > 0) {
 		const struct quat from = affine_rotation(&a), to = affine_rotation(&b);
 		const struct quat between = quat_slerp(from, to, share);
 

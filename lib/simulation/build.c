@@ -138,7 +138,6 @@ add_own_body(struct build *build, const struct placement *placed, struct heritag
 	struct body body = body_at(site_of_node(node, build->unit), heritage->family);
 	const struct body_role role = {.node = node,
 	                               .identity = node->id,
-
 	                               .hangs = node->kind == KIND_JOINT &&
 	                                        !thing_int(node, KEY_LOOSE)};
 

@@ -32,7 +32,7 @@ read_freedom(struct bond *bond, const struct thing *record, double length)
 	const double unit =
 		bond->type == BOND_SLIDER || bond->type == BOND_DISTANCE ? length : radians(1);
 
-	bond->axis = vec3_unit(thing_vector(record, KEY_AXIS), vec3_axis(0));
+	bond->axis = pose_joint_axis(record);
 	bond->min = thing_real_or(record, KEY_MIN, -INFINITY) * unit;
 	bond->max = thing_real_or(record, KEY_MAX, INFINITY) * unit;
 	bond->motor = thing_real_or(record, KEY_MOTOR, 0) * unit;

@@ -65,7 +65,7 @@ site_handedness(const struct thing *node)
 {
 	const struct affine *above = &pose_above(node)->world;
 
-	return vec3_dot(above->x, vec3_cross(above->y, above->z)) < 0 ? -1 : 1;
+	return affine_determinant(above) < 0 ? -1 : 1;
 }
 
 /* A mirror is a rotation with every axis reversed, and reversing them all changes no turn. */

@@ -32,7 +32,7 @@ publish_joint(struct scene *scene, struct thing *joint, struct site local, struc
 		return scene_set_real(
 			scene, joint, KEY_SLIDE,
 			vec3_dot(vec3_sub(local.origin, thing_vector(joint, KEY_POS)),
-		                 quat_rotate(thing_rotation(joint), posing_axis(joint))),
+		                 quat_rotate(thing_rotation(joint), pose_joint_axis(joint))),
 			err);
 	default:
 		return posing_turn(scene, joint, quat_mul(pose_above(joint)->turn, local.turn),

@@ -17,10 +17,7 @@ adopt(struct solvers *solvers, struct timeline *timeline, struct error *err)
 {
 	struct scene *scene = timeline->scene;
 
-	if (scene->notes.motion_count > 0)
-		error_warn(err, NOWHERE,
-		           "the scene has keys or tracks that were never run; pipe it through "
-		           "animate first");
+	notes_warn_of_motion(&scene->notes, err);
 	if (!jumps_adopt(&solvers->jumps, scene, err) ||
 	    !ragdolls_apply(&solvers->ragdolls, scene, err) ||
 	    !simulation_adopt(solvers->bodies, scene, err))

@@ -1,7 +1,6 @@
 #include "simulation/simulation.h"
 
 #include "scene/joint.h"
-#include "scene/pose.h"
 #include "simulation/exchange.h"
 
 struct simulation {
@@ -143,8 +142,6 @@ move_on(struct simulation *simulation, enum news news, struct error *err)
 		return build_refuse(build, simulation->cast.bodies.items[blown].node, err, "%s",
 		                    "the simulation has blown up; look for a huge force, a spring "
 		                    "too stiff for its mass, or joints that cannot all hold");
-	if (news != NEWS_NONE)
-		scene_pose(build->scene);
 	return exchange_stop(build, err) && exchange_publish(build, err);
 }
 

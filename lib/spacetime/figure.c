@@ -17,7 +17,7 @@ struct study {
 struct vec3
 figure_map_axis(const struct affine *map, struct vec3 axis)
 {
-	const double handedness = vec3_dot(map->x, vec3_cross(map->y, map->z));
+	const double handedness = affine_determinant(map);
 
 	return vec3_unit(vec3_scale(affine_vector(map, axis), copysign(1, handedness)), axis);
 }

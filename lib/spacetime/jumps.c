@@ -30,14 +30,6 @@ blame(const struct thing *record, struct error *err)
 	return error_prefix(err, record->where, "jump \"%.60s\": ", record->name);
 }
 
-static bool
-is_at_or_under(const struct thing *node, const struct thing *top)
-{
-	while (node && node != top)
-		node = node->parent;
-	return node != NULL;
-}
-
 /* The rigid-body solver then takes the figure as given motion. One that is not dynamic yet may
  * become so. */
 static bool
@@ -46,7 +38,7 @@ claim_bodies(struct scene *scene, const struct thing *top, struct error *err)
 	for (size_t i = 0; i < scene->nodes.count; i++) {
 		struct thing *node = scene->nodes.items[i];
 
-		if (thing_is_dynamic(node) && is_at_or_under(node, top))
+		if (thing_is_dynamic(node) && thing_is_within(node, top))
 			scene_set_real(scene, node, KEY_SIMULATED, 1, err);
 	}
 	return !error_failed(err);
@@ -79,7 +71,7 @@ check_alone(const struct jumps *jumps, const struct scene *scene, const struct j
 		const struct thing *record = find(scene, other->record),
 				   *figure = find(scene, other->figure);
 		if (record && figure &&
-		    (is_at_or_under(top, figure) || is_at_or_under(figure, top)))
+		    (thing_is_within(top, figure) || thing_is_within(figure, top)))
 			return error_set(err,
 			                 "it overlaps \"%.60s\", which lasts from %g to %g "
 			                 "seconds; change a start or a duration",

@@ -107,7 +107,7 @@ double
 volume_bulk(const union volume *volume, enum volume_kind kind)
 {
 	if (is_box(kind))
-		return fabs(vec3_dot(volume->box.x, vec3_cross(volume->box.y, volume->box.z)));
+		return fabs(affine_determinant(&volume->box));
 	if (kind == VOLUME_SPHERE)
 		return pow(volume->sphere.radius, 3);
 
