@@ -11,5 +11,6 @@ enum {
 	LIMIT_PLACEMENTS = 1 << 24,         /* nodes, counting every copy that instances make */
 	LIMIT_GENERATED_VERTICES = 1 << 26, /* of one patch or lathe */
 	LIMIT_TEXTURE_BYTES = 256 << 20,    /* of its file, so that packed it fits a line */
+	LIMIT_CLOUD_POINTS = 1 << 24,       /* of one cloud */
 	LIMIT_THREADS = 1024,
 };

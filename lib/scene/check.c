@@ -1,5 +1,6 @@
 #include "scene/check.h"
 
+#include "scene/kinds.h"
 #include "scene/spectrum.h"
 
 /* The line of the latest change, which is the one that broke the thing. */
@@ -37,28 +38,27 @@ name_of(const struct thing *thing, enum key key)
 	return schema_key(thing->kind, key)->name;
 }
 
-/* `each` completes "not ... for each ...". */
-static bool
-in_groups(const struct thing *thing, enum key key, size_t size, const char *each, struct error *err)
+bool
+check_groups(const struct thing *thing, enum key key, size_t size, const char *each,
+             struct error *err)
 {
 	return count_of(thing, key) % size == 0 ||
 	       error_set(err, "%s holds %zu numbers, not %s", name_of(thing, key),
 	                 count_of(thing, key), each);
 }
 
-/* The array is empty, or has so many numbers for each of `count` things. */
-static bool
-matches(const struct thing *thing, enum key key, size_t width, size_t count, const char *things,
-        struct error *err)
+bool
+check_matches(const struct thing *thing, enum key key, size_t width, size_t count,
+              const char *things, struct error *err)
 {
 	return count_of(thing, key) == 0 || count_of(thing, key) == width * count ||
 	       error_set(err, "%s holds %zu numbers, not %zu for each of %zu %s",
 	                 name_of(thing, key), count_of(thing, key), width, count, things);
 }
 
-static bool
-all_below(const struct thing *thing, enum key key, size_t limit, const char *what,
-          struct error *err)
+bool
+check_below(const struct thing *thing, enum key key, size_t limit, const char *what,
+            struct error *err)
 {
 	const struct array *array = thing_array(thing, key);
 
@@ -78,9 +78,9 @@ check_morph(const struct thing *morph, struct error *err)
 	const size_t vertices = count_of(morph->parent, KEY_VERTICES) / 3;
 	const size_t listed = count_of(morph, KEY_INDICES), moved = listed > 0 ? listed : vertices;
 
-	return matches(morph, KEY_OFFSETS, 3, moved, "vertices", err) &&
-	       matches(morph, KEY_NORMALS, 3, moved, "vertices", err) &&
-	       all_below(morph, KEY_INDICES, vertices, "vertex", err);
+	return check_matches(morph, KEY_OFFSETS, 3, moved, "vertices", err) &&
+	       check_matches(morph, KEY_NORMALS, 3, moved, "vertices", err) &&
+	       check_below(morph, KEY_INDICES, vertices, "vertex", err);
 }
 
 static bool
@@ -101,23 +101,24 @@ check_mesh(const struct thing *mesh, struct error *err)
 		if (child->kind == KIND_MORPH && child->stamp < mesh->stamp &&
 		    !check_morph(child, err))
 			return error_prefix(err, NOWHERE, "morph \"%.60s\": ", child->name);
-	return in_groups(mesh, KEY_VERTICES, 3, "three for each vertex", err) &&
-	       in_groups(mesh, KEY_FACES, 3, "three for each triangle", err) &&
-	       matches(mesh, KEY_NORMALS, 3, vertices, "vertices", err) &&
-	       matches(mesh, KEY_UVS, 2, vertices, "vertices", err) &&
-	       matches(mesh, KEY_COLORS, 3, vertices, "vertices", err) &&
+	return check_groups(mesh, KEY_VERTICES, 3, "three for each vertex", err) &&
+	       check_groups(mesh, KEY_FACES, 3, "three for each triangle", err) &&
+	       check_matches(mesh, KEY_NORMALS, 3, vertices, "vertices", err) &&
+	       check_matches(mesh, KEY_UVS, 2, vertices, "vertices", err) &&
+	       check_matches(mesh, KEY_COLORS, 3, vertices, "vertices", err) &&
 	       (!(resized || changed(mesh, KEY_FACES)) ||
-	        all_below(mesh, KEY_FACES, vertices, "vertex", err));
+	        check_below(mesh, KEY_FACES, vertices, "vertex", err));
 }
 
 static bool
 check_patch(const struct thing *patch, struct error *err)
 {
 	if (count_of(patch, KEY_INDICES) == 0)
-		return in_groups(patch, KEY_POINTS, 48, "16 points of three for each patch", err);
-	return in_groups(patch, KEY_POINTS, 3, "three for each point", err) &&
-	       in_groups(patch, KEY_INDICES, 16, "16 for each patch", err) &&
-	       all_below(patch, KEY_INDICES, count_of(patch, KEY_POINTS) / 3, "point", err);
+		return check_groups(patch, KEY_POINTS, 48, "16 points of three for each patch",
+		                    err);
+	return check_groups(patch, KEY_POINTS, 3, "three for each point", err) &&
+	       check_groups(patch, KEY_INDICES, 16, "16 for each patch", err) &&
+	       check_below(patch, KEY_INDICES, count_of(patch, KEY_POINTS) / 3, "point", err);
 }
 
 static bool
@@ -130,7 +131,8 @@ check_lattice(const struct thing *lattice, struct error *err)
 	for (int axis = 0; axis < 3; axis++)
 		if (thing_numbers(lattice, KEY_MIN)[axis] > thing_numbers(lattice, KEY_MAX)[axis])
 			return error_set(err, "min is above max");
-	return matches(lattice, KEY_OFFSETS, 3, (size_t)(grid.x * grid.y * grid.z), "points", err);
+	return check_matches(lattice, KEY_OFFSETS, 3, (size_t)(grid.x * grid.y * grid.z), "points",
+	                     err);
 }
 
 static bool
@@ -141,7 +143,7 @@ check_skin(const struct thing *skin, struct error *err)
 	thing_targets(skin, KEY_JOINTS, &count);
 	if (count == 0)
 		return error_set(err, "it needs root=NAME or joints=NAME,...");
-	return matches(skin, KEY_BIND, 12, count, "joints", err);
+	return check_matches(skin, KEY_BIND, 12, count, "joints", err);
 }
 
 static bool
@@ -177,17 +179,30 @@ check_goal(const struct thing *goal, struct error *err)
 }
 
 static bool
+check_no_body(const struct thing *thing, struct error *err)
+{
+	for (size_t i = 0; i < thing->values.count; i++)
+		if (schema_is_of_body(thing->values.items[i].spec))
+			return error_set(err, "it cannot be a rigid body, so it takes no body's %s",
+			                 thing->values.items[i].spec->name);
+	return true;
+}
+
+static bool
 check_kind(const struct thing *thing, struct error *err)
 {
 	if (schema_is_deformer(thing->kind) && !thing->parent)
 		return error_set(err, "it needs parent=NAME, the shape or group that it deforms");
+	if (schema_is_soft(thing->kind) && !check_no_body(thing, err))
+		return false;
 	switch (thing->kind) {
 	case KIND_MESH:
 		return check_mesh(thing, err);
 	case KIND_PATCH:
 		return check_patch(thing, err);
 	case KIND_LATHE:
-		return in_groups(thing, KEY_POINTS, 2, "a radius and a height for each point", err);
+		return check_groups(thing, KEY_POINTS, 2, "a radius and a height for each point",
+		                    err);
 	case KIND_INSTANCE:
 		return thing_target(thing, KEY_OF) || error_set(err, "it needs of=NAME");
 	case KIND_JOINT:
@@ -220,11 +235,14 @@ check_kind(const struct thing *thing, struct error *err)
 		if (thing_int(thing, KEY_TYPE) != TEXTURE_IMAGE && thing_find(thing, KEY_DATA))
 			return error_set(err, "only type=image takes a file or data");
 		return !changed(thing, KEY_DATA) ||
-		       all_below(thing, KEY_DATA, 256, "byte value", err);
+		       check_below(thing, KEY_DATA, 256, "byte value", err);
 	case KIND_SPECTRUM:
 		return spectrum_check(thing, err);
 	default:
-		return true;
+		return check_cloth(thing, err) && check_curve(thing, err) &&
+		       check_cloud(thing, err) && check_particles(thing, err) &&
+		       check_flock(thing, err) && check_network(thing, err) &&
+		       check_pane(thing, err);
 	}
 }
 

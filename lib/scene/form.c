@@ -2,13 +2,15 @@
 
 #include "geom/surfaces.h"
 #include "scene/deform.h"
+#include "scene/form_parts.h"
+#include "scene/sheet.h"
 
 static struct shape
 rod_shape(enum shape_type type, const struct thing *node)
 {
 	const double radius = thing_real(node, KEY_RADIUS);
 
-	if (node->kind == KIND_SPHERE)
+	if (node->kind == KIND_SPHERE || node->kind == KIND_MASS)
 		return (struct shape){type, .rod = {0, radius, radius}};
 	return (struct shape){type, .rod = {thing_real(node, KEY_LENGTH) / 2, radius,
 	                                    radius * thing_real(node, KEY_TAPER)}};
@@ -38,6 +40,7 @@ form_plain_shape(const struct thing *node, struct shape *shape)
 {
 	switch (node->kind) {
 	case KIND_SPHERE:
+	case KIND_MASS:
 	case KIND_CAPSULE:
 		*shape = rod_shape(SHAPE_CAPSULE, node);
 		return true;
@@ -106,7 +109,7 @@ form_map_into(const struct thing *shape, const struct thing *deformer, struct af
 bool
 form_is_needed(const struct thing *node)
 {
-	return node->kind == KIND_PATCH || node->kind == KIND_LATHE ||
+	return (node->kind >= KIND_PATCH && node->kind <= KIND_ROPE) ||
 	       (schema_is_shape(node->kind) && form_next_deformer(node, NULL));
 }
 
@@ -172,6 +175,12 @@ generate(struct mesh_buffer *buffer, const struct thing *node, struct error *err
 	mesh_buffer_clear(buffer);
 	if (form_plain_shape(node, &solid))
 		return surface_solid(buffer, &solid, form_is_needed(node), err);
+	if (node->kind == KIND_PANE)
+		return form_pane(buffer, node, err);
+	if (node->kind == KIND_CLOTH || node->kind == KIND_ROPE)
+		return sheet_place(buffer, node, err);
+	if (schema_is_soft(node->kind))
+		return true;
 	if (node->kind == KIND_PATCH)
 		return generate_patches(buffer, node, err);
 	return surface_lathe(
@@ -201,6 +210,14 @@ update_rest(struct thing *shape, struct error *err)
 	                                      : mesh_buffer_view(&form->generated);
 	form->rest_stamp = stamp;
 	return form;
+}
+
+const struct mesh *
+form_rest_mesh(struct thing *shape, struct error *err)
+{
+	const struct form *form = update_rest(shape, err);
+
+	return form ? &form->rest : NULL;
 }
 
 bool

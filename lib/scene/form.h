@@ -35,6 +35,9 @@ bool form_plain_shape(const struct thing *node, struct shape *shape);
 /* Any shape before it is deformed. */
 bool form_rest_shape(struct thing *node, struct shape *shape, struct error *err);
 
+/* The same, always as triangles; NULL on error. */
+const struct mesh *form_rest_mesh(struct thing *shape, struct error *err);
+
 /* The deformer, hidden or not, that acts on a shape after `previous`. Start with NULL. */
 struct thing *form_next_deformer(const struct thing *shape, const struct thing *previous);
 

@@ -87,7 +87,8 @@ static bool
 is_unsimulated(const struct thing *thing)
 {
 	return thing_is_dynamic(thing) ||
-	       (thing->kind == KIND_JUMP && !thing_int(thing, KEY_SIMULATED));
+	       ((thing->kind == KIND_JUMP || schema_has_solver(thing->kind)) &&
+	        !thing_int(thing, KEY_SIMULATED));
 }
 
 static bool

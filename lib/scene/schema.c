@@ -6,13 +6,22 @@
 
 static const struct key_spec user_key = {.key = KEY_USER, .name = "x-", .type = VALUE_TEXT};
 
-/* The keys that a kind has besides its own, if it is a node. */
-static const struct key_spec *
-inherited(enum kind kind, const struct key_spec *keys)
+enum { GROUPS = 4 };
+
+/* The tables that hold a kind's keys. An earlier one hides a later one's key of the same name. */
+struct groups {
+	const struct key_spec *tables[GROUPS];
+};
+
+static struct groups
+groups_of(enum kind kind)
 {
 	static const struct key_spec none = {0};
+	const bool is_node = schema_kinds[kind].is_node;
 
-	return schema_kinds[kind].is_node ? keys : &none;
+	return (struct groups){{is_node ? schema_node_keys : &none, schema_kinds[kind].keys,
+	                        schema_is_cloud(kind) ? schema_cloud_keys : &none,
+	                        is_node ? schema_kinds[KIND_BODY].keys : &none}};
 }
 
 bool
@@ -38,12 +47,10 @@ schema_find_kind(const char *name, enum kind *kind, struct error *err)
 const struct key_spec *
 schema_key_named(enum kind kind, const char *name)
 {
-	const struct key_spec *const groups[] = {inherited(kind, schema_node_keys),
-	                                         schema_kinds[kind].keys,
-	                                         inherited(kind, schema_kinds[KIND_BODY].keys)};
+	const struct groups groups = groups_of(kind);
 
-	for (size_t i = 0; i < COUNT_OF(groups); i++)
-		for (const struct key_spec *spec = groups[i]; spec->name; spec++)
+	for (size_t i = 0; i < GROUPS; i++)
+		for (const struct key_spec *spec = groups.tables[i]; spec->name; spec++)
 			if (words_equal(spec->name, name))
 				return spec;
 	return NULL;
@@ -58,12 +65,12 @@ schema_find_key(enum kind kind, const char *name, struct error *err)
 	if (spec)
 		return spec;
 	struct suggestion near = {.word = name};
+	const struct groups groups = groups_of(kind);
 	for (spec = schema_kinds[kind].keys; spec->name; spec++)
 		suggestion_offer(&near, spec->name);
-	for (spec = inherited(kind, schema_node_keys); spec->name; spec++)
-		suggestion_offer(&near, spec->name);
-	for (spec = inherited(kind, schema_kinds[KIND_BODY].keys); spec->name; spec++)
-		suggestion_offer(&near, spec->name);
+	for (size_t i = 0; i < GROUPS; i++)
+		for (spec = groups.tables[i]; spec->name; spec++)
+			suggestion_offer(&near, spec->name);
 	error_set(err, "unknown key \"%.60s\" on %s%s", name, schema_kinds[kind].name,
 	          suggestion_text(&near));
 	return NULL;
@@ -72,12 +79,10 @@ schema_find_key(enum kind kind, const char *name, struct error *err)
 const struct key_spec *
 schema_key(enum kind kind, enum key key)
 {
-	const struct key_spec *const groups[] = {schema_kinds[kind].keys,
-	                                         inherited(kind, schema_node_keys),
-	                                         inherited(kind, schema_kinds[KIND_BODY].keys)};
+	const struct groups groups = groups_of(kind);
 
-	for (size_t i = 0; i < COUNT_OF(groups); i++)
-		for (const struct key_spec *spec = groups[i]; spec->name; spec++)
+	for (size_t i = 0; i < GROUPS; i++)
+		for (const struct key_spec *spec = groups.tables[i]; spec->name; spec++)
 			if (spec->key == key)
 				return spec;
 	return NULL;
@@ -116,7 +121,25 @@ schema_is_link(enum value_type type)
 bool
 schema_is_shape(enum kind kind)
 {
-	return kind >= KIND_SPHERE && kind <= KIND_LATHE && kind != KIND_PLANE;
+	return kind >= KIND_SPHERE && kind <= KIND_MASS && kind != KIND_PLANE;
+}
+
+bool
+schema_is_cloud(enum kind kind)
+{
+	return kind >= KIND_PARTICLES && kind <= KIND_MATTER;
+}
+
+bool
+schema_is_soft(enum kind kind)
+{
+	return kind >= KIND_CURVE && kind <= KIND_MATTER;
+}
+
+bool
+schema_has_solver(enum kind kind)
+{
+	return kind == KIND_PANE || (kind >= KIND_CLOTH && kind <= KIND_MATTER);
 }
 
 bool

@@ -1,17 +1,9 @@
 /* The table itself. The manuals in section 5 say what each key means; a test holds them to it. */
-#include <math.h>
 #include <stdint.h>
 
 #include "base/limits.h"
 #include "geom/camera.h"
-#include "scene/schema.h"
-
-#define ANY -SCHEMA_LARGEST, SCHEMA_LARGEST
-#define FROM(low) low, SCHEMA_LARGEST
-#define NONE NAN
-
-/* Lengths are in the scene's unit. */
-#define LENGTH "length"
+#include "scene/kinds.h"
 
 const char *const up_axis_names[] = {"y", "z", NULL};
 const char *const euler_order_names[] = {"xyz", "xzy", "yxz", "yzx", "zxy", "zyx", "xyx",
@@ -436,12 +428,26 @@ const struct kind_spec schema_kinds[KIND_USER] = {
 	[KIND_MESH]     = {"mesh",     true,  true,  mesh_keys},
 	[KIND_PATCH]    = {"patch",    true,  true,  patch_keys},
 	[KIND_LATHE]    = {"lathe",    true,  true,  lathe_keys},
+	[KIND_PANE]     = {"pane",     true,  true,  pane_keys},
+	[KIND_CURVE]    = {"curve",    true,  true,  curve_keys},
+	[KIND_SURFACE]  = {"surface",  true,  true,  surface_keys},
+	[KIND_STRANDS]  = {"strands",  true,  true,  strands_keys},
+	[KIND_CLOTH]    = {"cloth",    true,  true,  cloth_keys},
+	[KIND_ROPE]     = {"rope",     true,  true,  rope_keys},
+	[KIND_MASS]     = {"mass",     true,  true,  mass_keys},
+	[KIND_PARTICLES] = {"particles", true,  true,  particles_keys},
+	[KIND_FLOCK]    = {"flock",    true,  true,  flock_keys},
+	[KIND_MATTER]   = {"matter",   true,  true,  matter_keys},
 	[KIND_INSTANCE] = {"instance", true,  true,  instance_keys},
 	[KIND_CAMERA]   = {"camera",   true,  true,  camera_keys},
 	[KIND_LIGHT]    = {"light",    true,  true,  light_keys},
 	[KIND_JOINT]    = {"joint",    true,  true,  joint_keys},
 	[KIND_GOAL]     = {"goal",     true,  true,  goal_keys},
 	[KIND_TIE]      = {"tie",      true,  true,  tie_keys},
+	[KIND_PIN]      = {"pin",      true,  true,  pin_keys},
+	[KIND_EMITTER]  = {"emitter",  true,  true,  emitter_keys},
+	[KIND_VORTEX]   = {"vortex",   true,  true,  vortex_keys},
+	[KIND_ATTRACTOR] = {"attractor", true,  true,  attractor_keys},
 	[KIND_MORPH]    = {"morph",    true,  true,  morph_keys},
 	[KIND_TWIST]    = {"twist",    true,  true,  turn_keys},
 	[KIND_TAPER]    = {"taper",    true,  true,  taper_keys},
@@ -450,6 +456,7 @@ const struct kind_spec schema_kinds[KIND_USER] = {
 	[KIND_SKIN]     = {"skin",     true,  true,  skin_keys},
 	[KIND_WIND]     = {"wind",     true,  false, wind_keys},
 	[KIND_SPRING]   = {"spring",   true,  false, spring_keys},
+	[KIND_LINK]     = {"link",     true,  false, link_keys},
 	[KIND_TEXTURE]  = {"texture",  true,  false, texture_keys},
 	[KIND_SPECTRUM] = {"spectrum", true,  false, spectrum_keys},
 	[KIND_MATERIAL] = {"material", true,  false, material_keys},

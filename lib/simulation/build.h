@@ -5,8 +5,7 @@
 #pragma once
 
 #include "simulation/cast.h"
-
-#define NO_BODY SIZE_MAX
+#include "soft/surroundings.h"
 
 /* The first body is the world itself, which stands still. */
 enum { GROUND_BODY };

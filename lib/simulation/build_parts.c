@@ -102,7 +102,7 @@ build_part(struct build *build, const struct placement *placed, struct heritage 
 	const bool is_carried = heritage->carrier != NO_BODY;
 
 	if (!(schema_is_shape(node->kind) || (node->kind == KIND_PLANE && !is_carried)) ||
-	    !(is_carried || heritage->is_solid) ||
+	    schema_is_soft(node->kind) || !(is_carried || heritage->is_solid) ||
 	    is_on_dynamic_bones(build, node, heritage->carrier))
 		return true;
 	const size_t place =

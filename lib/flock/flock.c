@@ -1,0 +1,3 @@
+#include "soft/solver.h"
+
+const struct solver flock_solver = {.kinds = {KIND_FLOCK, KIND_FLOCK}};
