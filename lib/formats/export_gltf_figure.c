@@ -19,6 +19,8 @@ find_rigging(const struct thing *shape, const struct form *form, bool is_copy)
 		.has_morphs = true, .skin = form->skin, .influences = form->influences};
 	size_t joint_count;
 
+	if (form_moves_itself(shape))
+		return (struct rigging){0};
 	for (const struct thing *next = NULL; (next = form_next_deformer(shape, next));)
 		if (next->kind != KIND_MORPH && next->kind != KIND_SKIN)
 			return (struct rigging){0};

@@ -16,24 +16,22 @@ coincide(const struct mesh_buffer *buffer, uint32_t a, uint32_t b)
 static void
 add_triangle(struct mesh_buffer *buffer, uint32_t a, uint32_t b, uint32_t c)
 {
-	uint32_t *face = buffer->faces.items + buffer->faces.count;
-
-	if (coincide(buffer, a, b) || coincide(buffer, b, c) || coincide(buffer, c, a))
-		return;
-	face[0] = a;
-	face[1] = b;
-	face[2] = c;
-	buffer->faces.count += 3;
+	if (!coincide(buffer, a, b) && !coincide(buffer, b, c) && !coincide(buffer, c, a))
+		mesh_buffer_put_face(buffer, a, b, c);
 }
 
-static void
-add_point(struct mesh_buffer *buffer, struct surface_point point)
+bool
+mesh_buffer_make_room(struct mesh_buffer *buffer, size_t points, size_t faces, struct error *err)
 {
-	vec3_store_floats(buffer->vertices.items + buffer->vertices.count, point.place);
-	vec3_store_floats(buffer->normals.items + buffer->normals.count, point.normal);
-	buffer->vertices.count = buffer->normals.count += 3;
-	buffer->uvs.items[buffer->uvs.count++] = (float)point.u;
-	buffer->uvs.items[buffer->uvs.count++] = (float)point.v;
+	const size_t total = buffer->vertices.count / 3 + points;
+
+	if (!list_reserve(&buffer->vertices, 3 * total + 1, err) ||
+	    !list_reserve(&buffer->normals, 3 * total + 1, err) ||
+	    !list_reserve(&buffer->uvs, 2 * total, err) ||
+	    !list_reserve(&buffer->faces, buffer->faces.count + 3 * faces, err))
+		return false;
+	buffer->vertices.items[3 * total] = buffer->normals.items[3 * total] = 0;
+	return true;
 }
 
 bool
@@ -48,16 +46,11 @@ mesh_buffer_add_grid(struct mesh_buffer *buffer, int columns, int rows, surface_
 			err,
 			"it would have over %d vertices, which is the limit; ask for fewer steps",
 			LIMIT_GENERATED_VERTICES);
-	if (!list_reserve(&buffer->vertices, 3 * total + 1, err) ||
-	    !list_reserve(&buffer->normals, 3 * total + 1, err) ||
-	    !list_reserve(&buffer->uvs, 2 * total, err) ||
-	    !list_reserve(&buffer->faces, buffer->faces.count + 6 * (size_t)columns * (size_t)rows,
-	                  err))
+	if (!mesh_buffer_make_room(buffer, total - first, 2 * (size_t)columns * (size_t)rows, err))
 		return false;
 	for (int row = 0; row <= rows; row++)
 		for (int column = 0; column <= columns; column++)
-			add_point(buffer, sample(context, column, row));
-	buffer->vertices.items[buffer->vertices.count] = 0;
+			mesh_buffer_put_point(buffer, sample(context, column, row));
 	for (int row = 0; row < rows; row++)
 		for (int column = 0; column < columns; column++) {
 			const uint32_t below =
@@ -96,6 +89,7 @@ mesh_buffer_view(const struct mesh_buffer *buffer)
 		.faces = buffer->faces.items,
 		.normals = buffer->normals.count > 0 ? buffer->normals.items : NULL,
 		.uvs = buffer->uvs.count > 0 ? buffer->uvs.items : NULL,
+		.colors = buffer->colors.count > 0 ? buffer->colors.items : NULL,
 		.vertex_count = buffer->vertices.count / 3,
 		.face_count = buffer->faces.count / 3,
 	};
@@ -104,8 +98,8 @@ mesh_buffer_view(const struct mesh_buffer *buffer)
 void
 mesh_buffer_clear(struct mesh_buffer *buffer)
 {
-	buffer->vertices.count = buffer->normals.count = buffer->uvs.count = buffer->faces.count =
-		0;
+	buffer->vertices.count = buffer->normals.count = buffer->uvs.count = 0;
+	buffer->colors.count = buffer->faces.count = 0;
 }
 
 void
@@ -114,5 +108,6 @@ mesh_buffer_free(struct mesh_buffer *buffer)
 	list_free(&buffer->vertices);
 	list_free(&buffer->normals);
 	list_free(&buffer->uvs);
+	list_free(&buffer->colors);
 	list_free(&buffer->faces);
 }

@@ -1,7 +1,8 @@
 #include "scene/binding.h"
 
 #include "scene/check.h"
-#include "scene/form.h"
+#include "scene/form_parts.h"
+#include "scene/keys_threads.h"
 #include "scene/pose.h"
 
 /* Morphs go first, and then the others as they were declared. Returns a sum that tells the set. */
@@ -23,6 +24,55 @@ list_deformers(struct thing *node)
 	return sum;
 }
 
+/* A curve or a surface is at rest where its nodes are when it first names them. */
+static void
+bind_spline(struct scene *scene, struct thing *shape, struct error *err)
+{
+	const struct value *through = thing_find(shape, KEY_THROUGH);
+	const float radius = (float)(FORM_CURVE_RADIUS * scene_metre(scene));
+	size_t count;
+
+	if (shape->kind == KIND_CURVE && !thing_find(shape, KEY_RADIUS))
+		scene_set_reals(scene, shape, KEY_RADIUS, &radius, 1, err);
+	thing_targets(shape, KEY_THROUGH, &count);
+	if (count == 0 || through->stamp != scene->tick ||
+	    thing_array(shape, KEY_POINTS)->count == 3 * count)
+		return;
+	scene_pose(scene);
+	float *places = form_node_places(shape, err);
+	scene_set_reals(scene, shape, KEY_POINTS, places, 3 * count, err);
+	free(places);
+}
+
+static void
+bind_strands(struct scene *scene, struct thing *strands, struct error *err)
+{
+	struct vec3 down = vec3_negate(scene_up(scene));
+	struct affine inward;
+
+	if (thing_find(strands, KEY_DOWN))
+		return;
+	scene_pose(scene);
+	if (affine_invert(&strands->pose.world, &inward))
+		down = vec3_unit(affine_vector(&inward, down), down);
+	scene_set_vector(scene, strands, KEY_DOWN, down, err);
+}
+
+/* A key that cannot be written here is left to its shape's check, or to its default. */
+static void
+bind_threads(struct scene *scene)
+{
+	for (size_t i = 0; i < scene->nodes.count; i++) {
+		struct thing *node = scene->nodes.items[i];
+		struct error fault = {0};
+
+		if (node->kind == KIND_CURVE || node->kind == KIND_SURFACE)
+			bind_spline(scene, node, &fault);
+		else if (node->kind == KIND_STRANDS)
+			bind_strands(scene, node, &fault);
+	}
+}
+
 void
 binding_link(struct scene *scene)
 {
@@ -38,6 +88,7 @@ binding_link(struct scene *scene)
 			node->deformer_set_stamp = scene->tick;
 		node->deformer_set = set;
 	}
+	bind_threads(scene);
 }
 
 /* The next node in a walk through `top` and all under it, or NULL. */
@@ -113,6 +164,16 @@ unpack(struct thing *shape, struct error *err)
 	return !error_failed(err) && thing_check(shape, err);
 }
 
+static bool
+unpack_with_bases(struct thing *shape, struct error *err)
+{
+	if (!form_check_bases(shape, err))
+		return false;
+	while (shape && unpack(shape, err))
+		shape = form_base(shape);
+	return !error_failed(err);
+}
+
 /* The box around a deformer's shapes at rest, in its own space. */
 static struct bounds
 extent_of(const struct thing *deformer, struct error *err)
@@ -124,8 +185,10 @@ extent_of(const struct thing *deformer, struct error *err)
 		struct affine into;
 		struct shape shape;
 
+		if (node->kind == KIND_STRANDS && node != deformer->parent)
+			continue;
 		if (schema_is_shape(node->kind) && form_map_into(node, deformer, &into) &&
-		    unpack(node, err) && form_rest_shape(node, &shape, err))
+		    unpack_with_bases(node, err) && form_rest_shape(node, &shape, err))
 			extent = bounds_join(extent, shape_bounds(&shape, &into));
 	}
 	return extent;

@@ -3,7 +3,10 @@
 
 #include "scene/scene.h"
 
-/* Fills in each node's list of deformers. The nodes must be in order. */
+/*
+ * Fills in each node's list of deformers, and writes into new curves, surfaces and strands what
+ * their records leave to the scene. The nodes must be in order.
+ */
 void binding_link(struct scene *scene);
 
 /*

@@ -1,9 +1,12 @@
 #include "scene/form.h"
 
+#include <assert.h>
+
 #include "geom/surfaces.h"
 #include "scene/deform.h"
 #include "scene/form_parts.h"
-#include "scene/sheet.h"
+
+enum { MOST_BASES = 8 };
 
 static struct shape
 rod_shape(enum shape_type type, const struct thing *node)
@@ -62,12 +65,53 @@ form_plain_shape(const struct thing *node, struct shape *shape)
 	}
 }
 
-/* What hangs from a joint is carried by it, and is not skinned as well. */
+bool
+form_moves_itself(const struct thing *shape)
+{
+	size_t nodes = 0;
+
+	if (shape->kind == KIND_CURVE || shape->kind == KIND_SURFACE)
+		thing_targets(shape, KEY_THROUGH, &nodes);
+	return nodes > 0 || shape->kind == KIND_CLOTH || shape->kind == KIND_ROPE ||
+	       shape->kind == KIND_STRANDS;
+}
+
+struct thing *
+form_base(const struct thing *shape)
+{
+	struct thing *base = shape->kind == KIND_STRANDS ? shape->parent
+	                     : shape->kind == KIND_CLOTH ? thing_target(shape, KEY_FROM)
+	                                                 : NULL;
+
+	return base && schema_is_shape(base->kind) ? base : NULL;
+}
+
+bool
+form_check_bases(const struct thing *shape, struct error *err)
+{
+	const struct thing *base = form_base(shape);
+
+	for (int depth = 0; base && depth < MOST_BASES; depth++)
+		base = form_base(base);
+	return !base || error_at(err, shape->where,
+	                         "\"%.60s\" is cut from or grows on shapes that lead round in a "
+	                         "loop, or over %d deep",
+	                         shape->name, MOST_BASES);
+}
+
+/*
+ * Nothing is moved twice. What hangs from a joint is carried by it, and what moves itself goes its
+ * own way, so neither is skinned as well; strands stand on a shape that is deformed already.
+ */
 static bool
 acts_on(const struct thing *deformer, const struct thing *shape)
 {
 	if (deformer->kind == KIND_MORPH)
 		return deformer->parent == shape;
+	if (deformer->parent != shape &&
+	    (shape->kind == KIND_STRANDS ||
+	     (deformer->kind == KIND_SKIN && form_moves_itself(shape))))
+		return false;
 	for (const struct thing *node = shape;
 	     deformer->kind == KIND_SKIN && node != deformer->parent; node = node->parent)
 		if (node->kind == KIND_JOINT)
@@ -113,25 +157,50 @@ form_is_needed(const struct thing *node)
 	       (schema_is_shape(node->kind) && form_next_deformer(node, NULL));
 }
 
-/* The latest change to the shape's own geometry, or to which deformers it has. */
+/* Whether a key has a say in the shape at rest. */
+static bool
+shapes_rest(const struct thing *shape, enum key key)
+{
+	if (key == KEY_PARENT)
+		return shape->kind == KIND_STRANDS;
+	if (key == KEY_VERTICES)
+		return shape->kind == KIND_MESH;
+	return key != KEY_USER && !schema_key(KIND_NODE, key);
+}
+
+/* The latest change to the geometry of the shape or its bases, or to which deformers they have. */
 static uint64_t
 rest_stamp(const struct thing *shape)
 {
-	uint64_t stamp = stamp_later(shape->born, shape->deformer_set_stamp);
+	uint64_t stamp = 0;
 
-	for (size_t i = 0; i < shape->values.count; i++) {
-		const struct value *value = &shape->values.items[i];
-
-		if (value->spec->key != KEY_USER && !schema_key(KIND_NODE, value->spec->key))
-			stamp = stamp_later(stamp, value->stamp);
+	for (int depth = 0; shape && depth <= MOST_BASES; depth++, shape = form_base(shape)) {
+		stamp = stamp_later(stamp, stamp_later(shape->born, shape->deformer_set_stamp));
+		for (size_t i = 0; i < shape->values.count; i++)
+			if (shapes_rest(shape, shape->values.items[i].spec->key))
+				stamp = stamp_later(stamp, shape->values.items[i].stamp);
 	}
 	return stamp;
 }
 
-uint64_t
-form_stamp(const struct thing *shape)
+/* The latest change to its simulated points, or to the nodes that it follows. */
+static uint64_t
+motion_stamp(const struct thing *shape)
 {
-	uint64_t stamp = rest_stamp(shape);
+	const struct value *vertices = thing_find(shape, KEY_VERTICES);
+	uint64_t stamp = vertices ? vertices->stamp : 0;
+	size_t count;
+	struct thing *const *nodes = thing_targets(shape, KEY_THROUGH, &count);
+
+	for (size_t i = 0; i < count; i++)
+		stamp = stamp_later(stamp, stamp_later(nodes[i]->pose.stamp, shape->pose.stamp));
+	return stamp;
+}
+
+static uint64_t
+deformers_stamp(const struct thing *shape)
+{
+	uint64_t stamp = 0;
 
 	for (const struct thing *next = NULL; (next = form_next_deformer(shape, next));) {
 		size_t count;
@@ -143,6 +212,19 @@ form_stamp(const struct thing *shape)
 			stamp = stamp_later(stamp, node->stamp);
 		for (size_t i = 0; i < count; i++)
 			stamp = stamp_later(stamp, joints[i]->pose.stamp);
+	}
+	return stamp;
+}
+
+uint64_t
+form_stamp(const struct thing *shape)
+{
+	uint64_t stamp = rest_stamp(shape);
+
+	for (; shape; shape = shape->kind == KIND_STRANDS ? form_base(shape) : NULL) {
+		stamp = stamp_later(stamp, deformers_stamp(shape));
+		if (form_moves_itself(shape))
+			stamp = stamp_later(stamp, motion_stamp(shape));
 	}
 	return stamp;
 }
@@ -167,27 +249,53 @@ generate_patches(struct mesh_buffer *buffer, const struct thing *node, struct er
 }
 
 static bool
-generate(struct mesh_buffer *buffer, const struct thing *node, struct error *err)
+generate_lathe(struct mesh_buffer *buffer, const struct thing *node, struct error *err)
 {
 	const struct array *points = thing_array(node, KEY_POINTS);
-	struct shape solid;
 
-	mesh_buffer_clear(buffer);
-	if (form_plain_shape(node, &solid))
-		return surface_solid(buffer, &solid, form_is_needed(node), err);
-	if (node->kind == KIND_PANE)
-		return form_pane(buffer, node, err);
-	if (node->kind == KIND_CLOTH || node->kind == KIND_ROPE)
-		return sheet_place(buffer, node, err);
-	if (schema_is_soft(node->kind))
-		return true;
-	if (node->kind == KIND_PATCH)
-		return generate_patches(buffer, node, err);
 	return surface_lathe(
 		buffer,
 		&(struct lathe){points->reals, points->count / 2, thing_int(node, KEY_SMOOTH),
 	                        thing_real(node, KEY_ANGLE), thing_int(node, KEY_STEPS)},
 		err);
+}
+
+static bool
+generate_kind(struct mesh_buffer *buffer, const struct thing *node, enum form_pose pose,
+              struct error *err)
+{
+	struct shape solid;
+
+	switch (node->kind) {
+	case KIND_PATCH:
+		return generate_patches(buffer, node, err);
+	case KIND_LATHE:
+		return generate_lathe(buffer, node, err);
+	case KIND_PANE:
+		return form_pane(buffer, node, err);
+	case KIND_CURVE:
+	case KIND_SURFACE:
+		return form_spline(buffer, node, pose, err);
+	case KIND_STRANDS:
+		return form_strands(buffer, node, pose, err);
+	case KIND_CLOTH:
+		return form_cloth(buffer, node, pose, err);
+	case KIND_ROPE:
+		return form_rope(buffer, node, pose, err);
+	default:
+		return !form_plain_shape(node, &solid) ||
+		       surface_solid(buffer, &solid, form_is_needed(node), err);
+	}
+}
+
+static bool
+generate(struct mesh_buffer *buffer, const struct thing *shape, enum form_pose pose,
+         struct error *err)
+{
+	mesh_buffer_clear(buffer);
+	return generate_kind(buffer, shape, pose, err) ||
+	       error_prefix(err, shape->where, "%s \"%.60s\": ", schema_kinds[shape->kind].name,
+	                    shape->name);
 }
 
 static struct form *
@@ -198,14 +306,11 @@ update_rest(struct thing *shape, struct error *err)
 	struct form *form = shape->form;
 	const uint64_t stamp = rest_stamp(shape);
 
-	if (!form)
+	if (!form || !form_check_bases(shape, err))
 		return NULL;
 	if (shape->kind != KIND_MESH && stamp != form->rest_stamp &&
-	    !generate(&form->generated, shape, err)) {
-		error_prefix(err, shape->where, "%s \"%.60s\": ", schema_kinds[shape->kind].name,
-		             shape->name);
+	    !generate(&form->generated, shape, FORM_AT_REST, err))
 		return NULL;
-	}
 	form->rest = shape->kind == KIND_MESH ? mesh_shape(shape).mesh
 	                                      : mesh_buffer_view(&form->generated);
 	form->rest_stamp = stamp;
@@ -231,11 +336,24 @@ form_rest_shape(struct thing *node, struct shape *shape, struct error *err)
 	return form != NULL;
 }
 
+/* Strands on a shape that is at rest are at rest too. */
 static bool
-run_deformers(struct form *form, const struct thing *shape, struct error *err)
+has_moved_itself(const struct thing *shape)
 {
-	if (!mesh_buffer_copy_points(&form->deformed, &form->rest, err))
+	const struct thing *base = form_base(shape);
+
+	if (shape->kind != KIND_STRANDS)
+		return form_moves_itself(shape);
+	return base && (form_moves_itself(base) || form_next_deformer(base, NULL));
+}
+
+static bool
+move(struct form *form, const struct thing *shape, struct error *err)
+{
+	if (!(has_moved_itself(shape) ? generate(&form->deformed, shape, FORM_NOW, err)
+	                              : mesh_buffer_copy_points(&form->deformed, &form->rest, err)))
 		return false;
+	assert(form->deformed.vertices.count == 3 * form->rest.vertex_count);
 	for (struct thing *next = NULL; (next = form_next_deformer(shape, next));)
 		if (thing_int(next, KEY_VISIBLE) && !deform(form, shape, next, err))
 			return false;
@@ -260,8 +378,8 @@ form_evaluate(struct thing *shape, struct error *err)
 		return NULL;
 	form->mesh = form->rest;
 	form->skin = NULL;
-	if (form->rest.vertex_count > 0 && form_next_deformer(shape, NULL) &&
-	    !run_deformers(form, shape, err))
+	if (form->rest.vertex_count > 0 &&
+	    (has_moved_itself(shape) || form_next_deformer(shape, NULL)) && !move(form, shape, err))
 		return NULL;
 	form->stamp = stamp;
 	return form;

@@ -9,7 +9,7 @@
 #include "scene/thing.h"
 
 struct form {
-	struct mesh rest; /* before any deformer */
+	struct mesh rest; /* before any deformer, and before it has moved by itself */
 	struct mesh mesh; /* after all of them, in the node's own space */
 
 	struct thing *skin;           /* the one that moves it, or NULL */
@@ -28,6 +28,15 @@ uint64_t form_stamp(const struct thing *shape);
 
 /* Whether a node is a shape that has to be evaluated, being no plain solid or plain mesh. */
 bool form_is_needed(const struct thing *node);
+
+/* Whether it leaves its rest without a deformer, as it is simulated or follows other nodes. */
+bool form_moves_itself(const struct thing *shape);
+
+/* The shape that a cloth is cut from or that strands grow on; NULL for others. */
+struct thing *form_base(const struct thing *shape);
+
+/* Fails if a shape's bases go round in a loop, or are too many. */
+bool form_check_bases(const struct thing *shape, struct error *err);
 
 /* A solid, a plane or a mesh, as its own keys give it; false for other nodes. */
 bool form_plain_shape(const struct thing *node, struct shape *shape);
