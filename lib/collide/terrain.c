@@ -7,7 +7,6 @@
 
 #include "collide/terrain_patches.h"
 #include "collide/terrain_surface.h"
-#include "volume/box_tree.h"
 
 /* Bends: one that is no more than rounding, and one that leaves normals near to a face's own. */
 static const double FLAT = 1e-4, GENTLE = 0.2;
@@ -70,6 +69,22 @@ struct bounds
 terrain_bounds(const struct terrain *terrain)
 {
 	return terrain->surface.bounds;
+}
+
+void
+terrain_near(const struct terrain *terrain, struct bounds box, box_visitor *visit, void *context)
+{
+	(void)box_tree_near(&terrain->tree, box, visit, context);
+}
+
+const uint32_t *
+terrain_corners(const struct terrain *terrain, uint32_t face, struct vec3 corners[3])
+{
+	const uint32_t *vertices = terrain->surface.faces + 3 * (size_t)face;
+
+	for (int i = 0; i < 3; i++)
+		corners[i] = terrain->surface.places[vertices[i]];
+	return vertices;
 }
 
 void

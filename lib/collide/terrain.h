@@ -3,6 +3,7 @@
 #pragma once
 
 #include "convex/contact.h"
+#include "volume/box_tree.h"
 
 enum { TERRAIN_MOST_PATCHES = 8 };
 
@@ -27,6 +28,14 @@ struct bounds terrain_bounds(const struct terrain *terrain);
 int terrain_contact(const struct terrain *terrain, const struct affine *terrain_pose,
                     const struct convex *convex, const struct affine *pose, double margin,
                     struct contact_patch patches[TERRAIN_MOST_PATCHES]);
+
+/* Visits the faces that may be in a box of its own space. */
+void terrain_near(const struct terrain *terrain, struct bounds box, box_visitor *visit,
+                  void *context);
+
+/* A face's corners, and the three vertices that they are. */
+const uint32_t *terrain_corners(const struct terrain *terrain, uint32_t face,
+                                struct vec3 corners[3]);
 
 /* Safe on NULL. */
 void terrain_destroy(struct terrain *terrain);

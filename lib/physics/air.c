@@ -2,8 +2,6 @@
 
 #include "math/noise.h"
 
-enum { EDDIES = 12 };
-
 static struct vec3
 random_direction(uint64_t seed, int which)
 {
@@ -14,55 +12,59 @@ random_direction(uint64_t seed, int which)
 	return vec3(radius * cos(angle), height, radius * sin(angle));
 }
 
-/*
- * A sum of shear waves over three octaves (Kraichnan 1970), whose speeds fall with the cube root of
- * their lengths as Kolmogorov's do. Its root mean square is 1.
+/* Over three octaves, with speeds that fall with the cube root of their lengths as Kolmogorov's do.
  */
-static struct vec3
-eddies(const struct wind *wind, struct vec3 place, double drift)
+void
+wind_eddies(const struct wind *wind, double time, struct eddy eddies[WIND_EDDIES])
 {
-	struct vec3 sum = {0};
+	const double stir = wind->turbulence * vec3_length(wind->velocity);
 	double power = 0;
 
-	for (int i = 0; i < EDDIES; i++) {
-		const double fineness = exp2(3.0 * i / EDDIES), strength = 1 / cbrt(fineness);
+	for (int i = 0; i < WIND_EDDIES; i++) {
+		const double fineness = exp2(3.0 * i / WIND_EDDIES), strength = 1 / cbrt(fineness);
+		const double turns = fineness / (2 * wind->size);
 		const struct vec3 along = random_direction(wind->seed, 2 * i);
 		const struct vec3 across =
 			vec3_across(along, random_direction(wind->seed, 2 * i + 1));
-		const double phase =
-			(vec3_dot(along, place) + strength * drift) * fineness / (2 * wind->size);
 
-		sum = vec3_step(sum, across,
-		                strength *
-		                        sin(2 * M_PI * (phase + noise_random(wind->seed, -1 - i))));
+		eddies[i] = (struct eddy){vec3_scale(across, strength), vec3_scale(along, turns),
+		                          (strength * stir - vec3_dot(along, wind->velocity)) *
+		                                          time * turns +
+		                                  noise_random(wind->seed, -1 - i)};
 		power += strength * strength / 2;
 	}
-	return vec3_scale(sum, 1 / sqrt(power));
+	for (int i = 0; i < WIND_EDDIES; i++)
+		eddies[i].velocity = vec3_scale(eddies[i].velocity, stir / sqrt(power));
+}
+
+double
+wind_gust(const struct wind *wind, struct vec3 place, double time)
+{
+	const double square = vec3_dot(wind->velocity, wind->velocity);
+
+	if (wind->gust == 0 || square == 0)
+		return 0;
+	const double since = time - vec3_dot(place, wind->velocity) / square;
+
+	return wind->gust * noise_smooth(wind->seed, 2 * since / wind->period);
 }
 
 struct vec3
 air_velocity(const struct air *air, struct vec3 place, double time)
 {
 	struct vec3 sum = {0};
+	struct eddy eddies[WIND_EDDIES];
 
 	for (const struct wind *wind = air->winds.items;
 	     wind && wind < air->winds.items + air->winds.count; wind++) {
-		const double speed = vec3_length(wind->velocity), stir = wind->turbulence * speed;
-
-		sum = vec3_add(sum, wind->velocity);
-		if (wind->gust > 0 && speed > 0) {
-			const double since =
-				time - vec3_dot(place, wind->velocity) / (speed * speed);
-
-			sum = vec3_step(sum, wind->velocity,
-			                wind->gust *
-			                        noise_smooth(wind->seed, 2 * since / wind->period));
-		}
-		if (stir > 0)
+		sum = vec3_step(sum, wind->velocity, 1 + wind_gust(wind, place, time));
+		if (wind->turbulence == 0)
+			continue;
+		wind_eddies(wind, time, eddies);
+		for (const struct eddy *eddy = eddies; eddy < eddies + WIND_EDDIES; eddy++)
 			sum = vec3_step(
-				sum,
-				eddies(wind, vec3_step(place, wind->velocity, -time), stir * time),
-				stir);
+				sum, eddy->velocity,
+				sin(2 * M_PI * (vec3_dot(eddy->turns, place) + eddy->phase)));
 	}
 	return sum;
 }

@@ -14,6 +14,20 @@ struct wind {
 	uint64_t seed;
 };
 
+enum { WIND_EDDIES = 12 };
+
+/* A shear wave (Kraichnan 1970), which blows at velocity × sin 2π(turns · place + phase). */
+struct eddy {
+	struct vec3 velocity, turns;
+	double phase;
+};
+
+/* The waves that add up to a wind's turbulence. */
+void wind_eddies(const struct wind *wind, double time, struct eddy eddies[WIND_EDDIES]);
+
+/* The share of its mean by which a wind has swollen. */
+double wind_gust(const struct wind *wind, struct vec3 place, double time);
+
 struct air {
 	struct vec3 gravity;
 	double density;

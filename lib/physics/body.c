@@ -139,6 +139,9 @@ part_bend(struct part *part, double share, struct error *err)
 {
 	struct flex *flex = &part->flex;
 
+	if (share == flex->share)
+		return true;
+	flex->share = share;
 	for (size_t i = 0; i < 3 * flex->mesh.vertex_count; i++)
 		flex->now[i] = flex->from[i] + (flex->to[i] - flex->from[i]) * (float)share;
 	return terrain_refit(part->terrain, &flex->mesh, &AFFINE_IDENTITY, err);

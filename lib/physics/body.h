@@ -24,6 +24,7 @@ struct flex {
 
 	float *from, *to, *now; /* a terrain's vertices, in the part's space */
 	struct mesh mesh;       /* which has `now` for its vertices, and borrows its faces */
+	double share;           /* of its way that `now` is at, or NaN */
 };
 
 struct part {

@@ -95,19 +95,28 @@ finish_step(struct world *world)
 	return SIZE_MAX;
 }
 
-bool
-world_advance(struct world *world, double seconds, size_t *blown, struct error *err)
+long
+world_slices(const struct world *world, double frame_seconds)
 {
-	const double longest = LONGEST_STEP / world->params.quality;
+	return lround(frame_seconds /
+	              fit_step(frame_seconds, LONGEST_STEP / world->params.quality));
+}
+
+bool
+world_advance(struct world *world, double frame_seconds, long slice, size_t *blown,
+              struct error *err)
+{
+	const double slices = (double)world_slices(world, frame_seconds),
+		     seconds = frame_seconds / slices;
 
 	*blown = SIZE_MAX;
-	world->frame_seconds = seconds;
+	world->frame_seconds = frame_seconds;
 	for (double left = seconds; left > 1e-9 * seconds && *blown == SIZE_MAX;
 	     left -= world->last_step) {
 		const double hoped = fit_step(
-			left, world->last_step > 0 ? fmin(4 * world->last_step, longest) : longest);
+			left, world->last_step > 0 ? fmin(4 * world->last_step, seconds) : seconds);
 
-		world->share = 1 - left / seconds;
+		world->share = ((double)slice + 1 - left / seconds) / slices;
 		if (!pairs_update(world, hoped, err) || !islands_find(world, err))
 			return false;
 		world->last_step = fit_step(left, fmin(hoped, find_pace(world)));

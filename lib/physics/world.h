@@ -65,10 +65,15 @@ struct world {
  */
 bool world_rearrange(struct world *world, const size_t *moved, struct error *err);
 
+/* How many equal slices a frame is cut into. No step is longer than one. */
+long world_slices(const struct world *world, double frame_seconds);
+
 /*
- * Moves on by so long, in steps of its own choosing; each part that flexes goes all its way. If a
- * body blows up, it stops and sets `blown` to that body's place, which is otherwise SIZE_MAX.
+ * Moves through one of them, in steps of its own choosing; each part that flexes goes all its way
+ * in the frame. If a body blows up, it stops and sets `blown` to that body's place, which is
+ * otherwise SIZE_MAX.
  */
-bool world_advance(struct world *world, double seconds, size_t *blown, struct error *err);
+bool world_advance(struct world *world, double frame_seconds, long slice, size_t *blown,
+                   struct error *err);
 
 void world_free(struct world *world);

@@ -41,6 +41,7 @@ start_flex(struct build *build, size_t place, const struct placement *placed,
 		return false;
 	memcpy(flex->from, flex->to, count * sizeof(float));
 	stretch_vertices(stretch, &form->mesh, flex->to);
+	flex->share = NAN;
 	flex->mesh = (struct mesh){flex->now, form->mesh.faces, .vertex_count = count / 3,
 	                           .face_count = form->mesh.face_count};
 	for (size_t i = 0; i < count; i += 3) {

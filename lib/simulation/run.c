@@ -23,7 +23,7 @@ adopt(struct solvers *solvers, struct timeline *timeline, struct error *err)
 	    !simulation_adopt(solvers->bodies, scene, err))
 		return false;
 	const double length =
-		fmax(solvers->jumps.end, simulation_has_bodies(solvers->bodies) ? USUAL_LENGTH : 0);
+		fmax(solvers->jumps.end, simulation_has_motion(solvers->bodies) ? USUAL_LENGTH : 0);
 
 	return length == 0 || timeline_offer_length(timeline, length, err);
 }

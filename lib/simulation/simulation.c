@@ -2,6 +2,7 @@
 
 #include "scene/joint.h"
 #include "simulation/exchange.h"
+#include "simulation/troupes.h"
 
 struct simulation {
 	uint64_t seed;
@@ -10,6 +11,7 @@ struct simulation {
 	struct world world;
 	struct cast cast;
 	struct build build;
+	struct troupes troupes;
 };
 
 /* What a frame has changed, from the least to the most. */
@@ -27,6 +29,8 @@ simulation_create(const struct simulation_params *params, struct error *err)
 		(struct world_params){params->threads, params->quality, params->never_sleeps};
 	simulation->build = (struct build){
 		.own = &simulation->own, .world = &simulation->world, .cast = &simulation->cast};
+	simulation->troupes.setting = (struct setting){
+		.threads = params->threads, .quality = params->quality, .seed = params->seed};
 	return simulation;
 }
 
@@ -75,8 +79,8 @@ note_neutral(struct scene *scene, struct thing *node, struct error *err)
 	return scene_set_numbers(scene, node, KEY_NEUTRAL, numbers, err);
 }
 
-bool
-simulation_adopt(struct simulation *simulation, struct scene *scene, struct error *err)
+static bool
+adopt_bodies(struct simulation *simulation, struct scene *scene, struct error *err)
 {
 	if (scene->dropped.count > 0)
 		forget_dropped(&simulation->own, scene);
@@ -94,13 +98,23 @@ simulation_adopt(struct simulation *simulation, struct scene *scene, struct erro
 	return true;
 }
 
+bool
+simulation_adopt(struct simulation *simulation, struct scene *scene, struct error *err)
+{
+	return adopt_bodies(simulation, scene, err) &&
+	       troupes_adopt(&simulation->troupes, scene, err);
+}
+
 static enum news
 news_of(const struct thing *thing, uint64_t tick)
 {
-	const bool is_only_seen = thing->kind == KIND_CAMERA || thing->kind == KIND_LIGHT ||
-	                          thing->kind == KIND_MATERIAL || thing->kind == KIND_TEXTURE;
+	const bool is_unfelt = thing->kind == KIND_CAMERA || thing->kind == KIND_LIGHT ||
+	                       thing->kind == KIND_MATERIAL || thing->kind == KIND_TEXTURE ||
+	                       schema_is_soft(thing->kind) ||
+	                       (thing->kind >= KIND_PIN && thing->kind <= KIND_ATTRACTOR) ||
+	                       thing->kind == KIND_LINK;
 
-	if (thing->stamp != tick || (is_only_seen && !thing->first_child && !thing_is_body(thing)))
+	if (thing->stamp != tick || (is_unfelt && !thing->first_child && !thing_is_body(thing)))
 		return NEWS_NONE;
 	for (size_t i = 0; i < thing->values.count; i++) {
 		const enum key key = thing->values.items[i].spec->key;
@@ -127,38 +141,49 @@ find_news(const struct scene *scene)
 }
 
 static bool
-move_on(struct simulation *simulation, enum news news, struct error *err)
+move_through(struct simulation *simulation, double frame_seconds, long slice, struct error *err)
+{
+	struct world *world = &simulation->world;
+	size_t blown;
+
+	if (!troupes_open(&simulation->troupes, world, err) ||
+	    !world_advance(world, frame_seconds, slice, &blown, err))
+		return false;
+	if (blown != SIZE_MAX)
+		return build_refuse(&simulation->build, simulation->cast.bodies.items[blown].node,
+		                    err, "%s",
+		                    "the simulation has blown up; look for a huge force, a spring "
+		                    "too stiff for its mass, or joints that cannot all hold");
+	return troupes_step(&simulation->troupes, slice, world_slices(world, frame_seconds), err);
+}
+
+static bool
+move_on(struct simulation *simulation, enum news *news, struct error *err)
 {
 	struct build *build = &simulation->build;
 	const double seconds = rate_time(scene_rate(build->scene), 1);
-	size_t blown;
+	bool is_news = false;
 
-	if (news != NEWS_NONE &&
+	if (*news != NEWS_NONE &&
 	    !(build->scene->cut ? exchange_cut(build, err) : exchange_follow(build, seconds, err)))
 		return false;
-	if (!world_advance(&simulation->world, seconds, &blown, err))
+	troupes_aim(&simulation->troupes, build->scene);
+	for (long slice = 0; slice < world_slices(&simulation->world, seconds); slice++)
+		if (!move_through(simulation, seconds, slice, err))
+			return false;
+	if (!exchange_stop(build, err) || !exchange_publish(build, err) ||
+	    !troupes_publish(&simulation->troupes, &is_news, err))
 		return false;
-	if (blown != SIZE_MAX)
-		return build_refuse(build, simulation->cast.bodies.items[blown].node, err, "%s",
-		                    "the simulation has blown up; look for a huge force, a spring "
-		                    "too stiff for its mass, or joints that cannot all hold");
-	return exchange_stop(build, err) && exchange_publish(build, err);
+	*news = is_news ? NEWS_OF_ALL : *news;
+	return !is_news || adopt_bodies(simulation, build->scene, err);
 }
 
-bool
-simulation_advance(struct simulation *simulation, struct scene *scene, struct error *err)
+static bool
+rebuild(struct simulation *simulation, enum news news, struct error *err)
 {
 	struct world *world = &simulation->world;
-	const bool is_first = world->bodies.count == 0;
-	const enum news news = is_first ? NEWS_OF_ALL : find_news(scene);
 
-	simulation->build.scene = scene;
-	if (!simulation_adopt(simulation, scene, err) ||
-	    (!is_first && !move_on(simulation, news, err)))
-		return false;
-	if (news == NEWS_NONE || (is_first && simulation->own.count == 0))
-		return true;
-	world->time = scene_time(scene);
+	world->time = scene_time(simulation->build.scene);
 	if (!build_world(&simulation->build, simulation->seed, err))
 		return false;
 	for (size_t i = 0; i < world->bodies.count && news == NEWS_OF_ALL; i++)
@@ -167,9 +192,26 @@ simulation_advance(struct simulation *simulation, struct scene *scene, struct er
 }
 
 bool
-simulation_has_bodies(const struct simulation *simulation)
+simulation_advance(struct simulation *simulation, struct scene *scene, struct error *err)
 {
-	return simulation->any_dynamic;
+	const bool is_first = simulation->world.bodies.count == 0;
+	enum news news = is_first ? NEWS_OF_ALL : find_news(scene);
+
+	simulation->build.scene = scene;
+	if (!adopt_bodies(simulation, scene, err) ||
+	    (!is_first && !move_on(simulation, &news, err)) ||
+	    !troupes_adopt(&simulation->troupes, scene, err))
+		return false;
+	if (is_first && simulation->own.count == 0 && !simulation->troupes.any)
+		return true;
+	return (news == NEWS_NONE || rebuild(simulation, news, err)) &&
+	       troupes_heed(&simulation->troupes, &simulation->build, err);
+}
+
+bool
+simulation_has_motion(const struct simulation *simulation)
+{
+	return simulation->any_dynamic || simulation->troupes.any_moving;
 }
 
 void
@@ -180,6 +222,7 @@ simulation_destroy(struct simulation *simulation)
 	list_free(&simulation->own);
 	world_free(&simulation->world);
 	cast_free(&simulation->cast);
+	troupes_free(&simulation->troupes);
 	build_free(&simulation->build);
 	free(simulation);
 }

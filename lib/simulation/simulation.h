@@ -1,4 +1,4 @@
-/* Runs a scene's bodies, ties, springs and winds, frame after frame. */
+/* Runs a scene's bodies and all that is soft, in one world, frame after frame. */
 #pragma once
 
 #include "scene/scene.h"
@@ -23,7 +23,7 @@ bool simulation_adopt(struct simulation *simulation, struct scene *scene, struct
 bool simulation_advance(struct simulation *simulation, struct scene *scene, struct error *err);
 
 /* Whether there is anything for it to move. */
-bool simulation_has_bodies(const struct simulation *simulation);
+bool simulation_has_motion(const struct simulation *simulation);
 
 /* Safe on NULL. */
 void simulation_destroy(struct simulation *simulation);

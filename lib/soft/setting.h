@@ -33,6 +33,8 @@ struct setting {
 	LIST(struct anchor) anchors;
 };
 
+void setting_free(struct setting *setting);
+
 /* From a posed node's own space to the world in metres. */
 struct affine setting_pose(const struct setting *setting, const struct thing *node);
 

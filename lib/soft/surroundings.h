@@ -26,12 +26,13 @@ struct brush {
 /* How a body moves through the slice. */
 struct passage {
 	struct motion_state start;  /* as the slice began */
-	struct vec3 velocity, spin; /* its means, had no solver touched it */
+	struct vec3 velocity, spin; /* its means, but for the solver that is stepping */
 	struct vec3 hastening;      /* the change in its velocity over the slice, likewise */
 	struct motion_state
-		extra; /* the departure: `velocity` and `spin` now, `shift` and `twirl` so far */
-	struct motion_state now;
+		extra; /* the departure: `velocity` × time + `shift`, and the same for turning */
+	struct motion_state now; /* as of the last seek */
 	bool is_pushed;
+	bool is_grounded; /* it touches something that gives way to nothing */
 };
 
 /* A solid part, as of the last seek. */
@@ -39,6 +40,7 @@ struct obstacle {
 	size_t part;
 	struct affine pose, inward;
 	struct bounds box;
+	double speed; /* of its fastest point */
 };
 
 struct surroundings {
@@ -47,10 +49,19 @@ struct surroundings {
 	double from, to;               /* its ends, as shares of the frame */
 	LIST(struct passage) passages; /* beside the world's bodies */
 	LIST(struct obstacle) obstacles;
-	LIST(struct bounds) boxes;
+	LIST(struct bounds) boxes; /* around all the way of each but the planes, which come last */
 	struct box_tree tree;
-	size_t plane_count; /* the last of the obstacles, which are not in the tree */
 };
+
+/* Call the first before the bodies move through a slice, and the second after. */
+bool surroundings_open(struct surroundings *surroundings, struct world *world, struct error *err);
+bool surroundings_trace(struct surroundings *surroundings, double seconds, double from, double to,
+                        struct error *err);
+
+/* Has the bodies take on what a solver has done to them, and goes back to the slice's start. */
+bool surroundings_settle(struct surroundings *surroundings, struct error *err);
+
+void surroundings_free(struct surroundings *surroundings);
 
 /*
  * Puts everything where it is at a share of the slice. A solver finds it at 0 when it steps, and in
@@ -58,7 +69,10 @@ struct surroundings {
  */
 bool surroundings_seek(struct surroundings *surroundings, double share, struct error *err);
 
-/* These four change nothing, so several threads may call them at once. */
+/* These five change nothing, so several threads may call them at once. */
+
+/* Where a body's centre is, and how it is turned, at any share of the slice. */
+struct affine surroundings_pose(const struct surroundings *surroundings, size_t body, double share);
 
 /* Whether any obstacle may be in a box during the slice: a quick way to pass over many points. */
 bool surroundings_reach_into(const struct surroundings *surroundings, struct bounds box);
@@ -86,3 +100,12 @@ double surroundings_give(const struct surroundings *surroundings, size_t body, s
 /* An impulse on a body, at the time of the last seek. Call it from one thread, in a fixed order. */
 void surroundings_push(struct surroundings *surroundings, size_t body, struct vec3 point,
                        struct vec3 impulse);
+
+/* The same at any share of the slice, for solvers that take many steps between seeks. */
+void surroundings_push_at(struct surroundings *surroundings, size_t body, struct vec3 point,
+                          struct vec3 impulse, double share);
+
+/* For those too: how far the pushes so far will have taken a point of a body by a share of the
+ * slice. */
+struct vec3 surroundings_departure(const struct surroundings *surroundings, size_t body,
+                                   struct vec3 point, double share);

@@ -82,29 +82,31 @@ static void
 the_manuals_list_the_table_and_nothing_else(void **state)
 {
 	struct buffer manuals = {0}, section = {0};
-	size_t length = 0;
+	size_t length = 0, wanted = 0;
+	glob_t pages;
 
 	(void)state;
-	outline_manual("man/pegbar-scene.5", &manuals);
-	outline_manual("man/pegbar-geometry.5", &manuals);
-	outline_manual("man/pegbar-motion.5", &manuals);
-	outline_manual("man/pegbar-material.5", &manuals);
-	outline_manual("man/pegbar-camera.5", &manuals);
-	outline_manual("man/pegbar-light.5", &manuals);
-	outline_manual("man/pegbar-spectrum.5", &manuals);
-	outline_manual("man/pegbar-physics.5", &manuals);
-	for (enum kind kind = 0; kind <= KIND_USER; kind++) {
+	assert_int_equal(glob("man/*.5", 0, NULL, &pages), 0);
+	for (size_t i = 0; i < pages.gl_pathc; i++)
+		outline_manual(pages.gl_pathv[i], &manuals);
+	globfree(&pages);
+	for (int kind = 0; kind <= KIND_USER + 1; kind++) {
 		buffer_truncate(&section, 0);
 		if (kind < KIND_USER) {
-			outline_kind(kind, &section);
+			outline_kind((enum kind)kind, &section);
 		} else {
-			buffer_add_text(&section, ".Ss Every node\n");
-			outline_keys(schema_node_keys, &section);
+			buffer_add_text(&section, kind == KIND_USER ? ".Ss Every node\n"
+			                                            : ".Ss Every cloud\n");
+			outline_keys(kind == KIND_USER ? schema_node_keys : schema_cloud_keys,
+			             &section);
 		}
 		if (!strstr(buffer_text(&manuals), buffer_text(&section)))
-			fail_msg("no manual has\n%s", buffer_text(&section));
-		length += section.length;
+			print_error("no manual has\n%s", buffer_text(&section));
+		else
+			length += section.length;
+		wanted += section.length;
 	}
+	assert_int_equal(length, wanted);
 	assert_int_equal(manuals.length, length);
 	buffer_free(&manuals);
 	buffer_free(&section);
@@ -134,6 +136,8 @@ keys_are_distinct_and_defaults_legal(void **state)
 		check_rows(kind, schema_kinds[kind].keys);
 		if (schema_kinds[kind].is_node)
 			check_rows(kind, schema_node_keys);
+		if (schema_is_cloud(kind))
+			check_rows(kind, schema_cloud_keys);
 	}
 }
 
@@ -154,6 +158,8 @@ list_uses(const char *path, struct buffer *uses)
 			buffer_print(uses, "%s %s\n", source.record.kind, key);
 			if (source.kind != KIND_USER && schema_kinds[source.kind].is_node)
 				buffer_print(uses, "node %s\n", key);
+			if (schema_is_cloud(source.kind))
+				buffer_print(uses, "cloud %s\n", key);
 		}
 	}
 	if (source.was_sealed && !error_failed(&err))
@@ -184,6 +190,8 @@ the_samples_use_every_kind_and_key(void **state)
 		list_uses(samples.gl_pathv[i], &uses);
 	for (const struct key_spec *spec = schema_node_keys; spec->name; spec++)
 		check_used(&uses, "node", spec->name);
+	for (const struct key_spec *spec = schema_cloud_keys; spec->name; spec++)
+		check_used(&uses, "cloud", spec->name);
 	for (enum kind kind = 0; kind < KIND_USER; kind++) {
 		check_used(&uses, schema_kinds[kind].name, "");
 		for (const struct key_spec *spec = schema_kinds[kind].keys; spec->name; spec++)
