@@ -96,9 +96,17 @@ bool
 setting_publish(const struct setting *setting, struct thing *node, enum key key,
                 const struct scatter *scatter, struct error *err)
 {
-	const struct affine pose = setting_pose(setting, node);
+	return setting_publish_from(setting, node, key, scatter, vec3(0, 0, 0), err);
+}
+
+bool
+setting_publish_from(const struct setting *setting, struct thing *node, enum key key,
+                     const struct scatter *scatter, struct vec3 origin, struct error *err)
+{
+	struct affine pose = setting_pose(setting, node);
 	struct array array;
 
+	pose.origin = vec3_sub(pose.origin, origin);
 	if (!array_create(&array, ARRAY_REALS, 3 * scatter->count, err))
 		return false;
 	if (take_inward(array.reals, &pose, scatter))

@@ -64,6 +64,10 @@ struct scatter {
 bool setting_publish(const struct setting *setting, struct thing *node, enum key key,
                      const struct scatter *scatter, struct error *err);
 
+/* The same for points that are measured from an origin. */
+bool setting_publish_from(const struct setting *setting, struct thing *node, enum key key,
+                          const struct scatter *scatter, struct vec3 origin, struct error *err);
+
 /* An error that names a thing, and the frame. */
 #define setting_refuse(setting, thing, err, format, ...)                                \
 	error_at(err, (thing)->where, "\"%.60s\" in frame %ld: " format, (thing)->name, \

@@ -1,0 +1,2 @@
+#pragma once
+#define KEY_FLUTTER ((enum key)(KEY_USER + 1))
