@@ -260,7 +260,8 @@ item_power(const struct shot *shot, size_t item)
 	const double radiance =
 		vec3_length(vec3_load_floats(shot->paintwork.finishes.items[item].numbers.emit));
 
-	if (radiance == 0 || shot->items[item].shape.type == SHAPE_PLANE)
+	if (radiance == 0 || shot->items[item].shape.type == SHAPE_PLANE ||
+	    shot->items[item].balls.count > 0)
 		return 0;
 	const struct bounds box = shape_bounds(&shot->items[item].shape, &shot->items[item].world);
 	const struct vec3 size = vec3_sub(box.high, box.low);

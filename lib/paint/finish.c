@@ -16,9 +16,37 @@ inverse_of(double length)
 	return length > 1e-12 ? (float)(1 / length) : 0;
 }
 
-static struct finish_numbers
-numbers_of(const struct thing *material, const struct thing *node)
+static const struct thing *
+material_of(const struct placement *placement)
 {
+	static const struct thing plain = {.kind = KIND_MATERIAL};
+
+	return placement->material ? placement->material : &plain;
+}
+
+struct vec3
+paintwork_base_color(const struct placement *placement)
+{
+	const struct thing *material = material_of(placement);
+
+	return placement->has_colors ? thing_vector_or(material, KEY_COLOR, vec3(1, 1, 1))
+	                             : palette_base_color(material);
+}
+
+static void
+apply_dye(struct finish_numbers *numbers, const struct dye *dye)
+{
+	numbers->opacity *= dye->opacity;
+	for (int i = 0; i < 3; i++) {
+		numbers->color[i] *= dye->color[i];
+		numbers->emit[i] += numbers->color[i] * dye->glow;
+	}
+}
+
+static struct finish_numbers
+numbers_of(const struct placement *placement)
+{
+	const struct thing *material = material_of(placement), *node = placement->node;
 	struct finish_numbers numbers = {
 		.opacity = (float)thing_real(material, KEY_OPACITY),
 		.fade = inverse_of(node->kind == KIND_PLANE ? thing_real(node, KEY_FADE) : 0),
@@ -32,8 +60,10 @@ numbers_of(const struct thing *material, const struct thing *node)
 		.presence = 1,
 	};
 
-	vec3_store_floats(numbers.color, palette_base_color(material));
+	vec3_store_floats(numbers.color, paintwork_base_color(placement));
 	vec3_store_floats(numbers.emit, palette_base_emit(material));
+	if (placement->is_dyed)
+		apply_dye(&numbers, &placement->dye);
 	return numbers;
 }
 
@@ -138,9 +168,8 @@ bool
 paintwork_add(struct paintwork *paintwork, const struct placement *placement,
               const struct shape *shape, struct error *err)
 {
-	static const struct thing plain = {.kind = KIND_MATERIAL};
-	const struct thing *material = placement->material ? placement->material : &plain;
-	struct finish finish = {.numbers = numbers_of(material, placement->node),
+	const struct thing *material = material_of(placement);
+	struct finish finish = {.numbers = numbers_of(placement),
 	                        .material = material,
 	                        .checker = inverse_of(thing_real(material, KEY_CHECKER))};
 
@@ -159,6 +188,17 @@ paintwork_add(struct paintwork *paintwork, const struct placement *placement,
 	paintwork->any_sheer |= finish.is_sheer;
 	paintwork->any_glass |= finish.numbers.transmission > 0;
 	return !error_failed(err) && list_push(&paintwork->finishes, finish, err);
+}
+
+void
+paintwork_dye_balls(struct paintwork *paintwork, const struct dye *dyes, bool any_sheer)
+{
+	struct finish *finish = &paintwork->finishes.items[paintwork->finishes.count - 1];
+
+	finish->dyes = dyes;
+	finish->is_varied = paintwork->any_varied = true;
+	finish->is_sheer |= any_sheer;
+	paintwork->any_sheer |= any_sheer;
 }
 
 void

@@ -36,6 +36,9 @@ struct finish {
 	bool is_varied;               /* it is not the same all over */
 	bool is_sheer;                /* some of it may be less than opaque */
 
+	const struct dye *dyes; /* one for each of the item's balls, or NULL */
+	const float *glows;     /* one for each vertex of the mesh, as in a dye; or NULL */
+
 	float checker; /* squares to a unit of length, or 0 */
 	float checker_color[3];
 
@@ -67,6 +70,13 @@ void paintwork_begin(struct paintwork *paintwork);
 /* Gives the next item the placement's material. */
 bool paintwork_add(struct paintwork *paintwork, const struct placement *placement,
                    const struct shape *shape, struct error *err);
+
+/* Dyes each of the last item's balls. `any_sheer` tells whether some dye is less than opaque. */
+void paintwork_dye_balls(struct paintwork *paintwork, const struct dye *dyes, bool any_sheer);
+
+/* The colour that a placement's dyes multiply: its material's, which `colors` make white by
+ * default. */
+struct vec3 paintwork_base_color(const struct placement *placement);
 
 /* Frees the textures that no finish has asked for since the beginning. */
 void paintwork_end(struct paintwork *paintwork);

@@ -49,6 +49,30 @@ vertex_colors(const struct mesh *mesh, const struct hits *hits, ints where)
 	                       lanes_max(sum.z, lanes_of(0))};
 }
 
+static floats
+vertex_glows(const struct finish *finish, const struct hits *hits, ints where)
+{
+	const struct corners corners = corners_of(&finish->mesh, hits, where);
+
+	return lanes_gather(finish->glows, corners.vertices[0]) * (1 - hits->u - hits->v) +
+	       lanes_gather(finish->glows, corners.vertices[1]) * hits->u +
+	       lanes_gather(finish->glows, corners.vertices[2]) * hits->v;
+}
+
+static void
+apply_dyes(struct look *look, const struct dye *dyes, const struct hits *hits, ints where)
+{
+	const struct lanes3 color =
+		lanes3_mul(look->color, (struct lanes3){dyes_gather(&dyes->color[0], hits, where),
+	                                                dyes_gather(&dyes->color[1], hits, where),
+	                                                dyes_gather(&dyes->color[2], hits, where)});
+
+	look->color = lanes3_select(where, color, look->color);
+	look->emit = lanes3_step(look->emit, color,
+	                         lanes_keep(where, dyes_gather(&dyes->glow, hits, where)));
+	look->opacity *= lanes_select(where, dyes_gather(&dyes->opacity, hits, where), lanes_of(1));
+}
+
 static void
 vary(struct look *look, const struct paintwork *paintwork, int item, const struct hits *hits,
      const struct landing *landing, const struct patch *patch)
@@ -67,6 +91,11 @@ vary(struct look *look, const struct paintwork *paintwork, int item, const struc
 		site_find(&site, paintwork, item, hits, landing, patch);
 		textured_vary(look, &site, landing);
 	}
+	if (finish->dyes)
+		apply_dyes(look, finish->dyes, hits, where);
+	if (finish->glows)
+		look->emit = lanes3_step(look->emit, look->color,
+		                         lanes_keep(where, vertex_glows(finish, hits, where)));
 }
 
 #define ROW(member) (offsetof(struct finish_numbers, member) / sizeof(float))

@@ -34,6 +34,8 @@ opacity_at(const struct paintwork *paintwork, const struct hits *hits,
 			site_find(&site, paintwork, item, hits, landing, &point);
 			own = textured_opacity(&site);
 		}
+		if (finish->dyes)
+			own *= dyes_gather(&finish->dyes->opacity, hits, hits->item == item);
 		opacity = lanes_select(hits->item == item, own, opacity);
 		waiting &= hits->item != item;
 	}

@@ -26,6 +26,14 @@ corners_gather(const float *triples, ints vertex)
 	                       lanes_gather(triples + 2, 3 * vertex)};
 }
 
+/* One float of the dyes of the balls that were hit. Other lanes get the first ball's. */
+static inline floats
+dyes_gather(const float *first, const struct hits *hits, ints where)
+{
+	return lanes_gather(first,
+	                    (hits->face & where) * (int)(sizeof(struct dye) / sizeof(float)));
+}
+
 /* A number that varies over a surface, and how fast it does along each of a site's tangents. */
 struct sloped {
 	floats at, slopes[2];

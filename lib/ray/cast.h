@@ -25,7 +25,7 @@ struct hits {
 struct landing {
 	struct lanes3 normal, face_normal; /* these differ on a smooth mesh, */
 	struct lanes3 bulge;               /* whose curved surface lies this far off the face */
-	struct lanes3 local;               /* the point in the item's own space */
+	struct lanes3 local;               /* the point in the item's own space, or its ball's */
 	ints from_outside; /* a mask; a mesh's outside is where its faces run anticlockwise */
 	floats clearance;  /* how far rounding may have put it off the surface */
 };

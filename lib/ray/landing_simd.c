@@ -88,6 +88,27 @@ find_struck(struct struck *struck, const struct ray_world *world, const struct h
 	}
 }
 
+/* Where the lanes hit one of an item's balls, and the centre of that in the item's own space. */
+static ints
+find_balls(struct lanes3 *centres, const struct ray_world *world, const struct hits *hits,
+           ints on_mesh)
+{
+	ints on_ball = {0};
+
+	for (unsigned bits = lanes_bits(on_mesh); bits; bits &= bits - 1) {
+		const int lane = __builtin_ctz(bits);
+		const struct ray_balls *balls = &world->solids.items[hits->item[lane]].mesh->balls;
+
+		if (balls->count > 0) {
+			const float *sphere = balls->spheres[hits->face[lane]];
+
+			lanes3_set(centres, lane, sphere[0], sphere[1], sphere[2]);
+			on_ball[lane] = -1;
+		}
+	}
+	return on_ball;
+}
+
 /* A map of each lane's own. */
 struct maps {
 	struct basis axes;
@@ -232,17 +253,26 @@ land_on_any(const struct ray_world *world, const struct rays *rays, const struct
 	struct maps to_local, to_world;
 	const ints types = gather_solids(&to_local, &to_world, world, items_of(hits));
 	const struct lanes3 point = lanes3_step(rays->origin, rays->direction, hits->distance);
-	const struct lanes3 local = lanes3_add(basis_out(&to_local.axes, point), to_local.origin);
-	const ints on_mesh = (types == SHAPE_MESH) & (hits->item != RAY_NOTHING);
+	const ints on_solid = (types != SHAPE_MESH) & (hits->item != RAY_NOTHING);
+	struct lanes3 local = lanes3_add(basis_out(&to_local.axes, point), to_local.origin);
+	ints on_mesh = ~on_solid & (hits->item != RAY_NOTHING);
 	struct struck struck;
 	struct lanes3 normal = {0}, size = {0};
 
+	if (world->has_balls) {
+		struct lanes3 centres = {0};
+
+		on_mesh &= ~find_balls(&centres, world, hits, on_mesh);
+		local = lanes3_sub(local, centres);
+	}
 	struck.any_smooth = false;
 	if (lanes_any(on_mesh)) {
 		find_struck(&struck, world, hits, on_mesh);
 		normal = face_normals(&struck, &to_world, &size);
 	}
-	for (ints waiting = ~on_mesh & (hits->item != RAY_NOTHING); lanes_any(waiting);) {
+	if (world->has_balls)
+		normal = lanes3_select(on_mesh, normal, local);
+	for (ints waiting = on_solid; lanes_any(waiting);) {
 		const int item = hits->item[lanes_first(waiting)];
 
 		normal = lanes3_select(hits->item == item,

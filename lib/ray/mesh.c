@@ -21,6 +21,28 @@ forget_shape(struct ray_mesh *mesh)
 	mesh->own_normals = NULL;
 }
 
+static RTCGeometry
+make_triangles(RTCDevice device, const struct mesh *shape)
+{
+	RTCGeometry triangles = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
+
+	rtcSetSharedGeometryBuffer(triangles, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+	                           shape->vertices, 0, 3 * sizeof(float), shape->vertex_count);
+	rtcSetSharedGeometryBuffer(triangles, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
+	                           shape->faces, 0, 3 * sizeof(uint32_t), shape->face_count);
+	return triangles;
+}
+
+static RTCGeometry
+make_spheres(RTCDevice device, struct ray_balls balls)
+{
+	RTCGeometry spheres = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_SPHERE_POINT);
+
+	rtcSetSharedGeometryBuffer(spheres, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4,
+	                           balls.spheres, 0, sizeof *balls.spheres, balls.count);
+	return spheres;
+}
+
 static bool
 build(struct ray_world *world, struct ray_mesh *mesh, const struct ray_item *item,
       struct error *err)
@@ -31,6 +53,7 @@ build(struct ray_world *world, struct ray_mesh *mesh, const struct ray_item *ite
 	mesh->id = item->id;
 	mesh->stamp = item->shape_stamp;
 	mesh->mesh = *shape;
+	mesh->balls = item->balls;
 	if (shape->smooth && !shape->normals) {
 		mesh->own_normals = memory_new(shape->vertex_count + 1, 3 * sizeof(float), err);
 		if (!mesh->own_normals)
@@ -39,20 +62,17 @@ build(struct ray_world *world, struct ray_mesh *mesh, const struct ray_item *ite
 		mesh->mesh.normals = mesh->own_normals;
 	}
 
-	RTCGeometry triangles = rtcNewGeometry(world->device, RTC_GEOMETRY_TYPE_TRIANGLE);
-	rtcSetSharedGeometryBuffer(triangles, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
-	                           shape->vertices, 0, 3 * sizeof(float), shape->vertex_count);
-	rtcSetSharedGeometryBuffer(triangles, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
-	                           shape->faces, 0, 3 * sizeof(uint32_t), shape->face_count);
+	RTCGeometry geometry = item->balls.count > 0 ? make_spheres(world->device, item->balls)
+	                                             : make_triangles(world->device, shape);
 	if (item->deforms)
-		rtcSetGeometryBuildQuality(triangles, RTC_BUILD_QUALITY_LOW);
-	rtcCommitGeometry(triangles);
+		rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_LOW);
+	rtcCommitGeometry(geometry);
 	mesh->scene = rtcNewScene(world->device);
 	rtcSetSceneFlags(mesh->scene, RTC_SCENE_FLAG_ROBUST); /* no pinholes along shared edges */
 	if (item->deforms)
 		rtcSetSceneBuildQuality(mesh->scene, RTC_BUILD_QUALITY_LOW);
-	rtcAttachGeometry(mesh->scene, triangles);
-	rtcReleaseGeometry(triangles);
+	rtcAttachGeometry(mesh->scene, geometry);
+	rtcReleaseGeometry(geometry);
 	rtcCommitScene(mesh->scene);
 	mesh->box = bounds_of(mesh->scene);
 	world->tally.meshes++;

@@ -14,6 +14,7 @@ struct ray_mesh {
 	uint64_t id, stamp;
 	bool in_use;
 	struct mesh mesh;
+	struct ray_balls balls; /* in place of its triangles, if there are any */
 	float *own_normals;
 	RTCScene scene;
 	struct bounds box;
@@ -42,6 +43,7 @@ struct ray_world {
 	struct ray_layer layers[2];
 	LIST(struct ray_mesh *) meshes;
 	struct names meshes_by_name;
+	bool has_balls;
 	struct ray_tally tally;
 };
 

@@ -75,7 +75,7 @@ ray_solid_make(struct ray_solid *solid, const struct shape *shape, const struct 
 	store_map(solid->to_local, &inverse);
 	store_map(solid->to_world, &map);
 	if (shape->type == SHAPE_PLANE || shape->type == SHAPE_MESH)
-		return shape->type == SHAPE_PLANE || shape->mesh.face_count > 0;
+		return true;
 
 	solid->box = ray_box_around(shape_bounds(shape, &map));
 	if (shape->type == SHAPE_BOX) {

@@ -26,7 +26,7 @@ struct ray_solid {
 	};
 };
 
-/* False if there is nothing to hit: the shape is empty, or the map flattens it. */
+/* False if there is nothing to hit: the solid is empty, or the map flattens it. */
 bool ray_solid_make(struct ray_solid *solid, const struct shape *shape, const struct affine *world);
 
 /* Rounds the box outward. */

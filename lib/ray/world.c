@@ -36,7 +36,8 @@ join_layer(struct ray_layer *layer, const struct ray_item *item, int index, stru
 static bool
 is_small_mesh(const struct shape *shape)
 {
-	return shape->type == SHAPE_MESH && shape->mesh.face_count <= RAY_MOST_PANELS;
+	return shape->type == SHAPE_MESH && shape->mesh.face_count > 0 &&
+	       shape->mesh.face_count <= RAY_MOST_PANELS;
 }
 
 static bool
@@ -62,6 +63,9 @@ add_item(struct ray_world *world, const struct ray_item *item, int index, bool m
 	if (solid->type == SHAPE_PLANE)
 		return list_push(&world->planes, index, err);
 	if (solid->type == SHAPE_MESH) {
+		if (item->shape.mesh.face_count + item->balls.count == 0)
+			return true;
+		world->has_balls |= item->balls.count > 0;
 		solid->mesh = ray_mesh_require(world, item, err);
 		if (!solid->mesh || bounds_empty(solid->mesh->box))
 			return solid->mesh != NULL;
@@ -104,6 +108,7 @@ ray_world_update(struct ray_world *world, const struct ray_item *items, size_t c
 		layer->stale |= vec3_distance(anchor, world->anchor) > 0;
 	}
 	world->anchor = anchor;
+	world->has_balls = false;
 	for (size_t i = 0; i < count; i++)
 		if (!add_item(world, &items[i], (int)i, makes_panels, err))
 			return false;

@@ -4,6 +4,12 @@
 #include "base/error.h"
 #include "geom/shape.h"
 
+/* Spheres that count as one item. A hit's `face` tells which it was. */
+struct ray_balls {
+	const float (*spheres)[4]; /* a centre and a radius each */
+	size_t count;
+};
+
 /* One placed shape. Hits name it by its place in the list. */
 struct ray_item {
 	struct shape shape;
@@ -14,6 +20,8 @@ struct ray_item {
 	uint64_t shape_stamp; /* differs whenever the mesh of this name does */
 	bool moves;           /* it is likely to change again, so keep it apart from the rest */
 	bool deforms;         /* its mesh is too, so build that quickly rather than well */
+
+	struct ray_balls balls; /* if there are any, they stand for `shape`, an empty mesh */
 };
 
 /* How much work the updates have done so far. */

@@ -130,7 +130,8 @@ form_shapes(struct renderer *renderer, struct error *err)
 		    !(placement->form = form_evaluate(placement->node, err)))
 			return false;
 	}
-	return placements_form(&renderer->placed, err);
+	return placements_form(&renderer->placed, err) &&
+	       throngs_update(&renderer->clouds, &renderer->placed, renderer->params.threads, err);
 }
 
 bool
@@ -141,7 +142,8 @@ renderer_draw(struct renderer *renderer, struct scene *scene, struct error *err)
 
 	renderer->scene = scene;
 	renderer->now.placed = &renderer->placed;
-	if (!placements_list(&renderer->placed, scene, err) ||
+	renderer->now.clouds = &renderer->clouds;
+	if (!placements_list_drawn(&renderer->placed, scene, err) ||
 	    !viewfinder_follow(&renderer->finder, scene, &renderer->placed, aspect,
 	                       &renderer->now.eye, err))
 		return false;
@@ -184,6 +186,7 @@ renderer_close(struct renderer *renderer)
 	scenery_free(&renderer->scenery);
 	shutter_free(&renderer->shutter);
 	palettes_free(&renderer->palettes);
+	throngs_free(&renderer->clouds);
 	list_free(&renderer->placed);
 	image_free(&renderer->picture);
 }

@@ -44,6 +44,7 @@ struct renderer {
 	struct renderer_params params;
 	struct viewfinder finder;
 	placements placed;
+	throngs clouds;
 	struct shutter shutter;
 	struct scenery scenery;
 	palettes palettes;

@@ -31,10 +31,33 @@ scenery_catches(const struct scenery *scenery, const struct placement *placement
 	       (placement->material && thing_int(placement->material, KEY_CATCHER));
 }
 
+/* False if there is nothing for rays to hit. */
+static bool
+find_geometry(struct ray_item *item, const struct placement *placement, struct throng *throng,
+              double ago)
+{
+	if (!throng || throng->motes.drawing != DRAW_SPHERES)
+		return placement_shape(placement, &item->shape);
+	item->shape = (struct shape){SHAPE_MESH, .mesh = {0}};
+	item->balls = throng_balls(throng, ago);
+	return item->balls.count > 0;
+}
+
+static void
+dye_item(struct paintwork *paintwork, const struct throng *throng)
+{
+	if (throng->dyes.count > 0)
+		paintwork_dye_balls(paintwork, throng->dyes.items, throng->any_sheer);
+	if (throng->motes.drawing == DRAW_METABALLS && throng->melt.glows.count > 0)
+		paintwork->finishes.items[paintwork->finishes.count - 1].glows =
+			throng->melt.glows.items;
+}
+
 static bool
 add_item(struct scenery *scenery, struct shot *shot, const struct placement *placement,
-         struct vec3 anchor, enum showing showing, struct error *err)
+         const struct moment *moment, enum showing showing, struct error *err)
 {
+	struct throng *throng = throngs_find(moment->clouds, placement->node);
 	const bool catches = showing != SHOW_ALL && scenery_catches(scenery, placement);
 	struct ray_item item = {
 		.world = placement->world,
@@ -48,15 +71,17 @@ add_item(struct scenery *scenery, struct shot *shot, const struct placement *pla
 		.deforms = placement->shape_stamp > TICK_FIRST_FRAME,
 	};
 
-	if (!placement_shape(placement, &item.shape) ||
+	if (!find_geometry(&item, placement, throng, moment->ago) ||
 	    (showing == SHOW_BARE_CATCHERS && !catches && !lighting_is_source(placement)))
 		return true;
 	if (placement->node->kind == KIND_PLANE)
-		bring_near(&item.world, placement, anchor);
+		bring_near(&item.world, placement, moment->eye.anchor);
 	if (!list_push(&scenery->items, item, err) ||
 	    !list_push(&scenery->sources, placement, err) ||
 	    !paintwork_add(&shot->paintwork, placement, &item.shape, err))
 		return false;
+	if (throng)
+		dye_item(&shot->paintwork, throng);
 	struct finish *finish = &shot->paintwork.finishes.items[scenery->items.count - 1];
 	if (showing != SHOW_ALL && catches == (showing == SHOW_SUBJECT))
 		finish->numbers.presence = 0;
@@ -74,8 +99,7 @@ scenery_arrange(struct scenery *scenery, struct shot *shot, const struct moment 
 	shot->paintwork.world = shot->world;
 	paintwork_begin(&shot->paintwork);
 	for (size_t i = 0; i < moment->placed->count; i++)
-		if (!add_item(scenery, shot, &moment->placed->items[i], moment->eye.anchor, showing,
-		              err))
+		if (!add_item(scenery, shot, &moment->placed->items[i], moment, showing, err))
 			return false;
 	if (showing != SHOW_BARE_CATCHERS)
 		paintwork_end(&shot->paintwork);

@@ -8,8 +8,10 @@
 /* What is known of one of the scenery's items. */
 struct subject {
 	uint32_t id;
-	const struct change *change; /* NULL if it has kept still */
-	struct affine back;          /* from where its points are to where they were */
+	const struct placement *placement;
+	const struct throng *spheres; /* NULL unless it is a cloud of them */
+	const struct change *change;  /* NULL if it has kept still */
+	struct affine back;           /* from where its points are to where they were */
 };
 
 struct surveyor {
@@ -24,15 +26,20 @@ struct surveyor {
 };
 
 static struct subject
-subject_of(const struct placement *placement, const struct shutter *shutter)
+subject_of(const struct placement *placement, const struct throng *throng,
+           const struct shutter *shutter)
 {
-	struct subject subject = {.id = placement_short_identity(placement)};
+	struct subject subject = {
+		.id = placement_short_identity(placement),
+		.placement = placement,
+		.spheres = throng && throng->motes.drawing == DRAW_SPHERES ? throng : NULL};
 	struct affine inward;
 
 	if (!shutter->follows)
 		return subject;
 	const struct change *change = &shutter->changes.items[placement->serial];
-	if ((change->has_moved || change->flex) && affine_invert(&placement->world, &inward)) {
+	if ((change->has_moved || change->flex || (throng && throng->has_moved)) &&
+	    affine_invert(&placement->world, &inward)) {
 		subject.change = change;
 		subject.back = affine_mul(&change->world_before, &inward);
 	}
@@ -65,6 +72,14 @@ point_before(const struct subject *subject, struct vec3 point, const struct surv
 	if (!change)
 		return point;
 	point = affine_point(&subject->back, point);
+	if (subject->spheres) {
+		const size_t ball = (size_t)run->faces[i];
+
+		return vec3_add(point,
+		                affine_vector(&change->world_before,
+		                              vec3_sub(throng_point(subject->spheres, ball, 1),
+		                                       throng_point(subject->spheres, ball, 0))));
+	}
 	if (!change->flex)
 		return point;
 	const struct vec3 way = way_back(change->flex, (size_t)run->faces[i], run->u[i], run->v[i]);
@@ -94,6 +109,15 @@ find_motion(float motion[2], const struct surveyor *surveyor, const struct subje
 	motion[1] = (float)clamp(before.y - place[1], -LIMIT_IMAGE_SIDE, LIMIT_IMAGE_SIDE);
 }
 
+static uint32_t
+id_of(const struct subject *subject, int32_t face)
+{
+	return subject->spheres
+	               ? placement_point_identity(subject->placement,
+	                                          motes_id(&subject->spheres->motes, (size_t)face))
+	               : subject->id;
+}
+
 static void
 survey_row(void *context, size_t y, int worker)
 {
@@ -115,7 +139,7 @@ survey_row(void *context, size_t y, int worker)
 			*pixel = (struct gbuffer_pixel){
 				.depth = run.depths[i],
 				.normal = {run.normals[0][i], run.normals[1][i], run.normals[2][i]},
-				.id = subject ? subject->id : 0};
+				.id = subject ? id_of(subject, run.faces[i]) : 0};
 			find_motion(pixel->motion, surveyor, subject, &run, i,
 			            (const double[]){left + i + 0.5, (double)y + 0.5});
 		}
@@ -147,7 +171,9 @@ survey_frame(struct image *picture, const struct shot *shot, const struct scener
 	if (!surveyor.subjects)
 		return false;
 	for (size_t i = 0; i < scenery->sources.count; i++)
-		surveyor.subjects[i] = subject_of(scenery->sources.items[i], shutter);
+		surveyor.subjects[i] = subject_of(
+			scenery->sources.items[i],
+			throngs_find(now->clouds, scenery->sources.items[i]->node), shutter);
 	picture->geometry.count = count;
 	parallel_for(threads, (size_t)height, survey_row, &surveyor);
 	free(surveyor.subjects);

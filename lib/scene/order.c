@@ -15,6 +15,15 @@ struct tally {
 	size_t blocker; /* in a loop, the index of one that it waits for */
 };
 
+/* A cloud counts as one instance: how many it makes is known only when it is drawn. */
+static struct thing *
+original_of(const struct thing *thing)
+{
+	return thing->kind == KIND_INSTANCE || schema_is_cloud(thing->kind)
+	               ? thing_target(thing, KEY_OF)
+	               : NULL;
+}
+
 /* Lists the nodes that wait for nothing, and returns how many nodes there are in all. */
 static size_t
 list_roots(struct scene *scene, struct tally *tallies)
@@ -23,7 +32,7 @@ list_roots(struct scene *scene, struct tally *tallies)
 
 	for (size_t i = 0; i < scene->things.count; i++) {
 		const struct thing *thing = scene->things.items[i];
-		const struct thing *original = thing_target(thing, KEY_OF);
+		const struct thing *original = original_of(thing);
 
 		total += thing_is_node(thing);
 		tallies[i].copies = !thing->parent;
@@ -54,7 +63,7 @@ list_the_rest(struct scene *scene, struct tally *tallies, struct error *err)
 
 	for (size_t i = 0; i < scene->nodes.count; i++) {
 		const struct thing *node = scene->nodes.items[i];
-		struct thing *original = thing_target(node, KEY_OF);
+		struct thing *original = original_of(node);
 		struct tally *tally = &tallies[node->index];
 
 		tally->depth = node->parent ? tallies[node->parent->index].depth + 1 : 0;
@@ -84,7 +93,7 @@ find_node_in_loop(const struct scene *scene, struct tally *tallies)
 
 	for (size_t i = scene->things.count; i-- > 0;) {
 		const struct thing *thing = scene->things.items[i];
-		const struct thing *original = thing_target(thing, KEY_OF);
+		const struct thing *original = original_of(thing);
 
 		if (tallies[i].waiting == 0)
 			continue;

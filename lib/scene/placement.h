@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geom/shape.h"
+#include "scene/dye.h"
 #include "scene/scene.h"
 
 #define PLACEMENT_NONE SIZE_MAX
@@ -23,6 +24,12 @@ struct placement {
 	 */
 	uint64_t identity;
 
+	struct dye dye; /* of the point of a cloud that it stands at or under, if `is_dyed` */
+	bool is_dyed;
+	bool has_colors; /* it is a cloud with `colors`, or is drawn for one */
+	bool is_member; /* it is the original of the cloud above it, and stands at one of its points
+	                 */
+
 	bool is_copy;
 	bool is_original; /* it is what the instance above it names, and stands where that does */
 	bool material_is_imposed; /* by the node itself, so it outranks that of its original */
@@ -34,14 +41,20 @@ typedef LIST(struct placement) placements;
 /* Poses a settled scene and lists it, parents first. */
 bool placements_list(placements *list, struct scene *scene, struct error *err);
 
-/* Then evaluates the forms, which may take long. */
+/* The same, with the instances that clouds are drawn as. They are for the eye, and not to touch. */
+bool placements_list_drawn(placements *list, struct scene *scene, struct error *err);
+
+/* Then evaluates the forms, which may take long. That of a cloud is its motes_outline. */
 bool placements_form(placements *list, struct error *err);
 
-/* Both of those. */
+/* placements_list, and then placements_form. */
 bool placements_collect(placements *list, struct scene *scene, struct error *err);
 
 /* The identity in 32 bits. A copy's has the highest set, which keeps it from any node's. */
 uint32_t placement_short_identity(const struct placement *placement);
+
+/* The same for the point of a cloud that has this id. */
+uint32_t placement_point_identity(const struct placement *cloud, uint32_t id);
 
 /* The geometry of a shape or a plane, once formed; false for other nodes. */
 bool placement_shape(const struct placement *placement, struct shape *shape);

@@ -2,6 +2,7 @@
 
 #include "scene/form.h"
 #include "scene/pose.h"
+#include "scene/sheet.h"
 #include "stream/table.h"
 
 static bool
@@ -33,23 +34,61 @@ write_pose(struct probe *probe, const struct scene *scene, const struct thing *n
 	               err);
 }
 
+/* The points to list for a node; none if it has no vertices. */
+static bool
+find_points(struct probe *probe, struct thing *node, struct mesh *points, struct error *err)
+{
+	*points = (struct mesh){0};
+	if (schema_is_cloud(node->kind)) {
+		points->vertices = thing_reals(node, KEY_POINTS);
+		points->vertex_count = thing_array(node, KEY_POINTS)->count / 3;
+	} else if (node->kind == KIND_CLOTH || node->kind == KIND_ROPE) {
+		if (!sheet_place(&probe->sheet, node, err))
+			return error_prefix(err, node->where,
+			                    "%s \"%.60s\": ", schema_kinds[node->kind].name,
+			                    node->name);
+		*points = mesh_buffer_view(&probe->sheet);
+	} else if (node->kind == KIND_MESH || (node->kind != KIND_MASS && form_is_needed(node))) {
+		const struct form *form = form_evaluate(node, err);
+
+		if (!form)
+			return false;
+		*points = form->mesh;
+	}
+	return true;
+}
+
+/* Nine digits would round a large one. */
+static void
+add_index(struct buffer *text, size_t index)
+{
+	buffer_add_char(text, '\t');
+	if (index < 1000000000)
+		buffer_add_number(text, (double)index);
+	else
+		buffer_print(text, "%zu", index);
+}
+
 /* An instance's vertices are those of all the meshes that it copies, numbered on. */
 static bool
 write_vertices(struct probe *probe, const struct scene *scene, const struct placement *placed,
                size_t *index, struct error *err)
 {
-	struct shape shape;
+	const struct array *ids = schema_is_cloud(placed->node->kind) && !placed->is_copy
+	                                  ? thing_array(placed->node, KEY_IDS)
+	                                  : NULL;
+	struct mesh points;
 
-	if (!(placed->node->kind == KIND_MESH || form_is_needed(placed->node)) ||
-	    !placement_shape(placed, &shape))
-		return true;
-	for (size_t i = 0; i < shape.mesh.vertex_count; i++) {
+	if (!find_points(probe, placed->node, &points, err))
+		return false;
+	for (size_t i = 0; i < points.vertex_count; i++, ++*index) {
 		const struct vec3 at =
-			affine_point(&placed->world, vec3_load_floats(shape.mesh.vertices + 3 * i));
+			affine_point(&placed->world, vec3_load_floats(points.vertices + 3 * i));
 
 		buffer_add_number(&probe->text, (double)scene->frame);
 		table_add_name(&probe->text, placed->owner->name);
-		if (!end_row(probe, (const double[]){(double)(*index)++, at.x, at.y, at.z}, 4, err))
+		add_index(&probe->text, ids && ids->count > 0 ? ids->indices[i] : *index);
+		if (!end_row(probe, (const double[]){at.x, at.y, at.z}, 3, err))
 			return false;
 	}
 	return true;
@@ -115,7 +154,7 @@ probe_write(struct probe *probe, struct scene *scene, struct error *err)
 	if (!probe->seen)
 		probe->seen = memory_new(probe->name_count, sizeof *probe->seen, err);
 	scene_pose(scene);
-	if (!probe->seen || (probe->vertices && !placements_collect(&probe->placed, scene, err)) ||
+	if (!probe->seen || (probe->vertices && !placements_list(&probe->placed, scene, err)) ||
 	    !series_begin(&probe->series, scene->frame, err))
 		return false;
 	if (probe->placed.count > 0)
@@ -139,6 +178,7 @@ probe_close(struct probe *probe, const struct scene *scene, struct error *err)
 			          probe->names[i]);
 	free(probe->seen);
 	list_free(&probe->placed);
+	mesh_buffer_free(&probe->sheet);
 	buffer_free(&probe->text);
 	return series_close(&probe->series, err);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/series.h"
+#include "geom/mesh_buffer.h"
 #include "scene/placement.h"
 
 /* Start with the first four members. */
@@ -13,6 +14,7 @@ struct probe {
 
 	bool *seen; /* for each name */
 	placements placed;
+	struct mesh_buffer sheet;
 	struct buffer text;
 };
 

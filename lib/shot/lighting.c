@@ -1,6 +1,7 @@
 #include "shot/lighting.h"
 
 #include "geom/framing.h"
+#include "scene/motes.h"
 
 struct studio
 lighting_studio(struct vec3 back, struct vec3 up, double azimuth)
@@ -19,9 +20,10 @@ bool
 lighting_is_source(const struct placement *placement)
 {
 	struct shape shape;
+	const bool is_cloud = schema_is_cloud(placement->node->kind);
 
-	return placement->node->kind == KIND_LIGHT ||
-	       (placement->material && placement_shape(placement, &shape) &&
+	return placement->node->kind == KIND_LIGHT || (is_cloud && motes_glow(placement->node)) ||
+	       (placement->material && (is_cloud || placement_shape(placement, &shape)) &&
 	        vec3_length(palette_base_emit(placement->material)) > 0);
 }
 

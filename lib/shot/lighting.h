@@ -56,7 +56,7 @@ struct studio {
 /* `back` points from the subject to the camera; the sun stands `azimuth` degrees round from it. */
 struct studio lighting_studio(struct vec3 back, struct vec3 up, double azimuth);
 
-/* Whether this is a light, or a shape that glows. */
+/* Whether this is a light, or a shape or a cloud that glows. */
 bool lighting_is_source(const struct placement *placement);
 
 /* Gathers the scene's lights, or if it has no source at all, the studio's. */

@@ -74,7 +74,7 @@ size_of(const struct placement *placement)
 struct past_place
 past_place_of(const placements *placed, const struct placement *placement)
 {
-	const bool is_top = placement->above == PLACEMENT_NONE;
+	const bool is_top = placement->above == PLACEMENT_NONE || placement->is_member;
 
 	return (struct past_place){
 		.identity = placement->identity,

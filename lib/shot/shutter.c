@@ -13,7 +13,7 @@ shutter_remember(struct shutter *shutter, const struct scene *scene, const struc
 	shutter->tick = scene->tick;
 	shutter->eye = now->eye;
 	shutter->follows = false;
-	return past_keep(&shutter->past, now->placed, err);
+	return past_keep(&shutter->past, now->placed, err) && throngs_remember(now->clouds, err);
 }
 
 static bool
@@ -61,7 +61,7 @@ has_flexed(const struct shutter *shutter, const struct past_mesh *before,
 }
 
 static const struct flex *
-find_flex(struct shutter *shutter, const struct placement *placement)
+find_flex(struct shutter *shutter, const struct placement *placement, const struct throng *throng)
 {
 	const struct past_mesh *before = past_find_mesh(&shutter->past, placement->node);
 	struct shape shape;
@@ -71,8 +71,9 @@ find_flex(struct shutter *shutter, const struct placement *placement)
 	struct flex *flex = &shutter->flexes.items[before - shutter->past.meshes.items];
 	if (!flex->is_compared) {
 		flex->is_compared = true;
-		flex->has_changed = has_flexed(shutter, before, placement, &shape.mesh);
-		flex->before = &before->points;
+		flex->has_changed = throng ? throng->has_moved
+		                           : has_flexed(shutter, before, placement, &shape.mesh);
+		flex->before = throng ? &throng->melt.before : &before->points;
 		flex->now = placement->form ? *placement->form
 		                            : (struct form){.rest = shape.mesh, .mesh = shape.mesh};
 	}
@@ -86,10 +87,12 @@ growth_of(double before, double now)
 }
 
 static struct change
-find_change(struct shutter *shutter, const placements *placed, const struct placement *placement)
+find_change(struct shutter *shutter, const struct moment *moment, const struct placement *placement)
 {
+	const placements *placed = moment->placed;
 	struct change change = {.before = past_find_place(&shutter->past, placement->identity),
-	                        .flex = find_flex(shutter, placement),
+	                        .flex = find_flex(shutter, placement,
+	                                          throngs_find(moment->clouds, placement->node)),
 	                        .growth = {1, 1, 1},
 	                        .world_before = placement->world};
 
@@ -125,6 +128,8 @@ shutter_compare(struct shutter *shutter, const struct scene *scene, const struct
 	shutter->follows = shutter->tick > 0 && scene->frame == shutter->frame + 1 && !scene->cut &&
 	                   now->eye.identity == shutter->eye.identity &&
 	                   now->eye.projection == shutter->eye.projection;
+	if (!throngs_compare(now->clouds, shutter->follows, err))
+		return shutter->follows = false;
 	if (!shutter->follows)
 		return true;
 	if (!reset_flexes(shutter, err) || !list_reserve(&shutter->changes, placed->count, err))
@@ -132,7 +137,7 @@ shutter_compare(struct shutter *shutter, const struct scene *scene, const struct
 	shutter->eye_has_moved = !same_view(&shutter->eye, &now->eye);
 	shutter->changes.count = placed->count;
 	for (size_t i = 0; i < placed->count; i++)
-		shutter->changes.items[i] = find_change(shutter, placed, &placed->items[i]);
+		shutter->changes.items[i] = find_change(shutter, now, &placed->items[i]);
 	return true;
 }
 
@@ -205,13 +210,15 @@ rewind_flex(struct flex *flex, float ago, struct error *err)
 }
 
 static void
-rewind_placements(struct shutter *shutter, const placements *placed, double ago)
+rewind_placements(struct shutter *shutter, const struct moment *now, double ago)
 {
+	const placements *placed = now->placed;
 	const uint64_t stamp = FIRST_STAMP + shutter->rewind_count++;
 
 	shutter->between.count = placed->count;
 	for (size_t i = 0; i < placed->count; i++) {
 		const struct change *change = &shutter->changes.items[i];
+		const struct throng *throng = throngs_find(now->clouds, placed->items[i].node);
 		struct placement *then = &shutter->between.items[i];
 
 		*then = placed->items[i];
@@ -219,10 +226,10 @@ rewind_placements(struct shutter *shutter, const placements *placed, double ago)
 			then->world = rewind_map(shutter, placed, i, ago);
 			then->stamp = stamp;
 		}
-		if (change->flex) {
+		if (change->flex)
 			then->form = &change->flex->between;
+		if (change->flex || (throng && throng->has_moved))
 			then->stamp = then->shape_stamp = stamp;
-		}
 	}
 
 	/* Only now, since a solid's children do not grow with it. */
@@ -271,8 +278,9 @@ shutter_rewind(struct shutter *shutter, const struct moment *now, double ago, st
 		if (shutter->flexes.items[i].has_changed &&
 		    !rewind_flex(&shutter->flexes.items[i], (float)ago, err))
 			return false;
-	rewind_placements(shutter, now->placed, ago);
+	rewind_placements(shutter, now, ago);
 	then->placed = &shutter->between;
+	then->ago = ago;
 	if (shutter->eye_has_moved)
 		rewind_eye(shutter, &then->eye, ago);
 	return true;

@@ -3,12 +3,15 @@
 
 #include "scene/form.h"
 #include "shot/past.h"
+#include "shot/throng.h"
 #include "shot/view.h"
 
 /* All that can be seen at one instant. The placements are formed. */
 struct moment {
 	const placements *placed;
 	struct eye eye;
+	throngs *clouds; /* as they are in the frame, */
+	double ago;      /* which is this share of a frame later */
 };
 
 /* A mesh of the frame before, beside what it has become. */

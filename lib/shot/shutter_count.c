@@ -153,6 +153,15 @@ take_vertices(struct gauge *gauge, const struct affine *now, const struct change
 	}
 }
 
+static void
+take_spheres(struct gauge *gauge, const struct throng *throng, const struct affine *now,
+             const struct change *change)
+{
+	for (size_t i = 0; i < throng->motes.count; i += throng->motes.count / MOST_VERTICES + 1)
+		take_point(gauge, affine_point(now, motes_point(&throng->motes, i)),
+		           affine_point(&change->world_before, throng_point(throng, i, 1)));
+}
+
 /* Its shadows are taken to move as far as it does, and to swing as it turns. */
 static void
 take_light(struct gauge *gauge, const struct affine *now, const struct affine *before)
@@ -165,7 +174,7 @@ take_light(struct gauge *gauge, const struct affine *now, const struct affine *b
 }
 
 static void
-take_placement(struct gauge *gauge, const struct shutter *shutter,
+take_placement(struct gauge *gauge, const struct shutter *shutter, const struct throng *throng,
                const struct placement *placement)
 {
 	const struct change *change = &shutter->changes.items[placement->serial];
@@ -174,6 +183,8 @@ take_placement(struct gauge *gauge, const struct shutter *shutter,
 
 	if (placement->node->kind == KIND_LIGHT && change->has_moved)
 		take_light(gauge, &placement->world, &change->world_before);
+	if (throng && throng->motes.drawing == DRAW_SPHERES)
+		take_spheres(gauge, throng, &placement->world, change);
 	if (!(change->has_moved || change->flex || shutter->eye_has_moved) ||
 	    !placement_shape(placement, &shape))
 		return;
@@ -202,7 +213,9 @@ shutter_count_moments(const struct shutter *shutter, const struct moment *now, i
 	if (shutter->eye_has_moved)
 		take_background(&gauge);
 	for (size_t i = 0; i < now->placed->count && gauge.longest * share < most * GAP; i++)
-		take_placement(&gauge, shutter, &now->placed->items[i]);
+		take_placement(&gauge, shutter,
+		               throngs_find(now->clouds, now->placed->items[i].node),
+		               &now->placed->items[i]);
 	const double streak = gauge.longest * share;
 	return streak < SHORTEST ? 1 : (int)fmin(fmax(ceil(streak / GAP), 2), most);
 }
