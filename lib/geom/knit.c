@@ -1,17 +1,18 @@
 /*
  * A course is a wave that swings back on itself, and dips behind the cloth at each crest and
- * trough. So the legs of the loops show on the face as Vs, and their heads on the back as ridges.
+ * trough (Crane, "A simple parametric model of plain-knit yarns"). So the legs of the loops show
+ * on the face as Vs, and their heads on the back as ridges. The numbers leave the most room for yarn.
  */
 #include "geom/knit.h"
 
 /* The shape of a stitch, in wales across and courses up. */
-#define SWING 0.24
-#define RISE 0.89
+#define SWING 0.236
+#define RISE 0.856
 
 /* The height of a course at the natural gauge, its depth, and the yarn's radius, in wales. */
-#define COURSE 0.72
-#define DEPTH 0.175
-#define YARN 0.13
+#define COURSE 0.66
+#define DEPTH 0.233
+#define YARN 0.124
 
 /* How far the yarn goes beyond the last wale as it turns into the next course, in wales. */
 #define SELVEDGE 0.3

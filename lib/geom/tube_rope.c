@@ -4,7 +4,7 @@
 enum { PLIES = 3, BEND_RINGS = 9, LINK_RINGS = 2 * BEND_RINGS + 1 };
 
 /* Of the whole thread's radius. Plies press into each other a little. */
-#define PLY_RADIUS 0.52
+#define PLY_RADIUS 0.55
 
 /* The radius of a chain's wire: of half a link's width, and at most of its pitch. */
 #define WIRE_OF_WIDTH 0.26
