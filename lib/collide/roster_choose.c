@@ -60,7 +60,7 @@ is_shape(const struct placement *placed)
 	return schema_is_shape(placed->node->kind) || placed->node->kind == KIND_PLANE;
 }
 
-/* The nearest mark at or above a node decides. */
+/* The nearest mark at or above a node decides. Strands, which always touch, need their own. */
 static void
 list_shapes(struct roster *roster, const enum group *marks)
 {
@@ -75,7 +75,8 @@ list_shapes(struct roster *roster, const enum group *marks)
 		if (groups[i] == GROUP_NONE)
 			groups[i] =
 				placed->above == PLACEMENT_NONE ? unmarked : groups[placed->above];
-		if (groups[i] != GROUP_NONE && is_shape(placed))
+		if (groups[i] != GROUP_NONE && is_shape(placed) &&
+		    (placed->node->kind != KIND_STRANDS || marks[placed->node->index] != GROUP_NONE))
 			roster->shapes.items[roster->shapes.count++] = placed;
 	}
 	sort_shapes(roster);

@@ -17,6 +17,7 @@ static const struct {
 } losses[] = {
 	[LOSS_PLANE] = {"endless planes", "they are left out"},
 	[LOSS_SHAPE] = {"shapes", "they are left out"},
+	[LOSS_CLOUD] = {"particles, flocks or matter", "they are left out"},
 	[LOSS_LOOSE_NODE] = {"nodes apart from the skeleton", "they are left out"},
 	[LOSS_LATE_JOINT] = {"joints that appear during the clip", "they are left out"},
 	[LOSS_CAMERA] = {"cameras", "they are left out"},
@@ -87,6 +88,8 @@ exporter_lose_node(struct exporter *exporter, const struct thing *node, struct e
 {
 	if (schema_is_shape(node->kind))
 		exporter_lose(exporter, LOSS_SHAPE, node->name, err);
+	else if (schema_is_cloud(node->kind))
+		exporter_lose(exporter, LOSS_CLOUD, node->name, err);
 	else if (node->kind == KIND_PLANE)
 		exporter_lose(exporter, LOSS_PLANE, node->name, err);
 	else if (node->kind == KIND_CAMERA)
