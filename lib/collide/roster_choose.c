@@ -76,7 +76,8 @@ list_shapes(struct roster *roster, const enum group *marks)
 			groups[i] =
 				placed->above == PLACEMENT_NONE ? unmarked : groups[placed->above];
 		if (groups[i] != GROUP_NONE && is_shape(placed) &&
-		    (placed->node->kind != KIND_STRANDS || marks[placed->node->index] != GROUP_NONE))
+		    (placed->node->kind != KIND_STRANDS ||
+		     marks[placed->node->index] != GROUP_NONE))
 			roster->shapes.items[roster->shapes.count++] = placed;
 	}
 	sort_shapes(roster);

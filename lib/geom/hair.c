@@ -72,18 +72,23 @@ over_ground(const struct ground *ground, double east, double north)
 	return vec3_step(vec3_scale(ground->east, east), ground->north, north);
 }
 
-/* Raises a point that is less than `least` above the ground. */
+/* Goes one step. If that would end less than `least` above the ground, it slides over it. */
 static struct vec3
-keep_above(const struct ground *ground, struct vec3 point, double least)
+step_above(const struct ground *ground, struct vec3 from, struct vec3 heading, double step,
+           double least)
 {
-	const struct vec3 offset = vec3_sub(point, ground->place);
+	const struct vec3 goal = vec3_step(from, heading, step);
+	const struct vec3 offset = vec3_sub(goal, ground->place);
 	const struct vec3 outward = vec3_step(ground->normal, offset, ground->curvature);
 	const double height =
 		vec3_dot(offset, vec3_add(ground->normal, outward)) / (1 + vec3_length(outward));
 
-	return height >= least
-	               ? point
-	               : vec3_step(point, vec3_unit(outward, ground->normal), least - height);
+	if (height >= least)
+		return goal;
+	const struct vec3 up = vec3_unit(outward, ground->normal);
+	const double rise = clamp(step * vec3_dot(heading, up) + least - height, -step, step);
+	return vec3_step(vec3_step(from, up, rise), vec3_across(up, heading),
+	                 sqrt((step - rise) * (step + rise)));
 }
 
 static struct vec3
@@ -156,11 +161,9 @@ hair_grow(struct vec3 *points, const struct hair_style *style, const struct hair
 	for (size_t i = 1; i <= style->steps; i++) {
 		const double share = ((double)i - 0.5) / (double)style->steps;
 		const struct vec3 heading = vec3_unit(vec3_step(start, pull, share), ground.normal);
-		const struct vec3 goal = keep_above(
-			&ground, vec3_step(points[i - 1], heading, step), slope * step * (double)i);
 
-		points[i] = vec3_step(points[i - 1],
-		                      vec3_unit(vec3_sub(goal, points[i - 1]), heading), step);
+		points[i] =
+			step_above(&ground, points[i - 1], heading, step, slope * step * (double)i);
 	}
 	if (style->curl > 0)
 		curl(points, style, &ground, root, length);

@@ -1,7 +1,8 @@
 /*
  * A course is a wave that swings back on itself, and dips behind the cloth at each crest and
  * trough (Crane, "A simple parametric model of plain-knit yarns"). So the legs of the loops show
- * on the face as Vs, and their heads on the back as ridges. The numbers leave the most room for yarn.
+ * on the face as Vs, and their heads on the back as ridges. The numbers leave the most room for
+ * yarn.
  */
 #include "geom/knit.h"
 

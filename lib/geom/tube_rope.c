@@ -7,11 +7,11 @@ enum { PLIES = 3, BEND_RINGS = 9, LINK_RINGS = 2 * BEND_RINGS + 1 };
 #define PLY_RADIUS 0.55
 
 /* The radius of a chain's wire: of half a link's width, and at most of its pitch. */
-#define WIRE_OF_WIDTH 0.26
+#define WIRE_OF_WIDTH 0.24
 #define WIRE_OF_PITCH 0.18
 
 /* How far a link's wire lies beyond its joint, in its radii. Above 1, it has room to bend. */
-#define WIRE_REACH 1.12
+#define WIRE_REACH 1.25
 
 static void
 wind_ply(struct tube *ply, const struct tube *tube, double start, double turns)

@@ -27,8 +27,8 @@ fitted(struct bspline spline, const float *points)
 static struct bspline
 variant(int number, bool interpolates, const float *points)
 {
-	return fitted((struct bspline){COLUMNS, ROWS, .degree = 1 + number / 2, .closed = number % 2,
-	                               .interpolates = interpolates},
+	return fitted((struct bspline){COLUMNS, ROWS, .degree = 1 + number / 2,
+	                               .closed = number % 2, .interpolates = interpolates},
 	              points);
 }
 
@@ -44,10 +44,13 @@ surfaces_pass_through_their_points(void **state)
 
 		for (size_t row = 0; row < ROWS; row++)
 			for (size_t column = 0; column <= bspline_spans(&spline); column++) {
-				const float *point = points + 3 * (row * COLUMNS + column % COLUMNS);
+				const float *point =
+					points + 3 * (row * COLUMNS + column % COLUMNS);
 
-				assert_near(vec3_distance(bspline_at(&spline, (double)column, (double)row).point,
-				                          vec3_load_floats(point)),
+				assert_near(vec3_distance(
+						    bspline_at(&spline, (double)column, (double)row)
+							    .point,
+						    vec3_load_floats(point)),
 				            0, 1e-8);
 			}
 		bspline_free(&spline);
@@ -84,8 +87,8 @@ check_direction(struct vec3 direction, struct vec3 from, struct vec3 to)
 {
 	const struct vec3 none = {0};
 
-	assert_near(vec3_distance(vec3_unit(direction, none), vec3_unit(vec3_sub(to, from), none)), 0,
-	            1e-4);
+	assert_near(vec3_distance(vec3_unit(direction, none), vec3_unit(vec3_sub(to, from), none)),
+	            0, 1e-4);
 }
 
 /* The differences straddle knots, so this also shows that there are no corners. */
@@ -136,7 +139,8 @@ static void
 a_short_span_after_long_ones_does_not_turn_back(void **state)
 {
 	const float arm[] = {0, 0, 0, 1, 0, 0, 2, 0, 0, 2.1F, 0, 0};
-	struct bspline spline = fitted((struct bspline){4, 1, .degree = 3, .interpolates = true}, arm);
+	struct bspline spline =
+		fitted((struct bspline){4, 1, .degree = 3, .interpolates = true}, arm);
 
 	(void)state;
 	for (int i = 0; i <= 60; i++)

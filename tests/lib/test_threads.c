@@ -70,9 +70,11 @@ a_knotted_loop_closes_and_holds_its_section_times_its_length(void **state)
 		                              .radius = 0.2};
 		length += i > 0 ? vec3_distance(rings[i - 1].centre, rings[i].centre) : 0;
 	}
-	struct mesh_buffer buffer = swept(&(struct tube){rings, STEPS + 1, SIDES, TUBE_JOINED, false});
+	struct mesh_buffer buffer =
+		swept(&(struct tube){rings, STEPS + 1, SIDES, TUBE_JOINED, false});
 	const struct mesh mesh = mesh_buffer_view(&buffer);
-	assert_near(volume_of(&mesh) / (length * 0.04 * SIDES / 2 * sin(2 * M_PI / SIDES)), 1, 2e-3);
+	assert_near(volume_of(&mesh) / (length * 0.04 * SIDES / 2 * sin(2 * M_PI / SIDES)), 1,
+	            2e-3);
 	for (int i = 0; i < STEPS; i++)
 		assert_near(vec3_distance(rings[i].across, rings[i + 1].across), 0, 0.06);
 	mesh_buffer_free(&buffer);
@@ -100,7 +102,8 @@ frames_do_not_twist_along_a_helix(void **state)
 
 enum { ROPE_RINGS = 21 };
 
-/* A rope along x whose last `moving` rings have swung about z, and are out of that plane a little. */
+/* A rope along x whose last `moving` rings have swung about z, and are out of that plane a little.
+ */
 static void
 swing(struct tube_ring rings[ROPE_RINGS], int moving, double angle)
 {
@@ -175,7 +178,8 @@ enum { LINKS = 5, FINENESS = 8, WIRE_ROOM = 32 * FINENESS };
 static struct line
 wire_of(const struct mesh *chain, size_t link, struct tube_ring rings[WIRE_ROOM])
 {
-	const size_t circles = chain->vertex_count / LINKS / 4, count = (circles - 1) * FINENESS + 1;
+	const size_t circles = chain->vertex_count / LINKS / 4,
+		     count = (circles - 1) * FINENESS + 1;
 
 	assert_true(count <= WIRE_ROOM);
 	for (size_t i = 0; i < count; i++) {
@@ -184,9 +188,10 @@ wire_of(const struct mesh *chain, size_t link, struct tube_ring rings[WIRE_ROOM]
 		const struct vec3 a = vertex_of(chain, from), b = vertex_of(chain, from + 2);
 
 		rings[i].radius = vec3_distance(a, b) / 2;
-		rings[i].centre = vec3_mix(vec3_mix(a, b, 0.5),
-		                           vec3_mix(vertex_of(chain, to), vertex_of(chain, to + 2), 0.5),
-		                           (double)(i % FINENESS) / FINENESS);
+		rings[i].centre =
+			vec3_mix(vec3_mix(a, b, 0.5),
+		                 vec3_mix(vertex_of(chain, to), vertex_of(chain, to + 2), 0.5),
+		                 (double)(i % FINENESS) / FINENESS);
 	}
 	return (struct line){rings, count};
 }
@@ -209,7 +214,8 @@ check_chain(double radius, double bend)
 	const struct mesh chain = mesh_buffer_view(&buffer);
 	for (size_t i = 0; i < LINKS; i++)
 		for (size_t j = 0; j < i; j++) {
-			const struct line a = wire_of(&chain, i, wires[0]), b = wire_of(&chain, j, wires[1]);
+			const struct line a = wire_of(&chain, i, wires[0]),
+					  b = wire_of(&chain, j, wires[1]);
 
 			assert_near(fabs(linking_of(a, b)), j + 1 == i, 0.05);
 			assert_true(least_gap(a, b) > 0);
@@ -317,7 +323,7 @@ roots_are_even_by_area_inside_their_box(void **state)
 	const struct bounds box = {{0, 0.25, -1}, {0.5, 0.75, 1}};
 	struct roots roots = {0};
 	struct error err = {0};
-	int cells[5][5] = {0};
+	int cells[25] = {0};
 
 	(void)state;
 	assert_true(roots_strew(&roots, &square, box, 50000, 7, &err));
@@ -327,10 +333,10 @@ roots_are_even_by_area_inside_their_box(void **state)
 		const struct vec3 at = root_blend(&roots.list.items[i], &square, square_points, 3);
 
 		assert_true(at.x >= 0 && at.x < 0.5 && at.y >= 0.25 && at.y < 0.75);
-		cells[(int)(10 * at.x)][(int)(10 * (at.y - 0.25))]++;
+		cells[5 * (int)(10 * at.x) + (int)(10 * (at.y - 0.25))]++;
 	}
 	for (int i = 0; i < 25; i++)
-		assert_near(cells[i / 5][i % 5], 2000, 4 * sqrt(2000));
+		assert_near(cells[i], 2000, 4 * sqrt(2000));
 	list_free(&roots.list);
 }
 
@@ -347,7 +353,8 @@ more_roots_keep_those_that_there_were(void **state)
 	assert_true(roots_strew(&many, &square, box, 70, 1, &err));
 	for (size_t i = 0; i < few.list.count; i++)
 		for (size_t j = 0; j < many.list.count; j++)
-			kept += vec3_distance(few.list.items[i].shares, many.list.items[j].shares) == 0;
+			kept += vec3_distance(few.list.items[i].shares,
+			                      many.list.items[j].shares) == 0;
 	assert_int_equal(kept, 30);
 	list_free(&few.list);
 	list_free(&many.list);

@@ -34,7 +34,7 @@ volume() {
 }
 
 SQUARE='mesh m vertices=0,0,0,0,0,1,1,0,1,1,0,0 faces=0,1,2,0,2,3'
-BRISTLES='strands s parent=m count=40 length=0.5 vary=0 spread=0 droop=0 clump=0 steps=1'
+BRISTLES='strands s parent=m count=40 length=0.5 vary=0 spread=0 droop=0 clump=0 taper=1 steps=1'
 
 @test "a curve and a cord hold what capsules do, less what their flat sides cut off" {
 	near "$(volume 'curve c points=0,0,0,1,2,2 radius=0.5')" 2.82 0.04
@@ -105,7 +105,7 @@ BRISTLES='strands s parent=m count=40 length=0.5 vary=0 spread=0 droop=0 clump=0
 }
 
 @test "strands keep their length and stay out of a ball, however they droop" {
-	scene 'sphere m' 'strands s parent=m count=200 length=1.5 vary=0 droop=9 comb=1,0,0 clump=0 steps=10' |
+	scene 'sphere m' 'strands s parent=m count=200 length=1.5 vary=0 droop=9 comb=1,0,0 clump=0 taper=1 steps=10' |
 		vertices s | middles | awk '
 			NR % 11 != 1 && (($1 - x) ^ 2 + ($2 - y) ^ 2 + ($3 - z) ^ 2 - 0.0225) ^ 2 > 1e-10 { bad = 1 }
 			$1 ^ 2 + $2 ^ 2 + $3 ^ 2 < 0.99 { bad = 1 }
