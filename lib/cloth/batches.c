@@ -98,7 +98,8 @@ batches_arrange(struct piece *piece, struct error *err)
 	piece->crease_order = second.lanes;
 	piece->threads.count = first.lanes.count / BATCH;
 	piece->creases.count = second.lanes.count / BATCH;
-	return is_arranged && list_reserve(&piece->threads, piece->threads.count, err) &&
+	piece->strained = memory_new(piece->threads.count, sizeof *piece->strained, err);
+	return is_arranged && piece->strained && list_reserve(&piece->threads, piece->threads.count, err) &&
 	       list_reserve(&piece->creases, piece->creases.count, err);
 }
 
@@ -127,13 +128,13 @@ tune_thread(const struct piece *piece, const struct thread *thread, struct threa
 		stuff->limit + (thread->is_bias ? stuff->skew * thread->firmness / 4 : 0);
 
 	batch->length[lane] = (float)thread->length;
-	batch->slack[lane] = (float)(limit * thread->length);
+	batch->slack[lane] = lightness > 0 ? (float)(limit * thread->length) : INFINITY;
 	batch->gain[lane] = (float)(lightness * response(stiffness, lightness, piece->step));
 	for (int end = 0; end < 2; end++) {
 		batch->ends[end][lane] = thread->ends[end];
 		batch->shares[end][lane] =
 			lightness > 0
-				? (float)(piece->places[thread->ends[end]].lightness / lightness)
+				? (float)((1 - 2 * end) * piece->places[thread->ends[end]].lightness / lightness)
 				: 0;
 	}
 }

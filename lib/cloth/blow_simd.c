@@ -23,7 +23,7 @@ sample(struct piece *piece, const struct air *air, struct vec3 offset, double ti
 
 	for (size_t i = 0; i < piece->padded; i += LANES) {
 		const struct lanes3 at =
-			lanes3_add(beads_load(piece->places + i, NULL).at, beads_spread(offset));
+			lanes3_add(beads_load_run(piece->places + i).at, beads_spread(offset));
 
 		lanes_store(arrays[0] + i, at.x);
 		lanes_store(arrays[1] + i, at.y);
@@ -60,15 +60,14 @@ find_wind(struct piece *piece, const struct air *air, struct vec3 mean, double t
 
 	sample(piece, air, piece->origin, time);
 	for (size_t i = 0; i < piece->padded; i += LANES)
-		beads_move(piece->guesses + i, NULL, (struct beads){0}, sampled(piece, i),
-		           lanes_of(1));
+		beads_store_run(piece->guesses + i, (struct beads){.at = sampled(piece, i)});
 	piece->drift = vec3_step(piece->drift, passing, EDDY_PACE * seconds);
 	if (stir == 0)
 		return;
 	sample(piece, &shed, vec3_negate(piece->drift), 0);
 	for (size_t i = 0; i < piece->padded; i += LANES)
-		beads_move(piece->guesses + i, NULL, beads_load(piece->guesses + i, NULL),
-		           lanes3_sub(sampled(piece, i), beads_spread(wake.velocity)), lanes_of(1));
+		beads_store_run(piece->guesses + i, beads_step(beads_load_run(piece->guesses + i),
+		           lanes3_sub(sampled(piece, i), beads_spread(wake.velocity)), lanes_of(1)));
 }
 
 static struct lanes3
@@ -111,9 +110,9 @@ SIMD(cloth_blow)(struct piece *piece, const struct air *air, struct vec3 mean, d
 
 	find_wind(piece, air, mean, time, seconds);
 	for (size_t i = 0; i < piece->padded; i += LANES) {
-		struct beads velocity = beads_load(piece->velocities + i, NULL);
+		struct beads velocity = beads_load_run(piece->velocities + i);
 		const struct lanes3 flow =
-			lanes3_sub(beads_load(piece->guesses + i, NULL).at, velocity.at);
+			lanes3_sub(beads_load_run(piece->guesses + i).at, velocity.at);
 		const struct lanes3 across = square_on(piece, i, flow);
 		const floats square = lanes3_dot(flow, flow) + 1e-20f, speed = lanes_sqrt(square);
 		const floats facing = lanes3_dot(across, across), meeting = lanes_sqrt(facing);
@@ -123,8 +122,8 @@ SIMD(cloth_blow)(struct piece *piece, const struct air *air, struct vec3 mean, d
 				: drag * (meeting + SKIN * speed) - normal * facing / square;
 
 		velocity.at = lanes3_mix(velocity.at, beads_spread(mean), calming);
-		beads_move(piece->velocities + i, NULL, velocity,
+		beads_store_run(piece->velocities + i, beads_step(velocity,
 		           lanes3_step(lanes3_scale(flow, along), across, normal),
-		           1 / (1 + normal + lanes_abs(along)));
+		           1 / (1 + normal + lanes_abs(along))));
 	}
 }

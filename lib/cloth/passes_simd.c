@@ -5,6 +5,17 @@
 /* Keeps the direction of nothing from being NaN. */
 #define TINY 1e-30f
 
+/* A thread is strained when it is over its limit by this share of its length. */
+#define STRAINED 0.02f
+enum { MOST_REPEATS = 12 };
+
+/*
+ * A batch is read, worked on and written in separate loops. Each is short enough for the processor
+ * to overlap its turns, which is three times as fast as one long loop.
+ */
+enum { PARTS = BATCH / LANES };
+
+
 /* A bead for every four lanes. */
 static floats
 repeated(struct vec3 v)
@@ -51,120 +62,147 @@ SIMD(cloth_react)(struct piece *piece)
 }
 
 static void
+pull_to_pins(struct beads knots[PARTS], const struct bead *places, const struct tether_batch *batch)
+{
+	struct lanes3 ways[PARTS];
+
+	for (size_t i = 0; i < PARTS; i++)
+		ways[i] = lanes3_sub(beads_load(places, batch->pins + i * LANES).at, knots[i].at);
+	for (size_t i = 0; i < PARTS; i++) {
+		const floats share = 1 - lanes_load(batch->reach + i * LANES) * lanes_inverse_sqrt(lanes3_dot(ways[i], ways[i]) + TINY);
+
+		knots[i].at = lanes3_step(knots[i].at, ways[i], lanes_max(share, lanes_of(0)));
+	}
+}
+
+static void
 pull_tethers(struct piece *piece)
 {
-	const size_t count = (size_t)piece->tether_count;
-	struct bead *places = piece->places;
+	const struct tether_batch *batch = piece->tethers.items;
+	struct beads knots[PARTS];
 
-	for (size_t i = 0; i < piece->padded && count > 0; i += LANES) {
-		const struct tether_batch *batch = piece->tethers.items + i / BATCH * count;
-		const struct beads knots = beads_load(places + i, NULL);
-		struct lanes3 way = {0};
-
-		for (const struct tether_batch *end = batch + count; batch < end; batch++) {
-			const struct lanes3 to_pin =
-				lanes3_sub(beads_load(places, batch->pins + i % BATCH).at,
-			                   lanes3_add(knots.at, way));
-			const floats share =
-				1 - lanes_load(batch->reach + i % BATCH) *
-					    lanes_inverse_sqrt(lanes3_dot(to_pin, to_pin) + TINY);
-
-			way = lanes3_step(way, to_pin, lanes_max(share, lanes_of(0)));
-		}
-		beads_move(places + i, NULL, knots, way, lanes_of(1));
+	for (size_t first = 0; first < piece->padded && piece->tether_count > 0; first += BATCH) {
+		for (size_t i = 0; i < PARTS; i++)
+			knots[i] = beads_load_run(piece->places + first + i * LANES);
+		for (int k = 0; k < piece->tether_count; k++)
+			pull_to_pins(knots, piece->places, batch++);
+		for (size_t i = 0; i < PARTS; i++)
+			beads_store_run(piece->places + first + i * LANES, knots[i]);
 	}
 }
 
 INLINE void
-unbend(struct bead *places, const struct crease_batch *batch, size_t lane, int width)
+unbend(struct bead *places, const struct crease_batch *batch, int width)
 {
-	struct beads knots[4];
-	struct lanes3 sum = {0};
+	struct beads knots[4][PARTS];
+	struct lanes3 sums[PARTS];
 
-#pragma GCC unroll 4
-	for (int i = 0; i < width; i++) {
-		knots[i] = beads_load(places, batch->knots[i] + lane);
-		if (i > 0)
-			sum = lanes3_step(sum, lanes3_sub(knots[i].at, knots[0].at),
-			                  lanes_load(batch->weights[i] + lane));
+	for (int k = 0; k < width; k++)
+		for (size_t i = 0; i < PARTS; i++)
+			knots[k][i] = beads_load(places, batch->knots[k] + i * LANES);
+	for (size_t i = 0; i < PARTS; i++) {
+		struct lanes3 sum = {0};
+
+		for (int k = 1; k < width; k++)
+			sum = lanes3_step(sum, lanes3_sub(knots[k][i].at, knots[0][i].at), lanes_load(batch->weights[k] + i * LANES));
+		if (width == 4)
+			sum = lanes3_scale(sum, 1 - lanes_load(batch->rest + i * LANES) * lanes_inverse_sqrt(lanes3_dot(sum, sum) + TINY));
+		sums[i] = sum;
 	}
-	if (width == 4)
-		sum = lanes3_scale(sum,
-		                   1 - lanes_load(batch->rest + lane) *
-		                                   lanes_inverse_sqrt(lanes3_dot(sum, sum) + TINY));
-#pragma GCC unroll 4
-	for (int i = 0; i < width; i++)
-		beads_move(places, batch->knots[i] + lane, knots[i], sum,
-		           lanes_load(batch->pushes[i] + lane));
+	for (int k = 0; k < width; k++)
+		for (size_t i = 0; i < PARTS; i++)
+			beads_store(places, batch->knots[k] + i * LANES, beads_step(knots[k][i], sums[i], lanes_load(batch->pushes[k] + i * LANES)));
 }
 
 static void
 unbend_all(struct piece *piece)
 {
-	const struct crease_batch *batch = piece->creases.items;
-
-	for (size_t left = piece->stuff.bend > 0 ? piece->creases.count : 0; left > 0;
-	     left--, batch++)
-		for (size_t lane = 0; lane < BATCH; lane += LANES)
-			if (piece->weave.type == WEAVE_MESH)
-				unbend(piece->places, batch, lane, 4);
-			else
-				unbend(piece->places, batch, lane, 3);
+	for (size_t i = 0; i < piece->creases.count && piece->stuff.bend > 0; i++)
+		if (piece->weave.type == WEAVE_MESH)
+			unbend(piece->places, &piece->creases.items[i], 4);
+		else
+			unbend(piece->places, &piece->creases.items[i], 3);
 }
 
-/* Within its slack a thread is a spring; what is beyond that is taken out whole (Provot 1995). */
-static void
-pull_threads(struct piece *piece)
+/* The ends of a batch of threads, and the ways from the first to the second. */
+struct pull {
+	struct beads ends[2][PARTS];
+	struct lanes3 ways[PARTS];
+};
+
+INLINE void
+pull_begin(struct pull *pull, const struct bead *beads, const struct thread_batch *batch)
 {
-	struct bead *places = piece->places;
-	const struct thread_batch *batch = piece->threads.items;
-
-	for (const struct thread_batch *end = batch + piece->threads.count; batch < end; batch++)
-		for (size_t lane = 0; lane < BATCH; lane += LANES) {
-			const struct beads a = beads_load(places, batch->ends[0] + lane),
-					   b = beads_load(places, batch->ends[1] + lane);
-			const struct lanes3 along = lanes3_sub(b.at, a.at);
-			const floats square = lanes3_dot(along, along) + TINY,
-				     shrink = lanes_inverse_sqrt(square);
-			const floats error = square * shrink - lanes_load(batch->length + lane),
-				     slack = lanes_load(batch->slack + lane);
-			const floats left = lanes_min(
-				lanes_max(error - error * lanes_load(batch->gain + lane), -slack),
-				slack);
-			const floats pull = (error - left) * shrink;
-
-			beads_move(places, batch->ends[0] + lane, a, along,
-			           pull * lanes_load(batch->shares[0] + lane));
-			beads_move(places, batch->ends[1] + lane, b, along,
-			           -pull * lanes_load(batch->shares[1] + lane));
-		}
+	for (size_t i = 0; i < PARTS; i++) {
+		pull->ends[0][i] = beads_load(beads, batch->ends[0] + i * LANES);
+		pull->ends[1][i] = beads_load(beads, batch->ends[1] + i * LANES);
+		pull->ways[i] = lanes3_sub(pull->ends[1][i].at, pull->ends[0][i].at);
+	}
 }
 
+INLINE void
+pull_finish(const struct pull *pull, const floats amounts[PARTS], struct bead *beads, const struct thread_batch *batch)
+{
+	for (int end = 0; end < 2; end++)
+		for (size_t i = 0; i < PARTS; i++)
+			beads_store(beads, batch->ends[end] + i * LANES,
+			            beads_step(pull->ends[end][i], pull->ways[i], amounts[i] * lanes_load(batch->shares[end] + i * LANES)));
+}
+
+/*
+ * Within its slack a thread is a spring, if `spring` is 1; what is beyond that is taken out whole
+ * (Provot 1995). Returns whether any was strained.
+ */
+static bool
+pull_threads(struct bead *places, const struct thread_batch *batch, float spring)
+{
+	struct pull pull;
+	floats amounts[PARTS];
+	ints strained = {0};
+
+	pull_begin(&pull, places, batch);
+	for (size_t i = 0; i < PARTS; i++) {
+		const floats square = lanes3_dot(pull.ways[i], pull.ways[i]) + TINY, shrink = lanes_inverse_sqrt(square);
+		const floats length = lanes_load(batch->length + i * LANES), slack = lanes_load(batch->slack + i * LANES);
+		const floats error = square * shrink - length, sprung = error - error * spring * lanes_load(batch->gain + i * LANES);
+
+		amounts[i] = (error - lanes_min(lanes_max(sprung, -slack), slack)) * shrink;
+		strained |= error > slack + STRAINED * length;
+	}
+	pull_finish(&pull, amounts, places, batch);
+	return lanes_any(strained);
+}
+
+/* The load gathers in the few threads next to a pin or a hook, so those get more passes. */
 void
 SIMD(cloth_tighten)(struct piece *piece)
 {
-	pull_tethers(piece);
+	const struct thread_batch *batches = piece->threads.items;
+	size_t count = 0;
+
 	unbend_all(piece);
-	pull_threads(piece);
+	pull_tethers(piece);
+	for (size_t i = 0; i < piece->threads.count; i++) {
+		piece->strained[count] = (uint32_t)i;
+		count += pull_threads(piece->places, &batches[i], 1);
+	}
+	for (size_t repeat = 0; repeat < MOST_REPEATS && (repeat + 1) * count <= piece->threads.count + MOST_REPEATS; repeat++)
+		for (size_t i = 0; i < count; i++)
+			(void)pull_threads(piece->places, &batches[piece->strained[i]], 0);
 }
 
 void
 SIMD(cloth_soothe)(struct piece *piece, float share)
 {
-	struct bead *velocities = piece->velocities;
-	const struct thread_batch *batch = piece->threads.items;
+	struct pull pull;
+	floats amounts[PARTS];
 
-	for (const struct thread_batch *end = batch + piece->threads.count; batch < end; batch++)
-		for (size_t lane = 0; lane < BATCH; lane += LANES) {
-			const struct beads a = beads_load(velocities, batch->ends[0] + lane),
-					   b = beads_load(velocities, batch->ends[1] + lane);
-			const struct lanes3 apart = lanes3_sub(b.at, a.at);
-
-			beads_move(velocities, batch->ends[0] + lane, a, apart,
-			           share * lanes_load(batch->shares[0] + lane));
-			beads_move(velocities, batch->ends[1] + lane, b, apart,
-			           -share * lanes_load(batch->shares[1] + lane));
-		}
+	for (size_t i = 0; i < PARTS; i++)
+		amounts[i] = lanes_of(share);
+	for (size_t i = 0; i < piece->threads.count; i++) {
+		pull_begin(&pull, piece->velocities, &piece->threads.items[i]);
+		pull_finish(&pull, amounts, piece->velocities, &piece->threads.items[i]);
+	}
 }
 
 static struct bounds
@@ -197,7 +235,7 @@ SIMD(cloth_survey)(const struct piece *piece)
 	floats area = {0};
 
 	for (size_t i = 0; i < piece->padded; i += LANES) {
-		momentum = lanes3_step(momentum, beads_load(piece->velocities + i, NULL).at,
+		momentum = lanes3_step(momentum, beads_load_run(piece->velocities + i).at,
 		                       lanes_load(piece->areas + i));
 		area += lanes_load(piece->areas + i);
 	}

@@ -184,6 +184,7 @@ piece_free(struct piece *piece)
 	free(piece->velocities);
 	free(piece->guesses);
 	free(piece->balls);
+	free(piece->strained);
 	free(piece->nearness);
 	for (size_t i = 0; i < COUNT_OF(piece->air); i++)
 		free(piece->air[i]);

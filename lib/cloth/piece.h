@@ -10,7 +10,7 @@
 #include "soft/setting.h"
 
 /* No two in a batch share a knot, so all are solved at once. Spare lanes have a spare knot. */
-enum { BATCH = 16, MOST_TETHERS = 4 };
+enum { BATCH = 32, MOST_TETHERS = 4 };
 
 #define NO_ITEM UINT32_MAX
 
@@ -27,7 +27,7 @@ struct thread_batch {
 	uint32_t ends[2][BATCH];
 	float length[BATCH], slack[BATCH]; /* it may differ from its length by so much */
 	float gain[BATCH];      /* the share of a smaller difference that a step takes out */
-	float shares[2][BATCH]; /* of that, at each end */
+	float shares[2][BATCH]; /* of that at each end, and below 0 at the second */
 };
 
 struct crease_batch {
@@ -98,6 +98,7 @@ struct piece {
 	lane_list thread_order, crease_order;
 	LIST(struct thread_batch) threads;
 	LIST(struct crease_batch) creases;
+	uint32_t *strained; /* scratch: batches of threads */
 	double step; /* the seconds that those are tuned for, or 0 */
 
 	LIST(struct hold) holds;

@@ -141,20 +141,33 @@ reach_of(const struct piece *piece, struct way way)
 	const size_t pin = piece->holds.items[way.hold].knot;
 
 	if (weave->type != WEAVE_GRID)
-		return way.length * (1 + stuff->limit);
+		return way.length;
 	const struct knot *knots = weave->knots.items,
 			  *corner = &knots[pin - pin % weave->columns + way.knot % weave->columns];
 	const double across = vec3_distance(knots[pin].rest, corner->rest),
 		     along = vec3_distance(knots[way.knot].rest, corner->rest);
 
-	return sqrt(across * across + along * along + 2 * across * along * stuff->skew) *
-	       (1 + stuff->limit);
+	return sqrt(across * across + along * along + 2 * across * along * stuff->skew);
+}
+
+/*
+ * A thread that is stiffer than a step can follow gives way too much by itself, so then the tethers
+ * are drawn tight and take the load. Otherwise they only keep to the limit.
+ */
+static double
+slack_of(const struct piece *piece)
+{
+	const struct weave *weave = &piece->weave;
+	const double pace = piece->step / weave->spacing;
+
+	return piece->stuff.limit / (1 + 2 * piece->stuff.stretch / piece->stuff.density * pace * pace);
 }
 
 static bool
 make_tethers(struct piece *piece, const struct search *search, struct error *err)
 {
 	const size_t count = (size_t)piece->tether_count;
+	const double slack = slack_of(piece);
 
 	if (!list_reserve(&piece->tethers, piece->padded / BATCH * count, err))
 		return false;
@@ -171,7 +184,7 @@ make_tethers(struct piece *piece, const struct search *search, struct error *err
 		const bool pulls = way && !is_fast && !piece->holds.items[way->hold].gives;
 
 		batch->pins[knot % BATCH] = pulls ? piece->holds.items[way->hold].knot : 0;
-		batch->reach[knot % BATCH] = pulls ? (float)reach_of(piece, *way) : INFINITY;
+		batch->reach[knot % BATCH] = pulls ? (float)(reach_of(piece, *way) * (1 + slack)) : INFINITY;
 	}
 	return true;
 }
@@ -184,7 +197,7 @@ make_stays(struct piece *piece, const struct search *search, struct error *err)
 
 		for (int k = 1; k < search->counts[hold->knot] && hold->gives; k++) {
 			const struct way way = search->found[hold->knot][k];
-			const struct stay stay = {{i, way.hold}, reach_of(piece, way)};
+			const struct stay stay = {{i, way.hold}, reach_of(piece, way) * (1 + piece->stuff.limit)};
 
 			if (!list_push(&piece->stays, stay, err))
 				return false;
