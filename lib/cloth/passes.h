@@ -6,7 +6,7 @@
 /* Moves the knots on for a step, under gravity, and notes that as their guesses. */
 SIMD_DECLARE(void, cloth_guess, (struct piece * piece, struct vec3 gravity));
 
-/* Tethers, creases and threads, once each. */
+/* Creases, threads and tethers, in that order. */
 SIMD_DECLARE(void, cloth_tighten, (struct piece * piece));
 
 /* Gives the knots the speed of what has moved them since their guesses. */

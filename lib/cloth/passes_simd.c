@@ -15,7 +15,6 @@ enum { MOST_REPEATS = 12 };
  */
 enum { PARTS = BATCH / LANES };
 
-
 /* A bead for every four lanes. */
 static floats
 repeated(struct vec3 v)
@@ -69,7 +68,9 @@ pull_to_pins(struct beads knots[PARTS], const struct bead *places, const struct 
 	for (size_t i = 0; i < PARTS; i++)
 		ways[i] = lanes3_sub(beads_load(places, batch->pins + i * LANES).at, knots[i].at);
 	for (size_t i = 0; i < PARTS; i++) {
-		const floats share = 1 - lanes_load(batch->reach + i * LANES) * lanes_inverse_sqrt(lanes3_dot(ways[i], ways[i]) + TINY);
+		const floats share =
+			1 - lanes_load(batch->reach + i * LANES) *
+				    lanes_inverse_sqrt(lanes3_dot(ways[i], ways[i]) + TINY);
 
 		knots[i].at = lanes3_step(knots[i].at, ways[i], lanes_max(share, lanes_of(0)));
 	}
@@ -104,14 +105,20 @@ unbend(struct bead *places, const struct crease_batch *batch, int width)
 		struct lanes3 sum = {0};
 
 		for (int k = 1; k < width; k++)
-			sum = lanes3_step(sum, lanes3_sub(knots[k][i].at, knots[0][i].at), lanes_load(batch->weights[k] + i * LANES));
+			sum = lanes3_step(sum, lanes3_sub(knots[k][i].at, knots[0][i].at),
+			                  lanes_load(batch->weights[k] + i * LANES));
 		if (width == 4)
-			sum = lanes3_scale(sum, 1 - lanes_load(batch->rest + i * LANES) * lanes_inverse_sqrt(lanes3_dot(sum, sum) + TINY));
+			sum = lanes3_scale(
+				sum,
+				1 - lanes_load(batch->rest + i * LANES) *
+						lanes_inverse_sqrt(lanes3_dot(sum, sum) + TINY));
 		sums[i] = sum;
 	}
 	for (int k = 0; k < width; k++)
 		for (size_t i = 0; i < PARTS; i++)
-			beads_store(places, batch->knots[k] + i * LANES, beads_step(knots[k][i], sums[i], lanes_load(batch->pushes[k] + i * LANES)));
+			beads_store(places, batch->knots[k] + i * LANES,
+			            beads_step(knots[k][i], sums[i],
+			                       lanes_load(batch->pushes[k] + i * LANES)));
 }
 
 static void
@@ -141,12 +148,15 @@ pull_begin(struct pull *pull, const struct bead *beads, const struct thread_batc
 }
 
 INLINE void
-pull_finish(const struct pull *pull, const floats amounts[PARTS], struct bead *beads, const struct thread_batch *batch)
+pull_finish(const struct pull *pull, const floats amounts[PARTS], struct bead *beads,
+            const struct thread_batch *batch)
 {
 	for (int end = 0; end < 2; end++)
 		for (size_t i = 0; i < PARTS; i++)
 			beads_store(beads, batch->ends[end] + i * LANES,
-			            beads_step(pull->ends[end][i], pull->ways[i], amounts[i] * lanes_load(batch->shares[end] + i * LANES)));
+			            beads_step(pull->ends[end][i], pull->ways[i],
+			                       amounts[i] *
+			                               lanes_load(batch->shares[end] + i * LANES)));
 }
 
 /*
@@ -162,9 +172,12 @@ pull_threads(struct bead *places, const struct thread_batch *batch, float spring
 
 	pull_begin(&pull, places, batch);
 	for (size_t i = 0; i < PARTS; i++) {
-		const floats square = lanes3_dot(pull.ways[i], pull.ways[i]) + TINY, shrink = lanes_inverse_sqrt(square);
-		const floats length = lanes_load(batch->length + i * LANES), slack = lanes_load(batch->slack + i * LANES);
-		const floats error = square * shrink - length, sprung = error - error * spring * lanes_load(batch->gain + i * LANES);
+		const floats square = lanes3_dot(pull.ways[i], pull.ways[i]) + TINY,
+			     shrink = lanes_inverse_sqrt(square);
+		const floats length = lanes_load(batch->length + i * LANES),
+			     slack = lanes_load(batch->slack + i * LANES);
+		const floats error = square * shrink - length,
+			     sprung = error - error * spring * lanes_load(batch->gain + i * LANES);
 
 		amounts[i] = (error - lanes_min(lanes_max(sprung, -slack), slack)) * shrink;
 		strained |= error > slack + STRAINED * length;
@@ -181,14 +194,16 @@ SIMD(cloth_tighten)(struct piece *piece)
 	size_t count = 0;
 
 	unbend_all(piece);
-	pull_tethers(piece);
 	for (size_t i = 0; i < piece->threads.count; i++) {
 		piece->strained[count] = (uint32_t)i;
 		count += pull_threads(piece->places, &batches[i], 1);
 	}
-	for (size_t repeat = 0; repeat < MOST_REPEATS && (repeat + 1) * count <= piece->threads.count + MOST_REPEATS; repeat++)
+	for (size_t repeat = 0;
+	     repeat < MOST_REPEATS && (repeat + 1) * count <= piece->threads.count + MOST_REPEATS;
+	     repeat++)
 		for (size_t i = 0; i < count; i++)
 			(void)pull_threads(piece->places, &batches[piece->strained[i]], 0);
+	pull_tethers(piece);
 }
 
 void

@@ -4,6 +4,10 @@
  */
 #include "cloth/holds.h"
 
+/* The share of the most that it may shear, by which a cloth does so on average between a knot and
+ * its pin. */
+#define MEAN_SKEW 0.3
+
 struct way {
 	double length;
 	uint32_t knot, hold;
@@ -131,7 +135,7 @@ spread(struct search *search, struct error *err)
 	return true;
 }
 
-/* On a grid the straight way is known, and is longest when the threads have sheared all they may.
+/* On a grid the straight way is known, and grows as the threads shear.
  */
 static double
 reach_of(const struct piece *piece, struct way way)
@@ -147,7 +151,7 @@ reach_of(const struct piece *piece, struct way way)
 	const double across = vec3_distance(knots[pin].rest, corner->rest),
 		     along = vec3_distance(knots[way.knot].rest, corner->rest);
 
-	return sqrt(across * across + along * along + 2 * across * along * stuff->skew);
+	return sqrt(across * across + along * along + 2 * across * along * MEAN_SKEW * stuff->skew);
 }
 
 /*
@@ -160,7 +164,8 @@ slack_of(const struct piece *piece)
 	const struct weave *weave = &piece->weave;
 	const double pace = piece->step / weave->spacing;
 
-	return piece->stuff.limit / (1 + 2 * piece->stuff.stretch / piece->stuff.density * pace * pace);
+	return piece->stuff.limit /
+	       (1 + 2 * piece->stuff.stretch / piece->stuff.density * pace * pace);
 }
 
 static bool
@@ -184,7 +189,8 @@ make_tethers(struct piece *piece, const struct search *search, struct error *err
 		const bool pulls = way && !is_fast && !piece->holds.items[way->hold].gives;
 
 		batch->pins[knot % BATCH] = pulls ? piece->holds.items[way->hold].knot : 0;
-		batch->reach[knot % BATCH] = pulls ? (float)(reach_of(piece, *way) * (1 + slack)) : INFINITY;
+		batch->reach[knot % BATCH] =
+			pulls ? (float)(reach_of(piece, *way) * (1 + slack)) : INFINITY;
 	}
 	return true;
 }
@@ -197,7 +203,8 @@ make_stays(struct piece *piece, const struct search *search, struct error *err)
 
 		for (int k = 1; k < search->counts[hold->knot] && hold->gives; k++) {
 			const struct way way = search->found[hold->knot][k];
-			const struct stay stay = {{i, way.hold}, reach_of(piece, way) * (1 + piece->stuff.limit)};
+			const struct stay stay = {{i, way.hold},
+			                          reach_of(piece, way) * (1 + piece->stuff.limit)};
 
 			if (!list_push(&piece->stays, stay, err))
 				return false;
