@@ -1,0 +1,226 @@
+#include "particles/source.h"
+
+#include <string.h>
+
+#include "scene/form.h"
+
+#define list_copy(list, from, length, err)                                      \
+	(list_reserve(list, (length) + 1, err) && ((list)->count = (length), true) && \
+	 ((length) == 0 || memcpy((list)->items, from, (length) * sizeof *(list)->items)))
+
+static struct mesh
+latest_mesh(const struct source *source)
+{
+	return (struct mesh){.vertices = source->after.items,
+	                     .faces = source->faces.items,
+	                     .vertex_count = source->after.count / 3,
+	                     .face_count = source->faces.count / 3};
+}
+
+static bool
+copy_mesh(struct source *source, const struct mesh *mesh, struct error *err)
+{
+	const size_t length = 3 * mesh->vertex_count;
+	const size_t normals = mesh->normals ? length : 0;
+
+	source->is_changing = source->after.count == length;
+	if (!list_copy(&source->before, source->after.items, source->after.count, err) ||
+	    !list_copy(&source->after, mesh->vertices, length, err) ||
+	    !list_copy(&source->normals, mesh->normals, normals, err) ||
+	    !list_copy(&source->faces, mesh->faces, 3 * mesh->face_count, err))
+		return false;
+	source->box = BOUNDS_EMPTY;
+	for (size_t i = 0; i < length; i += 3)
+		source->box = bounds_add(source->box, vec3_load_floats(mesh->vertices + i));
+	return true;
+}
+
+static bool
+measure(struct source *source, const struct affine *pose, struct error *err)
+{
+	const struct mesh mesh = latest_mesh(source);
+	double sum = 0;
+
+	if (!list_reserve(&source->areas, mesh.face_count, err))
+		return false;
+	for (size_t i = 0; i < mesh.face_count; i++) {
+		struct vec3 corners[3];
+
+		mesh_place_face(&mesh, i, pose, corners);
+		sum += vec3_length(vec3_cross(vec3_sub(corners[1], corners[0]),
+		                              vec3_sub(corners[2], corners[0])));
+		source->areas.items[i] = sum / 2;
+	}
+	source->areas.count = mesh.face_count;
+	source->measured = *pose;
+	return true;
+}
+
+/* Whether two maps give faces the same shares of the area: their axes keep their proportions. */
+static bool
+stretch_alike(const struct affine *a, const struct affine *b)
+{
+	const double x = vec3_length(a->x) * vec3_length(b->y), y = vec3_length(a->y) * vec3_length(b->x);
+	const double u = vec3_length(a->x) * vec3_length(b->z), z = vec3_length(a->z) * vec3_length(b->x);
+
+	return fabs(x - y) < 1e-6 * x && fabs(u - z) < 1e-6 * u;
+}
+
+bool
+source_follow(struct source *source, struct thing *shape, bool is_inside, struct error *err)
+{
+	const struct affine *pose = &shape->pose.world;
+
+	if (source->id != shape->id || source->is_inside != is_inside)
+		source_free(source);
+	source->id = shape->id;
+	source->is_inside = is_inside;
+	source->is_changing = false;
+	source->radius = 0;
+	if (shape->kind == KIND_SPHERE && !form_is_needed(shape) &&
+	    stretch_alike(pose, &AFFINE_IDENTITY)) {
+		source->radius = thing_real(shape, KEY_RADIUS);
+		return true;
+	}
+	if (source->after.items && source->stamp == form_stamp(shape))
+		return stretch_alike(pose, &source->measured) || measure(source, pose, err);
+	const struct form *form = form_evaluate(shape, err);
+
+	source->stamp = form_stamp(shape);
+	return form && copy_mesh(source, &form->mesh, err) && measure(source, pose, err) &&
+	       (!is_inside ||
+	        box_tree_build_faces(&source->tree, &form->mesh, &AFFINE_IDENTITY, err));
+}
+
+struct spot
+source_ball_spot(double radius, bool is_inside, struct vec3 dice)
+{
+	const double height = 2 * dice.x - 1, ring = sqrt(1 - height * height);
+	const struct vec3 normal =
+		vec3(ring * cos(2 * M_PI * dice.y), height, ring * sin(2 * M_PI * dice.y));
+
+	return (struct spot){.place = vec3_scale(normal, radius * (is_inside ? cbrt(dice.z) : 1)),
+	                     .normal = normal};
+}
+
+static const uint32_t *
+face_at(const struct source *source, double die)
+{
+	const double area = die * source->areas.items[source->areas.count - 1];
+	size_t low = 0, high = source->areas.count - 1;
+
+	while (low < high) {
+		const size_t middle = (low + high) / 2;
+
+		if (source->areas.items[middle] > area)
+			high = middle;
+		else
+			low = middle + 1;
+	}
+	return source->faces.items + 3 * low;
+}
+
+static struct vec3
+corner_of(const float *vectors, const uint32_t face[3], int corner)
+{
+	return vec3_load_floats(vectors + 3 * (size_t)face[corner]);
+}
+
+static struct vec3
+blend(const float *vectors, const uint32_t face[3], double b, double c)
+{
+	return vec3_step(vec3_step(vec3_scale(corner_of(vectors, face, 0), 1 - b - c),
+	                           corner_of(vectors, face, 1), b),
+	                 corner_of(vectors, face, 2), c);
+}
+
+static struct spot
+surface_spot(const struct source *source, struct vec3 dice, double share)
+{
+	const uint32_t *face = face_at(source, dice.x);
+	const float *after = source->after.items;
+	const double far = sqrt(dice.y), b = far * (1 - dice.z), c = far * dice.z;
+	const struct vec3 first = corner_of(after, face, 0);
+	struct spot spot = {.place = blend(after, face, b, c)};
+
+	spot.normal = source->normals.count > 0
+	                      ? blend(source->normals.items, face, b, c)
+	                      : vec3_cross(vec3_sub(corner_of(after, face, 1), first),
+	                                   vec3_sub(corner_of(after, face, 2), first));
+	if (source->is_changing) {
+		spot.change = vec3_sub(spot.place, blend(source->before.items, face, b, c));
+		spot.place = vec3_step(spot.place, spot.change, share - 1);
+	}
+	return spot;
+}
+
+/* A line from a point along x, and how many more faces it has left by than entered by. */
+struct skewer {
+	const struct source *source;
+	struct vec3 point;
+	int winding;
+};
+
+static bool
+count_crossing(void *context, uint32_t item)
+{
+	struct skewer *skewer = context;
+	const uint32_t *face = skewer->source->faces.items + 3 * (size_t)item;
+	struct vec3 corners[3];
+	double ahead = 0;
+	int sides = 0;
+
+	for (int i = 0; i < 3; i++)
+		corners[i] = vec3_sub(corner_of(skewer->source->after.items, face, i), skewer->point);
+	for (int i = 0; i < 3; i++) {
+		const double weight = vec3_cross(corners[(i + 1) % 3], corners[(i + 2) % 3]).x;
+
+		sides += (weight > 0) - (weight < 0);
+		ahead += weight * corners[i].x;
+	}
+	if (abs(sides) == 3 && ahead * sides > 0)
+		skewer->winding += sides / 3;
+	return true;
+}
+
+static bool
+encloses(const struct source *source, struct vec3 point)
+{
+	struct skewer skewer = {source, point, 0};
+
+	box_tree_near(&source->tree, (struct bounds){point, {INFINITY, point.y, point.z}},
+	              count_crossing, &skewer);
+	return skewer.winding != 0;
+}
+
+bool
+source_spot(const struct source *source, struct vec3 dice, double share, struct spot *spot)
+{
+	if (source->radius > 0 || source->areas.count == 0) {
+		*spot = source_ball_spot(source->radius, source->is_inside, dice);
+		return true;
+	}
+	const struct vec3 size = bounds_size(source->box);
+	const struct vec3 place =
+		vec3_add(source->box.low, vec3(size.x * dice.x, size.y * dice.y, size.z * dice.z));
+
+	if (source->is_inside && encloses(source, place)) {
+		*spot = (struct spot){.place = place,
+		                      .normal = vec3_sub(place, bounds_centre(source->box))};
+		return true;
+	}
+	*spot = surface_spot(source, dice, share);
+	return !source->is_inside;
+}
+
+void
+source_free(struct source *source)
+{
+	list_free(&source->before);
+	list_free(&source->after);
+	list_free(&source->normals);
+	list_free(&source->faces);
+	list_free(&source->areas);
+	box_tree_free(&source->tree);
+	*source = (struct source){0};
+}
