@@ -43,7 +43,8 @@ birth_begin(struct emitter *emitter, double seconds, bool is_still, const struct
 	struct birth birth = {.emitter = emitter, .setting = setting, .seconds = seconds};
 
 	for (int end = 0; end < 2; end++) {
-		const struct affine own = pose_at(setting, emitter->node, emitter->anchor, is_still, end);
+		const struct affine own =
+			pose_at(setting, emitter->node, emitter->anchor, is_still, end);
 
 		birth.shares[end] = is_still ? 1 : end ? setting->to : setting->from;
 		birth.dirs[end] = affine_vector(&own, dir_at(emitter, setting, birth.shares[end]));
@@ -113,17 +114,18 @@ cradle_on_shape(const struct birth *birth, double share, struct vec3 dice, uint6
 	const double span = birth->shares[1] - birth->shares[0];
 	struct spot spot;
 
-	for (int i = 0; !source_spot(source, dice, birth->shares[0] + share * span, &spot) &&
-	                i < MOST_TRIES;
+	for (int i = 0;
+	     !source_spot(source, dice, birth->shares[0] + share * span, &spot) && i < MOST_TRIES;
 	     i++)
 		dice = throw_dice(seed, 2 + (uint64_t)i);
 	const struct vec3 first = affine_point(&birth->poses[0], spot.place),
 			  last = affine_point(&birth->poses[1], spot.place);
-	const struct vec3 way =
-		vec3_step(vec3_sub(last, first), affine_vector(&birth->poses[1], spot.change), span);
-	const struct vec3 normal = vec3_unit(vec3_mix(normal_in(&birth->poses[0], spot.normal),
-	                                              normal_in(&birth->poses[1], spot.normal), share),
-	                                     vec3(0, 1, 0));
+	const struct vec3 way = vec3_step(vec3_sub(last, first),
+	                                  affine_vector(&birth->poses[1], spot.change), span);
+	const struct vec3 normal =
+		vec3_unit(vec3_mix(normal_in(&birth->poses[0], spot.normal),
+	                           normal_in(&birth->poses[1], spot.normal), share),
+	                  vec3(0, 1, 0));
 
 	return (struct cradle){vec3_mix(first, last, share),
 	                       vec3_scale(way, span > 0 ? 1 / birth->seconds : 0), normal,
@@ -134,23 +136,25 @@ static struct cradle
 cradle_on_parent(const struct leg *leg, enum emitter_when when, double time)
 {
 	if (when == EMIT_AT_IMPACT)
-		return (struct cradle){vec3_load_floats(leg->blow.place),
-		                       vec3_load_floats(leg->blow.velocity),
-		                       vec3_load_floats(leg->normal), vec3_load_floats(leg->normal)};
+		return (struct cradle){
+			vec3_load_floats(leg->blow.place), vec3_load_floats(leg->blow.velocity),
+			vec3_load_floats(leg->normal), vec3_load_floats(leg->normal)};
 	const struct moment *from = &leg->first, *to = &leg->last;
 
 	if (leg->has_struck && time < leg->blow.time)
 		to = &leg->blow;
 	else if (leg->has_struck)
 		from = &leg->blow;
-	const double share = to->time > from->time ? (time - from->time) / (to->time - from->time) : 1;
+	const double share =
+		to->time > from->time ? (time - from->time) / (to->time - from->time) : 1;
 	const struct vec3 velocity =
 		vec3_mix(vec3_load_floats(from->velocity), vec3_load_floats(to->velocity), share);
 
 	return (struct cradle){
-		vec3_mix(vec3_load_floats(from->place), vec3_load_floats(to->place), share), velocity,
-		vec3_unit(velocity, vec3(0, 1, 0)),
-		leg->has_struck && when == EMIT_AT_DEATH ? vec3_load_floats(leg->normal) : vec3(0, 0, 0)};
+		vec3_mix(vec3_load_floats(from->place), vec3_load_floats(to->place), share),
+		velocity, vec3_unit(velocity, vec3(0, 1, 0)),
+		leg->has_struck && when == EMIT_AT_DEATH ? vec3_load_floats(leg->normal)
+							 : vec3(0, 0, 0)};
 }
 
 static struct cradle
@@ -170,9 +174,10 @@ find_cradle(const struct litter *litter, double time, struct vec3 dice, uint64_t
 	const struct emitter *emitter = birth->emitter;
 	const struct nozzle *nozzle = &emitter->nozzle;
 	const double share = birth->seconds > 0 ? time / birth->seconds : 0;
-	struct cradle cradle = emitter->shape    ? cradle_on_shape(birth, share, dice, seed)
-	                       : emitter->parent ? cradle_on_parent(litter->brood->leg, emitter->when, time)
-	                                         : cradle_at_origin(birth, share);
+	struct cradle cradle = emitter->shape ? cradle_on_shape(birth, share, dice, seed)
+	                       : emitter->parent
+	                               ? cradle_on_parent(litter->brood->leg, emitter->when, time)
+	                               : cradle_at_origin(birth, share);
 
 	if (nozzle->has_dir)
 		cradle.heading =
@@ -180,8 +185,9 @@ find_cradle(const struct litter *litter, double time, struct vec3 dice, uint64_t
 	if (nozzle->radius > 0 && !emitter->shape)
 		cradle.place = vec3_add(
 			cradle.place,
-			nozzle->is_inside ? source_ball_spot(nozzle->radius, true, dice).place
-					  : around(cradle.heading, nozzle->radius * sqrt(dice.x), dice.y));
+			nozzle->is_inside
+				? source_ball_spot(nozzle->radius, true, dice).place
+				: around(cradle.heading, nozzle->radius * sqrt(dice.x), dice.y));
 	return cradle;
 }
 
@@ -190,7 +196,8 @@ static struct vec3
 launch_velocity(const struct nozzle *nozzle, struct vec3 heading, struct vec3 dice)
 {
 	const double along = 1 - dice.x * (1 - nozzle->cosine);
-	const struct vec3 way = vec3_step(around(heading, sqrt(1 - along * along), dice.y), heading, along);
+	const struct vec3 way =
+		vec3_step(around(heading, sqrt(1 - along * along), dice.y), heading, along);
 
 	return vec3_scale(way, nozzle->speed * (1 + nozzle->speed_spread * (2 * dice.z - 1)));
 }
@@ -218,14 +225,16 @@ bear_one(const struct litter *litter, size_t which)
 	                          litter->birth->seconds);
 	const struct cradle cradle = find_cradle(
 		litter, time,
-		swarm->manner.is_liquid ? even_dice(litter->serial + which) : throw_dice(seed, 0), seed);
+		swarm->manner.is_liquid ? even_dice(litter->serial + which) : throw_dice(seed, 0),
+		seed);
 	const struct vec3 velocity = launch_velocity(nozzle, cradle.heading, throw_dice(seed, 1));
 	const bool leaves_behind = emitter->shape && nozzle->speed < 0;
 
 	swarm_store(swarm->place, i, clear_place(&cradle, &swarm->manner, leaves_behind));
 	swarm_store(swarm->velocity, i, vec3_step(velocity, cradle.velocity, nozzle->inherit));
 	swarm->age[i] = (float)-time;
-	swarm->life[i] = (float)(nozzle->life * (1 + nozzle->life_spread * (2 * noise_random(seed, -1) - 1)));
+	swarm->life[i] = (float)(nozzle->life *
+	                         (1 + nozzle->life_spread * (2 * noise_random(seed, -1) - 1)));
 	vec3_store_floats(swarm->carried.items + 3 * (i - swarm->first_newborn),
 	                  emitter->parent ? vec3(0, 0, 0) : cradle.velocity);
 }
@@ -248,6 +257,7 @@ birth_fill(const struct birth *birth, const struct brood *brood, size_t first)
 	struct litter litter = {birth, brood, first, birth->emitter->births};
 
 	if (count > 0)
-		parallel_for(birth->setting->threads, (count + BATCH - 1) / BATCH, bear_batch, &litter);
+		parallel_for(birth->setting->threads, (count + BATCH - 1) / BATCH, bear_batch,
+		             &litter);
 	birth->emitter->births += count;
 }

@@ -35,14 +35,16 @@ shape_eddies(struct currents *currents, uint64_t seed, double speed, double size
 		power += pow(wave_fineness(i), -2.0 / 3) / 2;
 	for (int i = 0; i < CURRENT_WAVES; i++) {
 		struct wave *wave = &currents->waves[i];
-		const double fineness = wave_fineness(i), swing = speed / cbrt(fineness) / sqrt(power);
+		const double fineness = wave_fineness(i),
+			     swing = speed / cbrt(fineness) / sqrt(power);
 		const double angle = 2 * M_PI * (noise_random(seed, -3) + GOLDEN_TURN * i);
 		const struct vec3 along = wave_direction(seed, i);
 		const struct vec3 side = vec3_across(along, vec3(0, 1, 0));
 
 		vec3_store_floats(wave->along, vec3_scale(along, fineness / (2 * size)));
-		vec3_store_floats(wave->swing, vec3_step(vec3_scale(side, swing * cos(angle)),
-		                                         vec3_cross(along, side), swing * sin(angle)));
+		vec3_store_floats(wave->swing,
+		                  vec3_step(vec3_scale(side, swing * cos(angle)),
+		                            vec3_cross(along, side), swing * sin(angle)));
 		wave->pace = swing * fineness / (2 * size);
 		if (!currents->has_eddies)
 			wave->turns = noise_random(seed, i);
@@ -68,7 +70,8 @@ static void
 pose_field(struct field *field, const struct affine *pose)
 {
 	vec3_store_floats(field->centre, pose->origin);
-	vec3_store_floats(field->axis, vec3_unit(affine_vector(pose, field->own_axis), vec3(0, 1, 0)));
+	vec3_store_floats(field->axis,
+	                  vec3_unit(affine_vector(pose, field->own_axis), vec3(0, 1, 0)));
 }
 
 static struct field

@@ -221,7 +221,8 @@ emitter_run(struct emitter *emitter, double seconds, bool is_still, const struct
 	if (window.opens <= window.closes + INSTANT &&
 	    !bear_in(emitter, window, seconds, is_still, setting, err))
 		return false;
-	emitter->dose = fmod(emitter->dose + emitter->rate * fmax(window.closes - window.opens, 0), 1);
+	emitter->dose =
+		fmod(emitter->dose + emitter->rate * fmax(window.closes - window.opens, 0), 1);
 	emitter->clock += seconds;
 	return true;
 }

@@ -8,8 +8,8 @@
 #include "volume/point_grid.h"
 
 /*
- * How far from a wall its particles keep, in spacings. Those there miss the neighbours that the wall
- * displaces and so crowd together, which this makes up for.
+ * How far from a wall its particles keep, in spacings. Those there miss the neighbours that the
+ * wall displaces and so crowd together, which this makes up for.
  */
 #define LIQUID_CLEARANCE 0.7
 

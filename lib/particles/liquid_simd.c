@@ -38,14 +38,17 @@ find_neighbours(const struct point_grid *grid, uint32_t self, const float place[
 	for (int r = 0; r < run_count; r++) {
 		const struct point_run run = shorten(runs[r], self);
 
-		for (uint32_t j = run.first; j < run.end && count < LIQUID_MOST_NEIGHBOURS; j += LANES) {
-			const struct lanes3 apart = lanes3_sub(
-				(struct lanes3){lanes_load(grid->x.items + j), lanes_load(grid->y.items + j),
-			                        lanes_load(grid->z.items + j)},
-				lanes3_of(place));
+		for (uint32_t j = run.first; j < run.end && count < LIQUID_MOST_NEIGHBOURS;
+		     j += LANES) {
+			const struct lanes3 apart =
+				lanes3_sub((struct lanes3){lanes_load(grid->x.items + j),
+			                                   lanes_load(grid->y.items + j),
+			                                   lanes_load(grid->z.items + j)},
+			                   lanes3_of(place));
 			const ints index = lanes_index() + (int32_t)j;
-			const unsigned near = lanes_bits((lanes3_dot(apart, apart) < reach * reach) &
-			                                 (index < (int32_t)run.end) & (index != (int32_t)self));
+			const unsigned near =
+				lanes_bits((lanes3_dot(apart, apart) < reach * reach) &
+			                   (index < (int32_t)run.end) & (index != (int32_t)self));
 
 			lanes_store_int(found->items + count, lanes_packing(near) + (int32_t)j);
 			count += __builtin_popcount(near);
@@ -101,8 +104,8 @@ find_pressure(const struct point_grid *grid, int32_t self, const struct neighbou
 		const struct lanes3 places = {lanes_gather(grid->x.items, others),
 		                              lanes_gather(grid->y.items, others),
 		                              lanes_gather(grid->z.items, others)};
-		const struct company company =
-			meet(lanes3_sub(lanes3_of(droplet->place), places), others, self, grid->fineness);
+		const struct company company = meet(lanes3_sub(lanes3_of(droplet->place), places),
+		                                    others, self, grid->fineness);
 		const floats steepness = 3 * company.closeness * company.closeness;
 
 		density += company.closeness * company.closeness * company.closeness;
@@ -111,7 +114,8 @@ find_pressure(const struct point_grid *grid, int32_t self, const struct neighbou
 	}
 	const float x = lanes_sum(slope.x), y = lanes_sum(slope.y), z = lanes_sum(slope.z);
 	const float excess = at_least(lanes_sum(density) - REST_DENSITY, 0);
-	const float give = RELAXATION / at_least(lanes_sum(slopes) + x * x + y * y + z * z, LEAST_SLOPE);
+	const float give =
+		RELAXATION / at_least(lanes_sum(slopes) + x * x + y * y + z * z, LEAST_SLOPE);
 
 	droplet->pressure = give * at_most(excess, MOST_EXCESS);
 	droplet->crush = give * excess - droplet->pressure;
@@ -129,7 +133,8 @@ SIMD(liquid_crowd)(struct swarm *swarm, size_t first, size_t end)
 
 		*droplet = (struct droplet){
 			.place = {grid->x.items[k], grid->y.items[k], grid->z.items[k]},
-			.velocity = {swarm->velocity[0][i], swarm->velocity[1][i], swarm->velocity[2][i]}};
+			.velocity = {swarm->velocity[0][i], swarm->velocity[1][i],
+		                     swarm->velocity[2][i]}};
 		find_neighbours(grid, (uint32_t)k, droplet->place, &liquid->neighbours.items[k]);
 		find_pressure(grid, (int32_t)k, &liquid->neighbours.items[k], droplet);
 	}
@@ -156,16 +161,21 @@ sum_influence(const struct liquid *liquid, int32_t self, float tension)
 			rows[lane] = (const float *)&droplets[neighbours->items[n + lane]];
 		lanes_gather_rows(places, rows, 0);
 		lanes_gather_rows(velocities, rows, 4);
-		const struct company company = meet(
-			lanes3_sub(lanes3_of(own->place), (struct lanes3){places[0], places[1], places[2]}),
-			lanes_load_int(neighbours->items + n), self, liquid->grid.fineness);
+		const struct company company =
+			meet(lanes3_sub(lanes3_of(own->place),
+		                        (struct lanes3){places[0], places[1], places[2]}),
+		             lanes_load_int(neighbours->items + n), self, liquid->grid.fineness);
 		const floats weight = company.closeness * company.closeness;
-		const floats pull = tension * company.closeness * lanes_max(0.5f - company.closeness, lanes_of(0));
-		const struct lanes3 slip = lanes3_sub(
-			(struct lanes3){velocities[0], velocities[1], velocities[2]}, lanes3_of(own->velocity));
+		const floats pull = tension * company.closeness *
+		                    lanes_max(0.5f - company.closeness, lanes_of(0));
+		const struct lanes3 slip =
+			lanes3_sub((struct lanes3){velocities[0], velocities[1], velocities[2]},
+		                   lanes3_of(own->velocity));
 
-		sum.push = lanes3_step(sum.push, company.away, 3 * weight * (places[3] + own->pressure) - pull);
-		sum.shift = lanes3_step(sum.shift, company.away, 3 * weight * (velocities[3] + own->crush));
+		sum.push = lanes3_step(sum.push, company.away,
+		                       3 * weight * (places[3] + own->pressure) - pull);
+		sum.shift = lanes3_step(sum.shift, company.away,
+		                        3 * weight * (velocities[3] + own->crush));
 		sum.drag = lanes3_step(sum.drag, slip, weight);
 		sum.weight += weight;
 	}
@@ -182,20 +192,26 @@ void
 SIMD(liquid_push)(struct swarm *swarm, size_t first, size_t end)
 {
 	struct liquid *liquid = &swarm->liquid;
-	float *const shifts[3] = {liquid->shifts[0].items, liquid->shifts[1].items, liquid->shifts[2].items};
+	float *const shifts[3] = {liquid->shifts[0].items, liquid->shifts[1].items,
+	                          liquid->shifts[2].items};
 	const float reach = 1 / liquid->grid.fineness, seconds = liquid->seconds;
-	const float tension = (float)swarm->manner.tension * at_most(TENSION * seconds * seconds / reach, 0.1f);
+	const float tension =
+		(float)swarm->manner.tension * at_most(TENSION * seconds * seconds / reach, 0.1f);
 
 	for (size_t k = first; k < end; k++) {
 		const size_t i = liquid->living.items[liquid->grid.order.items[k]];
 		const struct influence sum = sum_influence(liquid, (int32_t)k, tension);
 		const struct vec3 shift = total(sum.shift);
-		const double stickiness = swarm->manner.viscosity / at_least(lanes_sum(sum.weight), 4);
-		const struct vec3 change =
-			vec3_step(vec3_scale(total(sum.push), reach / seconds), total(sum.drag), stickiness);
+		const double stickiness =
+			swarm->manner.viscosity / at_least(lanes_sum(sum.weight), 4);
+		const struct vec3 change = vec3_step(vec3_scale(total(sum.push), reach / seconds),
+		                                     total(sum.drag), stickiness);
 
 		swarm_store(swarm->velocity, i, vec3_add(swarm_load(swarm->velocity, i), change));
-		swarm_store(shifts, i,
-		            vec3_scale(shift, reach * at_most(MOST_SHIFT / ((float)vec3_length(shift) + 1e-9f), 1)));
+		swarm_store(
+			shifts, i,
+			vec3_scale(shift,
+		                   reach * at_most(MOST_SHIFT / ((float)vec3_length(shift) + 1e-9f),
+		                                   1)));
 	}
 }

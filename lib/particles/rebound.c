@@ -21,8 +21,9 @@ own_share(const struct contact *contact, struct vec3 direction)
 {
 	if (contact->mass == 0)
 		return 1;
-	return 1 / (1 + contact->mass * surroundings_give(contact->surroundings, contact->brush.body,
-	                                                  contact->brush.point, direction));
+	return 1 /
+	       (1 + contact->mass * surroundings_give(contact->surroundings, contact->brush.body,
+	                                              contact->brush.point, direction));
 }
 
 /* The change in a velocity that adds so much to its speed off the surface, with its friction. */
@@ -140,7 +141,7 @@ meet(struct hop *hop, const struct contact *contact, const struct manner *manner
 		support(hop, contact, depth);
 }
 
-void
+bool
 rebound_hop(struct hop *hop, const struct manner *manner, struct surroundings *surroundings,
             double passing)
 {
@@ -153,17 +154,19 @@ rebound_hop(struct hop *hop, const struct manner *manner, struct surroundings *s
 		                           manner->clear, passing, brush);
 
 		if (share > 1)
-			return;
+			return i > 0;
 		if (passing == 0)
 			brush->velocity = vec3(0, 0, 0);
 		contact.mass = passing > 0 && brush->body != NO_BODY ? manner->mass : 0;
-		contact.bounce = fmax(manner->bounce, manner->is_liquid ? 0 : brush->surface.bounce);
+		contact.bounce =
+			fmax(manner->bounce, manner->is_liquid ? 0 : brush->surface.bounce);
 		contact.friction = sqrt(manner->friction * brush->surface.friction);
 		meet(hop, &contact, manner, share, passing);
 		if (manner->impact == PARTICLES_DIE)
-			return;
+			return true;
 	}
 	/* It is wedged. */
 	hop->end = vec3_step(hop->start, brush->velocity, passing);
 	hop->velocity = brush->velocity;
+	return true;
 }

@@ -19,6 +19,7 @@ struct hop {
  * Changes the end of a hop so that the way to it is clear, while the obstacles move on for
  * `passing` seconds; with 0 they stand still. One that dies ends where it strikes. It pushes bodies
  * only if the particles have mass and time is passing, and otherwise changes nothing else.
+ * Returns whether it met anything.
  */
-void rebound_hop(struct hop *hop, const struct manner *manner, struct surroundings *surroundings,
+bool rebound_hop(struct hop *hop, const struct manner *manner, struct surroundings *surroundings,
                  double passing);

@@ -4,7 +4,7 @@
 
 #include "scene/form.h"
 
-#define list_copy(list, from, length, err)                                      \
+#define list_copy(list, from, length, err)                                            \
 	(list_reserve(list, (length) + 1, err) && ((list)->count = (length), true) && \
 	 ((length) == 0 || memcpy((list)->items, from, (length) * sizeof *(list)->items)))
 
@@ -60,8 +60,10 @@ measure(struct source *source, const struct affine *pose, struct error *err)
 static bool
 stretch_alike(const struct affine *a, const struct affine *b)
 {
-	const double x = vec3_length(a->x) * vec3_length(b->y), y = vec3_length(a->y) * vec3_length(b->x);
-	const double u = vec3_length(a->x) * vec3_length(b->z), z = vec3_length(a->z) * vec3_length(b->x);
+	const double x = vec3_length(a->x) * vec3_length(b->y),
+		     y = vec3_length(a->y) * vec3_length(b->x);
+	const double u = vec3_length(a->x) * vec3_length(b->z),
+		     z = vec3_length(a->z) * vec3_length(b->x);
 
 	return fabs(x - y) < 1e-6 * x && fabs(u - z) < 1e-6 * u;
 }
@@ -171,7 +173,8 @@ count_crossing(void *context, uint32_t item)
 	int sides = 0;
 
 	for (int i = 0; i < 3; i++)
-		corners[i] = vec3_sub(corner_of(skewer->source->after.items, face, i), skewer->point);
+		corners[i] =
+			vec3_sub(corner_of(skewer->source->after.items, face, i), skewer->point);
 	for (int i = 0; i < 3; i++) {
 		const double weight = vec3_cross(corners[(i + 1) % 3], corners[(i + 2) % 3]).x;
 

@@ -20,7 +20,8 @@ make_room(struct swarm *swarm, size_t count, struct error *err)
 {
 	if (count + SWARM_SPARE <= swarm->capacity)
 		return true;
-	const size_t old = swarm->capacity, room = (count > 2 * old ? count : 2 * old) + SWARM_SPARE;
+	const size_t old = swarm->capacity,
+		     room = (count > 2 * old ? count : 2 * old) + SWARM_SPARE;
 
 	for (int axis = 0; axis < 3; axis++)
 		if (!grow_column(&swarm->place[axis], old, room, err) ||
@@ -90,8 +91,8 @@ read_contact(struct manner *manner, const struct thing *thing, const struct sett
 	manner->bounce = thing_real_or(thing, KEY_BOUNCE, manner->is_liquid ? 0 : 0.3);
 	manner->friction = thing_real_or(thing, KEY_FRICTION, manner->is_liquid ? 0.001 : 0.5);
 	manner->clear = thing_real_or(thing, KEY_CLEAR, clear / setting->unit) * setting->unit;
-	manner->mass = thing_real_or(thing, KEY_MASS,
-	                             manner->is_liquid ? WATER_DENSITY * pow(manner->spacing, 3) : 0);
+	manner->mass = thing_real_or(
+		thing, KEY_MASS, manner->is_liquid ? WATER_DENSITY * pow(manner->spacing, 3) : 0);
 }
 
 static struct manner
@@ -210,7 +211,6 @@ swarm_publish(struct swarm *swarm, const struct setting *setting, struct error *
 {
 	struct thing *thing = swarm->thing;
 
-	SIMD_PICK(swarm_sweep)(swarm);
 	swarm->given_at = setting->scene->tick;
 	if ((cloud_needs_velocities(thing) || thing_find(thing, KEY_VELOCITIES)) &&
 	    !publish_vectors(swarm, KEY_VELOCITIES, swarm->velocity, setting, err))

@@ -90,7 +90,8 @@ check_emitter(const struct thing *emitter, struct error *err)
 	if (!to)
 		return error_set(err, "an emitter needs to=, the name of its particles");
 	if (from && from->kind != KIND_PARTICLES && !schema_is_shape(from->kind))
-		return error_set(err, "from names \"%.60s\", which is a %s: give a shape or particles",
+		return error_set(err,
+		                 "from names \"%.60s\", which is a %s: give a shape or particles",
 		                 from->name, schema_kinds[from->kind].name);
 	if (thing_find(emitter, KEY_WHEN) && !(from && from->kind == KIND_PARTICLES))
 		return error_set(err, "when= needs from=, the name of the particles that emit");
