@@ -1,5 +1,10 @@
 #include "scene/writer.h"
 
+#include "base/limits.h"
+
+/* What arrays may take of a line, which leaves room for all else on it. */
+enum { ARRAY_BYTES_IN_LINE = LIMIT_LINE_BYTES - (1 << 20), LONGEST_NUMBER = 16 };
+
 static bool
 end_line(struct scene_writer *writer, struct error *err)
 {
@@ -28,12 +33,27 @@ keep_notes(struct scene_writer *writer, const struct scene *scene, struct error 
 	return !error_failed(err);
 }
 
+/* An array whose decimals might not fit a line is packed, whatever was asked. */
+static bool
+is_plain(const struct scene_writer *writer, const struct array *array)
+{
+	return writer->plain && array->count <= ARRAY_BYTES_IN_LINE / LONGEST_NUMBER;
+}
+
+static size_t
+longest_text(const struct scene_writer *writer, const struct array *array)
+{
+	if (array->packed)
+		return array->packed_length;
+	return is_plain(writer, array) ? array->count * LONGEST_NUMBER : array->count * 16 / 3;
+}
+
 /* An array that is still text may be very long, so it goes out without another copy. */
 static void
 write_value(struct scene_writer *writer, const struct value *value, struct error *err)
 {
 	if (!value->array.packed) {
-		value_format(value, writer->plain, &writer->text);
+		value_format(value, is_plain(writer, &value->array), &writer->text);
 		return;
 	}
 	record_add_key(&writer->text, value->spec->name);
@@ -52,7 +72,10 @@ write_body(struct scene_writer *writer, const struct thing *node, struct error *
 	return end_line(writer, err);
 }
 
-/* A declaration if the thing is newer than tick `since`, or else a `set` of its newer keys. */
+/*
+ * A declaration if the thing is newer than tick `since`, or else a `set` of its newer keys. Arrays
+ * that would make the line too long go on in further `set` records.
+ */
 static bool
 write_thing(struct scene_writer *writer, const struct thing *thing, uint64_t since,
             struct error *err)
@@ -63,10 +86,20 @@ write_thing(struct scene_writer *writer, const struct thing *thing, uint64_t sin
 	const bool has_body_line = is_new && thing_is_body(thing);
 
 	record_begin(&writer->text, is_new ? schema_kinds[thing->kind].name : "set", thing->name);
-	for (size_t i = 0; i < thing->values.count; i++)
-		if (thing->values.items[i].stamp > since &&
-		    !(has_body_line && schema_is_of_body(thing->values.items[i].spec)))
-			write_value(writer, &thing->values.items[i], err);
+	for (size_t i = 0, used = 0; i < thing->values.count; i++) {
+		const struct value *value = &thing->values.items[i];
+		const size_t length = longest_text(writer, &value->array);
+
+		if (value->stamp <= since || (has_body_line && schema_is_of_body(value->spec)))
+			continue;
+		if (used > 0 && used + length > ARRAY_BYTES_IN_LINE) {
+			end_line(writer, err);
+			record_begin(&writer->text, "set", thing->name);
+			used = 0;
+		}
+		used += length;
+		write_value(writer, value, err);
+	}
 	return end_line(writer, err) && (!has_body_line || write_body(writer, thing, err));
 }
 

@@ -1,5 +1,6 @@
 #include "stream/array.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -8,6 +9,7 @@
 #include "base/number.h"
 #include "base/words.h"
 #include "stream/base64.h"
+#include "stream/packing.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "packed arrays are copied as they lie");
 
@@ -78,6 +80,11 @@ convert_words(struct array *array, enum packing packing, struct error *err)
 {
 	const unsigned char *bytes = (const unsigned char *)array->reals;
 
+	if (array->type == ARRAY_INDICES
+	            ? packing == PACKED_U32
+	            : packing == PACKED_F32 &&
+	                      SIMD_PICK(packing_all_within)(array->reals, array->count, FLT_MAX))
+		return true;
 	for (size_t i = array->count; i-- > 0;) {
 		const double number = packing == PACKED_F32   ? (double)array->reals[i]
 		                      : packing == PACKED_U32 ? (double)array->indices[i]
@@ -86,6 +93,18 @@ convert_words(struct array *array, enum packing packing, struct error *err)
 			return false;
 	}
 	return true;
+}
+
+/* The last group is left to base64_decode, which knows of padding and spoils nothing. */
+static bool
+decode(const char *digits, size_t length, void *bytes)
+{
+	const size_t size = base64_size(digits, length);
+	const size_t groups = size < PACKING_GROUP ? 0 : size / PACKING_GROUP - 1;
+	const size_t done = groups * PACKING_GROUP;
+
+	return SIMD_PICK(packing_decode)(bytes, digits, groups) &&
+	       base64_decode(digits + done / 3 * 4, length - done / 3 * 4, (char *)bytes + done);
 }
 
 static bool
@@ -106,7 +125,7 @@ parse_packed(struct array *array, enum packing packing, const char *text, bool l
 	}
 	if (!array_create(array, array->type, array->count, err))
 		return false;
-	if (!base64_decode(digits, length, array->reals))
+	if (!decode(digits, length, array->reals))
 		return error_set(err, "the packed array is not base64");
 	return convert_words(array, packing, err);
 }
@@ -148,6 +167,19 @@ holds_bytes(const struct array *array)
 }
 
 static void
+encode_words(const struct array *array, struct buffer *line)
+{
+	const unsigned char *bytes = (const unsigned char *)array->reals;
+	const size_t size = array->count * ITEM_BYTES, groups = size / PACKING_GROUP;
+	const size_t done = groups * PACKING_GROUP;
+	char *text = buffer_extend(line, done / 3 * 4);
+
+	if (text)
+		SIMD_PICK(packing_encode)(text, bytes, groups);
+	base64_encode(line, bytes + done, size - done);
+}
+
+static void
 pack(const struct array *array, struct buffer *line)
 {
 	unsigned char block[3 * 1024]; /* whole groups of base64 */
@@ -155,7 +187,7 @@ pack(const struct array *array, struct buffer *line)
 	if (!holds_bytes(array)) {
 		buffer_add_text(line,
 		                prefixes[array->type == ARRAY_REALS ? PACKED_F32 : PACKED_U32]);
-		base64_encode(line, array->reals, array->count * ITEM_BYTES);
+		encode_words(array, line);
 		return;
 	}
 	buffer_add_text(line, prefixes[PACKED_U8]);
