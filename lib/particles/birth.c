@@ -112,19 +112,19 @@ cradle_on_shape(const struct birth *birth, double share, struct vec3 dice, uint6
 {
 	const struct source *source = &birth->emitter->source;
 	const double span = birth->shares[1] - birth->shares[0];
-	struct spot spot;
+	struct site site;
 
 	for (int i = 0;
-	     !source_spot(source, dice, birth->shares[0] + share * span, &spot) && i < MOST_TRIES;
+	     !source_site(source, dice, birth->shares[0] + share * span, &site) && i < MOST_TRIES;
 	     i++)
 		dice = throw_dice(seed, 2 + (uint64_t)i);
-	const struct vec3 first = affine_point(&birth->poses[0], spot.place),
-			  last = affine_point(&birth->poses[1], spot.place);
+	const struct vec3 first = affine_point(&birth->poses[0], site.place),
+			  last = affine_point(&birth->poses[1], site.place);
 	const struct vec3 way = vec3_step(vec3_sub(last, first),
-	                                  affine_vector(&birth->poses[1], spot.change), span);
+	                                  affine_vector(&birth->poses[1], site.change), span);
 	const struct vec3 normal =
-		vec3_unit(vec3_mix(normal_in(&birth->poses[0], spot.normal),
-	                           normal_in(&birth->poses[1], spot.normal), share),
+		vec3_unit(vec3_mix(normal_in(&birth->poses[0], site.normal),
+	                           normal_in(&birth->poses[1], site.normal), share),
 	                  vec3(0, 1, 0));
 
 	return (struct cradle){vec3_mix(first, last, share),
@@ -186,7 +186,7 @@ find_cradle(const struct litter *litter, double time, struct vec3 dice, uint64_t
 		cradle.place = vec3_add(
 			cradle.place,
 			nozzle->is_inside
-				? source_ball_spot(nozzle->radius, true, dice).place
+				? source_ball_site(nozzle->radius, true, dice).place
 				: around(cradle.heading, nozzle->radius * sqrt(dice.x), dice.y));
 	return cradle;
 }

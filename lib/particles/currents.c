@@ -67,19 +67,19 @@ acts_on(const struct thing *node, const struct thing *particles)
 }
 
 static void
-pose_field(struct field *field, const struct affine *pose)
+pose_field(struct force_field *field, const struct affine *pose)
 {
 	vec3_store_floats(field->centre, pose->origin);
 	vec3_store_floats(field->axis,
 	                  vec3_unit(affine_vector(pose, field->own_axis), vec3(0, 1, 0)));
 }
 
-static struct field
+static struct force_field
 read_field(const struct thing *node, const struct setting *setting)
 {
 	const double unit = setting->unit;
 	const struct affine pose = setting_pose(setting, node);
-	struct field field = {
+	struct force_field field = {
 		.is_vortex = node->kind == KIND_VORTEX,
 		.radius = (float)(thing_real_or(node, KEY_RADIUS, 0.5 / unit) * unit),
 		.strength = (float)thing_real(node, KEY_STRENGTH),
@@ -112,7 +112,7 @@ currents_heed(struct currents *currents, const struct thing *particles, uint64_t
 
 		if (!acts_on(node, particles))
 			continue;
-		struct field field = read_field(node, setting);
+		struct force_field field = read_field(node, setting);
 
 		field.anchor = setting_anchor(setting, node, err);
 		if (field.anchor == NO_ANCHOR || !list_push(&currents->fields, field, err))
@@ -125,7 +125,7 @@ void
 currents_place(struct currents *currents, const struct setting *setting, double share)
 {
 	for (size_t i = 0; i < currents->fields.count; i++) {
-		struct field *field = &currents->fields.items[i];
+		struct force_field *field = &currents->fields.items[i];
 		const struct affine pose = setting_anchor_pose(setting, field->anchor, share);
 
 		pose_field(field, &pose);

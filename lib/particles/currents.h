@@ -11,7 +11,7 @@ struct wave {
 	double pace, turns; /* how fast it changes, in turns a second, and how far it has */
 };
 
-struct field {
+struct force_field {
 	bool is_vortex;
 	size_t anchor;
 	struct vec3 own_axis;
@@ -25,7 +25,7 @@ struct field {
 struct currents {
 	struct wave waves[CURRENT_WAVES];
 	bool has_eddies;
-	LIST(struct field) fields;
+	LIST(struct force_field) fields;
 };
 
 bool currents_heed(struct currents *currents, const struct thing *particles, uint64_t seed,

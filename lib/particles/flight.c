@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "math/noise.h"
 #include "particles/rebound.h"
+#include "soft/breeze.h"
 
 enum { BLOCKS_IN_TASK = 16, TASK = BLOCKS_IN_TASK * FLIGHT_BLOCK };
 
@@ -81,17 +82,17 @@ collide(const struct flight *flight, struct block *block, size_t k)
 static void
 collide_block(const struct flight *flight, struct block *block)
 {
-	const double clear = flight->swarm->manner.clear;
-	const struct vec3 margin = vec3(clear, clear, clear);
+	float *const *place = flight->swarm->place;
+	const struct journeys journeys = {
+		{place[0] + block->first, place[1] + block->first, place[2] + block->first},
+		{block->way[0], block->way[1], block->way[2]},
+		block->count};
+	int32_t picked[FLIGHT_BLOCK];
+	const size_t count = SIMD_PICK(fences_pick)(&flight->fences, &journeys, picked);
 
-	if (bounds_empty(block->swept) ||
-	    !surroundings_reach_into(&flight->setting->surroundings,
-	                             (struct bounds){vec3_sub(block->swept.low, margin),
-	                                             vec3_add(block->swept.high, margin)}))
-		return;
-	for (size_t k = 0; k < block->count; k++)
-		if (block->span[k] > 0)
-			collide(flight, block, k);
+	for (size_t i = 0; i < count; i++)
+		if (block->span[picked[i]] > 0)
+			collide(flight, block, (size_t)picked[i]);
 }
 
 static void
@@ -131,8 +132,24 @@ end_legs(const struct flight *flight, const struct block *block)
 static void
 feel_wind(const struct flight *flight, struct block *block)
 {
-	(void)flight;
-	memset(block->wind, 0, sizeof block->wind);
+	float *const *place = flight->swarm->place;
+	const struct breeze breeze = {place[0] + block->first,
+	                              place[1] + block->first,
+	                              place[2] + block->first,
+	                              block->wind[0],
+	                              block->wind[1],
+	                              block->wind[2],
+	                              block->count};
+
+	SIMD_PICK(breeze_sample)(flight->setting->air, flight->wind_time, &breeze);
+}
+
+static void
+fill_wind(struct block *block, struct vec3 wind)
+{
+	for (size_t k = 0; k < FLIGHT_BLOCK; k++)
+		swarm_store((float *const[]){block->wind[0], block->wind[1], block->wind[2]}, k,
+		            wind);
 }
 
 static void
@@ -140,7 +157,8 @@ fly_block(const struct flight *flight, struct block *block)
 {
 	struct swarm *swarm = flight->swarm;
 
-	feel_wind(flight, block);
+	if (swarm->manner.drag > 0 && !breeze_is_even(flight->setting->air))
+		feel_wind(flight, block);
 	SIMD_PICK(flight_advance)(flight, block);
 	if (swarm->is_source)
 		begin_legs(flight, block);
@@ -159,6 +177,7 @@ fly_task(void *context, size_t task, int worker)
 	struct block block;
 
 	(void)worker;
+	fill_wind(&block, air_velocity(flight->setting->air, vec3(0, 0, 0), flight->wind_time));
 	for (block.first = task * TASK; block.first < count && block.first < (task + 1) * TASK;
 	     block.first += FLIGHT_BLOCK) {
 		block.count =
@@ -189,9 +208,12 @@ eddy_velocity(const struct manner *manner, const struct air *air)
 }
 
 static bool
-has_bodies(const struct surroundings *surroundings)
+has_dynamic_bodies(const struct world *world)
 {
-	return surroundings->world->bodies.count > 0;
+	for (size_t i = 0; i < world->bodies.count; i++)
+		if (world->bodies.items[i].is_dynamic)
+			return true;
+	return false;
 }
 
 static bool
@@ -199,13 +221,14 @@ take_step(struct flight *flight, struct error *err)
 {
 	struct swarm *swarm = flight->swarm;
 	const struct setting *setting = flight->setting;
-	const bool is_pushing =
-		swarm->manner.mass > 0 && flight->passing > 0 && has_bodies(&setting->surroundings);
+	const bool is_pushing = swarm->manner.mass > 0 && flight->passing > 0 &&
+	                        has_dynamic_bodies(setting->surroundings.world);
 
 	if (swarm->manner.is_liquid && !liquid_press(swarm, flight->seconds, setting->threads, err))
 		return false;
 	if (swarm->manner.cohesion > 0)
 		vec3_store_floats(flight->centre, centre_of(swarm));
+	fences_build(&flight->fences, &setting->surroundings, swarm->manner.clear);
 	flight->seed = (uint32_t)noise_seed(~swarm->manner.seed, swarm->steps++);
 	currents_flow(&swarm->currents, eddy_velocity(&swarm->manner, setting->air),
 	              flight->seconds);
@@ -241,6 +264,8 @@ flight_run(struct swarm *swarm, double seconds, bool is_still, struct setting *s
 		const double share = (double)step / steps;
 
 		flight.time = share * seconds;
+		flight.wind_time =
+			setting->time - swarm->preroll + flight.time + flight.seconds / 2;
 		if (!is_still && share != setting->surroundings.share &&
 		    !surroundings_seek(&setting->surroundings, share, err))
 			return false;
@@ -249,6 +274,7 @@ flight_run(struct swarm *swarm, double seconds, bool is_still, struct setting *s
 		if (!take_step(&flight, err))
 			return false;
 	}
+	swarm->preroll = fmax(swarm->preroll - seconds, 0);
 	SIMD_PICK(swarm_sweep)(swarm);
 	return true;
 }

@@ -1,6 +1,7 @@
 /* Moving a swarm on through a slice of time. */
 #pragma once
 
+#include "particles/fences.h"
 #include "particles/swarm.h"
 
 /* Steps it through the slice or, if `is_still`, through so many seconds of the scene as it is. */
@@ -14,7 +15,9 @@ struct flight {
 	double time, seconds; /* the first is from the start of the slice */
 	double passing;       /* for the obstacles: the same seconds, or 0 */
 	float centre[3];      /* of the swarm, if it has cohesion */
+	double wind_time;
 	uint32_t seed;
+	struct fences fences;
 };
 
 enum { FLIGHT_BLOCK = 256 };
@@ -28,7 +31,6 @@ struct block {
 	float change[3][FLIGHT_BLOCK]; /* in velocity */
 	float wait[FLIGHT_BLOCK],
 		span[FLIGHT_BLOCK]; /* seconds before it is born, and then alive */
-	struct bounds swept;
 };
 
 /* Works out the rest of a block from its first three members. */

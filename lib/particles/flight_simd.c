@@ -40,7 +40,7 @@ eddies_at(const struct wave *waves, struct lanes3 place)
 
 /* Near 1 for the first half of its reach, and falling smoothly to 0 at the end. */
 static inline floats
-fade(const struct field *field, floats square)
+fade(const struct force_field *field, floats square)
 {
 	const floats far = square * (field->nearness * field->nearness);
 	const floats left = lanes_max(1 - far * far, lanes_of(0));
@@ -50,7 +50,7 @@ fade(const struct field *field, floats square)
 
 /* As a ball of even density does. */
 static inline void
-attract(const struct field *field, struct lanes3 offset, struct forces *forces)
+attract(const struct force_field *field, struct lanes3 offset, struct forces *forces)
 {
 	const floats square = lanes3_dot(offset, offset);
 	const floats inverse =
@@ -66,7 +66,7 @@ attract(const struct field *field, struct lanes3 offset, struct forces *forces)
  * set turning it also holds on its circle, as the low pressure in a real one does.
  */
 static inline void
-swirl(const struct field *field, struct lanes3 offset, struct lanes3 velocity,
+swirl(const struct force_field *field, struct lanes3 offset, struct lanes3 velocity,
       struct forces *forces)
 {
 	const struct lanes3 axis = lanes3_of(field->axis);
@@ -104,7 +104,7 @@ forces_at(const struct swarm *swarm, struct lanes3 place, struct lanes3 velocity
 		wind = lanes3_add(wind, eddies_at(currents->waves, place));
 	forces.push = lanes3_step(forces.push, wind, forces.drag);
 	for (size_t i = 0; i < currents->fields.count; i++) {
-		const struct field *field = &currents->fields.items[i];
+		const struct force_field *field = &currents->fields.items[i];
 		const struct lanes3 offset = lanes3_sub(place, lanes3_of(field->centre));
 
 		if (field->is_vortex)
@@ -185,13 +185,13 @@ grow_older(const struct flight *flight, struct block *block, size_t k)
 
 /* Exact under steady forces and drag. With forces taken half way, it is the leapfrog for orbits. */
 static inline struct lanes3
-advance(const struct flight *flight, struct block *block, size_t k, struct lanes3 place)
+advance(const struct flight *flight, struct block *block, size_t k)
 {
 	const struct swarm *swarm = flight->swarm;
 	const struct liquid *liquid = &swarm->liquid;
 	const size_t i = block->first + k;
 	const floats span = grow_older(flight, block, k);
-	const struct lanes3 velocity = load3(swarm->velocity, i);
+	const struct lanes3 place = load3(swarm->place, i), velocity = load3(swarm->velocity, i);
 	const struct forces forces = forces_at(swarm, lanes3_step(place, velocity, span / 2),
 	                                       velocity, load3(ROWS(block->wind), k));
 	const struct decay decay = decay_by(forces.drag * span);
@@ -212,43 +212,11 @@ advance(const struct flight *flight, struct block *block, size_t k, struct lanes
 	return way;
 }
 
-static inline void
-widen(floats range[2], ints is_moving, floats start, floats way)
-{
-	range[0] = lanes_min(lanes_select(is_moving, lanes_min(start, start + way), range[0]),
-	                     range[0]);
-	range[1] = lanes_max(lanes_select(is_moving, lanes_max(start, start + way), range[1]),
-	                     range[1]);
-}
-
-static inline double
-least(floats x)
-{
-	float low = x[0];
-
-	for (int lane = 1; lane < LANES; lane++)
-		low = x[lane] < low ? x[lane] : low;
-	return low;
-}
-
 void
 SIMD(flight_advance)(const struct flight *flight, struct block *block)
 {
-	const floats far = lanes_of(INFINITY);
-	floats x[2] = {far, -far}, y[2] = {far, -far}, z[2] = {far, -far};
-
-	for (size_t k = 0; k < block->count; k += LANES) {
-		const struct lanes3 place = load3(flight->swarm->place, block->first + k);
-		const struct lanes3 way = advance(flight, block, k, place);
-		const ints is_moving = lanes_load(block->span + k) > 0;
-
-		store3(ROWS(block->way), k, way);
-		widen(x, is_moving, place.x, way.x);
-		widen(y, is_moving, place.y, way.y);
-		widen(z, is_moving, place.z, way.z);
-	}
-	block->swept = (struct bounds){{least(x[0]), least(y[0]), least(z[0])},
-	                               {-least(-x[1]), -least(-y[1]), -least(-z[1])}};
+	for (size_t k = 0; k < block->count; k += LANES)
+		store3(ROWS(block->way), k, advance(flight, block, k));
 }
 
 void

@@ -94,14 +94,14 @@ source_follow(struct source *source, struct thing *shape, bool is_inside, struct
 	        box_tree_build_faces(&source->tree, &form->mesh, &AFFINE_IDENTITY, err));
 }
 
-struct spot
-source_ball_spot(double radius, bool is_inside, struct vec3 dice)
+struct site
+source_ball_site(double radius, bool is_inside, struct vec3 dice)
 {
 	const double height = 2 * dice.x - 1, ring = sqrt(1 - height * height);
 	const struct vec3 normal =
 		vec3(ring * cos(2 * M_PI * dice.y), height, ring * sin(2 * M_PI * dice.y));
 
-	return (struct spot){.place = vec3_scale(normal, radius * (is_inside ? cbrt(dice.z) : 1)),
+	return (struct site){.place = vec3_scale(normal, radius * (is_inside ? cbrt(dice.z) : 1)),
 	                     .normal = normal};
 }
 
@@ -136,24 +136,24 @@ blend(const float *vectors, const uint32_t face[3], double b, double c)
 	                 corner_of(vectors, face, 2), c);
 }
 
-static struct spot
-surface_spot(const struct source *source, struct vec3 dice, double share)
+static struct site
+surface_site(const struct source *source, struct vec3 dice, double share)
 {
 	const uint32_t *face = face_at(source, dice.x);
 	const float *after = source->after.items;
 	const double far = sqrt(dice.y), b = far * (1 - dice.z), c = far * dice.z;
 	const struct vec3 first = corner_of(after, face, 0);
-	struct spot spot = {.place = blend(after, face, b, c)};
+	struct site site = {.place = blend(after, face, b, c)};
 
-	spot.normal = source->normals.count > 0
+	site.normal = source->normals.count > 0
 	                      ? blend(source->normals.items, face, b, c)
 	                      : vec3_cross(vec3_sub(corner_of(after, face, 1), first),
 	                                   vec3_sub(corner_of(after, face, 2), first));
 	if (source->is_changing) {
-		spot.change = vec3_sub(spot.place, blend(source->before.items, face, b, c));
-		spot.place = vec3_step(spot.place, spot.change, share - 1);
+		site.change = vec3_sub(site.place, blend(source->before.items, face, b, c));
+		site.place = vec3_step(site.place, site.change, share - 1);
 	}
-	return spot;
+	return site;
 }
 
 /* A line from a point along x, and how many more faces it has left by than entered by. */
@@ -197,10 +197,10 @@ encloses(const struct source *source, struct vec3 point)
 }
 
 bool
-source_spot(const struct source *source, struct vec3 dice, double share, struct spot *spot)
+source_site(const struct source *source, struct vec3 dice, double share, struct site *site)
 {
 	if (source->radius > 0 || source->areas.count == 0) {
-		*spot = source_ball_spot(source->radius, source->is_inside, dice);
+		*site = source_ball_site(source->radius, source->is_inside, dice);
 		return true;
 	}
 	const struct vec3 size = bounds_size(source->box);
@@ -208,11 +208,11 @@ source_spot(const struct source *source, struct vec3 dice, double share, struct 
 		vec3_add(source->box.low, vec3(size.x * dice.x, size.y * dice.y, size.z * dice.z));
 
 	if (source->is_inside && encloses(source, place)) {
-		*spot = (struct spot){.place = place,
+		*site = (struct site){.place = place,
 		                      .normal = vec3_sub(place, bounds_centre(source->box))};
 		return true;
 	}
-	*spot = surface_spot(source, dice, share);
+	*site = surface_site(source, dice, share);
 	return !source->is_inside;
 }
 

@@ -20,7 +20,7 @@ struct source {
 	struct box_tree tree; /* only if it is inside */
 };
 
-struct spot {
+struct site {
 	struct vec3 place, normal;
 	struct vec3 change; /* in the place, through the whole frame */
 };
@@ -29,12 +29,12 @@ struct spot {
 bool source_follow(struct source *source, struct thing *shape, bool is_inside, struct error *err);
 
 /*
- * The spot for three numbers from 0 to 1, at a share of the frame. False if they miss the inside of
- * the shape; the spot is then one on its surface.
+ * The site for three numbers from 0 to 1, at a share of the frame. False if they miss the inside of
+ * the shape; the site is then one on its surface.
  */
-bool source_spot(const struct source *source, struct vec3 dice, double share, struct spot *spot);
+bool source_site(const struct source *source, struct vec3 dice, double share, struct site *site);
 
 /* The same for a ball, which is never missed. */
-struct spot source_ball_spot(double radius, bool is_inside, struct vec3 dice);
+struct site source_ball_site(double radius, bool is_inside, struct vec3 dice);
 
 void source_free(struct source *source);
