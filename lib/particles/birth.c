@@ -21,9 +21,9 @@ struct litter {
 
 static struct affine
 pose_at(const struct setting *setting, const struct thing *node, size_t anchor, bool is_still,
-        int end)
+        double share)
 {
-	return is_still ? setting_pose(setting, node) : setting_anchor_pose(setting, anchor, end);
+	return is_still ? setting_pose(setting, node) : setting_anchor_pose(setting, anchor, share);
 }
 
 /* A keyed direction turns through the frame, as a pose does, or its jet would come in slats. */
@@ -42,17 +42,42 @@ birth_begin(struct emitter *emitter, double seconds, bool is_still, const struct
 {
 	struct birth birth = {.emitter = emitter, .setting = setting, .seconds = seconds};
 
-	for (int end = 0; end < 2; end++) {
+	for (int i = 0; i < 3; i++) {
+		const double share = i / 2.0;
 		const struct affine own =
-			pose_at(setting, emitter->node, emitter->anchor, is_still, end);
+			pose_at(setting, emitter->node, emitter->anchor, is_still, share);
 
-		birth.shares[end] = is_still ? 1 : end ? setting->to : setting->from;
-		birth.dirs[end] = affine_vector(&own, dir_at(emitter, setting, birth.shares[end]));
-		birth.poses[end] = emitter->shape ? pose_at(setting, emitter->shape,
-		                                            emitter->shape_anchor, is_still, end)
-		                                  : own;
+		birth.shares[i] =
+			is_still ? 1 : setting->from + share * (setting->to - setting->from);
+		birth.dirs[i] = affine_vector(&own, dir_at(emitter, setting, birth.shares[i]));
+		birth.poses[i] = emitter->shape ? pose_at(setting, emitter->shape,
+		                                          emitter->shape_anchor, is_still, share)
+		                                : own;
 	}
 	return birth;
+}
+
+/* The parabola through the start, middle and end of a run, at a share of it. */
+static struct vec3
+along_arc(const struct vec3 points[3], double share)
+{
+	return vec3_mix(vec3_mix(points[0], points[1], 2 * share),
+	                vec3_mix(points[1], points[2], 2 * share - 1), share);
+}
+
+/* Where the emitter or its shape carries a point of its own space, and how fast. */
+static struct cradle
+carry(const struct birth *birth, struct vec3 point, double share)
+{
+	const struct vec3 points[3] = {affine_point(&birth->poses[0], point),
+	                               affine_point(&birth->poses[1], point),
+	                               affine_point(&birth->poses[2], point)};
+	const struct vec3 half_way = vec3_mix(vec3_sub(points[1], points[0]),
+	                                      vec3_sub(points[2], points[1]), 2 * share - 0.5);
+
+	return (struct cradle){
+		.place = along_arc(points, share),
+		.velocity = vec3_scale(half_way, birth->seconds > 0 ? 2 / birth->seconds : 0)};
 }
 
 bool
@@ -111,25 +136,24 @@ static struct cradle
 cradle_on_shape(const struct birth *birth, double share, struct vec3 dice, uint64_t seed)
 {
 	const struct source *source = &birth->emitter->source;
-	const double span = birth->shares[1] - birth->shares[0];
+	const double span = birth->shares[2] - birth->shares[0],
+		     when = birth->shares[0] + share * span;
 	struct site site;
 
-	for (int i = 0;
-	     !source_site(source, dice, birth->shares[0] + share * span, &site) && i < MOST_TRIES;
-	     i++)
-		dice = throw_dice(seed, 2 + (uint64_t)i);
-	const struct vec3 first = affine_point(&birth->poses[0], site.place),
-			  last = affine_point(&birth->poses[1], site.place);
-	const struct vec3 way = vec3_step(vec3_sub(last, first),
-	                                  affine_vector(&birth->poses[1], site.change), span);
-	const struct vec3 normal =
-		vec3_unit(vec3_mix(normal_in(&birth->poses[0], site.normal),
-	                           normal_in(&birth->poses[1], site.normal), share),
-	                  vec3(0, 1, 0));
+	for (uint64_t i = 0; !source_site(source, dice, when, &site) && i < MOST_TRIES; i++)
+		dice = throw_dice(seed, 2 + i);
+	struct cradle cradle = carry(birth, site.place, share);
 
-	return (struct cradle){vec3_mix(first, last, share),
-	                       vec3_scale(way, span > 0 ? 1 / birth->seconds : 0), normal,
-	                       source->is_inside ? vec3(0, 0, 0) : normal};
+	if (span > 0)
+		cradle.velocity =
+			vec3_step(cradle.velocity, affine_vector(&birth->poses[1], site.change),
+		                  span / birth->seconds);
+	cradle.heading = vec3_unit(vec3_mix(normal_in(&birth->poses[0], site.normal),
+	                                    normal_in(&birth->poses[2], site.normal), share),
+	                           vec3(0, 1, 0));
+	if (!source->is_inside)
+		cradle.normal = cradle.heading;
+	return cradle;
 }
 
 static struct cradle
@@ -158,16 +182,6 @@ cradle_on_parent(const struct leg *leg, enum emitter_when when, double time)
 }
 
 static struct cradle
-cradle_at_origin(const struct birth *birth, double share)
-{
-	const struct vec3 first = birth->poses[0].origin, last = birth->poses[1].origin;
-
-	return (struct cradle){.place = vec3_mix(first, last, share),
-	                       .velocity = vec3_scale(vec3_sub(last, first),
-	                                              birth->seconds > 0 ? 1 / birth->seconds : 0)};
-}
-
-static struct cradle
 find_cradle(const struct litter *litter, double time, struct vec3 dice, uint64_t seed)
 {
 	const struct birth *birth = litter->birth;
@@ -177,11 +191,10 @@ find_cradle(const struct litter *litter, double time, struct vec3 dice, uint64_t
 	struct cradle cradle = emitter->shape ? cradle_on_shape(birth, share, dice, seed)
 	                       : emitter->parent
 	                               ? cradle_on_parent(litter->brood->leg, emitter->when, time)
-	                               : cradle_at_origin(birth, share);
+	                               : carry(birth, vec3(0, 0, 0), share);
 
 	if (nozzle->has_dir)
-		cradle.heading =
-			vec3_unit(vec3_mix(birth->dirs[0], birth->dirs[1], share), nozzle->dir);
+		cradle.heading = vec3_unit(along_arc(birth->dirs, share), nozzle->dir);
 	if (nozzle->radius > 0 && !emitter->shape)
 		cradle.place = vec3_add(
 			cradle.place,

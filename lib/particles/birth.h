@@ -3,14 +3,14 @@
 
 #include "particles/emitter.h"
 
-/* One run of an emitter. Each pair holds the two ends of the run. */
+/* One run of an emitter. Each triple is for its start, its middle and its end. */
 struct birth {
 	struct emitter *emitter;
 	const struct setting *setting;
 	double seconds;
-	struct affine poses[2]; /* of its shape, or else of itself */
-	struct vec3 dirs[2];
-	double shares[2]; /* of the frame */
+	struct affine poses[3]; /* of its shape, or else of itself */
+	struct vec3 dirs[3];
+	double shares[3]; /* of the frame */
 };
 
 /* Particles that are born at even intervals, from so many seconds into the run. */

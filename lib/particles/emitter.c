@@ -111,8 +111,8 @@ struct window {
 static struct brood
 steady_brood(const struct emitter *emitter, struct window whole, struct window part, double phase)
 {
-	const double first = emitter->dose + phase + emitter->rate * (part.opens - whole.opens);
-	const double last = emitter->dose + phase + emitter->rate * (part.closes - whole.opens);
+	const double first = emitter->dose + emitter->rate * (part.opens - whole.opens) + phase;
+	const double last = emitter->dose + emitter->rate * (part.closes - whole.opens) + phase;
 
 	if (!(last > first))
 		return (struct brood){0};

@@ -30,7 +30,7 @@ SIMD(swarm_sweep)(struct swarm *swarm)
 		}
 		kept += (size_t)__builtin_popcount(living);
 	}
-	for (size_t i = kept; i < swarm->count && i < kept + SWARM_SPARE; i++)
+	for (size_t i = kept; swarm->count > 0 && i < kept + SWARM_SPARE; i++)
 		swarm->age[i] = swarm->life[i] = 0;
 	swarm->count = kept;
 }

@@ -22,7 +22,7 @@ count() {
 }
 
 @test "a burst fires at the start, at each period, when it changes and when it is shown" {
-	same "$(scene 'particles p' 'emitter e to=p burst=7' | simulate | count)" 7
+	same "$(scene 'particles p' 'emitter e to=p burst=7' | after 0 | count)" 7
 	same "$(scene 'particles p' 'emitter e to=p burst=7 period=0.3 delay=0.1' | after 1 1 | count)" 28
 	scene 'particles p' 'emitter e to=p burst=1' 'frame 0' end 'frame 1' 'set e burst=10' end 'frame 2' 'set e visible=0' end \
 		'frame 3' 'set e visible=1' end 'frame 4' 'drop e' end 'frame 5' end >s
@@ -34,7 +34,7 @@ count() {
 	near "$(latest p ids 1 <out)" '5 6 7 8 9' 0
 	near "$(latest p ages 1 <out)" '0.9 0.7 0.5 0.3 0.1' 1e-5
 	same "$(scene 'particles p' 'emitter e to=p' | after 0.1 | grep -c 'ages=\|velocities=')" 0
-	near "$(scene 'particles p points=0,0,0 ids=41' 'emitter e to=p burst=1' | simulate | latest p ids 1)" '41 42' 0
+	near "$(scene 'particles p points=0,0,0 ids=41' 'emitter e to=p burst=1' | after 0 | latest p ids 1)" '41 42' 0
 }
 
 @test "a fast emitter leaves an even trail, and hands on its speed" {
@@ -55,16 +55,16 @@ count() {
 
 @test "a mesh emits by area, along its normals, however it is stretched" {
 	space 'mesh m vertices=0,0,0,0,0,1,1,0,0,0,1,0 faces=0,1,2,0,3,1 scale=3,1,1' 'particles p impact=pass streak=1' \
-		'emitter e to=p from=m burst=8000' | simulate --plain >out
+		'emitter e to=p from=m burst=8000' | after 0 >out
 	near "$(latest p velocities <out | mean x) $(latest p velocities <out | mean y)" '0.25 0.75' 0.015
 	near "$(points <out | mean x) $(points <out | mean z)" '0.75 0.3333' 0.02
 }
 
 @test "shapes are filled evenly, also where they are hollow" {
 	scene 'sphere s radius=2 visible=0' 'particles p' 'emitter e to=p from=s inside=1 burst=5000' >s
-	near "$(simulate --plain s | points | mean 'x * x + y * y + z * z')" 2.4 0.05
+	near "$(after 0 <s | points | mean 'x * x + y * y + z * z')" 2.4 0.05
 	scene 'lathe s points=1,0,2,0,2,1,1,1,1,0 visible=0' 'particles p' 'emitter e to=p from=s inside=1 burst=5000' |
-		simulate --plain | points >out
+		after 0 | points >out
 	near "$(extremes 'sqrt(x * x + z * z)' <out) $(mean 'x * x + z * z' <out) $(mean y <out)" '1 2 2.5 0.5' 0.04
 }
 
@@ -87,7 +87,7 @@ count() {
 
 @test "a pre-roll gives what would have come by then" {
 	scene 'plane g' 'particles p drag=1' 'emitter e to=p pos=0,1,0 rate=20' >s
-	near "$({ cat s && scene 'set p preroll=1.5'; } | simulate --plain | points)" "$(after 1.5 <s | points)" 1e-4
+	near "$({ cat s && scene 'set p preroll=1.5'; } | after 0 | points)" "$(after 1.5 <s | points)" 1e-4
 }
 
 @test "too many particles is an error, before any memory is taken" {

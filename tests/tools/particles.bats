@@ -91,8 +91,11 @@ load particles_support
 @test "with mass they push a body, and momentum is kept" {
 	space 'box b' 'body b mass=1' 'particles p mass=0.01 bounce=0 life=9 streak=1' \
 		'emitter e to=p pos=-1,0,0 dir=1,0,0 spread=0 speed=4 rate=200 lasts=0.5' | after 2 10 >out
-	near "$(latest p velocities <out | mean x)" 2 0.05
-	near "$(calculate "$(cells 4 -n b -r 20 <out) - $(cells 4 -n b -r 10 <out)")" 2 0.05
+	local speed
+
+	speed=$(calculate "$(cells 4 -n b -r 20 <out) - $(cells 4 -n b -r 10 <out)")
+	near "$speed" "$(calculate '4 * (1 - exp(-1))')" 0.05
+	near "$(latest p velocities <out | mean "x + $speed")" 4 0.001
 }
 
 @test "a liquid finds its level, keeps its volume and comes to rest" {
