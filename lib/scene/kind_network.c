@@ -1,28 +1,132 @@
 /* The keys of masses, links and matter, and their checks. */
+#include "scene/keys_network.h"
 #include "scene/kinds.h"
+
+static const char *const link_types[] = {"elastic",  "viscous", "plastic", "buffer",
+                                         "cohesive", "thread",  NULL};
+static const char *const matter_types[] = {"clay", "jelly", "agglomerate", NULL};
+
+#define POINTS 1, MATTER_MOST_POINTS
 
 /* clang-format off */
 const struct key_spec mass_keys[] = {
-	{"radius",    KEY_RADIUS,    VALUE_REAL, LENGTH, FROM(0), {0.02}, NULL},
-	{"simulated", KEY_SIMULATED, VALUE_FLAG, NULL,   0, 1,    {0},    NULL},
+	{"radius",    KEY_RADIUS,    VALUE_REAL,   LENGTH,            FROM(0),     {0.02},    NULL},
+	{"mass",      KEY_MASS,      VALUE_REAL,   "kg",              FROM(1e-12), {0.1},     NULL},
+	{"dynamic",   KEY_DYNAMIC,   VALUE_FLAG,   NULL,              0, 1,        {1},       NULL},
+	{"velocity",  KEY_VELOCITY,  VALUE_VECTOR, "length a second", ANY,         {0, 0, 0}, NULL},
+	{"friction",  KEY_FRICTION,  VALUE_REAL,   NULL,              0, 100,      {0.5},     NULL},
+	{"bounce",    KEY_BOUNCE,    VALUE_REAL,   NULL,              0, 1,        {0},       NULL},
+	{"solid",     KEY_SOLID,     VALUE_FLAG,   NULL,              0, 1,        {1},       NULL},
+	{"drag",      KEY_DRAG,      VALUE_REAL,   NULL,              FROM(0),     {0},       NULL},
+	{"damping",   KEY_DAMPING,   VALUE_REAL,   "N s/m",           FROM(0),     {0},       NULL},
+	{"simulated", KEY_SIMULATED, VALUE_FLAG,   NULL,              0, 1,        {0},       NULL},
 	{0},
 };
 
 const struct key_spec link_keys[] = {
-	{"from", KEY_FROM, VALUE_NODE, NULL, ANY, {NONE}, NULL},
-	{"to",   KEY_TO,   VALUE_NODE, NULL, ANY, {NONE}, NULL},
+	{"from",       KEY_FROM,       VALUE_NODE,    NULL,    ANY,     {NONE}, NULL},
+	{"to",         KEY_TO,         VALUE_NODE,    NULL,    ANY,     {NONE}, NULL},
+	{"from-point", KEY_FROM_POINT, VALUE_INTEGER, NULL,    FROM(0), {NONE}, NULL},
+	{"to-point",   KEY_TO_POINT,   VALUE_INTEGER, NULL,    FROM(0), {NONE}, NULL},
+	{"type",       KEY_TYPE,       VALUE_WORD,    NULL,    ANY,     {0},    link_types},
+	{"length",     KEY_LENGTH,     VALUE_REAL,    LENGTH,  FROM(0), {NONE}, NULL},
+	{"stiffness",  KEY_STIFFNESS,  VALUE_REAL,    "N/m",   FROM(0), {NONE}, NULL},
+	{"damping",    KEY_DAMPING,    VALUE_REAL,    "N s/m", FROM(0), {NONE}, NULL},
+	{"yield",      KEY_YIELD,      VALUE_REAL,    "N",     FROM(0), {2},    NULL},
+	{"reach",      KEY_REACH,      VALUE_REAL,    LENGTH,  FROM(0), {NONE}, NULL},
+	{"oneway",     KEY_ONEWAY,     VALUE_FLAG,    NULL,    0, 1,    {0},    NULL},
 	{0},
 };
 
 const struct key_spec matter_keys[] = {
+	{"type",      KEY_TYPE,      VALUE_WORD,    NULL,              ANY,        {0},       matter_types},
+	{"size",      KEY_SIZE,      VALUE_SIZE,    LENGTH,            FROM(1e-9), {NONE},    NULL},
+	{"fill",      KEY_FILL,      VALUE_NODE,    NULL,              ANY,        {NONE},    NULL},
+	{"count",     KEY_COUNT,     VALUE_INTEGER, NULL,              POINTS,     {2000},    NULL},
+	{"spacing",   KEY_SPACING,   VALUE_REAL,    LENGTH,            FROM(1e-9), {NONE},    NULL},
+	{"density",   KEY_DENSITY,   VALUE_REAL,    "kg/m^3",          FROM(1e-6), {1500},    NULL},
+	{"stiffness", KEY_STIFFNESS, VALUE_REAL,    "Pa",              FROM(1e-6), {NONE},    NULL},
+	{"yield",     KEY_YIELD,     VALUE_REAL,    "Pa",              FROM(0),    {NONE},    NULL},
+	{"cohesion",  KEY_COHESION,  VALUE_REAL,    "Pa",              FROM(0),    {0},       NULL},
+	{"viscosity", KEY_VISCOSITY, VALUE_REAL,    "Pa s",            FROM(0),    {NONE},    NULL},
+	{"damping",   KEY_DAMPING,   VALUE_REAL,    "a second",        FROM(0),    {NONE},    NULL},
+	{"dynamic",   KEY_DYNAMIC,   VALUE_FLAG,    NULL,              0, 1,       {1},       NULL},
+	{"velocity",  KEY_VELOCITY,  VALUE_VECTOR,  "length a second", ANY,        {0, 0, 0}, NULL},
+	{"friction",  KEY_FRICTION,  VALUE_REAL,    NULL,              0, 100,     {0.5},     NULL},
+	{"solid",     KEY_SOLID,     VALUE_FLAG,    NULL,              0, 1,       {1},       NULL},
+	{"drag",      KEY_DRAG,      VALUE_REAL,    NULL,              FROM(0),    {0},       NULL},
 	{0},
 };
 /* clang-format on */
 
+static bool
+check_no_body(const struct thing *thing, struct error *err)
+{
+	for (size_t i = 0; i < thing->values.count; i++)
+		if (schema_is_of_body(thing->values.items[i].spec))
+			return error_set(err, "%s= is for rigid bodies, and this is none",
+			                 thing->values.items[i].spec->name);
+	return true;
+}
+
+static bool
+check_point(const struct thing *link, enum key end, enum key point, struct error *err)
+{
+	return !thing_find(link, point) || thing_target(link, end)->kind == KIND_MATTER ||
+	       error_set(err, "%s= needs matter at that end", schema_key(KIND_LINK, point)->name);
+}
+
+static bool
+is_lump(const struct thing *node)
+{
+	return node->kind == KIND_MASS || node->kind == KIND_MATTER;
+}
+
+static bool
+check_link(const struct thing *link, struct error *err)
+{
+	const struct thing *from = thing_target(link, KEY_FROM), *to = thing_target(link, KEY_TO);
+
+	if (!from || !to)
+		return error_set(err, "it needs from=NAME and to=NAME");
+	if (!is_lump(from) && !is_lump(to))
+		return error_set(err,
+		                 "one end must be a mass or matter; a spring joins other nodes");
+	if (from == to && !(thing_find(link, KEY_FROM_POINT) && thing_find(link, KEY_TO_POINT)))
+		return error_set(err, "its two ends are the same");
+	if (thing_real_or(link, KEY_REACH, INFINITY) < thing_real_or(link, KEY_LENGTH, 0))
+		return error_set(err, "its reach is less than its length");
+	return check_point(link, KEY_FROM, KEY_FROM_POINT, err) &&
+	       check_point(link, KEY_TO, KEY_TO_POINT, err);
+}
+
+static bool
+check_matter(const struct thing *matter, struct error *err)
+{
+	const struct thing *shape = thing_target(matter, KEY_FILL);
+
+	if (shape && !schema_is_shape(shape->kind))
+		return error_set(err, "it cannot fill \"%.60s\", which is no closed shape",
+		                 shape->name);
+	if (shape && thing_find(matter, KEY_SIZE))
+		return error_set(err, "give fill= or size=, not both");
+	if (thing_array(matter, KEY_POINTS)->count > 3 * (size_t)MATTER_MOST_POINTS)
+		return error_set(err, "it has over %d points", MATTER_MOST_POINTS);
+	return check_groups(matter, KEY_POINTS, 3, "three for each point", err) &&
+	       check_no_body(matter, err);
+}
+
 bool
 check_network(const struct thing *thing, struct error *err)
 {
-	(void)thing;
-	(void)err;
-	return true;
+	switch (thing->kind) {
+	case KIND_MASS:
+		return check_no_body(thing, err);
+	case KIND_LINK:
+		return check_link(thing, err);
+	case KIND_MATTER:
+		return check_matter(thing, err);
+	default:
+		return true;
+	}
 }
