@@ -39,6 +39,23 @@ beacon_of_peak(const struct dome_peak *peak, const struct sky *sky)
 	return beacon;
 }
 
+static struct beacon
+beacon_of_ember(const struct lamp *ember, const struct palette *palette, double faintest)
+{
+	struct beacon beacon = {.lamp = *ember,
+	                        .rays = PATTERN_MOST / 4,
+	                        .shown = SHOWN_IF_TRACED,
+	                        .item = BEACON_NO_ITEM,
+	                        .is_ball = true,
+	                        .is_ember = true,
+	                        .standoff = 1.2f * ember->radius,
+	                        .faintest = (float)fmin(faintest / (ember->brightness + 1e-30), 1)};
+
+	vec3_store_floats(beacon.lamp.color,
+	                  mat3_apply(palette->from_rgb, vec3_load_floats(ember->color)));
+	return beacon;
+}
+
 /* Roughly what a white surface shows by the light that reaches everywhere. */
 static double
 daylight(const beacons *all, const struct sky *sky)
@@ -63,5 +80,13 @@ beacons_gather(beacons *all, const struct shot *shot, const struct dome *dome, s
 	for (int i = 0; i < dome->peak_count; i++)
 		if (!list_push(all, beacon_of_peak(&dome->peaks[i], &lighting->sky), err))
 			return false;
-	return glow_add_beacons(all, shot, 0.002 * daylight(all, &lighting->sky), err);
+
+	const double faintest = 0.002 * daylight(all, &lighting->sky);
+	for (size_t i = 0; i < shot->ember_count; i++)
+		if (!list_push(
+			    all,
+			    beacon_of_ember(&shot->embers[i], &shot->paintwork.palette, faintest),
+			    err))
+			return false;
+	return glow_add_beacons(all, shot, faintest, err);
 }

@@ -1,4 +1,4 @@
-/* A beacon is any light that casts shadows: a lamp, a panorama's peak, or a shape that glows. */
+/* A beacon is any light that casts shadows: a lamp, a panorama's peak, or a thing that glows. */
 #pragma once
 
 #include "direct/dome.h"
@@ -18,6 +18,7 @@ struct beacon {
 	int item;          /* which gets none of its light */
 	bool is_two_sided; /* an area */
 	bool is_ball;      /* a point whose `color` is the radiance of a ball of its `radius` */
+	bool is_ember;     /* such a ball that stands for a cloud */
 	float standoff;    /* shadow rays stop this far from its middle, or from an area's plane */
 	float faintest;    /* a share of its radiance that is too small to be worth any rays */
 };

@@ -42,6 +42,11 @@ beacon_is_soft(const struct beacon *beacon)
 floats lamp_share(const struct shot *shot, const struct beacon *beacon, const struct spots *spots,
                   const struct arrival *arrival, const struct shadow_ray *rays, int count);
 
+/* The share that the shot's fogs let by. They are soft enough for one ray to tell. */
+#define lamp_clarity SIMD(lamp_clarity)
+floats lamp_clarity(const struct shot *shot, const struct beacon *beacon, const struct spots *spots,
+                    const struct arrival *arrival);
+
 /* Adds to `color` what this share of a beacon gives. */
 #define shade_lamp SIMD(shade_lamp)
 void shade_lamp(struct lanes3 *color, const struct surfaces *surfaces, const struct beacon *beacon,

@@ -1,6 +1,7 @@
 #include "direct/lamp.h"
 
 #include "shot/beam.h"
+#include "shot/mist.h"
 
 static floats
 area_strength(const struct beacon *beacon, const struct spots *spots, const struct arrival *arrival)
@@ -27,6 +28,15 @@ ball_strength(const struct lamp *lamp, floats distance, floats facing)
 		sine * sine * lanes_select(facing > sine, facing, rising * rising / (4 * sine)));
 }
 
+/* An ember has no edge, and lights all that is within it from every side. */
+static floats
+ember_strength(const struct lamp *lamp, floats distance, floats facing)
+{
+	const floats far = distance / lamp->radius, near = 1 / (1 + far * far);
+
+	return near * lanes_clamp(facing * far * lanes_sqrt(near) + 0.4f * near, 0, 1);
+}
+
 void
 lamp_arrival(struct arrival *arrival, const struct beacon *beacon, const struct spots *spots)
 {
@@ -46,6 +56,7 @@ lamp_arrival(struct arrival *arrival, const struct beacon *beacon, const struct 
 
 	const floats facing = lanes3_dot(arrival->toward_lamp, spots->normal);
 	floats strength = lamp->type == LIGHT_AREA ? area_strength(beacon, spots, arrival)
+	                  : beacon->is_ember       ? ember_strength(lamp, arrival->distance, facing)
 	                  : beacon->is_ball        ? ball_strength(lamp, arrival->distance, facing)
 	                                           : facing / square;
 	if (lamp->type == LIGHT_SPOT)
@@ -54,6 +65,16 @@ lamp_arrival(struct arrival *arrival, const struct beacon *beacon, const struct 
 	strength -= beacon->faintest;
 	arrival->strength = lanes_keep(
 		spots->active & (spots->item != beacon->item) & (strength > 0), strength);
+}
+
+floats
+lamp_clarity(const struct shot *shot, const struct beacon *beacon, const struct spots *spots,
+             const struct arrival *arrival)
+{
+	const struct rays rays = {spots->origin, arrival->toward_lamp, arrival->distance,
+	                          arrival->strength > 0};
+
+	return beacon->is_ember ? lanes_of(1) : mist_clarity(mist_depth(shot, &rays));
 }
 
 /* A step across the pixel, cut short where the surface is seen so flatly that it may end. */

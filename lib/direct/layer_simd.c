@@ -19,7 +19,9 @@ record(struct tile *tile, int packet, const struct beam *beam, const struct meet
 		sheet->items + packet * LANES,
 		lanes_select_int(beam->sight.rays.active, spots->item, lanes_of_int(TILE_NO_RAY)));
 	if (tile_adapts(tile)) {
-		const floats glow = lanes3_largest(meeting->haul.color);
+		const floats glow = lanes3_largest(
+			tile->shot->overlay ? lanes3_sub(meeting->haul.color, meeting->misted)
+					    : meeting->haul.color);
 
 		sheet->weight.packets[packet] =
 			lanes_keep(beam->sight.rays.active, lanes3_largest(beam->weight));

@@ -18,6 +18,7 @@ struct beam {
 	floats blur;        /* the alpha of the lobe that each stands for */
 	floats gleam;       /* the share of a beacon's own light that no highlight has counted */
 	floats wavelength;  /* once glass has parted the colours; until then 0 */
+	ints x, y;          /* of their pixels */
 	int bounces, veils; /* so far */
 };
 
@@ -47,6 +48,7 @@ struct surfaces {
 /* The rest of what a beam has met, which is needed only at once. */
 struct meeting {
 	struct haul haul; /* all that needs no light, weighted: emission, haze, or the background */
+	struct lanes3 misted; /* the part of that which billboards and points add */
 	struct hits hits;
 	bool any_hit, forks;
 

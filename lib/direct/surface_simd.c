@@ -1,4 +1,5 @@
 #include "direct/lamp.h"
+#include "shot/mist.h"
 
 enum { MOST_VEILS = 64 };
 
@@ -13,6 +14,8 @@ beam_from_camera(struct beam *beam, const struct view *view, const struct aim *a
 	beam->weight = lanes3_grey(lanes_of(1));
 	beam->gleam = lanes_of(1);
 	beam->travelled = beam->blur = beam->wavelength = lanes_of(0);
+	beam->x = lanes_to_int(aim->x);
+	beam->y = lanes_to_int(aim->y);
 	beam->bounces = beam->veils = 0;
 }
 
@@ -183,8 +186,9 @@ opacity_of(const struct paintwork *paintwork, const struct beam *beam,
 	return look.opacity;
 }
 
-/* Divides the beam's weight among the surface, the haze, and what lies behind. */
-static void
+/* Divides the beam's weight among the surface, the haze, and what lies behind. Returns the opacity.
+ */
+static floats
 weigh(const struct direct *direct, const struct beam *beam, struct surfaces *surfaces,
       struct meeting *meeting)
 {
@@ -209,6 +213,35 @@ weigh(const struct direct *direct, const struct beam *beam, struct surfaces *sur
 	meeting->veil = lanes3_scale(beam->weight, lanes_keep(hit, 1 - opacity));
 	surfaces->weight = lanes3_scale(beam->weight, own);
 	surfaces->spots.active = own > 0;
+	return lanes_select(hit, opacity, lanes_of(1));
+}
+
+/*
+ * Puts billboards and points before what was met. An overlay holds all from the camera on, so the
+ * part of a camera ray that goes through a veil is left to take it where that ends.
+ */
+static __attribute__((noinline)) void
+pass_mist(const struct shot *shot, const struct beam *beam, struct surfaces *surfaces,
+          struct meeting *meeting, const floats *opacity)
+{
+	const struct rays *rays = &beam->sight.rays;
+	const floats distance = beam->travelled + meeting->hits.distance;
+	const bool is_seen = beam->bounces == 0;
+	const struct mist mist = is_seen ? mist_seen(shot, &beam->x, &beam->y, &distance)
+	                                 : mist_along(shot, rays, &meeting->hits.distance);
+	const struct lanes3 light = lanes3_scale(mist.light, is_seen ? *opacity : lanes_of(1));
+
+	meeting->haul.color = lanes3_step(light, meeting->haul.color, mist.clarity);
+	meeting->misted = lanes3_keep(rays->active, lanes3_mul(light, beam->weight));
+	meeting->haul.coverage *= 1 - mist.cover;
+	if (!shot->hides_overlay)
+		meeting->haul.coverage +=
+			lanes_keep(rays->active, mist.cover * *opacity * beam->weight.x);
+	if (!meeting->any_hit)
+		return;
+	surfaces->weight = lanes3_scale(surfaces->weight, mist.clarity);
+	if (!is_seen)
+		meeting->veil = lanes3_scale(meeting->veil, mist.clarity);
 }
 
 static void
@@ -244,9 +277,17 @@ beam_meet(const struct direct *direct, const struct beam *beam, struct surfaces 
 	meeting->forks = false;
 	surfaces->spots.item = meeting->hits.item;
 	surfaces->spots.active = surfaces->wants_sky = (ints){0};
+
+	floats opacity = lanes_of(1);
 	if (meeting->any_hit) {
 		land(direct->shot, &beam->sight, surfaces, meeting);
-		weigh(direct, beam, surfaces, meeting);
+		opacity = weigh(direct, beam, surfaces, meeting);
+	}
+	if (beam->bounces == 0 ? direct->shot->overlay != NULL : direct->shot->fog_count > 0)
+		pass_mist(direct->shot, beam, surfaces, meeting, &opacity);
+	else
+		meeting->misted = (struct lanes3){0};
+	if (meeting->any_hit) {
 		answer_light(direct, beam, surfaces, meeting);
 		meeting->forks = lanes_any(
 			hit &

@@ -1,6 +1,7 @@
 /* One step along a packet of paths. */
 #include "path/bsdf.h"
 #include "path/wave.h"
+#include "shot/mist.h"
 #include "shot/sky.h"
 
 /* A path lives on for sure while its beam is brighter than this. */
@@ -263,14 +264,18 @@ accept(const struct wave *wave, const struct vertex *vertex, const struct offer 
 	const struct scattering scattering = bsdf_evaluate(&vertex->bsdf, &way);
 	const struct lanes3 light = lanes3_scale(lanes3_mul(scattering.value, offer->light),
 	                                         aimed_share(scattering.density * offer->spread));
-	const struct rays rays = {lanes3_select(way.z > 0, vertex->above, vertex->below),
-	                          offer->direction, lanes_max(offer->distance, lanes_of(0)),
-	                          vertex->active & (light.x + light.y + light.z > 0)};
+	struct rays rays = {lanes3_select(way.z > 0, vertex->above, vertex->below),
+	                    offer->direction, lanes_max(offer->distance, lanes_of(0)),
+	                    vertex->active & (light.x + light.y + light.z > 0)};
 
 	if (!lanes_any(rays.active))
 		return (struct lanes3){0};
-	return lanes3_keep(rays.active,
-	                   lanes3_scale(light, look_passage(&wave->shot->paintwork, &rays, false)));
+	floats share = look_passage(&wave->shot->paintwork, &rays, false);
+	if (wave->shot->fog_count > 0) {
+		rays.active &= share > 0;
+		share *= mist_clarity(mist_depth(wave->shot, &rays));
+	}
+	return lanes3_keep(rays.active, lanes3_scale(light, share));
 }
 
 static struct lanes3
@@ -339,6 +344,24 @@ guide(struct wave *wave, struct paths *paths, const struct vertex *vertex)
 	paths->age -= ~is_clear | (paths->age > 0);
 }
 
+/* Puts billboards and points before the light that was found. Returns the pixels' coverage. */
+static __attribute__((noinline)) floats
+pass_mist(struct lanes3 *light, floats *showing, const struct wave *wave, const struct paths *paths,
+          const struct vertex *vertex)
+{
+	const struct shot *shot = wave->shot;
+	const ints x = wave->left + paths->pixel % WAVE_SIDE,
+		   y = wave->top + paths->pixel / WAVE_SIDE;
+	const struct mist mist = wave->depth == 0
+	                                 ? mist_seen(shot, &x, &y, &vertex->hits.distance)
+	                                 : mist_along(shot, &vertex->rays, &vertex->hits.distance);
+	const floats coverage = *showing * (1 - mist.cover);
+
+	*light = lanes3_step(mist.light, *light, mist.clarity);
+	*showing *= mist.clarity;
+	return shot->hides_overlay ? coverage : coverage + mist.cover;
+}
+
 ints
 wave_step(struct wave *wave, struct paths *paths, const ints *active, const struct sight *sight)
 {
@@ -360,9 +383,12 @@ wave_step(struct wave *wave, struct paths *paths, const ints *active, const stru
 		land(wave, paths, &vertex, sight);
 		showing = add_glow(&light, wave, paths, &vertex);
 	}
+	const bool is_misty = sight ? shot->overlay != NULL : shot->fog_count > 0;
+	const floats coverage =
+		is_misty ? pass_mist(&light, &showing, wave, paths, &vertex) : showing;
 	light = carry(wave, paths, light, wave->depth - 1);
 	if (sight)
-		take_first(wave, paths, &light, showing, *active);
+		take_first(wave, paths, &light, coverage, *active);
 
 	ints alive = {0};
 	vertex.active &= showing > 0;

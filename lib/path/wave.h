@@ -55,7 +55,8 @@ enum draw {
 struct wave {
 	const struct tracer *tracer;
 	const struct shot *shot;
-	uint64_t seed;              /* of the square */
+	int left, top;              /* of the square */
+	uint64_t seed;              /* likewise */
 	int depth;                  /* of this step: 0 for camera rays */
 	uint64_t seeds[DRAW_COUNT]; /* of this step */
 	bool saw_shape;

@@ -174,6 +174,8 @@ SIMD(wave_draw)(const void *context, void *room, int left, int top)
 	wave->seed =
 		noise_seed((uint64_t)tracer->params.seed,
 	                   (uint64_t)(top / SAMPLER_SIDE) << 32 | (uint64_t)(left / SAMPLER_SIDE));
+	wave->left = left;
+	wave->top = top;
 	wave->saw_shape = false;
 	memset(wave->takings, 0, sizeof wave->takings);
 	const int total = list_pixels(wave, left, top, pixels) * pass->count;

@@ -169,7 +169,16 @@ exposure_develop(struct renderer *renderer, enum showing showing, float *pixels,
 	                          .pixels = pixels,
 	                          .channels = renderer->picture.channels};
 
+	renderer->shot.hides_overlay = showing >= SHOW_CATCHERS;
+	renderer->shot.fog_count =
+		showing == SHOW_BARE_CATCHERS ? 0 : renderer->splatter.puffs.plumes.count;
 	if (renderer->params.noise > 0 || renderer->params.denoise)
 		return develop_by_halves(renderer, total, showing, pixels, err);
-	return expose(renderer, &pass, showing, err);
+	if (!expose(renderer, &pass, showing, err))
+		return false;
+
+	/* The other modes take it ray by ray, but smoke must cover a sketch's lines too. */
+	if (renderer->shot.overlay && renderer->params.mode >= RENDER_CEL)
+		splatter_lay_over(&renderer->shot, pixels, pass.channels);
+	return true;
 }

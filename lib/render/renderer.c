@@ -44,9 +44,11 @@ open_mode(struct renderer *renderer, struct error *err)
 bool
 renderer_open(struct renderer *renderer, const struct renderer_params *params, struct error *err)
 {
-	*renderer = (struct renderer){.params = *params,
-	                              .finder.params = params->view,
-	                              .scenery.planes_catch = params->planes_catch};
+	*renderer = (struct renderer){
+		.params = *params,
+		.finder.params = params->view,
+		.scenery.planes_catch = params->planes_catch,
+		.splatter = {.threads = params->threads, .finds_owners = params->gbuffer}};
 	renderer->shot.width = params->width > 0 ? params->width : 640;
 	renderer->shot.height = params->width > 0 ? params->height : 360;
 	renderer->shot.hides_sky = params->alpha;
@@ -92,6 +94,35 @@ tag_of(const struct scene *scene, struct range range)
 }
 
 static bool
+draw_puffs(struct renderer *renderer, struct error *err)
+{
+	struct splatter *splatter = &renderer->splatter;
+	struct shot *shot = &renderer->shot;
+
+	shot->overlay = NULL;
+	shot->fog_count = shot->ember_count = 0;
+	if (!puffs_gather(&splatter->puffs, &renderer->now, shot->width, shot->height, err))
+		return false;
+	return splatter->puffs.plumes.count == 0 ||
+	       (exposure_arrange(renderer, &renderer->now, SHOW_ALL, err) &&
+	        splatter_draw(splatter, shot, renderer->scene, &renderer->now, &renderer->shutter,
+	                      err));
+}
+
+static bool
+survey(struct renderer *renderer, struct error *err)
+{
+	if (!exposure_arrange(renderer, &renderer->now, SHOW_ALL, err) ||
+	    !survey_frame(&renderer->picture, &renderer->shot, &renderer->scenery, &renderer->now,
+	                  &renderer->shutter, renderer->params.threads, err))
+		return false;
+	if (renderer->shot.overlay)
+		splatter_survey(&renderer->splatter, &renderer->picture, &renderer->now,
+		                &renderer->shutter);
+	return true;
+}
+
+static bool
 draw(struct renderer *renderer, struct error *err)
 {
 	const struct renderer_params *params = &renderer->params;
@@ -100,9 +131,10 @@ draw(struct renderer *renderer, struct error *err)
 
 	if (!make_picture(renderer, err) ||
 	    !shutter_compare(&renderer->shutter, scene, &renderer->now, err) ||
-	    !palettes_choose(&renderer->palettes, &params->colors, &renderer->placed, err))
+	    !palettes_choose(&renderer->palettes, &params->colors, &renderer->placed, err) ||
+	    !draw_puffs(renderer, err))
 		return false;
-	renderer->saw_shape = false;
+	renderer->saw_shape = renderer->shot.overlay != NULL;
 	renderer->moment_count = shutter_count_moments(
 		&renderer->shutter, &renderer->now, picture->width, picture->height, MOST_MOMENTS);
 	if (!(params->alpha ? matte_develop(renderer, err)
@@ -112,10 +144,7 @@ draw(struct renderer *renderer, struct error *err)
 		renderer->first_empty = scene->frame;
 	picture->tag = tag_of(scene, params->range);
 	survey_tag(picture, &renderer->now.eye);
-	return !params->gbuffer ||
-	       (exposure_arrange(renderer, &renderer->now, SHOW_ALL, err) &&
-	        survey_frame(picture, &renderer->shot, &renderer->scenery, &renderer->now,
-	                     &renderer->shutter, params->threads, err));
+	return !params->gbuffer || survey(renderer, err);
 }
 
 /* Paths can aim only at triangles, so solids that glow are cut into some. */
@@ -184,6 +213,7 @@ renderer_close(struct renderer *renderer)
 	paintwork_free(&renderer->shot.paintwork);
 	lighting_free(&renderer->shot.lighting);
 	scenery_free(&renderer->scenery);
+	splatter_free(&renderer->splatter);
 	shutter_free(&renderer->shutter);
 	palettes_free(&renderer->palettes);
 	throngs_free(&renderer->clouds);

@@ -6,6 +6,7 @@
 #include "image/image.h"
 #include "path/tracer.h"
 #include "render/scenery.h"
+#include "render/splatter.h"
 #include "sketch/sketch.h"
 
 enum render_mode { RENDER_DIRECT, RENDER_PATH, RENDER_CEL, RENDER_FLAT, RENDER_WIREFRAME };
@@ -47,6 +48,7 @@ struct renderer {
 	throngs clouds;
 	struct shutter shutter;
 	struct scenery scenery;
+	struct splatter splatter;
 	palettes palettes;
 	struct shot shot;
 	struct direct direct;

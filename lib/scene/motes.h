@@ -39,7 +39,14 @@ motes_point(const struct motes *motes, size_t index)
 }
 
 /* What a point's id is drawn on for. */
-enum mote_trait { TRAIT_SIZE, TRAIT_SHADE, TRAIT_HUE, TRAIT_ROLL = TRAIT_HUE + 3, TRAIT_OUTLINE };
+enum mote_trait {
+	TRAIT_SIZE,
+	TRAIT_SHADE,
+	TRAIT_HUE,
+	TRAIT_ROLL = TRAIT_HUE + 3,
+	TRAIT_OUTLINE,
+	TRAIT_DRIFT
+};
 
 /* From 0 up to 1, and the same all its life. */
 static inline float

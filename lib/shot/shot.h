@@ -3,7 +3,8 @@
 
 #include "base/simd.h"
 #include "paint/finish.h"
-#include "shot/lighting.h"
+#include "shot/fog.h"
+#include "shot/overlay.h"
 
 /* What a denoiser goes by: the first surface that is no mirror or glass. Colours are linear RGB. */
 struct guide {
@@ -34,6 +35,13 @@ struct shot {
 	struct ray_world *world;
 	const struct ray_item *items; /* that it was made from */
 	bool hides_sky; /* from camera rays that hit nothing, and from a plane that fades */
+
+	/* Billboards and points, which are the same at every instant of a frame. */
+	const struct overlay *overlay; /* NULL if none is in view */
+	bool hides_overlay;            /* it is a hole in the picture */
+	const struct fog *fogs;
+	const struct lamp *embers; /* see fog_find_ember */
+	size_t fog_count, ember_count;
 
 	struct pass pass;
 	float to_rgb[3][3];  /* the palette's */
