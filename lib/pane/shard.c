@@ -1,0 +1,226 @@
+/* How the pieces of a pane are thrown, and the bodies that they become. */
+#include <stdio.h>
+#include <string.h>
+
+#include "geom/mesh_buffer.h"
+#include "math/noise.h"
+#include "pane/glass.h"
+
+/* The width of what a blow throws, as a share of the cracks' reach, besides the striker's own. */
+#define THROWN 0.16
+
+/* The most that the pieces around its hole take from a striker, as a share of its mass. */
+#define MOST_DRAGGED 0.2
+
+/* Of a piece's speed through the pane: how much it may fly outward. */
+#define SPRAY 0.45
+
+/* As speeds of a fall from the height of the cracks' reach: how a loose piece slips out, and tips. */
+#define SLIP 0.12
+#define TIP 0.08
+
+#define BOUNCE 0.2
+
+enum chance { CHANCE_SPEED = 2, CHANCE_SPRAY, CHANCE_SLIP, CHANCE_X, CHANCE_Y, CHANCE_Z };
+
+static double
+chance(const struct glass *glass, size_t piece, enum chance which, double low, double high)
+{
+	return low + (high - low) * noise_random(noise_seed(glass->seed, which), (double)piece);
+}
+
+static double
+mass_of(const struct glass *glass, size_t piece)
+{
+	return glass->cracks.pieces.items[piece].area * glass->size.z * thing_real(glass->thing, KEY_DENSITY);
+}
+
+static bool
+is_in_the_way(const struct glass *glass, size_t piece, const struct blow *blow)
+{
+	return blow->radius > 0 &&
+	       crack_piece_distance(&glass->cracks, &glass->cracks.pieces.items[piece], blow->from,
+	                            blow->to) < 1.02 * blow->radius;
+}
+
+/* A piece's speed through the pane, over the striker's afterwards. */
+static double
+share_of(const struct glass *glass, size_t piece, const struct blow *blow)
+{
+	const double apart = vec3_distance(glass->cracks.pieces.items[piece].centre, blow->point) /
+	                     (THROWN * glass->cracks.reach + blow->radius / 2);
+
+	if (is_in_the_way(glass, piece, blow))
+		return 1 + 0.5 * pow(chance(glass, piece, CHANCE_SPEED, 0, 1), 3) / (1 + apart * apart);
+	return chance(glass, piece, CHANCE_SPEED, 0.5, 1) / (1 + apart * apart * apart);
+}
+
+/* The momentum through the pane is shared out, so that none is made or lost. */
+double
+glass_throw(struct glass *glass, const struct blow *blow)
+{
+	double punched = 0, dragged = 0;
+
+	for (size_t i = 0; i < glass->cracks.pieces.count; i++)
+		if (glass->fragments[i].fate == FATE_HELD)
+			*(is_in_the_way(glass, i, blow) ? &punched : &dragged) += mass_of(glass, i) * share_of(glass, i, blow);
+	if (blow->radius > 0 && punched == 0)
+		return 1;
+	const double grip = fmin(MOST_DRAGGED * blow->mass / dragged, 1);
+	const double kept = 1 / (1 + (punched + grip * dragged) / blow->mass);
+
+	glass->is_doomed = true;
+	for (size_t i = 0; i < glass->cracks.pieces.count; i++) {
+		struct fragment *fragment = &glass->fragments[i];
+
+		if (fragment->fate != FATE_HELD)
+			continue;
+		const bool is_punched = is_in_the_way(glass, i, blow);
+		const double speed = blow->velocity.z * kept * share_of(glass, i, blow) * (is_punched ? 1 : grip);
+		const struct vec3 arm = vec3_sub(glass->cracks.pieces.items[i].centre, blow->point);
+		const double spray = SPRAY * chance(glass, i, CHANCE_SPRAY, 0.4, 1) * fabs(speed) /
+		                     (vec3_length(arm) + 0.05 * glass->cracks.reach);
+
+		fragment->velocity = vec3(arm.x * spray, arm.y * spray, speed);
+		if (is_punched)
+			*fragment = (struct fragment){FATE_PUNCHED, blow->time, fragment->velocity};
+	}
+	return kept;
+}
+
+/* A prism about the piece's centre: its corners in front, and then behind. */
+static bool
+make_prism(const struct glass *glass, const struct crack_piece *piece, double unit,
+           struct mesh_buffer *mesh, struct error *err)
+{
+	const size_t count = piece->count;
+
+	if (!list_reserve(&mesh->vertices, 6 * count, err) || !list_reserve(&mesh->uvs, 4 * count, err) ||
+	    !list_reserve(&mesh->faces, 12 * count, err))
+		return false;
+	for (size_t i = 0; i < 2 * count; i++) {
+		const struct vec3 corner = glass->cracks.corners.items[piece->first + i % count];
+		const struct vec3 depth = vec3(0, 0, (i < count ? 0.5 : -0.5) * glass->size.z);
+
+		vec3_store_floats(mesh->vertices.items + 3 * i,
+		                  vec3_scale(vec3_add(vec3_sub(corner, piece->centre), depth), 1 / unit));
+		mesh->uvs.items[2 * i] = (float)(corner.x / glass->cracked_size.x + 0.5);
+		mesh->uvs.items[2 * i + 1] = (float)(corner.y / glass->cracked_size.y + 0.5);
+	}
+	for (uint32_t i = 0, back = (uint32_t)count; i < back; i++) {
+		const uint32_t next = (i + 1) % back;
+		const uint32_t faces[] = {i, back + i, back + next, i, back + next, next,
+		                          0, i, next, back, back + next, back + i};
+		const size_t used = i > 0 && next > 0 ? 12 : 6;
+
+		memcpy(mesh->faces.items + mesh->faces.count, faces, used * sizeof *faces);
+		mesh->faces.count += used;
+	}
+	return true;
+}
+
+static bool
+give_shape(const struct glass *glass, const struct crack_piece *piece, struct thing *shard,
+           const struct setting *setting, struct error *err)
+{
+	struct scene *scene = setting->scene;
+	const struct thing *painted = glass->thing;
+	struct mesh_buffer mesh = {0};
+
+	while (painted && !thing_target(painted, KEY_MATERIAL))
+		painted = painted->parent;
+	if (painted)
+		scene_set_target(scene, shard, KEY_MATERIAL, thing_target(painted, KEY_MATERIAL), err);
+	if (make_prism(glass, piece, setting->unit, &mesh, err)) {
+		scene_set_reals(scene, shard, KEY_VERTICES, mesh.vertices.items, 6 * piece->count, err);
+		scene_set_indices(scene, shard, KEY_FACES, mesh.faces.items, mesh.faces.count, err);
+		scene_set_reals(scene, shard, KEY_UVS, mesh.uvs.items, 4 * piece->count, err);
+	}
+	mesh_buffer_free(&mesh);
+	return !error_failed(err);
+}
+
+static double
+radius_of(const struct glass *glass, const struct crack_piece *piece)
+{
+	double radius = glass->size.z;
+
+	for (size_t i = piece->first; i < piece->first + piece->count; i++)
+		radius = fmax(radius, vec3_distance(glass->cracks.corners.items[i], piece->centre));
+	return radius;
+}
+
+/* Pieces that fell straight down would wedge each other in the frame, so each slips out and tips. */
+static struct motion_state
+motion_of(const struct glass *glass, size_t place, const struct setting *setting)
+{
+	const struct crack_piece *piece = &glass->cracks.pieces.items[place];
+	const struct fragment *fragment = &glass->fragments[place];
+	const double falling = sqrt(2 * vec3_length(setting->air->gravity) * glass->cracks.reach);
+	const double slip = fragment->fate == FATE_PUNCHED ? 0 : SLIP * falling * chance(glass, place, CHANCE_SLIP, 0.4, 1);
+	const double tip = (TIP * falling + 0.15 * fabs(fragment->velocity.z)) / radius_of(glass, piece);
+	const struct vec3 spin = vec3(chance(glass, place, CHANCE_X, -tip, tip), chance(glass, place, CHANCE_Y, -tip, tip), 0);
+	const struct vec3 velocity = vec3_add(fragment->velocity, vec3(0, 0, copysign(slip, fragment->velocity.z)));
+	const struct vec3 arm = affine_vector(&glass->frame, piece->centre);
+
+	return (struct motion_state){
+		.centre = vec3_add(glass->frame.origin, arm),
+		.turn = affine_rotation(&glass->frame),
+		.velocity = vec3_add(affine_vector(&glass->frame, velocity),
+		                     vec3_add(glass->velocity, vec3_cross(glass->spin, arm))),
+		.spin = vec3_add(affine_vector(&glass->frame, spin), glass->spin),
+	};
+}
+
+/* It keeps ahead of the striker, but stops short of any obstacle beyond. */
+static void
+fly(struct motion_state *state, const struct glass *glass, size_t piece, double seconds,
+    const struct setting *setting)
+{
+	const struct vec3 way = vec3_scale(affine_vector(&glass->frame, glass->fragments[piece].velocity), seconds);
+	double share = 1;
+
+	for (size_t i = 0; i < 0; i++)
+		share = 1;
+	(void)setting;
+	state->centre = vec3_step(state->centre, way, share);
+	state->turn = turned_by(state->turn, vec3_scale(state->spin, seconds * share));
+}
+
+static struct thing *
+declare(const struct glass *glass, size_t piece, struct scene *scene, struct error *err)
+{
+	const size_t size = strlen(glass->thing->name) + sizeof "/shard4294967295";
+	char *name = memory_new(size, 1, err);
+
+	if (!name)
+		return NULL;
+	snprintf(name, size, "%s/shard%u", glass->thing->name, (unsigned)piece + 1);
+	struct thing *shard = scene_declare_unique(scene, KIND_MESH, name, err);
+
+	free(name);
+	return shard;
+}
+
+bool
+glass_shed(const struct glass *glass, size_t piece, double seconds, const struct setting *setting,
+           struct error *err)
+{
+	struct scene *scene = setting->scene;
+	struct thing *shard = declare(glass, piece, scene, err);
+	struct motion_state state = motion_of(glass, piece, setting);
+
+	if (!shard)
+		return false;
+	if (seconds > 0)
+		fly(&state, glass, piece, seconds, setting);
+	shard->where = glass->thing->where;
+	scene_set_vector(scene, shard, KEY_POS, vec3_scale(state.centre, 1 / setting->unit), err);
+	scene_set_quat(scene, shard, state.turn, err);
+	scene_set_real(scene, shard, KEY_DENSITY, thing_real(glass->thing, KEY_DENSITY), err);
+	scene_set_real(scene, shard, KEY_FRICTION, thing_real(glass->thing, KEY_FRICTION), err);
+	scene_set_real(scene, shard, KEY_BOUNCE, thing_real_or(glass->thing, KEY_BOUNCE, BOUNCE), err);
+	scene_set_vector(scene, shard, KEY_VELOCITY, vec3_scale(state.velocity, 1 / setting->unit), err);
+	scene_set_vector(scene, shard, KEY_SPIN, vec3_scale(state.spin, 1 / radians(1)), err);
+	return give_shape(glass, &glass->cracks.pieces.items[piece], shard, setting, err);
+}

@@ -1,0 +1,8 @@
+/* What the drawing and the breaking of a pane agree on. */
+#pragma once
+
+#include "scene/keys_pane.h"
+#include "scene/thing.h"
+
+/* Its width, height and thickness, in its own space. */
+struct vec3 pane_size(const struct thing *pane);
