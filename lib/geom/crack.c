@@ -7,7 +7,7 @@
 #include "math/noise.h"
 
 /* In radians. */
-#define WANDER 0.16
+#define WANDER 0.11
 #define SHARPEST_BEND 0.3
 
 /* The least sine between a ring and its spoke, which must be above that of the sharpest bend. */
@@ -166,10 +166,10 @@ run_on(struct growth *growth, size_t place, struct error *err)
 	const struct vec3 arm = arm_of(growth, &joint);
 	const double spacing = radius_at(growth, joint.level + 1) - radius_at(growth, joint.level);
 
-	if (joint.share * vec3_length(arm) > draw(growth, 0.5, 2.2) * spacing) {
+	if (joint.share * vec3_length(arm) > draw(growth, 0.25, 1.1) * spacing) {
 		joint.share /= 2;
-		return run_spoke(growth, joint, draw(growth, 0.04, SHARPEST_BEND), err) &&
-		       run_spoke(growth, joint, -draw(growth, 0.1, SHARPEST_BEND), err);
+		return run_spoke(growth, joint, draw(growth, 0.07, SHARPEST_BEND), err) &&
+		       run_spoke(growth, joint, -draw(growth, 0.07, SHARPEST_BEND), err);
 	}
 	const double bend = 0.7 * angle_between(joint.heading, arm) + draw(growth, -WANDER, WANDER);
 

@@ -6,6 +6,8 @@
 #include "math/noise.h"
 #include "pane/glass.h"
 
+enum { STRIDES = 16, MOST_BRUSHES = 4 };
+
 /* The width of what a blow throws, as a share of the cracks' reach, besides the striker's own. */
 #define THROWN 0.16
 
@@ -172,19 +174,29 @@ motion_of(const struct glass *glass, size_t place, const struct setting *setting
 	};
 }
 
-/* It keeps ahead of the striker, but stops short of any obstacle beyond. */
-static void
-fly(struct motion_state *state, const struct glass *glass, size_t piece, double seconds,
-    const struct setting *setting)
+/* Whether something immovable faces a point, within a stride. */
+static bool
+is_barred(const struct setting *setting, struct vec3 point, struct vec3 stride)
 {
-	const struct vec3 way = vec3_scale(affine_vector(&glass->frame, glass->fragments[piece].velocity), seconds);
-	double share = 1;
+	struct brush brushes[MOST_BRUSHES];
+	const int count = surroundings_near(&setting->surroundings, point, 1.5 * vec3_length(stride), brushes, MOST_BRUSHES);
 
-	for (size_t i = 0; i < 0; i++)
-		share = 1;
-	(void)setting;
-	state->centre = vec3_step(state->centre, way, share);
-	state->turn = turned_by(state->turn, vec3_scale(state->spin, seconds * share));
+	for (int i = 0; i < count; i++)
+		if (brushes[i].body == NO_BODY && brushes[i].gap < -1.5 * vec3_dot(brushes[i].normal, stride))
+			return true;
+	return false;
+}
+
+/* A piece that was punched between frames keeps ahead of the striker, but enters no wall. */
+static void
+fly(struct motion_state *state, struct vec3 velocity, double seconds, const struct setting *setting)
+{
+	const struct vec3 stride = vec3_scale(velocity, seconds / STRIDES);
+
+	for (int i = 0; i < STRIDES && !is_barred(setting, state->centre, stride); i++) {
+		state->centre = vec3_add(state->centre, stride);
+		state->turn = turned_by(state->turn, vec3_scale(state->spin, seconds / STRIDES));
+	}
 }
 
 static struct thing *
@@ -213,7 +225,7 @@ glass_shed(const struct glass *glass, size_t piece, double seconds, const struct
 	if (!shard)
 		return false;
 	if (seconds > 0)
-		fly(&state, glass, piece, seconds, setting);
+		fly(&state, affine_vector(&glass->frame, glass->fragments[piece].velocity), seconds, setting);
 	shard->where = glass->thing->where;
 	scene_set_vector(scene, shard, KEY_POS, vec3_scale(state.centre, 1 / setting->unit), err);
 	scene_set_quat(scene, shard, state.turn, err);

@@ -13,7 +13,7 @@ const struct key_spec pane_keys[] = {
 	{"when",      KEY_WHEN,      VALUE_REAL,    "seconds", ANY,        {NONE}, NULL},
 	{"impact",    KEY_IMPACT,    VALUE_PAIR,    LENGTH,    ANY,        {0, 0}, NULL},
 	{"burst",     KEY_BURST,     VALUE_REAL,    SPEED,     ANY,        {NONE}, NULL},
-	{"spokes",    KEY_SPOKES,    VALUE_INTEGER, NULL,      4, 64,      {14},   NULL},
+	{"spokes",    KEY_SPOKES,    VALUE_INTEGER, NULL,      4, 64,      {16},   NULL},
 	{"rings",     KEY_RINGS,     VALUE_INTEGER, NULL,      1, 24,      {7},    NULL},
 	{"seed",      KEY_SEED,      VALUE_INTEGER, NULL,      0, 1e9,     {0},    NULL},
 	{"speed",     KEY_SPEED,     VALUE_REAL,    SPEED,     FROM(0),    {NONE}, NULL},
