@@ -74,7 +74,8 @@ radius_at(const struct growth *growth, double level)
 	const double first = clamp(growth->params->finest, reach / 36, reach / 4);
 	const double share = (level + 0.7) / (growth->params->rings + 1.7);
 
-	return first * fmin(level, 1) + (reach - first) * share * share * share * (2.2 - 1.2 * share);
+	return first * fmin(level, 1) +
+	       (reach - first) * share * share * share * (2.2 - 1.2 * share);
 }
 
 /* The first edge in a crack's way, or SIZE_MAX. Shortens the length to there. */
@@ -135,7 +136,8 @@ run_crack(struct cracks *cracks, uint32_t from, struct vec3 heading, double star
 	return list_push(&cracks->points, end, err) &&
 	       (!landing->has_met || split(cracks, met, &landing->point, err)) &&
 	       list_push(&cracks->edges,
-	                 ((struct crack_edge){.from = from, .to = landing->point, .start = start}), err);
+	                 ((struct crack_edge){.from = from, .to = landing->point, .start = start}),
+	                 err);
 }
 
 static bool
@@ -144,16 +146,22 @@ run_spoke(struct growth *growth, struct joint from, double bend, struct error *e
 	const int level = from.level + 1;
 	const struct vec3 heading = turned(from.heading, bend);
 	const double radius = radius_at(growth, level + draw(growth, -0.2, 0.2));
-	struct landing landing = {.length = level > growth->params->rings
-	                                            ? 2 * growth->cracks->reach
-	                                            : fmax(radius - vec3_length(arm_of(growth, &from)),
-	                                                   0.02 * radius)};
+	struct landing landing = {
+		.length =
+			level > growth->params->rings
+				? 2 * growth->cracks->reach
+				: fmax(radius - vec3_length(arm_of(growth, &from)), 0.02 * radius)};
 
 	if (!run_crack(growth->cracks, from.point, heading, from.run, &landing, err))
 		return false;
 
-	const struct joint next = {landing.point, level, heading, from.run + landing.length, from.share,
-	                           .is_end = landing.has_met, .is_on_rim = landing.is_on_rim};
+	const struct joint next = {landing.point,
+	                           level,
+	                           heading,
+	                           from.run + landing.length,
+	                           from.share,
+	                           .is_end = landing.has_met,
+	                           .is_on_rim = landing.is_on_rim};
 
 	return list_push(&growth->joints, next, err);
 }
@@ -181,7 +189,9 @@ static bool
 run_spokes(struct growth *growth, uint32_t hub, struct error *err)
 {
 	const double share = 2 * M_PI / growth->params->spokes;
-	const struct joint start = {.point = hub, .heading = turned(vec3(1, 0, 0), draw(growth, 0, share)), .share = share};
+	const struct joint start = {.point = hub,
+	                            .heading = turned(vec3(1, 0, 0), draw(growth, 0, share)),
+	                            .share = share};
 
 	for (int i = 0; i < growth->params->spokes; i++)
 		if (!run_spoke(growth, start, share * (i + draw(growth, -0.3, 0.3)), err))
@@ -202,8 +212,9 @@ neighbour_of(const struct growth *growth, const struct joint *joint, double sign
 
 	for (size_t i = 0; i < growth->joints.count; i++) {
 		struct joint *other = &growth->joints.items[i];
-		const double angle =
-			other->level == joint->level ? sign * angle_between(arm, arm_of(growth, other)) : 0;
+		const double angle = other->level == joint->level
+		                             ? sign * angle_between(arm, arm_of(growth, other))
+		                             : 0;
 
 		if (other != joint && angle > 0 && angle < least) {
 			least = angle;
@@ -227,12 +238,14 @@ run_ring(struct growth *growth, struct joint *joint, enum side side, struct erro
 	const double sign = side == SIDE_LEFT ? 1 : -1;
 	const double outward = (double)joint->level / growth->params->rings;
 
-	if (joint->has_ring[side] || (sign * joint->bend >= 0 && draw(growth, 0, 1) < 0.4 + 0.7 * outward))
+	if (joint->has_ring[side] ||
+	    (sign * joint->bend >= 0 && draw(growth, 0, 1) < 0.4 + 0.7 * outward))
 		return true;
 	struct joint *next = neighbour_of(growth, joint, sign);
 	const bool joins = next && !next->has_ring[1 - side] && draw(growth, 0, 1) > 0.7 * outward;
 	const struct vec3 heading =
-		joins ? vec3_unit(vec3_sub(arm_of(growth, next), arm_of(growth, joint)), joint->heading)
+		joins ? vec3_unit(vec3_sub(arm_of(growth, next), arm_of(growth, joint)),
+	                          joint->heading)
 		      : turned(joint->heading, sign * (M_PI / 2 + draw(growth, -0.6, 0.7)));
 	struct landing landing = {.length = 2 * growth->cracks->reach};
 
@@ -249,8 +262,10 @@ static bool
 run_echo(struct growth *growth, const struct joint *joint, struct error *err)
 {
 	const struct vec3 at = growth->cracks->points.items[joint->point];
-	const bool is_upright = fabs(at.x) / growth->params->width > fabs(at.y) / growth->params->height;
-	const struct vec3 inward = is_upright ? vec3(-copysign(1, at.x), 0, 0) : vec3(0, -copysign(1, at.y), 0);
+	const bool is_upright =
+		fabs(at.x) / growth->params->width > fabs(at.y) / growth->params->height;
+	const struct vec3 inward =
+		is_upright ? vec3(-copysign(1, at.x), 0, 0) : vec3(0, -copysign(1, at.y), 0);
 	const double back = angle_between(inward, vec3_negate(joint->heading));
 	const double slant = -copysign(draw(growth, 0.45, 0.95), back);
 
@@ -270,7 +285,8 @@ lay_rim(struct cracks *cracks, const struct crack_params *params, struct error *
 	for (uint32_t i = 0; i < COUNT_OF(corners); i++) {
 		const struct crack_edge edge = {.from = i, .to = (i + 1) % 4, .is_rim = true};
 
-		if (!list_push(&cracks->points, corners[i], err) || !list_push(&cracks->edges, edge, err))
+		if (!list_push(&cracks->points, corners[i], err) ||
+		    !list_push(&cracks->edges, edge, err))
 			return false;
 	}
 	return list_push(&cracks->points, cracks->impact, err);
@@ -289,7 +305,8 @@ crack_spread(struct cracks *cracks, const struct crack_params *params, struct er
 		if (joint->is_on_rim)
 			ok = run_echo(&growth, joint, err);
 		else if (!joint->is_end)
-			ok = run_ring(&growth, joint, SIDE_LEFT, err) && run_ring(&growth, joint, SIDE_RIGHT, err);
+			ok = run_ring(&growth, joint, SIDE_LEFT, err) &&
+			     run_ring(&growth, joint, SIDE_RIGHT, err);
 	}
 	list_free(&growth.joints);
 	return ok;

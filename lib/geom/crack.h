@@ -20,9 +20,9 @@ struct crack_params {
 
 /* A straight stretch of a crack, or of the rim, that no other meets but at its ends. */
 struct crack_edge {
-	uint32_t from, to; /* points */
-	double start;      /* how far the first cracks have run when this one opens at `from` */
-	bool is_rim;       /* then the rectangle is on its left */
+	uint32_t from, to;    /* points */
+	double start;         /* how far the first cracks have run when this one opens at `from` */
+	bool is_rim;          /* then the rectangle is on its left */
 	uint32_t left, right; /* pieces */
 };
 

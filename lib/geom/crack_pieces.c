@@ -56,7 +56,8 @@ weigh(const struct cracks *cracks, struct crack_piece *piece)
 	struct vec3 moment = {0};
 
 	for (size_t i = 2; i < piece->count; i++) {
-		const struct vec3 a = vec3_sub(corners[i - 1], corners[0]), b = vec3_sub(corners[i], corners[0]);
+		const struct vec3 a = vec3_sub(corners[i - 1], corners[0]),
+				  b = vec3_sub(corners[i], corners[0]);
 		const double area = vec3_cross(a, b).z / 2;
 
 		piece->area += area;
@@ -77,7 +78,8 @@ add_piece(struct cracks *cracks, const struct walk *walks, const size_t *firsts,
 
 		*piece_beside(walk) = (uint32_t)cracks->pieces.count;
 		piece.is_on_rim |= walk->edge->is_rim;
-		piece.freed = fmax(piece.freed, walk->edge->is_rim ? 0 : walk->edge->start + length);
+		piece.freed =
+			fmax(piece.freed, walk->edge->is_rim ? 0 : walk->edge->start + length);
 		if (cos(next->angle - walk->angle) < 1 - 1e-14 &&
 		    !list_push(&cracks->corners, cracks->points.items[walk->to], err))
 			return false;
@@ -147,7 +149,8 @@ crack_piece_distance(const struct cracks *cracks, const struct crack_piece *piec
 			return 0;
 		is_inside &= is_left_of(from, a, b);
 		least = fmin(least, distance_to_stretch(a, from, to));
-		least = fmin(least, fmin(distance_to_stretch(from, a, b), distance_to_stretch(to, a, b)));
+		least = fmin(least,
+		             fmin(distance_to_stretch(from, a, b), distance_to_stretch(to, a, b)));
 	}
 	return is_inside ? 0 : least;
 }

@@ -52,25 +52,36 @@ static bool
 advance(const struct glass *glass, struct approach *approach, struct vec3 *point)
 {
 	const struct vec3 half = vec3_scale(glass->size, 0.5);
-	const struct convex box = {CONVEX_BOX, .half_size = half, .thickness = half.z, .reach = vec3_length(half)};
+	const struct convex box = {CONVEX_BOX, .half_size = half, .thickness = half.z,
+	                           .reach = vec3_length(half)};
 	struct motion_state *state = &approach->state;
 	const bool is_ball = approach->part->convex.type == CONVEX_SPHERE;
-	const double turning = vec3_length(state->spin) * (is_ball ? vec3_length(approach->part->local.origin) : approach->body->reach);
+	const double turning =
+		vec3_length(state->spin) *
+		(is_ball ? vec3_length(approach->part->local.origin) : approach->body->reach);
 
-	state->velocity = vec3_sub(state->velocity, pane_velocity_at(glass, &approach->frame, state->centre));
+	state->velocity =
+		vec3_sub(state->velocity, pane_velocity_at(glass, &approach->frame, state->centre));
 	const struct vec3 at = point_inward(&approach->frame, state->centre);
-	const double reach = approach->body->reach + vec3_length(state->velocity) * approach->seconds;
+	const double reach =
+		approach->body->reach + vec3_length(state->velocity) * approach->seconds;
 
-	if (fabs(at.x) > half.x + reach || fabs(at.y) > half.y + reach || fabs(at.z) > half.z + reach)
+	if (fabs(at.x) > half.x + reach || fabs(at.y) > half.y + reach ||
+	    fabs(at.z) > half.z + reach)
 		return false;
 	for (int i = 0; i < MOST_ADVANCES; i++) {
-		const struct affine body = state_pose(state), pose = affine_mul(&body, &approach->part->local);
-		const struct nearest nearest = convex_distance(&approach->part->convex, &pose, &box, &approach->frame);
+		const struct affine body = state_pose(state),
+				    pose = affine_mul(&body, &approach->part->local);
+		const struct nearest nearest =
+			convex_distance(&approach->part->convex, &pose, &box, &approach->frame);
 
 		*point = nearest.on_b;
 		if (nearest.distance < 0.2 * half.z)
 			return true;
-		const double closing = vec3_dot(state->velocity, vec3_sub(nearest.on_b, nearest.on_a)) / nearest.distance + turning;
+		const double closing =
+			vec3_dot(state->velocity, vec3_sub(nearest.on_b, nearest.on_a)) /
+				nearest.distance +
+			turning;
 
 		if (closing * approach->seconds < nearest.distance)
 			return false;
@@ -88,19 +99,23 @@ blow_of(const struct approach *approach, struct vec3 point)
 	const struct motion_state *state = &approach->state;
 	const struct affine *frame = &approach->frame, body = state_pose(state);
 	const struct vec3 arm = vec3_sub(point, state->centre);
-	const struct vec3 centre = point_inward(frame, affine_point(&body, approach->part->local.origin));
+	const struct vec3 centre =
+		point_inward(frame, affine_point(&body, approach->part->local.origin));
 	struct blow blow = {
 		.time = approach->time,
 		.point = point_inward(frame, point),
 		.velocity = glass_inward(frame, state_velocity_at(state, arm)),
-		.mass = approach->body->is_dynamic ? 1 / vec3_dot(frame->z, state_give(state, arm, frame->z)) : INFINITY,
+		.mass = approach->body->is_dynamic
+	                        ? 1 / vec3_dot(frame->z, state_give(state, arm, frame->z))
+	                        : INFINITY,
 		.from = vec3(centre.x, centre.y, 0),
 		.radius = approach->part->convex.reach,
 	};
 	const struct vec3 drift = glass_inward(frame, state->velocity);
 
 	blow.point.z = 0;
-	blow.to = vec3_step(blow.from, vec3(drift.x, drift.y, 0), 2.5 * blow.radius / fmax(fabs(blow.velocity.z), LEAST_SPEED));
+	blow.to = vec3_step(blow.from, vec3(drift.x, drift.y, 0),
+	                    2.5 * blow.radius / fmax(fabs(blow.velocity.z), LEAST_SPEED));
 	return blow;
 }
 
@@ -109,8 +124,10 @@ static void
 slow(const struct approach *approach, const struct blow *blow, double kept, double lead)
 {
 	struct motion_state *state = &approach->body->state;
-	const struct vec3 arm = vec3_sub(affine_point(&approach->frame, blow->point), approach->state.centre);
-	const struct vec3 impulse = vec3_scale(approach->frame.z, (kept - 1) * blow->velocity.z * blow->mass);
+	const struct vec3 arm =
+		vec3_sub(affine_point(&approach->frame, blow->point), approach->state.centre);
+	const struct vec3 impulse =
+		vec3_scale(approach->frame.z, (kept - 1) * blow->velocity.z * blow->mass);
 
 	state_push(state, impulse, vec3_cross(arm, impulse), 1);
 	state->centre = vec3_step(state->centre, impulse, -lead * state->lightness);
@@ -176,7 +193,8 @@ glass_await(struct glass *glass, struct setting *setting, bool is_step, struct e
 	const size_t own = world->parts.items[glass->part].body;
 	const struct passage *passages = setting->surroundings.passages.items;
 	const struct motion_state *carrier = &world->bodies.items[own].state;
-	const struct affine now = frame_on(glass, carrier), before = frame_on(glass, &passages[own].start);
+	const struct affine now = frame_on(glass, carrier),
+			    before = frame_on(glass, &passages[own].start);
 	const bool looks_ahead = !is_step || setting->to < 1;
 
 	/* In heed, what the input moves does not know its speed yet. */
@@ -187,11 +205,17 @@ glass_await(struct glass *glass, struct setting *setting, bool is_step, struct e
 	for (size_t i = 0; i < world->parts.count; i++) {
 		struct part *part = &world->parts.items[i];
 		struct body *body = &world->bodies.items[part->body];
-		const struct approach ahead = {part, body, body->state, now,
-		                               setting->time + (is_step ? setting->seconds : 0), 1.1 * setting->seconds};
-		const struct approach behind = {part, body, passages[part->body].start, before, setting->time, setting->seconds};
+		const struct approach ahead = {part,
+		                               body,
+		                               body->state,
+		                               now,
+		                               setting->time + (is_step ? setting->seconds : 0),
+		                               1.1 * setting->seconds};
+		const struct approach behind = {part,   body,          passages[part->body].start,
+		                                before, setting->time, setting->seconds};
 
-		if (part->body != own && part->is_solid && !part->terrain && part->convex.type != CONVEX_PLANE &&
+		if (part->body != own && part->is_solid && !part->terrain &&
+		    part->convex.type != CONVEX_PLANE &&
 		    (body->is_dynamic ? looks_ahead : is_step) &&
 		    !meet(glass, world, body->is_dynamic ? ahead : behind, err))
 			return false;

@@ -31,7 +31,7 @@ struct glass {
 	struct cracks cracks;       /* empty while it is whole */
 	struct fragment *fragments; /* beside its pieces */
 	struct vec3 cracked_size;
-	double run, run_time; /* how far the first cracks had run, and when that was */
+	double run, run_time;  /* how far the first cracks had run, and when that was */
 	bool has_had_its_time; /* `when` has come */
 	bool is_doomed;        /* its pieces will fall once they are free, and `shatter` is 1 */
 	bool is_holed;
@@ -60,8 +60,8 @@ double glass_throw(struct glass *glass, const struct blow *blow);
 bool glass_await(struct glass *glass, struct setting *setting, bool is_step, struct error *err);
 
 /* Declares a piece as a body, which has been on its way for so long. */
-bool glass_shed(const struct glass *glass, size_t piece, double seconds, const struct setting *setting,
-                struct error *err);
+bool glass_shed(const struct glass *glass, size_t piece, double seconds,
+                const struct setting *setting, struct error *err);
 
 /* Writes the cracks so far, and what is left of it. */
 bool glass_show(const struct glass *glass, struct scene *scene, struct error *err);

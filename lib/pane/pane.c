@@ -18,8 +18,9 @@ part_bounds(const struct world *world, const struct part *part)
 {
 	const struct affine body = state_pose(&world->bodies.items[part->body].state);
 	const struct affine pose = affine_mul(&body, &part->local);
-	const struct shape points = {SHAPE_MESH, .mesh = {.vertices = part->flex.to,
-	                                                  .vertex_count = part->flex.mesh.vertex_count}};
+	const struct shape points = {
+		SHAPE_MESH,
+		.mesh = {.vertices = part->flex.to, .vertex_count = part->flex.mesh.vertex_count}};
 
 	return part->terrain ? shape_bounds(&points, &pose) : convex_bounds(&part->convex, &pose);
 }
@@ -34,7 +35,8 @@ find_part(struct glass *glass, const struct setting *setting, struct error *err)
 	if (!form)
 		return false;
 	const struct affine pose = setting_pose(setting, glass->thing);
-	const struct bounds box = shape_bounds(&(struct shape){SHAPE_MESH, .mesh = form->mesh}, &pose);
+	const struct bounds box =
+		shape_bounds(&(struct shape){SHAPE_MESH, .mesh = form->mesh}, &pose);
 	double least = 1e-3 * vec3_length(glass->size);
 
 	glass->part = NO_PART;
@@ -45,7 +47,8 @@ find_part(struct glass *glass, const struct setting *setting, struct error *err)
 		                  : part->convex.type != CONVEX_HULL)
 			continue;
 		const struct bounds other = part_bounds(world, part);
-		const double miss = vec3_distance(box.low, other.low) + vec3_distance(box.high, other.high);
+		const double miss =
+			vec3_distance(box.low, other.low) + vec3_distance(box.high, other.high);
 
 		if (miss < least) {
 			least = miss;
@@ -156,10 +159,12 @@ run_on(struct glass *glass, const struct setting *setting)
 	glass->run_time = setting->time;
 	for (size_t i = 0; i < glass->cracks.pieces.count; i++) {
 		const struct crack_piece *piece = &glass->cracks.pieces.items[i];
-		const double outward = vec3_distance(piece->centre, glass->cracks.impact) / glass->cracks.reach;
+		const double outward =
+			vec3_distance(piece->centre, glass->cracks.impact) / glass->cracks.reach;
 
 		if (glass->fragments[i].since == INFINITY && piece->freed < glass->run)
-			glass->fragments[i].since = setting->time - (glass->run - piece->freed) / speed +
+			glass->fragments[i].since = setting->time -
+			                            (glass->run - piece->freed) / speed +
 			                            delay * fmin(5 * outward, 1);
 	}
 }
@@ -184,7 +189,8 @@ shed_pieces(struct glass *glass, const struct setting *setting, bool *any, struc
 
 		if (!is_punched && !(fragment->fate == FATE_HELD && falls(glass, i, setting->time)))
 			continue;
-		if (!glass_shed(glass, i, is_punched ? fmax(setting->time - fragment->since, 0) : 0, setting, err))
+		if (!glass_shed(glass, i, is_punched ? fmax(setting->time - fragment->since, 0) : 0,
+		                setting, err))
 			return false;
 		fragment->fate = FATE_GONE;
 		*any = glass->is_holed = true;
@@ -207,7 +213,8 @@ update(struct glass *glass, const struct setting *setting, bool sheds, struct er
 	if (sheds && !shed_pieces(glass, setting, &has_shed, err))
 		return false;
 	for (size_t i = 0; i < glass->cracks.pieces.count; i++)
-		if (has_shed || (before < glass->run && before < glass->cracks.pieces.items[i].freed))
+		if (has_shed ||
+		    (before < glass->run && before < glass->cracks.pieces.items[i].freed))
 			return glass_show(glass, setting->scene, err);
 	return true;
 }
@@ -224,7 +231,8 @@ heed_member(struct member *member, size_t place, struct setting *setting, struct
 	glass->thing = member->thing;
 	glass->part = NO_PART;
 	if (!glass_is_cracked(glass))
-		glass->seed = noise_seed(noise_seed(setting->seed, place), (uint64_t)thing_int(glass->thing, KEY_SEED));
+		glass->seed = noise_seed(noise_seed(setting->seed, place),
+		                         (uint64_t)thing_int(glass->thing, KEY_SEED));
 	measure(glass, setting);
 	if (!is_there(glass) || thing_int(glass->thing, KEY_HOLED) != glass->is_holed)
 		return true;
@@ -232,7 +240,8 @@ heed_member(struct member *member, size_t place, struct setting *setting, struct
 		return false;
 	if (glass->part != NO_PART)
 		mount(glass, setting->surroundings.world);
-	return (!is_new || update(glass, setting, false, err)) && glass_await(glass, setting, false, err);
+	return (!is_new || update(glass, setting, false, err)) &&
+	       glass_await(glass, setting, false, err);
 }
 
 static bool
@@ -267,8 +276,9 @@ publish(struct troupe *troupe, struct setting *setting, struct error *err)
 		measure(glass, setting);
 		if (is_there(glass) && thing_int(glass->thing, KEY_HOLED) == glass->is_holed &&
 		    !update(glass, setting, true, err))
-			return error_prefix(err, glass->thing->where, "pane \"%.60s\" in frame %ld: ",
-			                    glass->thing->name, setting->scene->frame);
+			return error_prefix(err, glass->thing->where,
+			                    "pane \"%.60s\" in frame %ld: ", glass->thing->name,
+			                    setting->scene->frame);
 	}
 	return true;
 }

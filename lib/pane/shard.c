@@ -17,9 +17,14 @@ enum { STRIDES = 16, MOST_BRUSHES = 4 };
 /* Of a piece's speed through the pane: how much it may fly outward. */
 #define SPRAY 0.45
 
-/* As speeds of a fall from the height of the cracks' reach: how a loose piece slips out, and tips. */
+/* As speeds of a fall from the height of the cracks' reach: how a loose piece slips out, and tips.
+ */
 #define SLIP 0.12
 #define TIP 0.08
+
+/* The width of a shard's bevel: as a share of its thickness, and at most of its own half width. */
+#define BEVEL 0.35
+#define MOST_BEVEL 0.3
 
 #define BOUNCE 0.2
 
@@ -34,7 +39,8 @@ chance(const struct glass *glass, size_t piece, enum chance which, double low, d
 static double
 mass_of(const struct glass *glass, size_t piece)
 {
-	return glass->cracks.pieces.items[piece].area * glass->size.z * thing_real(glass->thing, KEY_DENSITY);
+	return glass->cracks.pieces.items[piece].area * glass->size.z *
+	       thing_real(glass->thing, KEY_DENSITY);
 }
 
 static bool
@@ -53,7 +59,8 @@ share_of(const struct glass *glass, size_t piece, const struct blow *blow)
 	                     (THROWN * glass->cracks.reach + blow->radius / 2);
 
 	if (is_in_the_way(glass, piece, blow))
-		return 1 + 0.5 * pow(chance(glass, piece, CHANCE_SPEED, 0, 1), 3) / (1 + apart * apart);
+		return 1 +
+		       0.5 * pow(chance(glass, piece, CHANCE_SPEED, 0, 1), 3) / (1 + apart * apart);
 	return chance(glass, piece, CHANCE_SPEED, 0.5, 1) / (1 + apart * apart * apart);
 }
 
@@ -65,7 +72,8 @@ glass_throw(struct glass *glass, const struct blow *blow)
 
 	for (size_t i = 0; i < glass->cracks.pieces.count; i++)
 		if (glass->fragments[i].fate == FATE_HELD)
-			*(is_in_the_way(glass, i, blow) ? &punched : &dragged) += mass_of(glass, i) * share_of(glass, i, blow);
+			*(is_in_the_way(glass, i, blow) ? &punched : &dragged) +=
+				mass_of(glass, i) * share_of(glass, i, blow);
 	if (blow->radius > 0 && punched == 0)
 		return 1;
 	const double grip = fmin(MOST_DRAGGED * blow->mass / dragged, 1);
@@ -78,7 +86,8 @@ glass_throw(struct glass *glass, const struct blow *blow)
 		if (fragment->fate != FATE_HELD)
 			continue;
 		const bool is_punched = is_in_the_way(glass, i, blow);
-		const double speed = blow->velocity.z * kept * share_of(glass, i, blow) * (is_punched ? 1 : grip);
+		const double speed = blow->velocity.z * kept * share_of(glass, i, blow) *
+		                     (is_punched ? 1 : grip);
 		const struct vec3 arm = vec3_sub(glass->cracks.pieces.items[i].centre, blow->point);
 		const double spray = SPRAY * chance(glass, i, CHANCE_SPRAY, 0.4, 1) * fabs(speed) /
 		                     (vec3_length(arm) + 0.05 * glass->cracks.reach);
@@ -90,34 +99,72 @@ glass_throw(struct glass *glass, const struct blow *blow)
 	return kept;
 }
 
-/* A prism about the piece's centre: its corners in front, and then behind. */
-static bool
-make_prism(const struct glass *glass, const struct crack_piece *piece, double unit,
-           struct mesh_buffer *mesh, struct error *err)
+/* How much smaller than its outline a shard's two faces are. */
+static double
+face_scale(const struct glass *glass, const struct crack_piece *piece)
 {
-	const size_t count = piece->count;
+	const struct vec3 *corners = glass->cracks.corners.items + piece->first;
+	double nearest = BEVEL * glass->size.z / MOST_BEVEL, least = INFINITY;
 
-	if (!list_reserve(&mesh->vertices, 6 * count, err) || !list_reserve(&mesh->uvs, 4 * count, err) ||
-	    !list_reserve(&mesh->faces, 12 * count, err))
-		return false;
-	for (size_t i = 0; i < 2 * count; i++) {
-		const struct vec3 corner = glass->cracks.corners.items[piece->first + i % count];
-		const struct vec3 depth = vec3(0, 0, (i < count ? 0.5 : -0.5) * glass->size.z);
+	for (size_t i = 0; i < piece->count; i++) {
+		const struct vec3 way = vec3_sub(corners[(i + 1) % piece->count], corners[i]);
 
-		vec3_store_floats(mesh->vertices.items + 3 * i,
-		                  vec3_scale(vec3_add(vec3_sub(corner, piece->centre), depth), 1 / unit));
-		mesh->uvs.items[2 * i] = (float)(corner.x / glass->cracked_size.x + 0.5);
-		mesh->uvs.items[2 * i + 1] = (float)(corner.y / glass->cracked_size.y + 0.5);
+		least = fmin(least, vec3_cross(way, vec3_sub(piece->centre, corners[i])).z /
+		                            vec3_length(way));
 	}
-	for (uint32_t i = 0, back = (uint32_t)count; i < back; i++) {
-		const uint32_t next = (i + 1) % back;
-		const uint32_t faces[] = {i, back + i, back + next, i, back + next, next,
-		                          0, i, next, back, back + next, back + i};
-		const size_t used = i > 0 && next > 0 ? 12 : 6;
+	return 1 - BEVEL * glass->size.z / fmax(least, nearest);
+}
 
-		memcpy(mesh->faces.items + mesh->faces.count, faces, used * sizeof *faces);
+/* From three rings of so many corners: the outline, the front and the back. */
+static void
+join_rings(struct mesh_buffer *mesh, uint32_t count)
+{
+	const uint32_t front = count, back = 2 * count;
+
+	for (uint32_t i = 0; i < count; i++) {
+		const uint32_t next = (i + 1) % count;
+		const uint32_t faces[][3] = {
+			{i, next, front + next},
+			{i, front + next, front + i},
+			{next, i, back + i},
+			{next, back + i, back + next},
+			{front, front + i, front + next},
+			{back, back + next, back + i},
+		};
+		const size_t used = i > 0 && next > 0 ? 18 : 12;
+
+		memcpy(mesh->faces.items + mesh->faces.count, faces, used * sizeof(uint32_t));
 		mesh->faces.count += used;
 	}
+}
+
+/* Its edges are bevelled, for a square one could not tip without wedging against the next. */
+static bool
+make_mesh(const struct glass *glass, const struct crack_piece *piece, double unit,
+          struct mesh_buffer *mesh, struct error *err)
+{
+	static const double depths[] = {0, 0.5, -0.5};
+	const size_t count = 3 * piece->count;
+	const double scale = face_scale(glass, piece);
+
+	if (!list_reserve(&mesh->vertices, 3 * count, err) ||
+	    !list_reserve(&mesh->uvs, 2 * count, err) ||
+	    !list_reserve(&mesh->faces, 6 * count, err))
+		return false;
+	for (size_t i = 0; i < count; i++) {
+		const struct vec3 corner =
+			glass->cracks.corners.items[piece->first + i % piece->count];
+		struct vec3 arm =
+			vec3_scale(vec3_sub(corner, piece->centre), i < piece->count ? 1 : scale);
+
+		arm.z = depths[i / piece->count] * glass->size.z;
+		vec3_store_floats(mesh->vertices.items + 3 * i, vec3_scale(arm, 1 / unit));
+		mesh->uvs.items[2 * i] =
+			(float)((piece->centre.x + arm.x) / glass->cracked_size.x + 0.5);
+		mesh->uvs.items[2 * i + 1] =
+			(float)((piece->centre.y + arm.y) / glass->cracked_size.y + 0.5);
+	}
+	join_rings(mesh, (uint32_t)piece->count);
 	return true;
 }
 
@@ -132,11 +179,13 @@ give_shape(const struct glass *glass, const struct crack_piece *piece, struct th
 	while (painted && !thing_target(painted, KEY_MATERIAL))
 		painted = painted->parent;
 	if (painted)
-		scene_set_target(scene, shard, KEY_MATERIAL, thing_target(painted, KEY_MATERIAL), err);
-	if (make_prism(glass, piece, setting->unit, &mesh, err)) {
-		scene_set_reals(scene, shard, KEY_VERTICES, mesh.vertices.items, 6 * piece->count, err);
+		scene_set_target(scene, shard, KEY_MATERIAL, thing_target(painted, KEY_MATERIAL),
+		                 err);
+	if (make_mesh(glass, piece, setting->unit, &mesh, err)) {
+		scene_set_reals(scene, shard, KEY_VERTICES, mesh.vertices.items, 9 * piece->count,
+		                err);
 		scene_set_indices(scene, shard, KEY_FACES, mesh.faces.items, mesh.faces.count, err);
-		scene_set_reals(scene, shard, KEY_UVS, mesh.uvs.items, 4 * piece->count, err);
+		scene_set_reals(scene, shard, KEY_UVS, mesh.uvs.items, 6 * piece->count, err);
 	}
 	mesh_buffer_free(&mesh);
 	return !error_failed(err);
@@ -152,24 +201,30 @@ radius_of(const struct glass *glass, const struct crack_piece *piece)
 	return radius;
 }
 
-/* Pieces that fell straight down would wedge each other in the frame, so each slips out and tips. */
+/* Pieces that fell straight down would wedge each other in the frame, so each slips out and tips.
+ */
 static struct motion_state
 motion_of(const struct glass *glass, size_t place, const struct setting *setting)
 {
 	const struct crack_piece *piece = &glass->cracks.pieces.items[place];
 	const struct fragment *fragment = &glass->fragments[place];
 	const double falling = sqrt(2 * vec3_length(setting->air->gravity) * glass->cracks.reach);
-	const double slip = fragment->fate == FATE_PUNCHED ? 0 : SLIP * falling * chance(glass, place, CHANCE_SLIP, 0.4, 1);
-	const double tip = (TIP * falling + 0.15 * fabs(fragment->velocity.z)) / radius_of(glass, piece);
-	const struct vec3 spin = vec3(chance(glass, place, CHANCE_X, -tip, tip), chance(glass, place, CHANCE_Y, -tip, tip), 0);
-	const struct vec3 velocity = vec3_add(fragment->velocity, vec3(0, 0, copysign(slip, fragment->velocity.z)));
+	const double slip = fragment->fate == FATE_PUNCHED
+	                            ? 0
+	                            : SLIP * falling * chance(glass, place, CHANCE_SLIP, 0.4, 1);
+	const double tip =
+		(TIP * falling + 0.15 * fabs(fragment->velocity.z)) / radius_of(glass, piece);
+	const struct vec3 spin = vec3(chance(glass, place, CHANCE_X, -tip, tip),
+	                              chance(glass, place, CHANCE_Y, -tip, tip), 0);
+	const struct vec3 velocity =
+		vec3_add(fragment->velocity, vec3(0, 0, copysign(slip, fragment->velocity.z)));
 	const struct vec3 arm = affine_vector(&glass->frame, piece->centre);
 
 	return (struct motion_state){
 		.centre = vec3_add(glass->frame.origin, arm),
 		.turn = affine_rotation(&glass->frame),
 		.velocity = vec3_add(affine_vector(&glass->frame, velocity),
-		                     vec3_add(glass->velocity, vec3_cross(glass->spin, arm))),
+	                             vec3_add(glass->velocity, vec3_cross(glass->spin, arm))),
 		.spin = vec3_add(affine_vector(&glass->frame, spin), glass->spin),
 	};
 }
@@ -179,10 +234,12 @@ static bool
 is_barred(const struct setting *setting, struct vec3 point, struct vec3 stride)
 {
 	struct brush brushes[MOST_BRUSHES];
-	const int count = surroundings_near(&setting->surroundings, point, 1.5 * vec3_length(stride), brushes, MOST_BRUSHES);
+	const int count = surroundings_near(&setting->surroundings, point,
+	                                    1.5 * vec3_length(stride), brushes, MOST_BRUSHES);
 
 	for (int i = 0; i < count; i++)
-		if (brushes[i].body == NO_BODY && brushes[i].gap < -1.5 * vec3_dot(brushes[i].normal, stride))
+		if (brushes[i].body == NO_BODY &&
+		    brushes[i].gap < -1.5 * vec3_dot(brushes[i].normal, stride))
 			return true;
 	return false;
 }
@@ -225,14 +282,17 @@ glass_shed(const struct glass *glass, size_t piece, double seconds, const struct
 	if (!shard)
 		return false;
 	if (seconds > 0)
-		fly(&state, affine_vector(&glass->frame, glass->fragments[piece].velocity), seconds, setting);
+		fly(&state, affine_vector(&glass->frame, glass->fragments[piece].velocity), seconds,
+		    setting);
 	shard->where = glass->thing->where;
 	scene_set_vector(scene, shard, KEY_POS, vec3_scale(state.centre, 1 / setting->unit), err);
 	scene_set_quat(scene, shard, state.turn, err);
-	scene_set_real(scene, shard, KEY_DENSITY, thing_real(glass->thing, KEY_DENSITY), err);
+	scene_set_real(scene, shard, KEY_MASS, mass_of(glass, piece), err);
 	scene_set_real(scene, shard, KEY_FRICTION, thing_real(glass->thing, KEY_FRICTION), err);
-	scene_set_real(scene, shard, KEY_BOUNCE, thing_real_or(glass->thing, KEY_BOUNCE, BOUNCE), err);
-	scene_set_vector(scene, shard, KEY_VELOCITY, vec3_scale(state.velocity, 1 / setting->unit), err);
+	scene_set_real(scene, shard, KEY_BOUNCE, thing_real_or(glass->thing, KEY_BOUNCE, BOUNCE),
+	               err);
+	scene_set_vector(scene, shard, KEY_VELOCITY, vec3_scale(state.velocity, 1 / setting->unit),
+	                 err);
 	scene_set_vector(scene, shard, KEY_SPIN, vec3_scale(state.spin, 1 / radians(1)), err);
 	return give_shape(glass, &glass->cracks.pieces.items[piece], shard, setting, err);
 }

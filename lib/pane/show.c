@@ -35,14 +35,18 @@ static bool
 add_edge(struct drawing *drawing, const struct crack_edge *edge, struct error *err)
 {
 	const struct glass *glass = drawing->glass;
-	const struct vec3 from = glass->cracks.points.items[edge->from], to = glass->cracks.points.items[edge->to];
+	const struct vec3 from = glass->cracks.points.items[edge->from],
+			  to = glass->cracks.points.items[edge->to];
 	const bool left = is_held(glass, edge->left), right = is_held(glass, edge->right);
 	const double share = fmin((glass->run - edge->start) / vec3_distance(from, to), 1);
 
 	if (left != right)
-		return add_points(drawing, &drawing->rim, (const struct vec3[]){left ? from : to, left ? to : from}, 2, err);
+		return add_points(drawing, &drawing->rim,
+		                  (const struct vec3[]){left ? from : to, left ? to : from}, 2,
+		                  err);
 	return !left || share <= 0 ||
-	       add_points(drawing, &drawing->cracks, (const struct vec3[]){from, vec3_mix(from, to, share)}, 2, err);
+	       add_points(drawing, &drawing->cracks,
+	                  (const struct vec3[]){from, vec3_mix(from, to, share)}, 2, err);
 }
 
 static bool
@@ -51,7 +55,9 @@ add_piece(struct drawing *drawing, const struct crack_piece *piece, struct error
 	const struct vec3 *corners = drawing->glass->cracks.corners.items + piece->first;
 
 	for (size_t i = 2; i < piece->count; i++)
-		if (!add_points(drawing, &drawing->remains, (const struct vec3[]){corners[0], corners[i - 1], corners[i]}, 3, err))
+		if (!add_points(drawing, &drawing->remains,
+		                (const struct vec3[]){corners[0], corners[i - 1], corners[i]}, 3,
+		                err))
 			return false;
 	return true;
 }
@@ -65,7 +71,8 @@ write_keys(const struct drawing *drawing, struct scene *scene, struct error *err
 	if (!drawing->glass->is_holed)
 		return !error_failed(err);
 	scene_set_real(scene, pane, KEY_HOLED, 1, err);
-	scene_set_reals(scene, pane, KEY_REMAINS, drawing->remains.items, drawing->remains.count, err);
+	scene_set_reals(scene, pane, KEY_REMAINS, drawing->remains.items, drawing->remains.count,
+	                err);
 	scene_set_reals(scene, pane, KEY_RIM, drawing->rim.items, drawing->rim.count, err);
 	if (drawing->remains.count == 0 && !pane->first_child)
 		scene_set_real(scene, pane, KEY_VISIBLE, 0, err);

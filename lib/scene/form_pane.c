@@ -17,7 +17,8 @@ pane_size(const struct thing *pane)
 {
 	const double *size = thing_numbers(pane, KEY_SIZE);
 
-	return vec3(size[0], size[1], thing_real_or(pane, KEY_THICKNESS, fmin(size[0], size[1]) / 200));
+	return vec3(size[0], size[1],
+	            thing_real_or(pane, KEY_THICKNESS, fmin(size[0], size[1]) / 200));
 }
 
 /* A flat convex face, anticlockwise from outside, that is shaded by this normal. */
@@ -67,13 +68,15 @@ right_of(struct vec3 from, struct vec3 to)
 }
 
 static bool
-add_front_and_back(const struct slab *slab, struct vec3 a, struct vec3 b, struct vec3 c, struct error *err)
+add_front_and_back(const struct slab *slab, struct vec3 a, struct vec3 b, struct vec3 c,
+                   struct error *err)
 {
 	const double z = slab->size.z / 2;
 	const struct vec3 front[] = {lifted(a, z), lifted(b, z), lifted(c, z)};
 	const struct vec3 back[] = {lifted(c, -z), lifted(b, -z), lifted(a, -z)};
 
-	return add_face(slab, front, 3, vec3(0, 0, 1), err) && add_face(slab, back, 3, vec3(0, 0, -1), err);
+	return add_face(slab, front, 3, vec3(0, 0, 1), err) &&
+	       add_face(slab, back, 3, vec3(0, 0, -1), err);
 }
 
 /* The glass is on its left. */
@@ -81,7 +84,8 @@ static bool
 add_wall(const struct slab *slab, struct vec3 from, struct vec3 to, struct error *err)
 {
 	const double z = slab->size.z / 2;
-	const struct vec3 corners[] = {lifted(from, -z), lifted(to, -z), lifted(to, z), lifted(from, z)};
+	const struct vec3 corners[] = {lifted(from, -z), lifted(to, -z), lifted(to, z),
+	                               lifted(from, z)};
 
 	return add_face(slab, corners, 4, right_of(from, to), err);
 }
@@ -92,13 +96,15 @@ add_lip(const struct slab *slab, struct vec3 from, struct vec3 to, double facing
 {
 	const struct vec3 right = right_of(from, to), out = vec3_scale(right, -LIP * slab->size.z);
 	const double z = facing * (0.5 + PROUD) * slab->size.z;
-	const struct vec3 a = lifted(facing > 0 ? from : to, z), b = lifted(facing > 0 ? to : from, z);
+	const struct vec3 a = lifted(facing > 0 ? from : to, z),
+			  b = lifted(facing > 0 ? to : from, z);
 	const struct vec3 corners[] = {a, b, vec3_add(b, out), vec3_add(a, out)};
 
 	return add_face(slab, corners, 4, vec3_unit(lifted(right, 0.3 * facing), right), err);
 }
 
-/* The left side of a crack. Its wall mirrors what is seen through glass, and its lips catch light. */
+/* The left side of a crack. Its wall mirrors what is seen through glass, and its lips catch light.
+ */
 static bool
 add_bank(const struct slab *slab, struct vec3 from, struct vec3 to, struct error *err)
 {
@@ -124,10 +130,12 @@ add_whole(const struct slab *slab, struct error *err)
 static bool
 add_remains(const struct slab *slab, const struct thing *pane, struct error *err)
 {
-	const struct array *remains = thing_array(pane, KEY_REMAINS), *rim = thing_array(pane, KEY_RIM);
+	const struct array *remains = thing_array(pane, KEY_REMAINS),
+			   *rim = thing_array(pane, KEY_RIM);
 
 	for (size_t i = 0; i < remains->count; i += 6)
-		if (!add_front_and_back(slab, point_at(remains->reals + i), point_at(remains->reals + i + 2),
+		if (!add_front_and_back(slab, point_at(remains->reals + i),
+		                        point_at(remains->reals + i + 2),
 		                        point_at(remains->reals + i + 4), err))
 			return false;
 	for (size_t i = 0; i < rim->count; i += 4)
@@ -135,7 +143,8 @@ add_remains(const struct slab *slab, const struct thing *pane, struct error *err
 			return false;
 
 	/* An obstacle needs a face, though it be of no size. */
-	return remains->count > 0 || add_face(slab, (const struct vec3[3]){{0, 0, 0}}, 3, vec3(0, 0, 1), err);
+	return remains->count > 0 ||
+	       add_face(slab, (const struct vec3[3]){{0, 0, 0}}, 3, vec3(0, 0, 1), err);
 }
 
 bool
@@ -145,7 +154,8 @@ form_pane(struct mesh_buffer *buffer, const struct thing *pane, struct error *er
 	const struct array *cracks = thing_array(pane, KEY_CRACKS);
 
 	for (size_t i = 0; i < cracks->count; i += 4) {
-		const struct vec3 a = point_at(cracks->reals + i), b = point_at(cracks->reals + i + 2);
+		const struct vec3 a = point_at(cracks->reals + i),
+				  b = point_at(cracks->reals + i + 2);
 
 		if (!add_bank(&slab, a, b, err) || !add_bank(&slab, b, a, err))
 			return false;

@@ -35,7 +35,8 @@ check_impact(const struct thing *pane, struct error *err)
 	const double *size = thing_numbers(pane, KEY_SIZE), *at = thing_numbers(pane, KEY_IMPACT);
 
 	return (fabs(at[0]) <= size[0] / 2 && fabs(at[1]) <= size[1] / 2) ||
-	       error_set(err, "impact=%g,%g is off it; measure from its centre, up to %g,%g either way",
+	       error_set(err,
+	                 "impact=%g,%g is off it; measure from its centre, up to %g,%g either way",
 	                 at[0], at[1], size[0] / 2, size[1] / 2);
 }
 

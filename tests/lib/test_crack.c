@@ -22,19 +22,24 @@ any_params(uint64_t *random, int trial)
 	const double width = exp(random_between(random, -3, 3));
 
 	return (struct crack_params){
-		width, 1, {width * random_between(random, -0.6, 0.6), random_between(random, -0.6, 0.6), 0},
-		.finest = 0.01, .spokes = 4 + trial % 23, .rings = 1 + trial % 10, .seed = (uint64_t)trial};
+		width,
+		1,
+		{width * random_between(random, -0.6, 0.6), random_between(random, -0.6, 0.6), 0},
+		.finest = 0.01,
+		.spokes = 4 + trial % 23,
+		.rings = 1 + trial % 10,
+		.seed = (uint64_t)trial};
 }
 
 static bool
-holds(const struct cracks *cracks, const struct crack_piece *piece, struct vec3 point)
+holds(const struct cracks *cracks, const struct crack_piece *piece, struct vec3 point, double slack)
 {
 	const struct vec3 *corners = cracks->corners.items + piece->first;
 
 	for (size_t i = 0; i < piece->count; i++) {
 		const struct vec3 way = vec3_sub(corners[(i + 1) % piece->count], corners[i]);
 
-		if (vec3_cross(way, vec3_sub(point, corners[i])).z < -1e-7 * vec3_length(way))
+		if (vec3_cross(way, vec3_sub(point, corners[i])).z < -slack * vec3_length(way))
 			return false;
 	}
 	return true;
@@ -51,16 +56,18 @@ check_tiling(const struct cracks *cracks, const struct crack_params *params, uin
 		area += piece->area;
 		assert_true(piece->count >= 3 && piece->area > 0);
 		for (size_t k = 0; k < piece->count; k++)
-			assert_true(holds(cracks, piece, cracks->corners.items[piece->first + k]));
+			assert_true(holds(cracks, piece, cracks->corners.items[piece->first + k],
+			                  1e-7));
 	}
 	assert_near(area / (params->width * params->height), 1, 1e-7);
 	for (int i = 0; i < PROBES; i++) {
-		const struct vec3 point = vec3(params->width * random_between(random, -0.5, 0.5),
-		                               params->height * random_between(random, -0.5, 0.5), 0);
+		const struct vec3 point =
+			vec3(params->width * random_between(random, -0.5, 0.5),
+		             params->height * random_between(random, -0.5, 0.5), 0);
 		int count = 0;
 
 		for (size_t k = 0; k < cracks->pieces.count; k++)
-			count += holds(cracks, &cracks->pieces.items[k], point);
+			count += holds(cracks, &cracks->pieces.items[k], point, 0);
 		assert_int_equal(count, 1);
 	}
 }
@@ -91,7 +98,9 @@ no_crack_outruns_the_front_and_pieces_are_finer_near_the_impact(void **state)
 	for (size_t i = 0; i < cracks.edges.count; i++) {
 		const struct crack_edge *edge = &cracks.edges.items[i];
 
-		assert_true(edge->is_rim || edge->start + 1e-9 >= vec3_distance(cracks.points.items[edge->from], cracks.impact));
+		assert_true(edge->is_rim ||
+		            edge->start + 1e-9 >=
+		                    vec3_distance(cracks.points.items[edge->from], cracks.impact));
 	}
 	for (size_t i = 0; i < cracks.pieces.count; i++)
 		near += vec3_distance(cracks.pieces.items[i].centre, cracks.impact) < 0.25;
@@ -109,10 +118,12 @@ the_distance_to_a_piece_is_that_to_its_nearest_point(void **state)
 	const struct crack_piece piece = {.count = 4};
 
 	(void)state;
-	assert_near(crack_piece_distance(&cracks, &piece, vec3(0.5, 0.5, 0), vec3(0.5, 0.5, 0)), 0, 0);
+	assert_near(crack_piece_distance(&cracks, &piece, vec3(0.5, 0.5, 0), vec3(0.5, 0.5, 0)), 0,
+	            0);
 	assert_near(crack_piece_distance(&cracks, &piece, vec3(-1, 0.5, 0), vec3(2, 0.6, 0)), 0, 0);
 	assert_near(crack_piece_distance(&cracks, &piece, vec3(4, 5, 0), vec3(4, 5, 0)), 5, 1e-12);
-	assert_near(crack_piece_distance(&cracks, &piece, vec3(3, 0, 0), vec3(0, 3, 0)), sqrt(0.5), 1e-12);
+	assert_near(crack_piece_distance(&cracks, &piece, vec3(3, 0, 0), vec3(0, 3, 0)), sqrt(0.5),
+	            1e-12);
 }
 
 int
