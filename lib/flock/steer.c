@@ -1,0 +1,308 @@
+/* How each member decides to accelerate. Urges are in shares of its agility. */
+#include "base/parallel.h"
+#include "flock/flock.h"
+#include "math/ease.h"
+#include "math/noise.h"
+#include "soft/breeze.h"
+
+/* In seconds: how far ahead neighbours are judged, and how long a whim and a fright last. */
+#define LEAD 0.25f
+#define WHIM 0.8
+#define FRIGHT 1.5
+
+/* In spacings, the distance at which neighbours begin to push. */
+#define ROOM 1.5
+
+enum { MOODS = 3 };
+
+/* A wave that runs through the flock and sways its parts differently, so that it is never a ball.
+ */
+struct mood {
+	struct vec3 across, way;
+	double phase;
+};
+
+struct council {
+	struct flock *flock;
+	const struct setting *setting;
+	double seconds;
+	uint64_t seed; /* of this decision */
+	struct mood moods[MOODS];
+	double whim_kept, alarm_kept;
+	double vigour; /* the share of its agility that it spends on its neighbours */
+	enum simd_level level;
+};
+
+/* One member's turn. */
+struct mind {
+	const struct council *council;
+	const struct habits *habits;
+	struct boid *boid;
+	struct vec3 nature; /* its own for life, from -1 to 1: for speed, room and rest */
+	uint64_t chance;
+	struct vec3 urge;
+	double pace;   /* the speed that it would like */
+	double unrest; /* from 1, it is too stirred to graze */
+};
+
+static struct vec3
+capped(struct vec3 v, double most)
+{
+	const double square = vec3_dot(v, v);
+
+	return square > most * most ? vec3_scale(v, most / sqrt(square)) : v;
+}
+
+static struct vec3
+levelled(const struct habits *habits, struct vec3 v)
+{
+	return habits->walks ? vec3_reject(v, habits->up) : v;
+}
+
+/* The turn toward a unit direction, which is full from a right angle on. It prefers to stay level.
+ */
+static struct vec3
+turn_toward(const struct mind *mind, struct vec3 way)
+{
+	const struct vec3 heading = mind->boid->heading, turn = vec3_reject(way, heading);
+	const double behind = -vec3_dot(way, heading);
+
+	if (behind <= 0)
+		return turn;
+	const struct vec3 side = vec3_cross(mind->habits->up, heading);
+	const double lean =
+		vec3_dot(vec3_step(way, mind->boid->effort, 0.3 / mind->habits->agility), side);
+
+	return vec3_unit(vec3_step(turn, side, copysign(behind, lean)), side);
+}
+
+static void
+urge(struct mind *mind, struct vec3 way, double strength)
+{
+	mind->urge = vec3_step(mind->urge, way, strength);
+}
+
+/* Returns the push of the nearest, which outranks most other urges. */
+static struct vec3
+mind_neighbours(struct mind *mind, struct crowd_point self)
+{
+	const struct council *council = mind->council;
+	const struct habits *habits = mind->habits;
+	const double room = ROOM * habits->spacing * (1 + 0.2 * mind->nature.y);
+	const struct sensation near = SIMD_AT(council->level, crowd_sense)(
+		&council->flock->near,
+		&(struct glance){self, (float)room, LEAD, (uint32_t)mind->chance});
+	const struct sensation far = SIMD_AT(council->level, crowd_sense)(
+		&council->flock->far, &(struct glance){self, .chance = (uint32_t)mind->chance});
+	const double company = near.weight + far.weight;
+	const struct vec3 mismatch = vec3_step(vec3_add(near.velocity, far.velocity),
+	                                       vec3_load_floats(self.velocity), -company);
+	const double rate = fmin((habits->walks ? 1 : 2.5) * habits->alignment, 8);
+	const struct vec3 inward = vec3_scale(far.offset, 1 / ((far.weight + 0.1) * habits->sight));
+	const double remoteness = vec3_length(inward);
+
+	urge(mind, mismatch, rate / ((company + 0.3) * habits->agility));
+	urge(mind, inward, 1.2 * council->vigour * habits->cohesion);
+	if (near.weight < 1 && remoteness > 0)
+		urge(mind, turn_toward(mind, vec3_scale(inward, 1 / remoteness)),
+		     remoteness * (1 - near.weight) * council->vigour * habits->cohesion);
+	mind->unrest += habits->cohesion * fmax(remoteness - 0.4, 0) * 5;
+	mind->unrest += habits->separation * vec3_length(near.push) * 3;
+	return capped(vec3_scale(near.push, 6 * council->vigour * habits->separation), 2);
+}
+
+static void
+mind_whims(struct mind *mind)
+{
+	const struct council *council = mind->council;
+	const double kept = council->whim_kept;
+	struct boid *boid = mind->boid;
+
+	boid->whim = vec3_step(vec3_scale(boid->whim, kept), flock_dice(mind->chance),
+	                       sqrt(1 - kept * kept));
+	struct vec3 way = vec3_scale(boid->whim, 0.35);
+
+	for (int i = 0; i < MOODS; i++) {
+		const struct mood *mood = &council->moods[i];
+
+		way = vec3_step(way, mood->way,
+		                sinf((float)(vec3_dot(mood->across, boid->place) + mood->phase)));
+	}
+	urge(mind, way, council->vigour * mind->habits->wander);
+}
+
+/* Home is flatter than it is wide. */
+static void
+mind_home(struct mind *mind)
+{
+	const struct habits *habits = mind->habits;
+	const struct vec3 way =
+		levelled(habits, vec3_sub(mind->council->flock->home_place, mind->boid->place));
+	const struct vec3 stretched = vec3_step(way, habits->up, vec3_dot(way, habits->up));
+	const double distance = vec3_length(stretched);
+
+	if (habits->range == 0 || distance < 0.5 * habits->range)
+		return;
+	const double longing = ease((distance / habits->range - 0.5) / 0.7);
+
+	urge(mind, turn_toward(mind, vec3_scale(stretched, 1 / distance)), 0.7 * longing);
+	mind->unrest += longing;
+}
+
+/* The pull fades within the flock's own size, so that they do not pile up on the spot. */
+static void
+mind_goal(struct mind *mind)
+{
+	const struct habits *habits = mind->habits;
+	const struct flock *flock = mind->council->flock;
+
+	if (habits->pull == 0)
+		return;
+	const struct vec3 way = levelled(habits, vec3_sub(flock->goal_place, mind->boid->place));
+	const double keenness = ease(vec3_length(way) / habits->bulk - 0.5);
+
+	urge(mind, turn_toward(mind, vec3_unit(way, mind->boid->heading)),
+	     0.35 * habits->pull * keenness);
+	mind->pace += keenness * fmax(1.1 * flock->goal_speed - mind->pace, 0);
+	mind->unrest += 1.5 * habits->pull * keenness;
+}
+
+/* It cannot outrun a predator, so it makes for the side of its path. */
+static void
+mind_predators(struct mind *mind, struct crowd_point self)
+{
+	const struct council *council = mind->council;
+	const struct habits *habits = mind->habits;
+	struct boid *boid = mind->boid;
+	const struct sensation threat = SIMD_AT(council->level, crowd_sense)(
+		&council->flock->threats, &(struct glance){self, .chance = (uint32_t)mind->chance});
+	const double fright = fmin(2 * threat.weight, 1);
+
+	boid->alarm = fmax(boid->alarm * council->alarm_kept, fright);
+	mind->pace += boid->alarm * (habits->most_speed - mind->pace);
+	mind->unrest += 8 * boid->alarm;
+	if (fright == 0)
+		return;
+	const struct vec3 course = vec3_scale(threat.velocity, 1 / threat.weight);
+	const struct vec3 along = capped(vec3_scale(course, 1 / habits->most_speed), 0.9);
+	const struct vec3 away =
+		vec3_unit(levelled(habits, vec3_negate(threat.offset)), boid->heading);
+	const struct vec3 escape =
+		vec3_unit(vec3_step(away, along, -fmax(vec3_dot(away, along), 0)), away);
+
+	urge(mind, vec3_step(turn_toward(mind, escape), escape, 0.5), 1.5 * fright);
+}
+
+/* Each has its own round of walking and grazing, some ten seconds long. */
+static bool
+is_grazing(const struct mind *mind)
+{
+	const double rounds =
+		mind->council->setting->time / (10 + 4 * mind->nature.z) + 100 * mind->nature.x;
+
+	return rounds - floor(rounds) < mind->habits->graze * (1 - mind->unrest);
+}
+
+static void
+decide(const struct council *council, size_t index)
+{
+	struct flock *flock = council->flock;
+	const struct habits *habits = &flock->habits;
+	const struct crowd_point self = flock->near.points.items[index];
+	struct boid *boid = &flock->boids.items[index];
+	struct mind mind = {council, habits, boid, flock_dice(noise_seed(habits->seed, index)),
+	                    .chance = noise_seed(council->seed, index)};
+
+	mind.pace = habits->speed * (1 + 0.06 * mind.nature.x);
+	const struct vec3 push = mind_neighbours(&mind, self);
+
+	mind_whims(&mind);
+	mind_home(&mind);
+	mind_goal(&mind);
+	mind_predators(&mind, self);
+	urge(&mind, habits->up, -0.35 * vec3_dot(boid->heading, habits->up) * (1 - boid->alarm));
+	urge(&mind, boid->heading,
+	     (habits->walks ? 2.5 : 1.2) * (mind.pace - boid->speed) / habits->agility);
+	if (habits->graze > 0 && is_grazing(&mind)) {
+		boid->wish = vec3_scale(boid->heading, -2 * boid->speed - 0.2 * habits->speed);
+		boid->wish = capped(boid->wish, habits->agility);
+		return;
+	}
+	const struct swerve swerve = flock_avoid(boid, habits, &council->setting->surroundings);
+	const struct vec3 calm = vec3_step(push, capped(mind.urge, 1), 1 - swerve.urgency);
+
+	boid->wish = vec3_scale(capped(levelled(habits, vec3_step(calm, swerve.way, 1.5)), 1),
+	                        habits->agility);
+}
+
+static void
+feel_wind(const struct council *council, size_t first, size_t end)
+{
+	const struct flock *flock = council->flock;
+	const struct point_grid *grid = &flock->near.grid;
+	float u[FLOCK_BATCH], v[FLOCK_BATCH], w[FLOCK_BATCH];
+	const struct breeze breeze = {grid->x.items + first,
+	                              grid->y.items + first,
+	                              grid->z.items + first,
+	                              u,
+	                              v,
+	                              w,
+	                              end - first};
+
+	SIMD_AT(council->level, breeze_sample)
+	(council->setting->air, council->setting->time, &breeze);
+	for (size_t i = 0; i < breeze.count; i++)
+		if (grid->order.items[first + i] < flock->boids.count)
+			flock->boids.items[grid->order.items[first + i]].wind =
+				vec3_scale(vec3(u[i], v[i], w[i]), flock->habits.drift);
+}
+
+/* In the grid's order, so that one member's neighbours are still in the cache for the next. */
+static void
+decide_batch(void *context, size_t batch, int worker)
+{
+	const struct council *council = context;
+	const struct flock *flock = council->flock;
+	const size_t first = batch * FLOCK_BATCH, count = flock->near.points.count;
+	const size_t end = first + FLOCK_BATCH < count ? first + FLOCK_BATCH : count;
+
+	(void)worker;
+	feel_wind(council, first, end);
+	for (size_t i = first; i < end; i++)
+		if (flock->near.grid.order.items[i] < flock->boids.count)
+			decide(council, flock->near.grid.order.items[i]);
+}
+
+/* The waves are as long as the flock is wide, and wax and wane over some seconds. */
+static struct mood
+mood_of(const struct habits *habits, uint64_t number, double time)
+{
+	const uint64_t seed = noise_seed(habits->shared_seed, number);
+	const double slowly = time / 3 + (double)number / MOODS;
+	const struct vec3 across = vec3_unit(flock_dice(seed), habits->up);
+	const struct vec3 way = {noise_smooth(seed + 1, slowly), noise_smooth(seed + 2, slowly),
+	                         noise_smooth(seed + 3, slowly)};
+
+	return (struct mood){vec3_scale(across, 1 / habits->bulk), vec3_scale(way, 0.5),
+	                     6 * noise_smooth(seed, slowly / 2)};
+}
+
+void
+flock_steer(struct flock *flock, const struct setting *setting, double seconds)
+{
+	const struct habits *habits = &flock->habits;
+	struct council council = {
+		flock,
+		setting,
+		seconds,
+		noise_seed(habits->seed + 1, flock->slices),
+		.whim_kept = exp(-seconds / WHIM),
+		.alarm_kept = exp(-seconds / FRIGHT),
+		.vigour = fmin(habits->walks ? 0.15 : 0.35, 8 * habits->spacing / habits->agility),
+		.level = simd_level()};
+
+	for (uint64_t i = 0; i < MOODS; i++)
+		council.moods[i] = mood_of(habits, i, setting->time);
+	parallel_for(setting->threads, (flock->near.points.count + FLOCK_BATCH - 1) / FLOCK_BATCH,
+	             decide_batch, &council);
+}
