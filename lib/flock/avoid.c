@@ -31,9 +31,11 @@ static void
 look_ahead(struct swerve *swerve, const struct boid *boid, const struct habits *habits,
            const struct surroundings *surroundings, struct vec3 way)
 {
+	/* A walker's ball cannot grow, or it would meet the ground. */
+	const double berth = habits->girth + (habits->walks ? 0 : 0.4 * habits->spacing);
 	struct brush brush;
-	const double share = surroundings_sweep(surroundings, boid_centre(boid, habits), way,
-	                                        habits->girth, 0, &brush);
+	const double share =
+		surroundings_sweep(surroundings, boid_centre(boid, habits), way, berth, 0, &brush);
 
 	if (share <= 1 && is_wall(habits, brush.normal) && vec3_dot(way, brush.normal) < 0)
 		turn_from(swerve, boid, habits, brush.normal, fmin(1.5 * (1 - share), 1));

@@ -65,13 +65,14 @@ struct flock {
 
 	/* What it senses. Its own members come first among those that are `near`. */
 	struct crowd near, far, threats;
+	struct vec3 middle; /* of its family */
 	struct vec3 home_place, goal_place;
 	double goal_speed;
 
 	double length; /* of a member, in the node's own space */
 	double size;   /* the same in metres */
 	uint64_t model_id, points_stamp;
-	uint64_t slices;
+	uint64_t slices, places_drawn;
 };
 
 static inline struct vec3

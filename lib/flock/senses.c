@@ -165,6 +165,17 @@ take_sample(struct flock *flock, struct error *err)
 	return crowd_sort(&flock->far, habits->sight, err);
 }
 
+static struct vec3
+middle_of(const struct crowd *crowd)
+{
+	struct vec3 middle = {0};
+
+	for (size_t i = 0; i < crowd->points.count; i++)
+		middle = vec3_step(middle, vec3_load_floats(crowd->points.items[i].place),
+		                   1 / (double)crowd->points.count);
+	return middle;
+}
+
 bool
 flock_look(struct flock *flock, const struct troupe *troupe, const struct setting *setting,
            struct error *err)
@@ -182,6 +193,7 @@ flock_look(struct flock *flock, const struct troupe *troupe, const struct settin
 		    !add_members(&flock->near, other, err))
 			return false;
 	}
+	flock->middle = middle_of(&flock->near);
 	return crowd_sort(&flock->near, fmin(flock->habits.sight, NEAR * flock->habits.spacing),
 	                  err) &&
 	       take_sample(flock, err) && look_at_predators(flock, setting, err);

@@ -37,13 +37,28 @@ set_down(struct boid *boid, const struct cradle *cradle)
 	return NO_GROUND;
 }
 
+/*
+ * The next point of the unit ball, or of a disc in it, by steps that are powers of the plastic
+ * number or its like (Roberts 2018). No two of them fall close, and a little chance hides their
+ * pattern.
+ */
 static struct vec3
-in_unit_ball(uint64_t seed, const struct cradle *cradle)
+next_in_unit_ball(const struct cradle *cradle, uint64_t *drawn)
 {
-	for (uint64_t i = 0;; i++) {
-		const struct vec3 point = flock_dice(noise_seed(seed, i));
-		const struct vec3 kept =
-			cradle->habits->walks ? vec3_reject(point, cradle->habits->up) : point;
+	const struct habits *habits = cradle->habits;
+	const struct vec3 steps = !habits->walks ? vec3(0.8191725134, 0.6710436067, 0.5497004779)
+	                          : habits->up.y > 0 ? vec3(0.7548776662, 0, 0.5698402910)
+	                                             : vec3(0.7548776662, 0.5698402910, 0);
+
+	for (;;) {
+		const struct vec3 sum =
+			vec3_step(flock_dice(habits->seed), steps, (double)++*drawn);
+		const struct vec3 even = {remainder(2 * sum.x, 2), remainder(2 * sum.y, 2),
+		                          remainder(2 * sum.z, 2)};
+		const struct vec3 point =
+			vec3_step(even, flock_dice(noise_seed(habits->seed, ~*drawn)),
+		                  (habits->walks ? 0.25 : 0.4) * habits->spacing / habits->bulk);
+		const struct vec3 kept = habits->walks ? vec3_reject(point, habits->up) : point;
 
 		if (vec3_dot(kept, kept) <= 1)
 			return kept;
@@ -60,7 +75,8 @@ is_well_placed(struct boid *boid, const struct cradle *cradle)
 }
 
 static struct boid
-hatch(const struct cradle *cradle, uint64_t seed, const float *point, const float *velocity)
+hatch(const struct cradle *cradle, uint64_t *drawn, uint64_t seed, const float *point,
+      const float *velocity)
 {
 	const struct habits *habits = cradle->habits;
 	const struct vec3 usual =
@@ -74,10 +90,10 @@ hatch(const struct cradle *cradle, uint64_t seed, const float *point, const floa
 		.top = habits->up};
 
 	boid.speed = clamp(boid.speed, habits->least_speed, habits->most_speed);
-	for (uint64_t try = 0; try < (point ? 1 : TRIES); try++) {
-		boid.place = point ? affine_point(&cradle->pose, vec3_load_floats(point))
-		                   : affine_point(&cradle->region,
-		                                  in_unit_ball(noise_seed(seed, try), cradle));
+	for (int try = 0; try < (point ? 1 : TRIES); try++) {
+		boid.place =
+			point ? affine_point(&cradle->pose, vec3_load_floats(point))
+			      : affine_point(&cradle->region, next_in_unit_ball(cradle, drawn));
 		if (is_well_placed(&boid, cradle))
 			return boid;
 	}
@@ -123,9 +139,10 @@ flock_fill(struct flock *flock, const struct thing *thing, const struct setting 
 	if (!list_reserve(&flock->boids, habits->count, err))
 		return false;
 	for (size_t i = flock->boids.count; i < habits->count; i++)
-		flock->boids.items[i] = hatch(&cradle, noise_seed(~habits->seed, i),
-		                              points && i < given ? points + 3 * i : NULL,
-		                              velocities && i < given ? velocities + 3 * i : NULL);
+		flock->boids.items[i] =
+			hatch(&cradle, &flock->places_drawn, noise_seed(~habits->seed, i),
+		              points && i < given ? points + 3 * i : NULL,
+		              velocities && i < given ? velocities + 3 * i : NULL);
 	flock->boids.count = habits->count;
 	return true;
 }

@@ -13,7 +13,7 @@
 /* In spacings, the distance at which neighbours begin to push. */
 #define ROOM 1.5
 
-enum { MOODS = 3 };
+enum { MOODS = 4 };
 
 /* A wave that runs through the flock and sways its parts differently, so that it is never a ball.
  */
@@ -101,13 +101,17 @@ mind_neighbours(struct mind *mind, struct crowd_point self)
 	const struct vec3 inward = vec3_scale(far.offset, 1 / ((far.weight + 0.1) * habits->sight));
 	const double remoteness = vec3_length(inward);
 
+	/* Walkers spread out when they are at ease, and huddle when they are frightened. */
+	const double clinging =
+		habits->walks ? ease(3 * remoteness - 0.6) + 3 * mind->boid->alarm : 1;
+
 	urge(mind, mismatch, rate / ((company + 0.3) * habits->agility));
-	urge(mind, inward, 1.2 * council->vigour * habits->cohesion);
+	urge(mind, inward, clinging * council->vigour * habits->cohesion);
 	if (near.weight < 1 && remoteness > 0)
 		urge(mind, turn_toward(mind, vec3_scale(inward, 1 / remoteness)),
 		     remoteness * (1 - near.weight) * council->vigour * habits->cohesion);
-	mind->unrest += habits->cohesion * fmax(remoteness - 0.4, 0) * 5;
-	mind->unrest += habits->separation * vec3_length(near.push) * 3;
+	mind->unrest += habits->cohesion * fmax(remoteness - 0.5, 0) * 5;
+	mind->unrest += habits->separation * fmax(vec3_length(near.push) - 0.08, 0) * 5;
 	return capped(vec3_scale(near.push, 6 * council->vigour * habits->separation), 2);
 }
 
@@ -120,13 +124,14 @@ mind_whims(struct mind *mind)
 
 	boid->whim = vec3_step(vec3_scale(boid->whim, kept), flock_dice(mind->chance),
 	                       sqrt(1 - kept * kept));
-	struct vec3 way = vec3_scale(boid->whim, 0.35);
+	const struct vec3 within = vec3_sub(boid->place, council->flock->middle);
+	struct vec3 way = vec3_scale(boid->whim, 0.45);
 
 	for (int i = 0; i < MOODS; i++) {
 		const struct mood *mood = &council->moods[i];
 
 		way = vec3_step(way, mood->way,
-		                sinf((float)(vec3_dot(mood->across, boid->place) + mood->phase)));
+		                sinf((float)(vec3_dot(mood->across, within) + mood->phase)));
 	}
 	urge(mind, way, council->vigour * mind->habits->wander);
 }
@@ -143,10 +148,10 @@ mind_home(struct mind *mind)
 
 	if (habits->range == 0 || distance < 0.5 * habits->range)
 		return;
-	const double longing = ease((distance / habits->range - 0.5) / 0.7);
+	const double longing = ease(2 * distance / habits->range - 1);
 
 	urge(mind, turn_toward(mind, vec3_scale(stretched, 1 / distance)), 0.7 * longing);
-	mind->unrest += longing;
+	mind->unrest += longing * longing;
 }
 
 /* The pull fades within the flock's own size, so that they do not pile up on the spot. */
@@ -222,7 +227,7 @@ decide(const struct council *council, size_t index)
 	mind_predators(&mind, self);
 	urge(&mind, habits->up, -0.35 * vec3_dot(boid->heading, habits->up) * (1 - boid->alarm));
 	urge(&mind, boid->heading,
-	     (habits->walks ? 2.5 : 1.2) * (mind.pace - boid->speed) / habits->agility);
+	     (habits->walks ? 2.5 : 1.8) * (mind.pace - boid->speed) / habits->agility);
 	if (habits->graze > 0 && is_grazing(&mind)) {
 		boid->wish = vec3_scale(boid->heading, -2 * boid->speed - 0.2 * habits->speed);
 		boid->wish = capped(boid->wish, habits->agility);
@@ -273,18 +278,22 @@ decide_batch(void *context, size_t batch, int worker)
 			decide(council, flock->near.grid.order.items[i]);
 }
 
-/* The waves are as long as the flock is wide, and wax and wane over some seconds. */
+/*
+ * The waves are about as long as the flock is wide, and wax and wane over some seconds. They are
+ * shears, which fold the flock without crowding it.
+ */
 static struct mood
 mood_of(const struct habits *habits, uint64_t number, double time)
 {
 	const uint64_t seed = noise_seed(habits->shared_seed, number);
-	const double slowly = time / 3 + (double)number / MOODS;
-	const struct vec3 across = vec3_unit(flock_dice(seed), habits->up);
+	const double slowly = time / 4 + (double)number / MOODS;
+	const struct vec3 across = vec3_unit(levelled(habits, flock_dice(seed)), habits->up);
 	const struct vec3 way = {noise_smooth(seed + 1, slowly), noise_smooth(seed + 2, slowly),
 	                         noise_smooth(seed + 3, slowly)};
 
-	return (struct mood){vec3_scale(across, 1 / habits->bulk), vec3_scale(way, 0.5),
-	                     6 * noise_smooth(seed, slowly / 2)};
+	return (struct mood){vec3_scale(across, (1 + 0.4 * (double)number) / habits->bulk),
+	                     vec3_scale(vec3_reject(way, across), habits->walks ? 0.3 : 0.65),
+	                     4 * noise_smooth(seed, slowly / 2)};
 }
 
 void

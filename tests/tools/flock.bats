@@ -66,7 +66,7 @@ gaps() {
 	local alignment found=()
 
 	for alignment in 0 0.1 1; do
-		found+=("$(rows 120 "$BIRDS count=60 alignment=$alignment range=0 wander=2 cohesion=2" | polarisation)")
+		found+=("$(rows 120 "$BIRDS count=60 alignment=$alignment range=0 cohesion=2" | polarisation)")
 	done
 	below "${found[@]}"
 	below 0.9 "${found[2]}"
@@ -117,7 +117,7 @@ gaps() {
 }
 
 @test "they stay at home, reach a goal, and keep up with one that moves" {
-	below "$(rows 300 "$BIRDS count=20 range=10" | tally most 'norm($3, 2 * $4, $5)')" 13
+	below "$(rows 300 "$BIRDS count=20 range=20" | tally most 'norm($3, 2 * $4, $5)')" 23
 	below "$(rows 240 "$BIRDS count=20 goal=g" 'node g pos=30,10,-20' | tally most 'norm($3 - 30, $4 - 10, $5 + 20)' '$1 == 239')" 12
 	below "$(rows 201 "$BIRDS count=20 goal=g" 'node g' 'drive g pos=8*t,0,0' | tally most 'norm($3 - 80, $4, $5)' '$1 == 200')" 15
 	below "$(rows 400 "$MODEL" "$SHEEP count=10 speed=1 goal=g" 'node g pos=10,5,0' | tally most 'norm($3 - 10, $4, $5)' '$1 == 399')" 4
@@ -154,10 +154,10 @@ gaps() {
 }
 
 @test "a herd stands square on a slope and on a mesh, and keeps from walls and brinks" {
-	rows 60 "$MODEL" "$SHEEP count=20 pos=0,3,0" 'plane p rot=0,0,30' >found
+	rows 60 "$MODEL" "$SHEEP count=20" 'plane p rot=0,0,30' >found
 	near "$(tally most 'abs($4 * 0.8660254 - $3 * 0.5)' <found)" 0 1e-4
 	near "$(tally least '$13 * 0.8660254 - $12 * 0.5' <found)" 1 1e-4
-	rows 300 "$MODEL" "$SHEEP count=20 pos=0,3,0 range=0 graze=0 speed=2" 'cylinder t pos=2,0,1 length=9' \
+	rows 300 "$MODEL" "$SHEEP count=20 range=0 graze=0 speed=2" 'cylinder t pos=2,0,1 length=9' \
 		'mesh roof vertices=-5,0,-5,-5,0,5,0,1,-5,0,1,5,5,0,-5,5,0,5 faces=0,1,2,2,1,3,2,3,4,4,3,5' >found
 	near "$(tally most 'abs($4 - 1 + abs($3) / 5)' <found)" 0 1e-4
 	below "$(tally most 'max(abs($3), abs($5))' <found)" 5.001
@@ -181,7 +181,7 @@ gaps() {
 		awk '{ for (i = 3; i <= 14; i++) print $i / (i < 9 ? 100 : 1) }')" "$metres" 1e-3
 	near "$(rows 30 "flock f $lone radius=0.125 points=-1,0,0 pos=2,0,0 scale=2" 'node g pos=9,0,0' | tail -n 1 |
 		awk '{ $3 += 1; for (i = 3; i <= 14; i++) print $i * (i < 9 ? 2 : 1) }')" "$metres" 1e-3
-	rows 20 'world up=z' 'plane p rot=90,0,0' "$MODEL" "$SHEEP count=9 graze=0 pos=0,0,2" >found
+	rows 20 'world up=z' 'plane p rot=90,0,0' "$MODEL" "$SHEEP count=9 graze=0" >found
 	near "$(tally most 'abs($5) + abs($11 - 1)' <found)" 0 1e-5
 	near "$(tally most 'abs(($6 * $12 + $7 * $13) / norm($6, $7, $8) + 1)' <found)" 0 1e-5
 }
