@@ -88,7 +88,8 @@ collide_block(const struct flight *flight, struct block *block)
 		{block->way[0], block->way[1], block->way[2]},
 		block->count};
 	int32_t picked[FLIGHT_BLOCK];
-	const size_t count = SIMD_PICK(fences_pick)(&flight->fences, &journeys, picked);
+	const size_t count =
+		SIMD_AT(flight->level, fences_pick)(&flight->fences, &journeys, picked);
 
 	for (size_t i = 0; i < count; i++)
 		if (block->span[picked[i]] > 0)
@@ -141,7 +142,7 @@ feel_wind(const struct flight *flight, struct block *block)
 	                              block->wind[2],
 	                              block->count};
 
-	SIMD_PICK(breeze_sample)(flight->setting->air, flight->wind_time, &breeze);
+	SIMD_AT(flight->level, breeze_sample)(flight->setting->air, flight->wind_time, &breeze);
 }
 
 static void
@@ -159,12 +160,13 @@ fly_block(const struct flight *flight, struct block *block)
 
 	if (swarm->manner.drag > 0 && !breeze_is_even(flight->setting->air))
 		feel_wind(flight, block);
-	SIMD_PICK(flight_advance)(flight, block);
+	SIMD_AT(flight->level, flight_advance)(flight, block);
 	if (swarm->is_source)
 		begin_legs(flight, block);
-	if (swarm->manner.impact != PARTICLES_PASS)
+	if (swarm->manner.impact != PARTICLES_PASS &&
+	    flight->setting->surroundings.obstacles.count > 0)
 		collide_block(flight, block);
-	SIMD_PICK(flight_arrive)(swarm, block);
+	SIMD_AT(flight->level, flight_arrive)(swarm, block);
 	if (swarm->is_source)
 		end_legs(flight, block);
 }
@@ -255,6 +257,7 @@ flight_run(struct swarm *swarm, double seconds, bool is_still, struct setting *s
 		setting->quality * (swarm->manner.is_liquid ? liquid_steps(swarm, seconds) : 1);
 	struct flight flight = {.swarm = swarm,
 	                        .setting = setting,
+	                        .level = simd_level(),
 	                        .seconds = seconds / steps,
 	                        .passing = is_still ? 0 : seconds / steps};
 

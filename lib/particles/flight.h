@@ -12,6 +12,7 @@ bool flight_run(struct swarm *swarm, double seconds, bool is_still, struct setti
 struct flight {
 	struct swarm *swarm;
 	struct setting *setting;
+	enum simd_level level;
 	double time, seconds; /* the first is from the start of the slice */
 	double passing;       /* for the obstacles: the same seconds, or 0 */
 	float centre[3];      /* of the swarm, if it has cohesion */

@@ -45,10 +45,10 @@ const struct key_spec emitter_keys[] = {
 	{"dir",          KEY_DIR,          VALUE_DIRECTION, NULL,       ANY,        {NONE}, NULL},
 	{"spread",       KEY_SPREAD,       VALUE_REAL,      "degrees",  0, 180,     {NONE}, NULL},
 	{"speed",        KEY_SPEED,        VALUE_REAL,      SPEED,      ANY,        {NONE}, NULL},
-	{"speed_spread", KEY_SPEED_SPREAD, VALUE_REAL,      NULL,       0, 1,       {0},    NULL},
+	{"speed-spread", KEY_SPEED_SPREAD, VALUE_REAL,      NULL,       0, 1,       {0},    NULL},
 	{"inherit",      KEY_INHERIT,      VALUE_REAL,      NULL,       -100, 100,  {0},    NULL},
 	{"life",         KEY_LIFE,         VALUE_REAL,      "seconds",  FROM(1e-3), {NONE}, NULL},
-	{"life_spread",  KEY_LIFE_SPREAD,  VALUE_REAL,      NULL,       0, 1,       {0},    NULL},
+	{"life-spread",  KEY_LIFE_SPREAD,  VALUE_REAL,      NULL,       0, 1,       {0},    NULL},
 	{0},
 };
 

@@ -95,12 +95,17 @@ convert_words(struct array *array, enum packing packing, struct error *err)
 	return true;
 }
 
-/* The last group is left to base64_decode, which knows of padding and spoils nothing. */
+/* The last is left to base64.h, which knows of padding and touches nothing past the end. */
+static size_t
+groups_in(size_t bytes)
+{
+	return bytes < PACKING_GROUP ? 0 : bytes / PACKING_GROUP - 1;
+}
+
 static bool
 decode(const char *digits, size_t length, void *bytes)
 {
-	const size_t size = base64_size(digits, length);
-	const size_t groups = size < PACKING_GROUP ? 0 : size / PACKING_GROUP - 1;
+	const size_t groups = groups_in(base64_size(digits, length));
 	const size_t done = groups * PACKING_GROUP;
 
 	return SIMD_PICK(packing_decode)(bytes, digits, groups) &&
@@ -170,7 +175,7 @@ static void
 encode_words(const struct array *array, struct buffer *line)
 {
 	const unsigned char *bytes = (const unsigned char *)array->reals;
-	const size_t size = array->count * ITEM_BYTES, groups = size / PACKING_GROUP;
+	const size_t size = array->count * ITEM_BYTES, groups = groups_in(size);
 	const size_t done = groups * PACKING_GROUP;
 	char *text = buffer_extend(line, done / 3 * 4);
 

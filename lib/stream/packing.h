@@ -9,7 +9,7 @@
 /* Bytes go in groups of this many, which is 4/3 as many digits. */
 enum { PACKING_GROUP = 48 };
 
-/* Writes the base64 of so many groups. It may read one byte past them. */
+/* Writes the base64 of so many groups. It may read 16 bytes past them. */
 SIMD_DECLARE(void, packing_encode, (char *text, const unsigned char *bytes, size_t groups));
 
 /* False if a character is no digit. It may spoil four bytes past the groups. */

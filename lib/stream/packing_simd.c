@@ -1,6 +1,6 @@
 #include "stream/packing.h"
 
-#include "math/lanes.h"
+#include "math/lanes_shuffle.h"
 
 /* Four to a lane. A comparison gives -1 where it holds. */
 typedef signed char letters __attribute__((vector_size(4 * LANES)));
@@ -12,15 +12,20 @@ enum { BYTES = 3 * LANES, DIGITS = 4 * LANES };
 static inline uints
 load_triples(const unsigned char *bytes)
 {
+#if LANES > 4
+	floats words;
+	const ints start = 3 * lanes_index(), shift = 8 * (start & 3);
+
+	memcpy(&words, bytes, sizeof words);
+
+	return (uints)lanes_permute(words, start >> 2) >> shift |
+	       (uints)lanes_permute(words, (start >> 2) + 1) << 8 << (24 - shift);
+#else
 	uint32_t words[LANES];
 
 	for (size_t i = 0; i < LANES; i++)
 		memcpy(&words[i], bytes + 3 * i, sizeof *words);
-#if LANES == 8
-	return (uints){words[0], words[1], words[2], words[3],
-	               words[4], words[5], words[6], words[7]};
-#else
-	return (uints)lanes_load_int((const int32_t *)words);
+	return (uints){words[0], words[1], words[2], words[3]};
 #endif
 }
 

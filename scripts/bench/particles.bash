@@ -10,7 +10,7 @@ frames_a_second() {
 
 for count in 250000 1000000 4000000; do
 	frames_a_second "$count free particles" 'particles p drag=0.5 life=9' \
-		"emitter e to=p burst=$count spread=180 speed_spread=1"
+		"emitter e to=p burst=$count spread=180 speed-spread=1"
 done
 frames_a_second "1000000 in eddies, with births and ages" 'plane floor' \
 	'particles p gravity=-0.2 turbulence=1 life=1 preroll=1 opacities=1,0' \

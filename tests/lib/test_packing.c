@@ -12,7 +12,7 @@ enum { GROUPS = 40, BYTES = GROUPS * PACKING_GROUP, DIGITS = BYTES / 3 * 4 };
 static void
 bytes_become_the_same_digits_and_come_back(void **state)
 {
-	unsigned char bytes[BYTES + 1], back[BYTES + 4];
+	unsigned char bytes[BYTES + 16], back[BYTES + 4];
 	char digits[DIGITS];
 	struct buffer text = {0};
 	uint64_t seed = 1;

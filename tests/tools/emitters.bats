@@ -48,7 +48,7 @@ count() {
 @test "directions are even over the cone, and speeds and lives over their spreads" {
 	space 'particles p' 'emitter e to=p burst=8000 dir=1,0,0 spread=60 speed=1' | after 1 1 | points >out
 	near "$(extremes x <out) $(mean x <out) $(mean y <out) $(mean z <out)" '0.5 1 0.75 0 0' 0.015
-	space 'particles p' 'emitter e to=p burst=8000 spread=0 speed=2 speed_spread=0.5 life=1.25 life_spread=0.4' | after 1 1 | points >out
+	space 'particles p' 'emitter e to=p burst=8000 spread=0 speed=2 speed-spread=0.5 life=1.25 life-spread=0.4' | after 1 1 | points >out
 	near "$(extremes y <out) $(calculate "$(wc -l <out) / 8000")" '1 3 0.75' 0.015
 	near "$(scene 'world unit=0.01 up=z gravity=0' 'particles p' 'emitter e to=p burst=1 spread=0' | after 1 | points)" '0 0 400' 0.01
 }

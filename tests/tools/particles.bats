@@ -71,7 +71,7 @@ load particles_support
 
 	cube+=' faces=0,2,1,0,3,2,4,5,6,4,6,7,0,1,5,0,5,4,2,3,7,2,7,6,1,2,6,1,6,5,0,4,7,0,7,3'
 	scene "mesh m $cube" 'key m time=0 pos=0,0,0' 'key m time=0.3 pos=3,1,0' 'key m time=0.6 pos=0,0,0' \
-		'particles p draw=points bounce=0.7 friction=0' 'emitter e to=p burst=500 spread=180 speed=150 speed_spread=1' |
+		'particles p draw=points bounce=0.7 friction=0' 'emitter e to=p burst=500 spread=180 speed=150 speed-spread=1' |
 		after 1 24 | points >out
 	same "$(wc -l <out)" 500
 	same "$(mean 'x * x < 1 && y * y < 1 && z * z < 1' <out)" 1
