@@ -3,15 +3,21 @@
 #include "convex/clearance.h"
 #include "soft/boxes.h"
 
-enum { KNOTS_IN_A_BLOCK = 32, MOST_BRUSHES = 3, APPROACHES = 3 };
+enum { KNOTS_IN_A_BLOCK = 32, MOST_BRUSHES = 3 };
 
 /* As shares of the spacing: how far off obstacles it keeps, so that its flat faces clear round
  * ones; and how far it looks. */
 #define CLEAR 0.06
 #define LOOK 0.75
+#define ABOVE 2
 
-/* The cosine between normals at the corners of a face, above which nothing can poke through it. */
+/* The cosines between the normals under two knots, below which an edge may be between, or a corner.
+ */
 #define FLAT 0.985
+#define SHARP 0.85
+
+/* A point within this share of the way from a knot is left to that knot. */
+#define END 0.04
 
 /* In metres a second: how fast it is put out of an overlap, and how much it may gain in a round. */
 #define EASING 0.5
@@ -25,26 +31,17 @@ struct finding {
 	double speed;  /* of the fastest obstacle that is near */
 };
 
-static struct vec3
-blend(const struct bead *beads, const struct rest_point *rest)
-{
-	struct vec3 sum = {0};
-
-	for (int i = 0; i < rest->count; i++)
-		sum = vec3_step(sum, bead_vector(beads[rest->knots[i]]), rest->weights[i]);
-	return sum;
-}
-
 /* The plane is kept as it would move had nothing pushed the body, and pushes are added as they
  * come. */
 static bool
 add_rest(const struct finding *finding, struct rest_point rest, const struct brush *brush,
-         double margin, struct error *err)
+         struct error *err)
 {
 	struct piece *piece = finding->piece;
 	const struct surroundings *surroundings = finding->surroundings;
+	const double margin = finding->margin;
 	const double closing =
-		vec3_length(vec3_sub(blend(piece->velocities, &rest), brush->velocity));
+		vec3_length(vec3_sub(rest_blend(piece->velocities, &rest), brush->velocity));
 
 	if (brush->gap - margin > (closing + HASTE) * finding->seconds)
 		return true;
@@ -82,11 +79,11 @@ find_at_knot(const struct finding *finding, uint32_t knot, struct error *err)
 	                                    brushes, MOST_BRUSHES);
 
 	if (count > 0)
-		piece->nearness[knot] =
-			(struct nearness){true, piece->nearness[knot].is_held, brushes->normal};
+		piece->nearness[knot] = (struct nearness){true, piece->nearness[knot].is_held,
+		                                          brushes->normal, brushes->gap};
 	for (int i = 0; i < count && !piece->nearness[knot].is_held; i++)
 		if (!add_rest(finding, (struct rest_point){{knot}, {1}, .count = 1}, &brushes[i],
-		              finding->margin, err))
+		              err))
 			return false;
 	return true;
 }
@@ -120,43 +117,106 @@ find_in_block(const struct finding *finding, uint32_t first, bool *any, struct e
 }
 
 static bool
-may_be_poked(const struct piece *piece, const uint32_t knots[3])
+are_alike(const struct nearness *a, const struct nearness *b)
 {
-	const struct nearness *a = &piece->nearness[knots[0]], *b = &piece->nearness[knots[1]],
-			      *c = &piece->nearness[knots[2]];
-
-	if (!(a->is_near || b->is_near || c->is_near) || a->is_held || b->is_held || c->is_held)
-		return false;
-	return !(a->is_near && b->is_near && c->is_near && vec3_dot(a->normal, b->normal) > FLAT &&
-	         vec3_dot(b->normal, c->normal) > FLAT && vec3_dot(c->normal, a->normal) > FLAT);
+	return a->is_near == b->is_near && (!a->is_near || vec3_dot(a->normal, b->normal) > FLAT);
 }
 
-/* Corners and poles get between the knots. Going to and fro between the face and the obstacle finds
- * where. */
+static bool
+brush_under(const struct finding *finding, const struct rest_point *rest, struct brush *brush)
+{
+	const struct piece *piece = finding->piece;
+
+	return surroundings_near(finding->surroundings,
+	                         vec3_add(piece->origin, rest_blend(piece->places, rest)),
+	                         reach_for(finding, 0), brush, 1) > 0;
+}
+
+/* A thread crosses an edge where the planes under its two ends meet. */
+static bool
+find_in_thread(const struct finding *finding, const uint32_t ends[2], struct error *err)
+{
+	const struct piece *piece = finding->piece;
+	const struct nearness *a = &piece->nearness[ends[0]], *b = &piece->nearness[ends[1]];
+	struct brush brush;
+
+	if (are_alike(a, b) || a->is_held || b->is_held)
+		return true;
+	const struct vec3 along =
+		vec3_sub(bead_vector(piece->places[ends[1]]), bead_vector(piece->places[ends[0]]));
+	const double fall = a->is_near ? -vec3_dot(a->normal, along) : 0,
+		     rise = b->is_near ? vec3_dot(b->normal, along) : 0;
+
+	if (fall < 0 || rise < 0 || fall + rise == 0)
+		return true;
+	const double share = !b->is_near   ? a->gap * fall / vec3_dot(along, along)
+	                     : !a->is_near ? 1 - b->gap * rise / vec3_dot(along, along)
+	                                   : (a->gap - b->gap + rise) / (fall + rise);
+	const struct rest_point rest = {
+		{ends[0], ends[1]}, {(float)(1 - share), (float)share}, .count = 2};
+
+	return !(share > END && share < 1 - END) || !brush_under(finding, &rest, &brush) ||
+	       add_rest(finding, rest, &brush, err);
+}
+
+/* Sums the normals at a face's knots, and tells whether they differ enough for a corner to be
+ * between. */
+static bool
+may_be_poked(const struct piece *piece, const uint32_t knots[3], struct vec3 *outward)
+{
+	bool differ = false;
+
+	for (int i = 0; i < 3; i++) {
+		const struct nearness *a = &piece->nearness[knots[i]],
+				      *b = &piece->nearness[knots[(i + 1) % 3]];
+
+		if (a->is_held)
+			return false;
+		if (a->is_near)
+			*outward = vec3_add(*outward, a->normal);
+		differ |= a->is_near && (b->is_near ? vec3_dot(a->normal, b->normal) < SHARP
+		                                    : a->gap < piece->weave.spacing / 2);
+	}
+	return differ;
+}
+
+/* A corner that gets between the threads is the nearest thing to a point well above the face. */
 static bool
 find_in_face(const struct finding *finding, const uint32_t knots[3], struct error *err)
 {
 	const struct piece *piece = finding->piece;
+	struct vec3 outward = {0};
+
+	if (!may_be_poked(piece, knots, &outward))
+		return true;
 	const struct vec3 corners[3] = {piece_place(piece, knots[0]), piece_place(piece, knots[1]),
 	                                piece_place(piece, knots[2])};
-	struct rest_point rest = {{knots[0], knots[1], knots[2]}, .count = 3};
-	double weights[3] = {1.0 / 3, 1.0 / 3, 1.0 / 3};
+	const struct vec3 span =
+		vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
+	const struct vec3 normal = vec3_unit(vec3_scale(span, vec3_dot(span, outward)),
+	                                     vec3_unit(outward, vec3(0, 1, 0)));
+	const struct vec3 middle =
+		vec3_mix(vec3_mix(corners[0], corners[1], 0.5), corners[2], 1.0 / 3);
+	const double height = ABOVE * piece->weave.spacing;
+	double weights[3];
 	struct brush brush;
 
-	for (int i = 0; i < APPROACHES; i++) {
-		if (i > 0)
-			(void)triangle_clearance(corners, brush.point, weights);
-		for (int k = 0; k < 3; k++)
-			rest.weights[k] = (float)weights[k];
-		if (fmax(weights[0], fmax(weights[1], weights[2])) > 0.9 ||
-		    surroundings_near(finding->surroundings,
-		                      vec3_add(piece->origin, blend(piece->places, &rest)),
-		                      reach_for(finding, 0), &brush, 1) == 0)
-			return true;
-		if (brush.gap <= 0)
-			break;
-	}
-	return add_rest(finding, rest, &brush, finding->margin, err);
+	if (surroundings_near(finding->surroundings, vec3_step(middle, normal, height),
+	                      height + reach_for(finding, 0), &brush, 1) == 0 ||
+	    vec3_dot(brush.normal, normal) < SHARP)
+		return true;
+	(void)triangle_clearance(corners, brush.point, weights);
+	brush.normal = normal;
+	brush.gap = vec3_dot(vec3_sub(middle, brush.point), normal);
+	if (fmin(weights[0], fmin(weights[1], weights[2])) <= 0 ||
+	    brush.gap < -piece->weave.spacing / 2)
+		return true;
+	return add_rest(
+		finding,
+		(struct rest_point){{knots[0], knots[1], knots[2]},
+	                            {(float)weights[0], (float)weights[1], (float)weights[2]},
+	                            .count = 3},
+		&brush, err);
 }
 
 static double
@@ -197,64 +257,11 @@ rests_find(struct piece *piece, const struct setting *setting, struct bounds box
 	for (uint32_t i = 0; i < weave->knots.count; i += KNOTS_IN_A_BLOCK)
 		if (!find_in_block(&finding, i, &any, err))
 			return false;
+	for (size_t i = 0; any && i < weave->threads.count; i++)
+		if (!find_in_thread(&finding, weave->threads.items[i].ends, err))
+			return false;
 	for (size_t i = 0; any && i < weave->faces.count; i += 3)
-		if (may_be_poked(piece, weave->faces.items + i) &&
-		    !find_in_face(&finding, weave->faces.items + i, err))
+		if (!find_in_face(&finding, weave->faces.items + i, err))
 			return false;
 	return true;
-}
-
-static void
-solve_rest(struct piece *piece, const struct rest_point *rest, struct setting *setting,
-           struct instant instant)
-{
-	struct surroundings *surroundings = &setting->surroundings;
-	const double began = instant.of_slice - piece->step / setting->seconds;
-	const struct vec3 place = blend(piece->places, rest);
-	struct vec3 plane = vec3_step(rest->point, rest->velocity, instant.in_round),
-		    slip = vec3_scale(rest->velocity, -piece->step);
-	const struct vec3 grip = vec3_add(piece->origin, plane);
-	double lightness = 0;
-
-	if (rest->body != NO_BODY)
-		plane = vec3_add(plane, surroundings_departure(surroundings, rest->body, grip,
-		                                               instant.of_slice));
-	const double depth = vec3_dot(vec3_sub(plane, place), rest->normal);
-
-	if (depth <= 0)
-		return;
-	for (int i = 0; i < rest->count; i++) {
-		lightness += rest->weights[i] * rest->weights[i] *
-		             piece->places[rest->knots[i]].lightness;
-		slip = vec3_step(slip, piece_way(piece, rest->knots[i]), rest->weights[i]);
-	}
-	if (rest->body != NO_BODY)
-		slip = vec3_add(slip, vec3_sub(surroundings_departure(surroundings, rest->body,
-		                                                      grip, began),
-		                               surroundings_departure(surroundings, rest->body,
-		                                                      grip, instant.of_slice)));
-	slip = vec3_reject(slip, rest->normal);
-	const double push = depth / (lightness + rest->give), length = vec3_length(slip) + 1e-300;
-	const double give = rest->body != NO_BODY
-	                            ? surroundings_give(surroundings, rest->body, grip,
-	                                                vec3_scale(slip, 1 / length))
-	                            : 0;
-	const double rub = rest->friction * push < length / (lightness + give)
-	                           ? rest->friction * push / length
-	                           : 1 / (lightness + give);
-	const struct vec3 tug = vec3_step(vec3_scale(rest->normal, push), slip, -rub);
-
-	for (int i = 0; i < rest->count; i++)
-		bead_move(&piece->places[rest->knots[i]], tug,
-		          rest->weights[i] * piece->places[rest->knots[i]].lightness);
-	if (rest->body != NO_BODY)
-		surroundings_push_at(surroundings, rest->body, grip,
-		                     vec3_scale(tug, -1 / piece->step), began);
-}
-
-void
-rests_solve(struct piece *piece, struct setting *setting, struct instant instant)
-{
-	for (size_t i = 0; i < piece->rests.count; i++)
-		solve_rest(piece, &piece->rests.items[i], setting, instant);
 }

@@ -7,6 +7,7 @@
 struct nearness {
 	bool is_near, is_held;
 	struct vec3 normal;
+	double gap;
 };
 
 /* Finds them for a round of so many seconds, from the time of the last seek, in which it stays in a
@@ -16,3 +17,14 @@ bool rests_find(struct piece *piece, const struct setting *setting, struct bound
 
 /* Puts the piece outside them all, with friction, and pushes the bodies back. */
 void rests_solve(struct piece *piece, struct setting *setting, struct instant instant);
+
+/* The place or the velocity of the point that rests. */
+static inline struct vec3
+rest_blend(const struct bead *beads, const struct rest_point *rest)
+{
+	struct vec3 sum = {0};
+
+	for (int i = 0; i < rest->count; i++)
+		sum = vec3_step(sum, bead_vector(beads[rest->knots[i]]), rest->weights[i]);
+	return sum;
+}

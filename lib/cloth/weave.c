@@ -59,8 +59,7 @@ weave_rope(struct weave *weave, size_t links, double length, struct error *err)
 		                      .around = {i + (i < links), i - (i > 0), i, i}};
 	for (uint32_t i = 0; i < links; i++)
 		if (!weave_add_thread(weave, i, i + 1, link, false, err) ||
-		    (i > 0 && !add_crease(weave, i, 1, err)) || !list_push(&weave->faces, i, err) ||
-		    !list_push(&weave->faces, i + 1, err) || !list_push(&weave->faces, i + 1, err))
+		    (i > 0 && !add_crease(weave, i, 1, err)))
 			return false;
 	return weave_finish(weave, err);
 }

@@ -38,7 +38,7 @@ struct weave {
 	LIST(struct knot) knots;
 	LIST(struct thread) threads;
 	LIST(struct crease) creases; /* of three points, except on a mesh */
-	LIST(uint32_t) faces;        /* three knots each; on a rope, its links with one end twice */
+	LIST(uint32_t) faces;        /* three knots each */
 	LIST(uint32_t) welds;        /* the knot of each vertex that was given */
 	double spacing, span;        /* the mean length of a thread, and the size of the whole */
 };
