@@ -4,7 +4,7 @@
  */
 #include "direct/tile.h"
 
-enum { COARSEST = 4 };
+enum { COARSEST = 4, GRAIN_SHARES = 12 };
 
 /* What hides the sky is lit itself, and gives some back. A floor, being open to all of it, more. */
 #define HIDDEN_BY_SHAPE 0.95f
@@ -75,8 +75,21 @@ gather(const union tile_floats vectors[3], ints pixels)
 	                       lanes_gather(vectors[2].pixels, pixels)};
 }
 
+/* Among grains, each pixel of a block of four by three sends only its share of the sky's rays. */
 static void
-measure(struct tile *tile, const struct fan *fan, const uint64_t rows[TILE_SIDE])
+aim_share(struct fan *fan, ints pixels)
+{
+	const ints share = (pixels % 4 * 3 + pixels / TILE_SIDE % 3) * 5 % GRAIN_SHARES;
+
+	fan->count = PATTERN_SKY / GRAIN_SHARES;
+	for (int i = 0; i < fan->count; i++)
+		fan->points[i] =
+			lattice_on_sphere(sample_point(&(struct sample){.total = GRAIN_SHARES},
+		                                       share, lanes_of_int(i), fan->count));
+}
+
+static void
+measure(struct tile *tile, struct fan *fan, const uint64_t rows[TILE_SIDE], bool are_grains)
 {
 	struct sheet *sheet = tile->sheet;
 
@@ -87,12 +100,31 @@ measure(struct tile *tile, const struct fan *fan, const uint64_t rows[TILE_SIDE]
 		const struct spots spots = {.origin = gather(sheet->point, pixels),
 		                            .normal = gather(sheet->normal, pixels),
 		                            .active = active};
+
+		if (are_grains)
+			aim_share(fan, pixels);
 		const floats openness =
 			contact_openness(tile->shot, &spots, fan->points, fan->count);
-
 		for (int lane = 0; lane < LANES && active[lane]; lane++)
 			sheet->openness.pixels[pixels[lane]] = openness[lane];
 	}
+}
+
+/* Grains are drawn again, by rays that take the mean of the pixels around, so few will do there. */
+static void
+measure_all(struct tile *tile, struct fan *fan, uint64_t rows[TILE_SIDE])
+{
+	if (tile->shot->paintwork.any_grain) {
+		uint64_t grains[TILE_SIDE];
+		struct fan share;
+
+		for (int y = 0; y < TILE_SIDE; y++) {
+			grains[y] = rows[y] & tile->grains[y];
+			rows[y] &= ~grains[y];
+		}
+		measure(tile, &share, grains, true);
+	}
+	measure(tile, fan, rows, false);
 }
 
 /* The known pixels around those of a packet that lie on the same surface, as far as we can tell. */
@@ -211,6 +243,6 @@ tile_find_openness(struct tile *tile)
 							: interpolate(tile, i, step, crowded[i]),
 						i);
 			}
-		measure(tile, &fan, rows);
+		measure_all(tile, &fan, rows);
 	}
 }

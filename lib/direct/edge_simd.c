@@ -37,6 +37,23 @@ flares(const struct sheet *sheet, int pixel, int apart)
 	                 2 * lanes_load(glow)) > 0.15f;
 }
 
+static void
+find_grains(struct tile *tile)
+{
+	const struct finish *finishes = tile->shot->paintwork.finishes.items;
+	uint64_t rows[TILE_SIDE] = {0};
+
+	for (int pixel = 0; pixel < tile->rows * TILE_SIDE; pixel++) {
+		const int item = tile->sheet->items[pixel];
+
+		rows[pixel / TILE_SIDE] |= (uint64_t)(item >= 0 && finishes[item].is_grain)
+		                           << pixel % TILE_SIDE;
+	}
+	for (int y = TILE_MARGIN; y < tile->bottom; y++)
+		tile->grains[y] = tile->edges[y] & (rows[y - 1] | rows[y + 1] | rows[y] |
+		                                    rows[y] << 1 | rows[y] >> 1);
+}
+
 void
 tile_find_edges(struct tile *tile)
 {
@@ -52,6 +69,8 @@ tile_find_edges(struct tile *tile)
 			         (breaks(sheet, pixel, 1) | breaks(sheet, pixel, TILE_SIDE));
 		tile->edges[y] |= tile_row_bits(edges, i) & tile_own_bits(tile, y);
 	}
+	if (tile->shot->paintwork.any_grain && sheet == &tile->nearest)
+		find_grains(tile);
 }
 
 /* Each ray takes its contact shading from whichever pixels close by saw the same thing. */
@@ -84,6 +103,7 @@ borrow_openness(const struct sheet *sheet, int pixel, const struct meeting *meet
 /* A packet of an edge's samples, and their places in the pixel. */
 struct spray {
 	floats x, y;
+	ints active;
 	struct sample sample;
 };
 
@@ -93,7 +113,7 @@ shade_spray(const struct tile *tile, int pixel, const struct spray *spray)
 	const int row = pixel / TILE_SIDE;
 	const struct aim aim = {.x = spray->x + (float)(tile->left + pixel % TILE_SIDE),
 	                        .y = spray->y + (float)(tile->top + row),
-	                        .active = lanes_of_int(-1)};
+	                        .active = spray->active};
 	struct beam beam;
 	struct surfaces surfaces;
 	struct meeting meeting;
@@ -108,36 +128,47 @@ shade_spray(const struct tile *tile, int pixel, const struct spray *spray)
 }
 
 static void
-aim_sprays(struct spray sprays[PATTERN_EDGE / LANES])
+aim_sprays(struct spray sprays[PATTERN_EDGE / LANES], int count)
 {
-	for (int i = 0; i < PATTERN_EDGE; i++) {
+	for (int i = 0; i < count; i++) {
 		struct spray *spray = &sprays[i / LANES];
 		float offset[2];
 
-		pattern_in_pixel(i, PATTERN_EDGE, offset);
+		pattern_in_pixel(i, count, offset);
+		spray->active[i % LANES] = -1;
 		spray->x[i % LANES] = 0.5f + offset[0];
 		spray->y[i % LANES] = 0.5f + offset[1];
-		spray->sample.total = PATTERN_EDGE;
+		spray->sample.total = count;
 		sample_set_lane(&spray->sample, i % LANES, i);
+	}
+}
+
+static void
+smooth(struct tile *tile, const uint64_t rows[TILE_SIDE], int count)
+{
+	struct spray sprays[PATTERN_EDGE / LANES] = {0};
+	const float share = 1 / (float)count;
+
+	aim_sprays(sprays, count);
+	tile_enqueue(tile, rows);
+	for (int i = 0; i < tile->queue.count; i++) {
+		const int pixel = tile->queue.pixels[i];
+		struct haul sum = {0}, *to = &tile->sums[pixel / LANES];
+
+		for (int j = 0; j * LANES < count; j++)
+			haul_add(&sum, shade_spray(tile, pixel, &sprays[j]));
+		to->coverage[pixel % LANES] = lanes_sum(sum.coverage) * share;
+		lanes3_set(&to->color, pixel % LANES, lanes_sum(sum.color.x) * share,
+		           lanes_sum(sum.color.y) * share, lanes_sum(sum.color.z) * share);
 	}
 }
 
 void
 tile_smooth_edges(struct tile *tile)
 {
-	struct spray sprays[PATTERN_EDGE / LANES] = {0};
-
-	aim_sprays(sprays);
-	tile_enqueue(tile, tile->edges);
-	for (int i = 0; i < tile->queue.count; i++) {
-		const int pixel = tile->queue.pixels[i];
-		struct haul sum = {0}, *to = &tile->sums[pixel / LANES];
-
-		for (size_t j = 0; j < COUNT_OF(sprays); j++)
-			haul_add(&sum, shade_spray(tile, pixel, &sprays[j]));
-		to->coverage[pixel % LANES] = lanes_sum(sum.coverage) / PATTERN_EDGE;
-		lanes3_set(&to->color, pixel % LANES, lanes_sum(sum.color.x) / PATTERN_EDGE,
-		           lanes_sum(sum.color.y) / PATTERN_EDGE,
-		           lanes_sum(sum.color.z) / PATTERN_EDGE);
-	}
+	for (int y = 0; y < TILE_SIDE; y++)
+		tile->edges[y] &= ~tile->grains[y];
+	smooth(tile, tile->edges, PATTERN_EDGE);
+	if (tile->shot->paintwork.any_grain)
+		smooth(tile, tile->grains, PATTERN_GRAIN);
 }

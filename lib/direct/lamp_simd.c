@@ -37,11 +37,36 @@ ember_strength(const struct lamp *lamp, floats distance, floats facing)
 	return near * lanes_clamp(facing * far * lanes_sqrt(near) + 0.4f * near, 0, 1);
 }
 
+static __attribute__((noinline)) const struct spots *
+turn_sheets(struct spots *turned, const struct lamp *lamp, const struct spots *spots)
+{
+	const struct lanes3 way = lamp->type == LIGHT_SUN
+	                                  ? lanes3_of(lamp->back)
+	                                  : lanes3_sub(lanes3_of(lamp->position), spots->origin);
+	const ints is_backlit = (spots->depth > 0) & (lanes3_dot(way, spots->normal) < 0);
+
+	*turned = *spots;
+	turned->origin =
+		lanes3_step(spots->origin, spots->normal, lanes_keep(is_backlit, -spots->depth));
+	turned->normal = lanes3_flip(spots->normal, lanes_to_float(is_backlit));
+	return turned;
+}
+
+/* The spots, with those on a translucent sheet moved to the lamp's side of it. */
+static inline const struct spots *
+face_lamp(struct spots *room, const struct lamp *lamp, const struct spots *spots)
+{
+	return lanes_any(spots->active & (spots->depth > 0)) ? turn_sheets(room, lamp, spots)
+	                                                     : spots;
+}
+
 void
 lamp_arrival(struct arrival *arrival, const struct beacon *beacon, const struct spots *spots)
 {
 	const struct lamp *lamp = &beacon->lamp;
+	struct spots room;
 
+	spots = face_lamp(&room, lamp, spots);
 	if (lamp->type == LIGHT_SUN) {
 		const floats facing = lanes3_dot(lanes3_of(lamp->back), spots->normal);
 
@@ -172,7 +197,9 @@ lamp_share(const struct shot *shot, const struct beacon *beacon, const struct sp
 	const ints wanted = arrival->strength > 0;
 	struct lanes3 across = {0}, down = {0};
 	floats through = {0}, total = {0}, lift = {0};
+	struct spots room;
 
+	spots = face_lamp(&room, &beacon->lamp, spots);
 	if (count > 1) {
 		across = within_reason(spots->across, spots->down);
 		down = within_reason(spots->down, spots->across);

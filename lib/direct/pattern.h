@@ -5,7 +5,8 @@
 #pragma once
 
 enum {
-	PATTERN_EDGE = 16,  /* camera rays in a pixel that an edge runs through */
+	PATTERN_EDGE = 16, /* camera rays in a pixel that an edge runs through */
+	PATTERN_GRAIN = 8, /* the same among the grains of a cloud, where every pixel may be such */
 	PATTERN_MOST = 256, /* shadow rays toward one lamp */
 	PATTERN_SKY = 48,
 };

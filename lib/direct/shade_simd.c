@@ -83,6 +83,21 @@ area_highlight(const struct surfaces *surfaces, const struct lamp *lamp)
 	                    area_cover(lamp, &surfaces->spots.origin, &axes));
 }
 
+/* Adds the sheen to an answer, or where the lamp is behind a sheet, replaces it. */
+static __attribute__((noinline)) void
+dress(struct lanes3 *answer, const struct surfaces *surfaces, const struct arrival *arrival)
+{
+	const struct lanes3 normal = surfaces->spots.normal;
+	const floats to_lamp = lanes3_dot(normal, arrival->toward_lamp);
+	const floats to_half = lanes3_dot(
+		normal, lanes3_unit(lanes3_add(arrival->toward_lamp, surfaces->toward_eye)));
+
+	*answer = lanes3_select((surfaces->spots.depth > 0) & (to_lamp < 0),
+	                        lanes3_scale(surfaces->passed, arrival->strength),
+	                        lanes3_step(*answer, nap_answer(&surfaces->nap, to_half, to_lamp),
+	                                    arrival->strength));
+}
+
 void
 shade_lamp(struct lanes3 *color, const struct surfaces *surfaces, const struct beacon *beacon,
            const struct arrival *arrival, const floats *share)
@@ -99,6 +114,8 @@ shade_lamp(struct lanes3 *color, const struct surfaces *surfaces, const struct b
 		                             ? area_highlight(surfaces, &beacon->lamp)
 		                             : lamp_highlight(surfaces, &beacon->lamp, arrival),
 		                     unseen);
+	if (surfaces->is_cloth)
+		dress(&answer, surfaces, arrival);
 	answer = lanes3_mul(lanes3_mul(answer, surfaces->weight), lanes3_of(beacon->lamp.color));
 	*color = lanes3_add(*color, lanes3_keep(lit, lanes3_scale(answer, *share)));
 }

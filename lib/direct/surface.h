@@ -3,6 +3,7 @@
 
 #include "direct/direct.h"
 #include "direct/sample.h"
+#include "paint/nap.h"
 #include "shot/deposit.h"
 #include "shot/sight.h"
 #include "shot/sky.h"
@@ -27,6 +28,7 @@ struct spots {
 	struct lanes3 origin; /* just clear of the surface */
 	struct lanes3 normal;
 	struct lanes3 across, down; /* how far it moves from one pixel to the next */
+	floats depth; /* along the normal, to just behind a translucent sheet; else 0 */
 	ints item;
 	ints active; /* light on it matters */
 };
@@ -43,6 +45,10 @@ struct surfaces {
 	floats sharpness;             /* how far it shows beacons themselves, and not highlights */
 	struct lanes3 ambient;        /* what the open sky would add, weighted */
 	ints wants_sky;
+
+	bool is_cloth;        /* in any lane; if not, the rest is not set */
+	struct nap nap;       /* scaled to go with `weight`, which has only what is beneath it */
+	struct lanes3 passed; /* the matte colour for light from behind */
 };
 
 /* The rest of what a beam has met, which is needed only at once. */

@@ -136,6 +136,35 @@ add_glass(struct surfaces *surfaces, struct meeting *meeting, floats glass)
 	surfaces->spots.active &= meeting->landing.from_outside | (glass < 1);
 }
 
+/* Takes the sheen's share of the weight, and gives some of the matte colour to the far side. */
+static void
+add_cloth(const struct direct *direct, struct surfaces *surfaces, const struct meeting *meeting)
+{
+	const struct landing *landing = &meeting->landing;
+	const struct lanes3 back = lanes3_scale(surfaces->spots.normal, lanes_of(-1));
+	const floats translucency = meeting->look.translucency;
+	struct nap *nap = &surfaces->nap;
+
+	*nap = nap_of(&meeting->look, -lanes3_dot(back, surfaces->toward_eye));
+	nap->color = lanes3_scale(nap->color, 1 / nap->beneath);
+	surfaces->weight = lanes3_scale(surfaces->weight, nap->beneath);
+	surfaces->passed = lanes3_scale(surfaces->diffuse, translucency);
+	surfaces->diffuse = lanes3_sub(surfaces->diffuse, surfaces->passed);
+	surfaces->ambient =
+		lanes3_add(lanes3_scale(surfaces->ambient, 1 - translucency),
+	                   lanes3_mul(surfaces->passed, dome_irradiance(direct, &back)));
+	surfaces->wants_sky |= nap->albedo > 0;
+
+	/* It goes some way past, since the facets of a fold would shadow each other. */
+	surfaces->spots.depth = lanes_keep(
+		translucency > 0,
+		(2 * landing->clearance + lanes3_dot(landing->bulge, landing->face_normal)) /
+				lanes_max(-lanes3_dot(back, landing->face_normal),
+	                                  lanes_of(0.05f)) +
+			0.5f * lanes_min(lanes3_largest(surfaces->spots.across),
+	                                 lanes3_largest(surfaces->spots.down)));
+}
+
 static void
 answer_light(const struct direct *direct, const struct beam *beam, struct surfaces *surfaces,
              struct meeting *meeting)
@@ -159,11 +188,20 @@ answer_light(const struct direct *direct, const struct beam *beam, struct surfac
 	surfaces->ambient =
 		lanes3_mul(surfaces->diffuse, dome_irradiance(direct, &surfaces->spots.normal));
 	surfaces->wants_sky = paint > 0;
+	surfaces->is_cloth = look->is_cloth;
+	if (look->is_cloth)
+		add_cloth(direct, surfaces, meeting);
 	meeting->mirror = meeting->glass = (struct lanes3){0};
 	if (lanes_any(surfaces->spots.active & (lanes3_largest(surfaces->gloss) > 0)))
 		add_coat(direct, surfaces, meeting, paint);
 	if (direct->shot->paintwork.any_glass)
 		add_glass(surfaces, meeting, glass);
+	if (look->is_cloth)
+		surfaces->ambient =
+			lanes3_step(surfaces->ambient,
+		                    lanes3_mul(surfaces->nap.color,
+		                               dome_irradiance(direct, &surfaces->spots.normal)),
+		                    surfaces->nap.albedo);
 	surfaces->wants_sky &= surfaces->spots.active;
 	surfaces->ambient =
 		lanes3_keep(surfaces->wants_sky, lanes3_mul(surfaces->ambient, surfaces->weight));
@@ -261,6 +299,7 @@ land(const struct shot *shot, const struct sight *sight, struct surfaces *surfac
 		lanes3_keep(hit, lanes3_step(lanes3_add(point, landing->bulge),
 	                                     landing->face_normal, landing->clearance));
 	surfaces->spots.normal = lanes3_keep(hit, meeting->look.normal);
+	surfaces->spots.depth = lanes_of(0);
 	surfaces->spots.across = patch.across;
 	surfaces->spots.down = patch.down;
 	surfaces->toward_eye = lanes3_scale(sight->rays.direction, lanes_of(-1));

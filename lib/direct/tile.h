@@ -56,7 +56,8 @@ struct tile {
 	bool saw_shape;
 	struct sample sample;
 	struct haul sums[TILE_PACKETS];
-	uint64_t edges[TILE_SIDE]; /* of each row, the pixels that will be drawn again */
+	uint64_t edges[TILE_SIDE];  /* of each row, the pixels that will be drawn again */
+	uint64_t grains[TILE_SIDE]; /* those of them at or beside a finish that `is_grain` */
 
 	/* Of the layer being drawn. */
 	struct sheet *sheet;

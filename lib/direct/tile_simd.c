@@ -19,6 +19,7 @@ tile_gather(const struct tile *tile, int first, struct spots *spots)
 		lanes3_copy_lane(&spots->normal, lane, &from->normal, pixel % LANES);
 		lanes3_copy_lane(&spots->across, lane, &from->across, pixel % LANES);
 		lanes3_copy_lane(&spots->down, lane, &from->down, pixel % LANES);
+		spots->depth[lane] = from->depth[pixel % LANES];
 		spots->item[lane] = from->item[pixel % LANES];
 	}
 	spots->active = lanes_index() < count;
@@ -88,6 +89,7 @@ SIMD(tile_draw)(const void *context, void *room, int left, int top)
 	tile->bottom = TILE_MARGIN + tiling_extent(&direct->tiling, top, shot->height);
 	tile->rows = at_most(tile->bottom + 2 * TILE_MARGIN, TILE_SIDE);
 	memset(tile->edges, 0, sizeof tile->edges);
+	memset(tile->grains, 0, sizeof tile->grains);
 	memset(tile->sums, 0, sizeof tile->sums);
 	take_samples(tile);
 	if (tile_adapts(tile))

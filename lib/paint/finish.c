@@ -2,12 +2,14 @@
 
 #include "paint/material.h"
 #include "scene/form.h"
+#include "scene/keys_cloud.h"
 
 void
 paintwork_begin(struct paintwork *paintwork)
 {
 	paintwork->finishes.count = 0;
 	paintwork->any_varied = paintwork->any_sheer = paintwork->any_glass = false;
+	paintwork->any_cloth = paintwork->any_grain = false;
 }
 
 static float
@@ -58,10 +60,13 @@ numbers_of(const struct placement *placement)
 		.dispersion = (float)thing_real(material, KEY_DISPERSION),
 		.shininess = (float)thing_real(material, KEY_SHININESS),
 		.presence = 1,
+		.sheen_roughness = (float)thing_real(material, KEY_SHEEN_ROUGHNESS),
+		.translucency = (float)thing_real(material, KEY_TRANSLUCENCY),
 	};
 
 	vec3_store_floats(numbers.color, paintwork_base_color(placement));
 	vec3_store_floats(numbers.emit, palette_base_emit(material));
+	vec3_store_floats(numbers.sheen, thing_vector(material, KEY_SHEEN));
 	if (placement->is_dyed)
 		apply_dye(&numbers, &placement->dye);
 	return numbers;
@@ -164,6 +169,16 @@ find_rest(struct finish *finish, const struct placement *placement, struct shape
 	vec3_store_floats(finish->half, vec3_scale(vec3_sub(box.high, box.low), 0.5));
 }
 
+static void
+note_cloth(struct paintwork *paintwork, const struct finish_numbers *numbers)
+{
+	const bool has_sheen = numbers->sheen[0] + numbers->sheen[1] + numbers->sheen[2] > 0;
+
+	if (has_sheen && paintwork->sheens.albedos[0][0] == 0)
+		sheen_measure(&paintwork->sheens);
+	paintwork->any_cloth |= has_sheen || numbers->translucency > 0;
+}
+
 bool
 paintwork_add(struct paintwork *paintwork, const struct placement *placement,
               const struct shape *shape, struct error *err)
@@ -171,6 +186,8 @@ paintwork_add(struct paintwork *paintwork, const struct placement *placement,
 	const struct thing *material = material_of(placement);
 	struct finish finish = {.numbers = numbers_of(placement),
 	                        .material = material,
+	                        .is_grain = placement->is_in_crowd ||
+	                                    schema_is_cloud(placement->node->kind),
 	                        .checker = inverse_of(thing_real(material, KEY_CHECKER))};
 
 	if (shape->type == SHAPE_MESH && shape->mesh.face_count > 0)
@@ -187,6 +204,8 @@ paintwork_add(struct paintwork *paintwork, const struct placement *placement,
 	paintwork->any_varied |= finish.is_varied;
 	paintwork->any_sheer |= finish.is_sheer;
 	paintwork->any_glass |= finish.numbers.transmission > 0;
+	paintwork->any_grain |= finish.is_grain;
+	note_cloth(paintwork, &finish.numbers);
 	return !error_failed(err) && list_push(&paintwork->finishes, finish, err);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "paint/palette.h"
+#include "paint/sheen.h"
 #include "paint/texture.h"
 #include "ray/world.h"
 
@@ -11,6 +12,8 @@ struct finish_numbers {
 	float emit[3], fade; /* the inverse of a plane's `fade`, or 0 */
 	float specular, roughness, metallic, transmission;
 	float ior, dispersion, shininess, presence; /* 0 where the camera is to see a hole, or 1 */
+	float sheen[3], sheen_roughness;
+	float translucency;
 
 	/* What spectra do to each of the palette's channels. */
 	float color_filter[4], emit_filter[4];
@@ -35,6 +38,7 @@ struct finish {
 	struct mesh mesh;             /* zeroed for other shapes */
 	bool is_varied;               /* it is not the same all over */
 	bool is_sheer;                /* some of it may be less than opaque */
+	bool is_grain; /* it is drawn for a cloud, and so likely to be small and one of many */
 
 	const struct dye *dyes; /* one for each of the item's balls, or NULL */
 	const float *glows;     /* one for each vertex of the mesh, as in a dye; or NULL */
@@ -58,7 +62,10 @@ struct paintwork {
 	const struct ray_world *world;
 	LIST(struct finish) finishes; /* one for each of the world's items */
 	bool any_varied, any_sheer, any_glass;
+	bool any_cloth; /* with sheen or translucency */
+	bool any_grain;
 	textures pictures;
+	struct sheen_table sheens; /* measured when it is first needed */
 
 	struct palette palette;
 	float from_rgb[3][3]; /* the palette's */

@@ -11,6 +11,11 @@ struct look {
 	floats opacity, fade;
 	floats specular, roughness, metallic, transmission;
 	floats ior, dispersion, shininess, presence;
+
+	bool is_cloth; /* some lane has sheen or translucency; if not, the rest is not set */
+	struct lanes3 sheen;
+	floats sheen_roughness, translucency;
+	const struct sheen_table *sheen_table;
 };
 
 /* Two steps along the surface, in the world, that span the patch to average patterns over. */

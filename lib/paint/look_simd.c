@@ -123,6 +123,22 @@ gather_numbers(struct look *look, const float *const rows[LANES])
 	look->presence = row[3];
 }
 
+static void
+gather_cloth(struct look *look, const struct paintwork *paintwork, const float *const rows[LANES],
+             ints hit)
+{
+	floats row[4];
+
+	lanes_gather_rows(row, rows, ROW(sheen));
+	look->sheen = lanes3_keep(hit, lanes3_transform(paintwork->from_rgb,
+	                                                (struct lanes3){row[0], row[1], row[2]}));
+	look->sheen_roughness = row[3];
+	lanes_gather_rows(row, rows, ROW(translucency));
+	look->translucency = lanes_keep(hit, row[0]);
+	look->sheen_table = &paintwork->sheens;
+	look->is_cloth = lanes_any(lanes3_largest(look->sheen) + look->translucency > 0);
+}
+
 void
 look_at(struct look *look, const struct paintwork *paintwork, const struct hits *hits,
         const struct landing *landing, const struct patch *patch)
@@ -134,6 +150,9 @@ look_at(struct look *look, const struct paintwork *paintwork, const struct hits 
 	for (int lane = 0; lane < LANES; lane++)
 		rows[lane] = (const float *)&paintwork->finishes.items[items[lane]].numbers;
 	gather_numbers(look, rows);
+	look->is_cloth = false;
+	if (paintwork->any_cloth)
+		gather_cloth(look, paintwork, rows, hit);
 	look->normal = landing->normal;
 	for (ints waiting = hit; paintwork->any_varied && lanes_any(waiting);) {
 		const int item = items[lanes_first(waiting)];

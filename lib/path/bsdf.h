@@ -1,10 +1,10 @@
 /*
  * How a surface scatters light: glTF's blend of metal, of a matte base under a clear coat, and of
- * glass. White ones lose no light and gain none. For files named *_simd.c.
+ * glass, all under any sheen. White ones lose no light and gain none. For files named *_simd.c.
  */
 #pragma once
 
-#include "paint/look.h"
+#include "paint/nap.h"
 #include "path/albedo.h"
 #include "path/sampler.h"
 
@@ -22,6 +22,11 @@ struct bsdf {
 	bool has_glass; /* likewise */
 	struct lanes3 tint;
 	floats glass, eta, glass_chance;
+
+	bool is_cloth; /* likewise */
+	struct nap nap;
+	floats translucency;
+	floats back_chance; /* the part of `matte_chance` that goes through */
 };
 
 /* For one direction of light. */
@@ -41,7 +46,7 @@ struct scattering bsdf_evaluate(const struct bsdf *bsdf, const struct lanes3 *wa
 
 /*
  * Picks such a direction, and returns the lanes in which there is one. `choice` is a third random
- * number, for glass.
+ * number, for glass and cloth.
  */
 #define bsdf_pick SIMD(bsdf_pick)
 ints bsdf_pick(const struct bsdf *bsdf, const struct pair *at, const floats *choice,

@@ -96,6 +96,20 @@ add_gloss(struct bsdf *bsdf, const struct albedos *albedos, const struct look *l
 	bsdf->glass_chance = glass * scale;
 }
 
+/* The sheen is wide, and is picked along with the matte base. */
+static void
+add_cloth(struct bsdf *bsdf, const struct look *look)
+{
+	bsdf->nap = nap_of(look, bsdf->eye.z);
+	bsdf->translucency = look->translucency;
+	bsdf->back_chance = bsdf->matte_chance * bsdf->nap.beneath * look->translucency;
+	if (!bsdf->has_gloss)
+		return;
+	bsdf->matte_chance += (1 - bsdf->nap.beneath) * (1 - bsdf->matte_chance);
+	bsdf->gloss_chance *= bsdf->nap.beneath;
+	bsdf->glass_chance *= bsdf->nap.beneath;
+}
+
 void
 bsdf_make(struct bsdf *bsdf, const struct albedos *albedos, const struct look *look,
           const struct lanes3 *toward_eye, const floats *eta, const ints *active)
@@ -117,6 +131,9 @@ bsdf_make(struct bsdf *bsdf, const struct albedos *albedos, const struct look *l
 		lanes_any(*active & (look->specular + look->metallic + look->transmission > 0));
 	if (bsdf->has_gloss)
 		add_gloss(bsdf, albedos, look, *eta, *active);
+	bsdf->is_cloth = look->is_cloth;
+	if (bsdf->is_cloth)
+		add_cloth(bsdf, look);
 }
 
 static void
@@ -157,19 +174,36 @@ add_refraction(struct scattering *sum, const struct bsdf *bsdf, struct lanes3 wa
 	sum->density += bsdf->glass_chance * density;
 }
 
+/* Moves some of the matte light to the far side, and puts the sheen over all. */
+static void
+dress(struct scattering *sum, const struct bsdf *bsdf, struct lanes3 way)
+{
+	const floats lambert = way.z * (1 / PI_FLOAT),
+		     to_half = lanes3_unit(lanes3_add(bsdf->eye, way)).z;
+	const struct lanes3 beneath =
+		lanes3_step(sum->value, bsdf->matte, -bsdf->translucency * lambert);
+
+	sum->value = lanes3_step(lanes3_scale(beneath, bsdf->nap.beneath),
+	                         nap_answer(&bsdf->nap, to_half, way.z), lambert);
+	sum->density -= bsdf->back_chance * lambert;
+}
+
 struct scattering
 bsdf_evaluate(const struct bsdf *bsdf, const struct lanes3 *way)
 {
 	const floats lambert = lanes_max(way->z, lanes_of(0)) * (1 / PI_FLOAT);
 	struct scattering sum = {lanes3_scale(bsdf->matte, lambert), bsdf->matte_chance * lambert};
 
-	if (!bsdf->has_gloss)
-		return sum;
-	const floats openness =
-		microfacet_openness(bsdf->eye, bsdf->eye_stretch, *way, bsdf->alpha);
-	add_reflection(&sum, bsdf, *way, openness);
-	if (bsdf->has_glass)
-		add_refraction(&sum, bsdf, *way, openness);
+	if (bsdf->has_gloss) {
+		const floats openness =
+			microfacet_openness(bsdf->eye, bsdf->eye_stretch, *way, bsdf->alpha);
+
+		add_reflection(&sum, bsdf, *way, openness);
+		if (bsdf->has_glass)
+			add_refraction(&sum, bsdf, *way, openness);
+	}
+	if (bsdf->is_cloth)
+		dress(&sum, bsdf, *way);
 	return sum;
 }
 
@@ -182,8 +216,8 @@ pick_by_cosine(struct pair at)
 	                       lanes_sqrt(1 - at.v)};
 }
 
-ints
-bsdf_pick(const struct bsdf *bsdf, const struct pair *at, const floats *choice, struct lanes3 *way)
+static inline ints
+pick_lobe(const struct bsdf *bsdf, const struct pair *at, const floats *choice, struct lanes3 *way)
 {
 	if (!bsdf->has_gloss) {
 		*way = pick_by_cosine(*at);
@@ -209,4 +243,16 @@ bsdf_pick(const struct bsdf *bsdf, const struct pair *at, const floats *choice, 
 		is_glass & (*choice >= microfacet_fresnel(lanes3_dot(bsdf->eye, facet), bsdf->eta));
 	*way = lanes3_select(passes, microfacet_refract(bsdf->eye, facet, bsdf->eta), *way);
 	return lanes_select_int(passes, way->z<0, way->z> 0);
+}
+
+ints
+bsdf_pick(const struct bsdf *bsdf, const struct pair *at, const floats *choice, struct lanes3 *way)
+{
+	const ints picked = pick_lobe(bsdf, at, choice, way);
+
+	if (bsdf->is_cloth)
+		way->z = lanes_select((at->u < bsdf->matte_chance) &
+		                              (*choice * bsdf->matte_chance < bsdf->back_chance),
+		                      -way->z, way->z);
+	return picked;
 }

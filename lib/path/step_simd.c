@@ -312,8 +312,9 @@ static ints
 scatter(const struct wave *wave, struct paths *paths, const struct vertex *vertex)
 {
 	const struct pair at = wave_random(wave, paths, DRAW_WAY);
-	const floats choice =
-		vertex->bsdf.has_glass ? wave_random_single(wave, paths, DRAW_GLASS) : lanes_of(0);
+	const floats choice = vertex->bsdf.has_glass || vertex->bsdf.is_cloth
+	                              ? wave_random_single(wave, paths, DRAW_GLASS)
+	                              : lanes_of(0);
 	const floats fate =
 		wave->depth > 0 ? wave_random_single(wave, paths, DRAW_FATE) : lanes_of(0);
 	struct lanes3 way;

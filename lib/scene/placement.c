@@ -42,6 +42,7 @@ place_child(placements *list, const struct placement *above, struct thing *child
 		.dye = above->dye,
 		.is_dyed = above->is_dyed,
 		.has_colors = (above->is_dyed && above->has_colors) || has_colors(child),
+		.is_in_crowd = above->is_in_crowd,
 		.is_copy = above->is_copy,
 		.material_is_imposed = material != NULL,
 	};
@@ -83,7 +84,7 @@ place_members(placements *list, const struct placement *cloud, struct vec3 up, s
 	const struct vec3 own_up = quat_rotate(quat_inverse(affine_rotation(&cloud->world)), up);
 	struct placement member = original_of(cloud, 0);
 
-	member.is_member = true;
+	member.is_member = member.is_in_crowd = true;
 	member.is_dyed |= motes_are_dyed(&motes);
 	for (size_t i = 0; i < motes.count && list->count <= MOST_WITH_MEMBERS; i++) {
 		const struct affine map = motes_map(&motes, i, own_up, up);

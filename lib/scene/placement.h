@@ -30,6 +30,8 @@ struct placement {
 	bool is_member; /* it is the original of the cloud above it, and stands at one of its points
 	                 */
 
+	bool is_in_crowd; /* it is such a member, or under one */
+
 	bool is_copy;
 	bool is_original; /* it is what the instance above it names, and stands where that does */
 	bool material_is_imposed; /* by the node itself, so it outranks that of its original */

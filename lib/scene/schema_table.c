@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "geom/camera.h"
+#include "scene/keys_cloud.h"
 #include "scene/kinds.h"
 
 const char *const up_axis_names[] = {"y", "z", NULL};
@@ -243,6 +244,9 @@ static const struct key_spec material_keys[] = {
 	{"ior",               KEY_IOR,               VALUE_REAL,     NULL,   1, 10,   {1.5},           NULL},
 	{"dispersion",        KEY_DISPERSION,        VALUE_REAL,     NULL,   0, 10,   {0},             NULL},
 	{"shininess",         KEY_SHININESS,         VALUE_REAL,     NULL,   0, 1e6,  {0},             NULL},
+	{"sheen",             KEY_SHEEN,             VALUE_COLOR,    NULL,   0, 1,    {0, 0, 0},       NULL},
+	{"sheen-roughness",   KEY_SHEEN_ROUGHNESS,   VALUE_REAL,     NULL,   0, 1,    {0.5},           NULL},
+	{"translucency",      KEY_TRANSLUCENCY,      VALUE_REAL,     NULL,   0, 1,    {0},             NULL},
 	{"catcher",           KEY_CATCHER,           VALUE_FLAG,     NULL,   0, 1,    {0},             NULL},
 	{"spectrum",          KEY_SPECTRUM,          VALUE_SPECTRUM, NULL,   ANY,     {NONE},          NULL},
 	{"emit-spectrum",     KEY_EMIT_SPECTRUM,     VALUE_SPECTRUM, NULL,   ANY,     {NONE},          NULL},
