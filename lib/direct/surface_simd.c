@@ -266,7 +266,7 @@ pass_mist(const struct shot *shot, const struct beam *beam, struct surfaces *sur
 	const floats distance = beam->travelled + meeting->hits.distance;
 	const bool is_seen = beam->bounces == 0;
 	const struct mist mist = is_seen ? mist_seen(shot, &beam->x, &beam->y, &distance)
-	                                 : mist_along(shot, rays, &meeting->hits.distance);
+	                                 : mist_along(shot, rays, &meeting->hits.distance, NULL);
 	const struct lanes3 light = lanes3_scale(mist.light, is_seen ? *opacity : lanes_of(1));
 
 	meeting->haul.color = lanes3_step(light, meeting->haul.color, mist.clarity);

@@ -1,7 +1,7 @@
 /*
- * The three kinds of light that paths aim at: lamps, glowing triangles and a panorama. A scattered
- * ray may also find them by chance, and the two ways share what they find by the power heuristic
- * (Veach and Guibas 1995). For files named *_simd.c.
+ * The kinds of light that paths aim at: lamps, glowing triangles, embers and a panorama. A
+ * scattered ray may also find them by chance, and the two ways share what they find by the power
+ * heuristic (Veach and Guibas 1995). For files named *_simd.c.
  */
 #pragma once
 
@@ -39,6 +39,11 @@ struct lanes3 lamps_met(const struct lighting *lighting, const struct rays *rays
 void offer_emitter(struct offer *offer, const struct emitters *emitters,
                    const struct paintwork *paintwork, const struct lanes3 *origin,
                    const struct pair *at);
+
+/* What a glowing fog gives, as if from its ember. */
+#define offer_ember SIMD(offer_ember)
+void offer_ember(struct offer *offer, const struct lamp *ember, const struct paintwork *paintwork,
+                 const struct lanes3 *origin, const struct pair *at);
 
 /* There must be a panorama. */
 #define offer_panorama SIMD(offer_panorama)

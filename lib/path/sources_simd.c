@@ -1,6 +1,8 @@
 #include "path/sources.h"
 
+#include "math/lanes_angle.h"
 #include "math/lanes_search.h"
+#include "shot/mist.h"
 #include "shot/sky.h"
 
 /* What the points that were picked give off, as if rays had landed there. */
@@ -58,6 +60,22 @@ offer_emitter(struct offer *offer, const struct emitters *emitters,
 	                  2e-6f * lanes3_largest(point) / lanes_max(cosine, lanes_of(0.01f));
 	offer->spread = cosine / (distance * distance * corner[3] + 1e-30f);
 	offer->light = lanes3_scale(radiance, offer->spread);
+}
+
+void
+offer_ember(struct offer *offer, const struct lamp *ember, const struct paintwork *paintwork,
+            const struct lanes3 *origin, const struct pair *at)
+{
+	const floats height = 1 - 2 * at->v, ring = lanes_sqrt(lanes_abs(1 - height * height));
+	const struct lanes3 aside = {ring * lanes_cos(at->u), height, ring * lanes_sin(at->u)};
+	const struct lanes3 way = lanes3_step(lanes3_sub(lanes3_of(ember->position), *origin),
+	                                      aside, lanes_of(0.7f * ember->radius));
+
+	offer->direction = lanes3_unit(way);
+	offer->distance = lanes3_dot(way, offer->direction) - ember->radius;
+	offer->spread = PI_FLOAT * mist_ember_size(ember, *origin);
+	offer->light = lanes3_scale(lanes3_transform(paintwork->from_rgb, lanes3_of(ember->color)),
+	                            offer->spread);
 }
 
 void

@@ -298,6 +298,13 @@ aim_at_sources(const struct wave *wave, const struct paths *paths, const struct 
 		              &vertex->above, &at);
 		light = lanes3_add(light, accept(wave, vertex, &offer));
 	}
+	for (size_t i = 0; i < wave->shot->ember_count; i++) {
+		const struct pair at = wave_random(wave, paths, DRAW_EMITTER);
+
+		offer_ember(&offer, &wave->shot->embers[i], &wave->shot->paintwork, &vertex->above,
+		            &at);
+		light = lanes3_add(light, accept(wave, vertex, &offer));
+	}
 	if (lighting->sky.panorama.width > 0) {
 		const struct pair at = wave_random(wave, paths, DRAW_PANORAMA);
 
@@ -353,9 +360,10 @@ pass_mist(struct lanes3 *light, floats *showing, const struct wave *wave, const 
 	const struct shot *shot = wave->shot;
 	const ints x = wave->left + paths->pixel % WAVE_SIDE,
 		   y = wave->top + paths->pixel / WAVE_SIDE;
-	const struct mist mist = wave->depth == 0
-	                                 ? mist_seen(shot, &x, &y, &vertex->hits.distance)
-	                                 : mist_along(shot, &vertex->rays, &vertex->hits.distance);
+	const struct mist mist =
+		wave->depth == 0
+			? mist_seen(shot, &x, &y, &vertex->hits.distance)
+			: mist_along(shot, &vertex->rays, &vertex->hits.distance, &paths->density);
 	const floats coverage = *showing * (1 - mist.cover);
 
 	*light = lanes3_step(mist.light, *light, mist.clarity);

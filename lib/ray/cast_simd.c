@@ -2,72 +2,15 @@
 
 #include "ray/intersect.h"
 #include "ray/triangles.h"
+#include "ray/walk.h"
 
-/* Rays made ready for boxes, and the nodes that they have yet to visit. */
-struct walk {
-	struct lanes3 origin, pace;
-	int falls[3]; /* 1 along each axis that the first ray goes down */
-	int32_t waiting[RAY_TREE_DEPTH];
-	int count;
-};
-
-static inline floats
-pace_of(floats direction)
-{
-	return 1 / lanes_flip(lanes_max(lanes_abs(direction), lanes_of(1e-18f)), direction);
-}
-
-static inline void
-walk_begin(struct walk *walk, const struct rays *rays)
-{
-	const unsigned first = lanes_bits(rays->active) & -lanes_bits(rays->active);
-
-	walk->origin = rays->origin;
-	walk->pace = (struct lanes3){pace_of(rays->direction.x), pace_of(rays->direction.y),
-	                             pace_of(rays->direction.z)};
-	walk->falls[0] = (lanes_bits((ints)rays->direction.x) & first) != 0;
-	walk->falls[1] = (lanes_bits((ints)rays->direction.y) & first) != 0;
-	walk->falls[2] = (lanes_bits((ints)rays->direction.z) & first) != 0;
-}
-
-/* Where the rays pass through the box within their reach. A negative reach passes through none. */
-static inline ints
-enters(const struct walk *walk, const struct ray_box *box, floats reach)
-{
-	const struct lanes3 a =
-		lanes3_mul(lanes3_sub(lanes3_of(box->low), walk->origin), walk->pace);
-	const struct lanes3 b =
-		lanes3_mul(lanes3_sub(lanes3_of(box->high), walk->origin), walk->pace);
-	const floats enter = lanes_max(lanes_max(lanes_min(a.x, b.x), lanes_min(a.y, b.y)),
-	                               lanes_max(lanes_min(a.z, b.z), lanes_of(0)));
-	const floats leave = lanes_min(lanes_min(lanes_max(a.x, b.x), lanes_max(a.y, b.y)),
-	                               lanes_min(lanes_max(a.z, b.z), reach));
-
-	return enter <= leave * 1.0000005f;
-}
-
-static inline void
-walk_enter(struct walk *walk, const struct ray_layer *layer)
-{
-	walk->waiting[0] = 0;
-	walk->count = layer->tree.count > 0;
-}
-
-/* The next item that any ray comes near, roughly from front to back; RAY_NOTHING at the end. */
+/* The next item that any ray comes near; RAY_NOTHING at the end. */
 static inline int
 walk_on(struct walk *walk, const struct ray_layer *layer, floats reach, ints *near)
 {
-	for (int count = walk->count; count > 0;)
-		for (const struct ray_node *node = &layer->tree.items[walk->waiting[--count]];
-		     lanes_any(*near = enters(walk, &node->box, reach));) {
-			if (node->axis < 0) {
-				walk->count = count;
-				return layer->items.items[node->index];
-			}
-			walk->waiting[count++] = node->index + !walk->falls[node->axis];
-			node = &layer->tree.items[node->index + walk->falls[node->axis]];
-		}
-	return RAY_NOTHING;
+	const struct ray_node *leaf = walk_to_leaf(walk, &layer->tree, reach, near);
+
+	return leaf ? layer->items.items[leaf->index] : RAY_NOTHING;
 }
 
 static inline void
@@ -91,15 +34,17 @@ nearest_in_layer(const struct ray_world *world, const struct ray_layer *layer, s
 {
 	ints near;
 
-	walk_enter(walk, layer);
+	walk_enter(walk, &layer->tree);
 	for (int item; (item = walk_on(walk, layer, reach_of(rays->active, hits->distance),
 	                               &near)) != RAY_NOTHING;) {
 		const struct ray_solid *solid = &world->solids.items[item];
 
-		if (solid->type == SHAPE_MESH)
+		if (solid->type != SHAPE_MESH)
+			record(hits, near, item, intersect_solid(solid, rays));
+		else if (solid->mesh->scene)
 			ray_mesh_nearest(solid, item, rays, &near, hits);
 		else
-			record(hits, near, item, intersect_solid(solid, rays));
+			ray_balls_nearest(solid, item, rays, &near, hits);
 	}
 }
 
@@ -148,13 +93,14 @@ blocker_in_layer(const struct ray_world *world, const struct ray_layer *layer, s
 {
 	ints near, open = still_open(rays, blocker);
 
-	walk_enter(walk, layer);
+	walk_enter(walk, &layer->tree);
 	for (int item; lanes_any(open) && (item = walk_on(walk, layer, reach_of(open, rays->reach),
 	                                                  &near)) != RAY_NOTHING;) {
 		const struct ray_solid *solid = &world->solids.items[item];
-		const ints hit = solid->type == SHAPE_MESH
-		                         ? ray_mesh_blocked(solid, rays, &near)
-		                         : near & (intersect_solid(solid, rays) < rays->reach);
+		const ints hit = solid->type != SHAPE_MESH
+		                         ? near & (intersect_solid(solid, rays) < rays->reach)
+		                 : solid->mesh->scene ? ray_mesh_blocked(solid, rays, &near)
+		                                      : ray_balls_blocked(solid, rays, &near);
 
 		blocker = lanes_select_int(hit, lanes_of_int(item), blocker);
 		open &= ~hit;

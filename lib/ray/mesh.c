@@ -21,26 +21,17 @@ forget_shape(struct ray_mesh *mesh)
 	mesh->own_normals = NULL;
 }
 
-static RTCGeometry
-make_triangles(RTCDevice device, const struct mesh *shape)
+static bool
+build_balls(struct ray_mesh *mesh, struct error *err)
 {
-	RTCGeometry triangles = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
+	const ray_tree *nodes = &mesh->ball_tree.nodes;
 
-	rtcSetSharedGeometryBuffer(triangles, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
-	                           shape->vertices, 0, 3 * sizeof(float), shape->vertex_count);
-	rtcSetSharedGeometryBuffer(triangles, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
-	                           shape->faces, 0, 3 * sizeof(uint32_t), shape->face_count);
-	return triangles;
-}
-
-static RTCGeometry
-make_spheres(RTCDevice device, struct ray_balls balls)
-{
-	RTCGeometry spheres = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_SPHERE_POINT);
-
-	rtcSetSharedGeometryBuffer(spheres, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4,
-	                           balls.spheres, 0, sizeof *balls.spheres, balls.count);
-	return spheres;
+	if (!ray_ball_tree_build(&mesh->ball_tree, mesh->balls, err))
+		return false;
+	mesh->box = nodes->count > 0 ? (struct bounds){vec3_load_floats(nodes->items->box.low),
+	                                               vec3_load_floats(nodes->items->box.high)}
+	                             : BOUNDS_EMPTY;
+	return true;
 }
 
 static bool
@@ -54,6 +45,8 @@ build(struct ray_world *world, struct ray_mesh *mesh, const struct ray_item *ite
 	mesh->stamp = item->shape_stamp;
 	mesh->mesh = *shape;
 	mesh->balls = item->balls;
+	if (item->balls.count > 0)
+		return build_balls(mesh, err);
 	if (shape->smooth && !shape->normals) {
 		mesh->own_normals = memory_new(shape->vertex_count + 1, 3 * sizeof(float), err);
 		if (!mesh->own_normals)
@@ -62,17 +55,20 @@ build(struct ray_world *world, struct ray_mesh *mesh, const struct ray_item *ite
 		mesh->mesh.normals = mesh->own_normals;
 	}
 
-	RTCGeometry geometry = item->balls.count > 0 ? make_spheres(world->device, item->balls)
-	                                             : make_triangles(world->device, shape);
+	RTCGeometry triangles = rtcNewGeometry(world->device, RTC_GEOMETRY_TYPE_TRIANGLE);
+	rtcSetSharedGeometryBuffer(triangles, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+	                           shape->vertices, 0, 3 * sizeof(float), shape->vertex_count);
+	rtcSetSharedGeometryBuffer(triangles, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
+	                           shape->faces, 0, 3 * sizeof(uint32_t), shape->face_count);
 	if (item->deforms)
-		rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_LOW);
-	rtcCommitGeometry(geometry);
+		rtcSetGeometryBuildQuality(triangles, RTC_BUILD_QUALITY_LOW);
+	rtcCommitGeometry(triangles);
 	mesh->scene = rtcNewScene(world->device);
 	rtcSetSceneFlags(mesh->scene, RTC_SCENE_FLAG_ROBUST); /* no pinholes along shared edges */
 	if (item->deforms)
 		rtcSetSceneBuildQuality(mesh->scene, RTC_BUILD_QUALITY_LOW);
-	rtcAttachGeometry(mesh->scene, geometry);
-	rtcReleaseGeometry(geometry);
+	rtcAttachGeometry(mesh->scene, triangles);
+	rtcReleaseGeometry(triangles);
 	rtcCommitScene(mesh->scene);
 	mesh->box = bounds_of(mesh->scene);
 	world->tally.meshes++;
@@ -94,8 +90,8 @@ ray_mesh_require(struct ray_world *world, const struct ray_item *item, struct er
 			return NULL;
 	}
 	mesh->in_use = true;
-	const bool is_current =
-		mesh->scene && mesh->id == item->id && mesh->stamp == item->shape_stamp;
+	const bool is_current = (mesh->scene || mesh->balls.count > 0) && mesh->id == item->id &&
+	                        mesh->stamp == item->shape_stamp;
 	return is_current || build(world, mesh, item, err) ? mesh : NULL;
 }
 
@@ -115,6 +111,7 @@ ray_mesh_sweep(struct ray_world *world)
 		if (mesh->name)
 			names_remove(&world->meshes_by_name, mesh->name);
 		forget_shape(mesh);
+		ray_ball_tree_free(&mesh->ball_tree);
 		free(mesh->name);
 		free(mesh);
 	}

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/names.h"
+#include "ray/balls.h"
 #include "ray/embree.h"
 #include "ray/panel.h"
 #include "ray/tree.h"
@@ -16,7 +17,8 @@ struct ray_mesh {
 	struct mesh mesh;
 	struct ray_balls balls; /* in place of its triangles, if there are any */
 	float *own_normals;
-	RTCScene scene;
+	RTCScene scene; /* NULL for balls */
+	struct ray_ball_tree ball_tree;
 	struct bounds box;
 };
 

@@ -13,7 +13,15 @@ void ray_mesh_nearest(const struct ray_solid *mesh, int item, const struct rays 
 #define ray_mesh_blocked SIMD(ray_mesh_blocked)
 ints ray_mesh_blocked(const struct ray_solid *mesh, const struct rays *rays, const ints *where);
 
-/* Likewise, but no mesh may have been hit yet. */
+/* The same for an item of balls. */
+#define ray_balls_nearest SIMD(ray_balls_nearest)
+void ray_balls_nearest(const struct ray_solid *solid, int item, const struct rays *rays,
+                       const ints *where, struct hits *hits);
+
+#define ray_balls_blocked SIMD(ray_balls_blocked)
+ints ray_balls_blocked(const struct ray_solid *solid, const struct rays *rays, const ints *where);
+
+/* As for a mesh, but no mesh may have been hit yet. */
 #define ray_panels_nearest SIMD(ray_panels_nearest)
 void ray_panels_nearest(const struct ray_panels *panels, const struct rays *rays,
                         struct hits *hits);

@@ -121,14 +121,13 @@ puffs_gather(struct puffs *puffs, const struct moment *now, int width, int heigh
 {
 	const struct projector projector = eye_projector(&now->eye, width, height);
 
-	puffs->plumes.count = puffs->all.count = puffs->embers.count = 0;
+	puffs->plumes.count = puffs->all.count = puffs->ember_count = 0;
 	for (size_t i = 0; i < now->placed->count && now->clouds->count > 0; i++) {
 		const struct placement *placement = &now->placed->items[i];
 		const struct throng *throng = throngs_find(now->clouds, placement->node);
 
 		if (throng && throng->motes.drawing <= DRAW_BILLBOARDS && throng->motes.count > 0 &&
-		    !add_plume(puffs,
-		               (struct plume){placement, throng, puffs->all.count, NULL, SIZE_MAX},
+		    !add_plume(puffs, (struct plume){placement, throng, puffs->all.count, NULL},
 		               now, &projector, err))
 			return false;
 	}
@@ -143,20 +142,19 @@ build_fogs(struct puffs *puffs, struct error *err)
 
 	SIMD_PICK(fog_measure_sky)(&sky, &puffs->lighting.sky);
 	for (size_t i = 0; i < puffs->plumes.count; i++) {
-		struct plume *plume = &puffs->plumes.items[i];
-		struct lamp ember;
+		const struct plume *plume = &puffs->plumes.items[i];
+		struct lamp *ember = puffs->embers + puffs->ember_count;
 
 		if ((i == puffs->fogs.count && !list_push(&puffs->fogs, (struct fog){0}, err)) ||
 		    !fog_build(&puffs->fogs.items[i], puffs->all.items + plume->first,
 		               plume->throng->motes.count, err))
 			return false;
-		fog_add_sky(&puffs->fogs.items[i], &sky);
-		if (puffs->embers.count == PUFFS_MOST_EMBERS ||
-		    !fog_find_ember(&puffs->fogs.items[i], &ember))
-			continue;
-		plume->ember = puffs->embers.count;
-		if (!list_push(&puffs->embers, ember, err))
-			return false;
+		struct fog *fog = &puffs->fogs.items[i];
+		fog_add_sky(fog, &sky);
+		fog->ember = puffs->ember_count < PUFFS_MOST_EMBERS && fog_find_ember(fog, ember)
+		                     ? ember
+		                     : NULL;
+		puffs->ember_count += fog->ember != NULL;
 	}
 	return true;
 }
@@ -171,13 +169,10 @@ puffs_light(struct puffs *puffs, struct shot *shot, const struct scene *scene,
 		return false;
 	shot->fogs = puffs->fogs.items;
 	shot->fog_count = puffs->plumes.count;
-	shot->embers = puffs->embers.items;
-	shot->ember_count = puffs->embers.count;
+	shot->embers = puffs->embers;
+	shot->ember_count = puffs->ember_count;
 	for (size_t i = 0; i < puffs->plumes.count; i++) {
-		const size_t ember = puffs->plumes.items[i].ember;
-		struct fog_lighting job = {&puffs->fogs.items[i],
-		                           ember == SIZE_MAX ? NULL : &puffs->embers.items[ember],
-		                           shot, &puffs->lighting};
+		struct fog_lighting job = {&puffs->fogs.items[i], shot, &puffs->lighting};
 
 		if (job.fog->is_dense)
 			parallel_for(threads, (size_t)job.fog->size[2], SIMD_PICK(fog_light_layer),
@@ -195,7 +190,6 @@ puffs_free(struct puffs *puffs)
 	list_free(&puffs->plumes);
 	list_free(&puffs->all);
 	list_free(&puffs->fogs);
-	list_free(&puffs->embers);
 	textures_free(&puffs->pictures);
 	palettes_free(&puffs->rgb);
 	lighting_free(&puffs->lighting);

@@ -12,7 +12,6 @@ struct plume {
 	const struct throng *throng;
 	size_t first;                  /* of its puffs, which are in the order of its points */
 	const struct texture *picture; /* or NULL */
-	size_t ember;                  /* its place among the embers, or SIZE_MAX */
 };
 
 /* Empty when zeroed. */
@@ -20,7 +19,8 @@ struct puffs {
 	LIST(struct plume) plumes;
 	LIST(struct puff) all;
 	LIST(struct fog) fogs; /* one for each plume, and then any that are kept for their memory */
-	LIST(struct lamp) embers;
+	struct lamp embers[PUFFS_MOST_EMBERS];
+	size_t ember_count;
 
 	textures pictures;
 	palettes rgb; /* they are lit once, whatever the palettes that the picture is drawn in */

@@ -221,13 +221,18 @@ fog_find_ember(const struct fog *fog, struct lamp *ember)
 void
 fog_settle(struct fog *fog)
 {
-	for (size_t i = 0; i < fog->nodes.count && fog->is_dense; i++) {
+	double glow = 0, all = 1e-30;
+
+	for (size_t i = 0; i < fog->nodes.count; i++) {
 		struct fog_node *node = &fog->nodes.items[i];
 
+		glow += node->radiance[0] + node->radiance[1] + node->radiance[2];
 		for (int channel = 0; channel < 3; channel++)
 			node->radiance[channel] += node->scatter[channel] * node->light[channel];
 		node->brightness = node->light[0] + node->light[1] + node->light[2];
+		all += node->radiance[0] + node->radiance[1] + node->radiance[2];
 	}
+	fog->glow_share = (float)(glow / all);
 }
 
 void

@@ -36,6 +36,9 @@ struct fog {
 	float origin[3], cell;
 	int size[3];
 	bool is_dense, glows; /* anywhere */
+	const struct lamp
+		*ember;   /* which lights other things for it, or NULL; left to the caller */
+	float glow_share; /* of all its radiance, once it has settled */
 	LIST(struct fog_node) nodes;
 	LIST(float) densities; /* the nodes' once more, packed close */
 };

@@ -6,7 +6,6 @@
 /* The shot gives the shadows, of shapes and of all its fogs, and the embers. */
 struct fog_lighting {
 	struct fog *fog;
-	const struct lamp *own_ember; /* which does not light it; or NULL */
 	const struct shot *shot;
 	const struct lighting *lighting; /* in RGB */
 };

@@ -103,8 +103,7 @@ static void
 add_ember(struct batch *batch, const struct fog_lighting *job, const struct lamp *ember)
 {
 	const struct lanes3 way = lanes3_sub(lanes3_of(ember->position), batch->place);
-	const floats square = lanes3_dot(way, way),
-		     strength = 1 / (1 + square / (ember->radius * ember->radius));
+	const floats square = lanes3_dot(way, way), strength = mist_ember_size(ember, batch->place);
 	struct rays rays = {
 		batch->place, lanes3_unit(way), lanes_sqrt(square) - ember->radius, {0}};
 
@@ -122,7 +121,7 @@ light_batch(struct batch *batch, const struct fog_lighting *job)
 	for (size_t i = 0; i < job->lighting->lamps.count; i++)
 		add_lamp(batch, job, &job->lighting->lamps.items[i]);
 	for (size_t i = 0; i < job->shot->ember_count; i++)
-		if (&job->shot->embers[i] != job->own_ember)
+		if (&job->shot->embers[i] != job->fog->ember)
 			add_ember(batch, job, &job->shot->embers[i]);
 	for (int lane = 0; lane < batch->count; lane++) {
 		struct fog_node *node = batch->nodes[lane];

@@ -16,9 +16,23 @@ struct mist {
 struct mist mist_seen(const struct shot *shot, const ints *x, const ints *y,
                       const floats *distance);
 
-/* For any other rays, by the shot's fogs. */
+/*
+ * For any other rays, by the shot's fogs. If they were picked with a `density`, by solid angle,
+ * they leave out the share of a glow that falls to aiming at its ember; otherwise that is NULL.
+ */
 #define mist_along SIMD(mist_along)
-struct mist mist_along(const struct shot *shot, const struct rays *rays, const floats *distance);
+struct mist mist_along(const struct shot *shot, const struct rays *rays, const floats *distance,
+                       const floats *density);
+
+/* The solid angle of an ember, over pi. It has no edge, so this rises smoothly to 1 at its middle.
+ */
+static inline floats
+mist_ember_size(const struct lamp *ember, struct lanes3 origin)
+{
+	const struct lanes3 way = lanes3_sub(lanes3_of(ember->position), origin);
+
+	return 1 / (1 + lanes3_dot(way, way) / (ember->radius * ember->radius));
+}
 
 /* The optical depth of the shot's fogs within the rays' reach. */
 #define mist_depth SIMD(mist_depth)

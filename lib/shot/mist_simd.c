@@ -214,15 +214,23 @@ mist_of(const struct fog *fog, const struct rays *rays, floats distance)
 
 /* Two fogs are taken to mingle, so that each is half in front of the other. */
 struct mist
-mist_along(const struct shot *shot, const struct rays *rays, const floats *distance)
+mist_along(const struct shot *shot, const struct rays *rays, const floats *distance,
+           const floats *density)
 {
 	struct mist sum = {.clarity = lanes_of(1)};
 
 	for (size_t i = 0; i < shot->fog_count; i++) {
 		if (shot->fogs[i].nodes.count == 0)
 			continue;
-		const struct mist own = mist_of(&shot->fogs[i], rays, *distance);
+		struct mist own = mist_of(&shot->fogs[i], rays, *distance);
 
+		if (density && shot->fogs[i].ember) {
+			const floats ratio = *density * (float)M_PI *
+			                     mist_ember_size(shot->fogs[i].ember, rays->origin);
+
+			own.light = lanes3_scale(own.light, 1 - shot->fogs[i].glow_share /
+			                                                    (1 + ratio * ratio));
+		}
 		sum.light = lanes3_step(lanes3_scale(sum.light, (1 + own.clarity) / 2), own.light,
 		                        (1 + sum.clarity) / 2);
 		sum.clarity *= own.clarity;
