@@ -5,22 +5,45 @@
 #include "base/parallel.h"
 #include "particles/swarm.h"
 
-enum { BATCH = 512, MOST_STEPS = 64 };
+enum { BATCH = 512, MOST_STEPS = 64, MOST_HARDNESS = 6 };
+enum { LEAST_DEPTH = 10 /* spacings */, FEW = 50 /* particles */ };
 
 #define LEAST_GRAVITY 2.5 /* m/s^2 */
+#define MOST_STRAIN 0.05
+
+/* The mean excess of density in the last step, over those that had any. */
+static double
+strain_of(const struct liquid *liquid)
+{
+	double sum = 0;
+	size_t count = 0;
+
+	for (size_t i = 0; i < liquid->living.count; i++) {
+		sum += liquid->neighbours.items[i].excess;
+		count += liquid->neighbours.items[i].excess > 0;
+	}
+	return sum / ((double)count + FEW);
+}
 
 /*
  * Sound crosses about a spacing in each step, and must be several times as fast as a fall through
- * the liquid's depth, which is taken for that of a cube.
+ * the liquid's depth. That is guessed from the count, and then made good by how hard it is
+ * squeezed.
  */
 int
-liquid_steps(const struct swarm *swarm, double seconds)
+liquid_steps(struct swarm *swarm, double seconds)
 {
-	const double spacing = swarm->manner.spacing;
-	const double depth = spacing * cbrt(fmax((double)swarm->count, 1000));
+	struct liquid *liquid = &swarm->liquid;
+	const double spacing = swarm->manner.spacing, strain = strain_of(liquid);
+	const double depth = spacing * fmax(cbrt((double)swarm->count) / 2, LEAST_DEPTH);
 	const double gravity = fmax(vec3_length(swarm->manner.gravity), LEAST_GRAVITY);
+	const double change = strain > MOST_STRAIN       ? fmin(4 * (strain / MOST_STRAIN - 1), 6)
+	                      : strain < MOST_STRAIN / 2 ? -0.5
+	                                                 : 0;
 
-	return (int)clamp(ceil(4 * sqrt(gravity * depth) * seconds / spacing), 1, MOST_STEPS);
+	liquid->hardness = clamp(liquid->hardness * exp(change * seconds), 1, MOST_HARDNESS);
+	return (int)clamp(ceil(4 * liquid->hardness * sqrt(gravity * depth) * seconds / spacing), 1,
+	                  MOST_STEPS);
 }
 
 static bool

@@ -25,6 +25,7 @@ struct droplet {
 
 struct neighbours {
 	int32_t count, items[LIQUID_MOST_NEIGHBOURS + 16];
+	float excess; /* of the density that they make, over that at rest */
 };
 
 /* Empty when zeroed. */
@@ -36,10 +37,11 @@ struct liquid {
 	LIST(struct neighbours) neighbours;
 	LIST(float) shifts[3]; /* of each in the swarm: a move for this step, beside its velocity */
 	float seconds;
+	double hardness; /* so many times the steps that its count suggests */
 };
 
-/* How many steps it needs in so many seconds, to be hard enough for its weight. */
-int liquid_steps(const struct swarm *swarm, double seconds);
+/* Chooses how many steps to take in the next so many seconds, to be hard enough for its weight. */
+int liquid_steps(struct swarm *swarm, double seconds);
 
 /* Changes the swarm's velocities, and fills in `shifts`, for the step that is to follow. */
 bool liquid_press(struct swarm *swarm, double seconds, int threads, struct error *err);

@@ -7,9 +7,11 @@
 /* Of particles that have a cube of one spacing each, whether they are stacked square or close. */
 #define REST_DENSITY 1.07f
 
-#define RELAXATION 0.4f  /* of a pass, which at 1 would overshoot */
-#define LEAST_SLOPE 4.0f /* the squared gradient of the density, at rest */
-#define MOST_EXCESS 0.3f /* of density that gives speed; any more only parts them */
+#define RELAXATION 0.4f         /* of a pass, which at 1 would overshoot */
+#define LEAST_SLOPE 4.0f        /* the squared gradient of the density, at rest */
+#define MOST_EXCESS 0.3f        /* of density that gives speed; any more only parts them */
+#define CRUSHED_VISCOSITY 50.0f /* for each unit of crush, so that what is crushed stops closing \
+	                         */
 #define MOST_SHIFT 0.15f
 #define TENSION 400.0f /* m/s^2 */
 
@@ -93,7 +95,7 @@ at_least(float x, float limit)
 }
 
 static void
-find_pressure(const struct point_grid *grid, int32_t self, const struct neighbours *neighbours,
+find_pressure(const struct point_grid *grid, int32_t self, struct neighbours *neighbours,
               struct droplet *droplet)
 {
 	floats density = {0}, slopes = {0};
@@ -117,6 +119,7 @@ find_pressure(const struct point_grid *grid, int32_t self, const struct neighbou
 	const float give =
 		RELAXATION / at_least(lanes_sum(slopes) + x * x + y * y + z * z, LEAST_SLOPE);
 
+	neighbours->excess = excess;
 	droplet->pressure = give * at_most(excess, MOST_EXCESS);
 	droplet->crush = give * excess - droplet->pressure;
 }
@@ -147,7 +150,7 @@ struct influence {
 };
 
 static struct influence
-sum_influence(const struct liquid *liquid, int32_t self, float tension)
+sum_influence(const struct liquid *liquid, int32_t self, float tension, float viscosity)
 {
 	const struct neighbours *neighbours = &liquid->neighbours.items[self];
 	const struct droplet *droplets = liquid->droplets.items, *own = &droplets[self];
@@ -166,6 +169,9 @@ sum_influence(const struct liquid *liquid, int32_t self, float tension)
 		                        (struct lanes3){places[0], places[1], places[2]}),
 		             lanes_load_int(neighbours->items + n), self, liquid->grid.fineness);
 		const floats weight = company.closeness * company.closeness;
+		const floats crush = velocities[3] + own->crush;
+		const floats stickiness =
+			weight * lanes_min(viscosity + CRUSHED_VISCOSITY * crush, lanes_of(1));
 		const floats pull = tension * company.closeness *
 		                    lanes_max(0.5f - company.closeness, lanes_of(0));
 		const struct lanes3 slip =
@@ -174,9 +180,8 @@ sum_influence(const struct liquid *liquid, int32_t self, float tension)
 
 		sum.push = lanes3_step(sum.push, company.away,
 		                       3 * weight * (places[3] + own->pressure) - pull);
-		sum.shift = lanes3_step(sum.shift, company.away,
-		                        3 * weight * (velocities[3] + own->crush));
-		sum.drag = lanes3_step(sum.drag, slip, weight);
+		sum.shift = lanes3_step(sum.shift, company.away, 3 * weight * crush);
+		sum.drag = lanes3_step(sum.drag, slip, stickiness);
 		sum.weight += weight;
 	}
 	return sum;
@@ -200,12 +205,13 @@ SIMD(liquid_push)(struct swarm *swarm, size_t first, size_t end)
 
 	for (size_t k = first; k < end; k++) {
 		const size_t i = liquid->living.items[liquid->grid.order.items[k]];
-		const struct influence sum = sum_influence(liquid, (int32_t)k, tension);
+		const struct influence sum =
+			sum_influence(liquid, (int32_t)k, tension, (float)swarm->manner.viscosity);
 		const struct vec3 shift = total(sum.shift);
-		const double stickiness =
-			swarm->manner.viscosity / at_least(lanes_sum(sum.weight), 4);
-		const struct vec3 change = vec3_step(vec3_scale(total(sum.push), reach / seconds),
-		                                     total(sum.drag), stickiness);
+
+		const struct vec3 change =
+			vec3_step(vec3_scale(total(sum.push), reach / seconds), total(sum.drag),
+		                  1 / at_least(lanes_sum(sum.weight), 4));
 
 		swarm_store(swarm->velocity, i, vec3_add(swarm_load(swarm->velocity, i), change));
 		swarm_store(
