@@ -163,7 +163,7 @@ cradle_on_parent(const struct leg *leg, enum emitter_when when, double time)
 		return (struct cradle){
 			vec3_load_floats(leg->blow.place), vec3_load_floats(leg->blow.velocity),
 			vec3_load_floats(leg->normal), vec3_load_floats(leg->normal)};
-	const struct moment *from = &leg->first, *to = &leg->last;
+	const struct waypoint *from = &leg->first, *to = &leg->last;
 
 	if (leg->has_struck && time < leg->blow.time)
 		to = &leg->blow;

@@ -9,14 +9,14 @@
 
 enum { BLOCKS_IN_TASK = 16, TASK = BLOCKS_IN_TASK * FLIGHT_BLOCK };
 
-static struct moment
-moment_of(double time, struct vec3 place, struct vec3 velocity)
+static struct waypoint
+waypoint_of(double time, struct vec3 place, struct vec3 velocity)
 {
-	struct moment moment = {.time = (float)time};
+	struct waypoint waypoint = {.time = (float)time};
 
-	vec3_store_floats(moment.place, place);
-	vec3_store_floats(moment.velocity, velocity);
-	return moment;
+	vec3_store_floats(waypoint.place, place);
+	vec3_store_floats(waypoint.velocity, velocity);
+	return waypoint;
 }
 
 static struct vec3
@@ -53,7 +53,7 @@ note_blow(const struct flight *flight, struct leg *leg, const struct hop *hop, d
 	if (leg->has_struck)
 		return;
 	leg->has_struck = true;
-	leg->blow = moment_of(flight->time + ends - hop->time_left, hop->place, hop->parting);
+	leg->blow = waypoint_of(flight->time + ends - hop->time_left, hop->place, hop->parting);
 	vec3_store_floats(leg->normal, hop->normal);
 }
 
@@ -108,7 +108,7 @@ begin_legs(const struct flight *flight, const struct block *block)
 			continue;
 		leg->id = swarm->id[i];
 		leg->has_lived = block->span[k] > 0;
-		leg->first = moment_of(
+		leg->first = waypoint_of(
 			flight->time + block->wait[k], swarm_load(swarm->place, i),
 			vec3_sub(swarm_load(swarm->velocity, i), row_of(block->change, k)));
 	}
@@ -125,8 +125,9 @@ end_legs(const struct flight *flight, const struct block *block)
 		if (leg->has_died)
 			continue;
 		leg->has_died = swarm->age[i] >= swarm->life[i];
-		leg->last = moment_of(flight->time + block->wait[k] + block->span[k],
-		                      swarm_load(swarm->place, i), swarm_load(swarm->velocity, i));
+		leg->last =
+			waypoint_of(flight->time + block->wait[k] + block->span[k],
+		                    swarm_load(swarm->place, i), swarm_load(swarm->velocity, i));
 	}
 }
 

@@ -7,11 +7,11 @@
 /* Of particles that have a cube of one spacing each, whether they are stacked square or close. */
 #define REST_DENSITY 1.07f
 
-#define RELAXATION 0.4f         /* of a pass, which at 1 would overshoot */
-#define LEAST_SLOPE 4.0f        /* the squared gradient of the density, at rest */
-#define MOST_EXCESS 0.3f        /* of density that gives speed; any more only parts them */
-#define CRUSHED_VISCOSITY 50.0f /* for each unit of crush, so that what is crushed stops closing \
-	                         */
+#define RELAXATION 0.4f  /* of a pass, which at 1 would overshoot */
+#define LEAST_SLOPE 4.0f /* the squared gradient of the density, at rest */
+#define MOST_EXCESS 0.3f /* of density that gives speed; any more only parts them */
+/* For each unit of crush, so that what is crushed stops closing. */
+#define CRUSHED_VISCOSITY 50.0f
 #define MOST_SHIFT 0.15f
 #define TENSION 400.0f /* m/s^2 */
 

@@ -22,15 +22,15 @@ struct manner {
 };
 
 /* Something that befell a particle, so many seconds into a slice. */
-struct moment {
+struct waypoint {
 	float time, place[3], velocity[3];
 };
 
 /* What one particle did in the last slice, for those that it emits. */
 struct leg {
-	struct moment first, last; /* of its life within the slice */
-	struct moment blow;        /* the first, with the velocity that it left with */
-	float normal[3];           /* of what it struck */
+	struct waypoint first, last; /* of its life within the slice */
+	struct waypoint blow;        /* the first, with the velocity that it left with */
+	float normal[3];             /* of what it struck */
 	uint32_t id;
 	bool has_lived, has_died, has_struck;
 };
