@@ -30,6 +30,12 @@ struct habits {
 	double drift;
 };
 
+/* What a member last sensed of those that are far off. */
+struct outlook {
+	double weight;
+	struct vec3 offset, velocity;
+};
+
 /* A member. */
 struct boid {
 	struct vec3 place;   /* of its feet, if it walks */
@@ -41,6 +47,7 @@ struct boid {
 	struct vec3 footing;      /* the ground's normal; zero if it stands on none */
 	struct vec3 wish, effort; /* the acceleration that it wants, and that it has */
 	struct vec3 whim;
+	struct outlook outlook;
 	double alarm; /* from 0 to 1 */
 	double fall;  /* the speed at which a walker drops */
 };
@@ -72,7 +79,7 @@ struct flock {
 	double length; /* of a member, in the node's own space */
 	double size;   /* the same in metres */
 	uint64_t model_id, points_stamp;
-	uint64_t slices, places_drawn;
+	uint64_t slices, decisions, places_drawn;
 };
 
 static inline struct vec3

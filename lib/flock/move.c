@@ -94,8 +94,15 @@ slide(const struct boid *boid, const struct stride *stride, struct vec3 way)
 {
 	const struct habits *habits = &stride->flock->habits;
 	const struct vec3 centre = boid_centre(boid, habits);
+	const struct vec3 half = vec3_scale(way, 0.5);
+	const struct vec3 reach = {fabs(half.x) + habits->girth, fabs(half.y) + habits->girth,
+	                           fabs(half.z) + habits->girth};
 	struct brush brush;
 
+	if (stride->surroundings->obstacles.count == 0 ||
+	    !surroundings_reach_into(stride->surroundings,
+	                             bounds_around(vec3_add(centre, half), reach)))
+		return way;
 	for (int i = 0; i < MOST_SLIDES; i++) {
 		const double share = surroundings_sweep(stride->surroundings, centre, way,
 		                                        habits->girth, stride->seconds, &brush);
@@ -183,9 +190,7 @@ advance(struct boid *boid, const struct stride *stride)
 	const struct vec3 way =
 		vec3_scale(vec3_step(boid->current, ahead, boid->speed), stride->seconds);
 
-	if (stride->surroundings->obstacles.count == 0 && !habits->walks)
-		boid->place = vec3_add(boid->place, way);
-	else if (habits->walks)
+	if (habits->walks)
 		walk(boid, stride, slide(boid, stride, way));
 	else
 		boid->place = vec3_add(boid->place, slide(boid, stride, way));

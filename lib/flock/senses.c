@@ -5,7 +5,7 @@
 enum { LEAST_SAMPLE = 64 };
 
 /* In spacings: how far off every single neighbour is sensed. */
-#define NEAR 2.0
+#define NEAR 1.8
 
 /* The seconds by which a predator's place is foreseen. */
 #define FORESIGHT 0.2

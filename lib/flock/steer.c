@@ -13,6 +13,12 @@
 /* In spacings, the distance at which neighbours begin to push. */
 #define ROOM 1.5
 
+/* The greatest rate, each second, at which velocities are matched: any more would overshoot. */
+#define QUICKEST 8.0
+
+/* What is far off changes slowly, so a member looks at it in only one of so many decisions. */
+enum { DECISIONS_AN_OUTLOOK = 3 };
+
 enum { MOODS = 4 };
 
 /* A wave that runs through the flock and sways its parts differently, so that it is never a ball.
@@ -25,7 +31,6 @@ struct mood {
 struct council {
 	struct flock *flock;
 	const struct setting *setting;
-	double seconds;
 	uint64_t seed; /* of this decision */
 	struct mood moods[MOODS];
 	double whim_kept, alarm_kept;
@@ -38,6 +43,7 @@ struct mind {
 	const struct council *council;
 	const struct habits *habits;
 	struct boid *boid;
+	struct crowd_point self;
 	struct vec3 nature; /* its own for life, from -1 to 1: for speed, room and rest */
 	uint64_t chance;
 	struct vec3 urge;
@@ -82,37 +88,69 @@ urge(struct mind *mind, struct vec3 way, double strength)
 	mind->urge = vec3_step(mind->urge, way, strength);
 }
 
-/* Returns the push of the nearest, which outranks most other urges. */
-static struct vec3
-mind_neighbours(struct mind *mind, struct crowd_point self)
+static struct sensation
+sense(const struct mind *mind, const struct crowd *crowd, double room)
 {
-	const struct council *council = mind->council;
-	const struct habits *habits = mind->habits;
-	const double room = ROOM * habits->spacing * (1 + 0.2 * mind->nature.y);
-	const struct sensation near = SIMD_AT(council->level, crowd_sense)(
-		&council->flock->near,
-		&(struct glance){self, (float)room, LEAD, (uint32_t)mind->chance});
-	const struct sensation far = SIMD_AT(council->level, crowd_sense)(
-		&council->flock->far, &(struct glance){self, .chance = (uint32_t)mind->chance});
-	const double company = near.weight + far.weight;
-	const struct vec3 mismatch = vec3_step(vec3_add(near.velocity, far.velocity),
-	                                       vec3_load_floats(self.velocity), -company);
-	const double rate = fmin((habits->walks ? 1 : 2.5) * habits->alignment, 8);
-	const struct vec3 inward = vec3_scale(far.offset, 1 / ((far.weight + 0.1) * habits->sight));
-	const double remoteness = vec3_length(inward);
+	const struct glance glance = {mind->self, (float)room, LEAD, (uint32_t)mind->chance};
 
-	/* Walkers spread out when they are at ease, and huddle when they are frightened. */
-	const double clinging =
-		habits->walks ? ease(3 * remoteness - 0.6) + 3 * mind->boid->alarm : 1;
+	return SIMD_AT(mind->council->level, crowd_sense)(crowd, &glance);
+}
+
+static void
+mind_alignment(struct mind *mind, const struct sensation *near)
+{
+	const struct habits *habits = mind->habits;
+	const struct outlook *far = &mind->boid->outlook;
+	const double company = near->weight + far->weight;
+	const struct vec3 mismatch = vec3_step(vec3_add(near->velocity, far->velocity),
+	                                       vec3_load_floats(mind->self.velocity), -company);
+	const double rate = fmin((habits->walks ? 1 : 2.5) * habits->alignment, QUICKEST);
 
 	urge(mind, mismatch, rate / ((company + 0.3) * habits->agility));
-	urge(mind, inward, clinging * council->vigour * habits->cohesion);
-	if (near.weight < 1 && remoteness > 0)
+}
+
+/*
+ * Walkers spread out when they are at ease, and huddle when they are frightened. A straggler turns
+ * back outright.
+ */
+static void
+mind_cohesion(struct mind *mind, const struct sensation *near)
+{
+	const struct habits *habits = mind->habits;
+	const struct outlook *far = &mind->boid->outlook;
+	const struct vec3 inward =
+		vec3_scale(far->offset, 1 / ((far->weight + 0.1) * habits->sight));
+	const double remoteness = vec3_length(inward);
+	const double strength = mind->council->vigour * habits->cohesion;
+
+	urge(mind, inward,
+	     strength * (habits->walks ? ease(3 * remoteness - 0.6) + 3 * mind->boid->alarm : 1));
+	if (near->weight < 1 && remoteness > 0)
 		urge(mind, turn_toward(mind, vec3_scale(inward, 1 / remoteness)),
-		     remoteness * (1 - near.weight) * council->vigour * habits->cohesion);
-	mind->unrest += habits->cohesion * fmax(remoteness - 0.5, 0) * 5;
-	mind->unrest += habits->separation * fmax(vec3_length(near.push) - 0.08, 0) * 5;
-	return capped(vec3_scale(near.push, 6 * council->vigour * habits->separation), 2);
+		     strength * remoteness * (1 - near->weight));
+	if (remoteness > 0.5)
+		mind->unrest += 5 * habits->cohesion * (remoteness - 0.5);
+}
+
+/* Returns the push of the nearest, which outranks most other urges. */
+static struct vec3
+mind_neighbours(struct mind *mind, bool looks_far)
+{
+	const struct flock *flock = mind->council->flock;
+	const struct habits *habits = mind->habits;
+	const struct sensation near =
+		sense(mind, &flock->near, ROOM * habits->spacing * (1 + 0.2 * mind->nature.y));
+
+	if (looks_far) {
+		const struct sensation far = sense(mind, &flock->far, 0);
+
+		mind->boid->outlook = (struct outlook){far.weight, far.offset, far.velocity};
+	}
+	mind_alignment(mind, &near);
+	mind_cohesion(mind, &near);
+	if (habits->walks)
+		mind->unrest += 5 * habits->separation * fmax(vec3_length(near.push) - 0.08, 0);
+	return capped(vec3_scale(near.push, 7 * mind->council->vigour * habits->separation), 2);
 }
 
 static void
@@ -174,13 +212,15 @@ mind_goal(struct mind *mind)
 
 /* It cannot outrun a predator, so it makes for the side of its path. */
 static void
-mind_predators(struct mind *mind, struct crowd_point self)
+mind_predators(struct mind *mind)
 {
 	const struct council *council = mind->council;
 	const struct habits *habits = mind->habits;
 	struct boid *boid = mind->boid;
-	const struct sensation threat = SIMD_AT(council->level, crowd_sense)(
-		&council->flock->threats, &(struct glance){self, .chance = (uint32_t)mind->chance});
+
+	if (boid->alarm == 0 && council->flock->threats.points.count == 0)
+		return;
+	const struct sensation threat = sense(mind, &council->flock->threats, 0);
 	const double fright = fmin(2 * threat.weight, 1);
 
 	boid->alarm = fmax(boid->alarm * council->alarm_kept, fright);
@@ -213,18 +253,22 @@ decide(const struct council *council, size_t index)
 {
 	struct flock *flock = council->flock;
 	const struct habits *habits = &flock->habits;
-	const struct crowd_point self = flock->near.points.items[index];
 	struct boid *boid = &flock->boids.items[index];
-	struct mind mind = {council, habits, boid, flock_dice(noise_seed(habits->seed, index)),
+	struct mind mind = {council,
+	                    habits,
+	                    boid,
+	                    flock->near.points.items[index],
+	                    flock_dice(noise_seed(habits->seed, index)),
 	                    .chance = noise_seed(council->seed, index)};
 
 	mind.pace = habits->speed * (1 + 0.06 * mind.nature.x);
-	const struct vec3 push = mind_neighbours(&mind, self);
+	const struct vec3 push =
+		mind_neighbours(&mind, (index + flock->decisions) % DECISIONS_AN_OUTLOOK == 0);
 
 	mind_whims(&mind);
 	mind_home(&mind);
 	mind_goal(&mind);
-	mind_predators(&mind, self);
+	mind_predators(&mind);
 	urge(&mind, habits->up, -0.35 * vec3_dot(boid->heading, habits->up) * (1 - boid->alarm));
 	urge(&mind, boid->heading,
 	     (habits->walks ? 2.5 : 1.8) * (mind.pace - boid->speed) / habits->agility);
@@ -303,8 +347,7 @@ flock_steer(struct flock *flock, const struct setting *setting, double seconds)
 	struct council council = {
 		flock,
 		setting,
-		seconds,
-		noise_seed(habits->seed + 1, flock->slices),
+		noise_seed(habits->seed + 1, flock->decisions),
 		.whim_kept = exp(-seconds / WHIM),
 		.alarm_kept = exp(-seconds / FRIGHT),
 		.vigour = fmin(habits->walks ? 0.15 : 0.35, 8 * habits->spacing / habits->agility),
@@ -314,4 +357,5 @@ flock_steer(struct flock *flock, const struct setting *setting, double seconds)
 		council.moods[i] = mood_of(habits, i, setting->time);
 	parallel_for(setting->threads, (flock->near.points.count + FLOCK_BATCH - 1) / FLOCK_BATCH,
 	             decide_batch, &council);
+	flock->decisions++;
 }
