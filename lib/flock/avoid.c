@@ -97,7 +97,7 @@ flock_avoid(const struct boid *boid, const struct habits *habits,
 	const double margin = habits->walks ? 0.5 * habits->spacing : habits->spacing;
 	const struct vec3 ahead = boid_ahead(boid, habits, boid->footing);
 	const struct vec3 way =
-		vec3_step(vec3_scale(boid->wind, seconds), ahead, boid->speed * seconds + margin);
+		vec3_step(vec3_scale(boid->flow, seconds), ahead, boid->speed * seconds + margin);
 
 	look_ahead(&swerve, boid, habits, surroundings, way);
 	look_beside(&swerve, boid, habits, surroundings, margin);

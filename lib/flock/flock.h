@@ -41,9 +41,9 @@ struct boid {
 	struct vec3 place;   /* of its feet, if it walks */
 	struct vec3 heading; /* of unit length, and level if it walks */
 	double speed;
-	struct vec3 current;      /* the velocity of the air or the ground that carries it */
-	struct vec3 wind;         /* that a flier last felt, which its current takes on */
-	struct vec3 top;          /* where its back points */
+	struct vec3 current; /* the velocity of the air or the ground that carries it */
+	struct vec3 flow; /* the wind that a flier last felt, or the jostling that a walker did */
+	struct vec3 top;  /* where its back points */
 	struct vec3 footing;      /* the ground's normal; zero if it stands on none */
 	struct vec3 wish, effort; /* the acceleration that it wants, and that it has */
 	struct vec3 whim;

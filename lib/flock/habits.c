@@ -152,7 +152,7 @@ flock_read_habits(struct flock *flock, struct thing *thing, size_t kindred,
 		.pull = thing_target(thing, KEY_GOAL) ? thing_real(thing, KEY_PULL) : 0,
 		.graze = walks ? thing_real(thing, KEY_GRAZE) : 0,
 		.bank = thing_real_or(thing, KEY_BANK, !walks) / (gravity > 0 ? gravity : 9.81),
-		.drift = walks ? 0 : thing_real(thing, KEY_DRIFT),
+		.drift = thing_real(thing, KEY_DRIFT),
 	};
 	read_speeds(&flock->habits, thing, setting->unit);
 	read_distances(&flock->habits, thing, kindred, setting->unit);

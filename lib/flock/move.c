@@ -183,7 +183,7 @@ advance(struct boid *boid, const struct stride *stride)
 	boid->effort = vec3_mix(boid->effort, boid->wish, stride->reaction);
 	lean(boid, habits, turn(boid, habits, stride->seconds), stride->leaning);
 	if (!habits->walks) {
-		boid->current = vec3_mix(boid->current, boid->wind, stride->carrying);
+		boid->current = vec3_mix(boid->current, boid->flow, stride->carrying);
 		boid->footing = vec3(0, 0, 0);
 	}
 	const struct vec3 ahead = boid_ahead(boid, habits, boid->footing);
@@ -191,7 +191,8 @@ advance(struct boid *boid, const struct stride *stride)
 		vec3_scale(vec3_step(boid->current, ahead, boid->speed), stride->seconds);
 
 	if (habits->walks)
-		walk(boid, stride, slide(boid, stride, way));
+		walk(boid, stride,
+		     slide(boid, stride, vec3_step(way, boid->flow, stride->seconds)));
 	else
 		boid->place = vec3_add(boid->place, slide(boid, stride, way));
 }

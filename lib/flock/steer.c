@@ -26,6 +26,7 @@ enum { MOODS = 4 };
 struct mood {
 	struct vec3 across, way;
 	double phase;
+	double level; /* most of its height at the middle, which would only sway the whole */
 };
 
 struct council {
@@ -132,6 +133,28 @@ mind_cohesion(struct mind *mind, const struct sensation *near)
 		mind->unrest += 5 * habits->cohesion * (remoteness - 0.5);
 }
 
+/* Walkers cannot dodge up or down, so those that touch also shoulder each other aside. */
+static void
+mind_jostling(struct mind *mind, const struct sensation *near)
+{
+	const struct habits *habits = mind->habits;
+	const double room = fmin(2.2 * habits->girth, 0.8 * habits->spacing);
+	const double pressure = vec3_length(near->push);
+
+	mind->unrest += 5 * habits->separation * fmax(pressure - 0.08, 0);
+	mind->boid->flow = vec3(0, 0, 0);
+	if (pressure < 0.02)
+		return;
+	const struct glance glance = {mind->self, (float)room, .chance = (uint32_t)mind->chance};
+	const struct vec3 push =
+		SIMD_AT(mind->council->level, crowd_sense)(&mind->council->flock->near, &glance)
+			.push;
+
+	mind->boid->flow = capped(
+		vec3_scale(levelled(habits, push), QUICKEST * room * fmin(habits->separation, 1)),
+		habits->most_speed / 2);
+}
+
 /* Returns the push of the nearest, which outranks most other urges. */
 static struct vec3
 mind_neighbours(struct mind *mind, bool looks_far)
@@ -149,7 +172,7 @@ mind_neighbours(struct mind *mind, bool looks_far)
 	mind_alignment(mind, &near);
 	mind_cohesion(mind, &near);
 	if (habits->walks)
-		mind->unrest += 5 * habits->separation * fmax(vec3_length(near.push) - 0.08, 0);
+		mind_jostling(mind, &near);
 	return capped(vec3_scale(near.push, 7 * mind->council->vigour * habits->separation), 2);
 }
 
@@ -169,7 +192,8 @@ mind_whims(struct mind *mind)
 		const struct mood *mood = &council->moods[i];
 
 		way = vec3_step(way, mood->way,
-		                sinf((float)(vec3_dot(mood->across, within) + mood->phase)));
+		                sinf((float)(vec3_dot(mood->across, within) + mood->phase)) -
+		                        mood->level);
 	}
 	urge(mind, way, council->vigour * mind->habits->wander);
 }
@@ -205,7 +229,7 @@ mind_goal(struct mind *mind)
 	const double keenness = ease(vec3_length(way) / habits->bulk - 0.5);
 
 	urge(mind, turn_toward(mind, vec3_unit(way, mind->boid->heading)),
-	     0.35 * habits->pull * keenness);
+	     0.45 * habits->pull * keenness);
 	mind->pace += keenness * fmax(1.1 * flock->goal_speed - mind->pace, 0);
 	mind->unrest += 1.5 * habits->pull * keenness;
 }
@@ -302,7 +326,7 @@ feel_wind(const struct council *council, size_t first, size_t end)
 	(council->setting->air, council->setting->time, &breeze);
 	for (size_t i = 0; i < breeze.count; i++)
 		if (grid->order.items[first + i] < flock->boids.count)
-			flock->boids.items[grid->order.items[first + i]].wind =
+			flock->boids.items[grid->order.items[first + i]].flow =
 				vec3_scale(vec3(u[i], v[i], w[i]), flock->habits.drift);
 }
 
@@ -316,7 +340,8 @@ decide_batch(void *context, size_t batch, int worker)
 	const size_t end = first + FLOCK_BATCH < count ? first + FLOCK_BATCH : count;
 
 	(void)worker;
-	feel_wind(council, first, end);
+	if (!flock->habits.walks)
+		feel_wind(council, first, end);
 	for (size_t i = first; i < end; i++)
 		if (flock->near.grid.order.items[i] < flock->boids.count)
 			decide(council, flock->near.grid.order.items[i]);
@@ -331,13 +356,14 @@ mood_of(const struct habits *habits, uint64_t number, double time)
 {
 	const uint64_t seed = noise_seed(habits->shared_seed, number);
 	const double slowly = time / 4 + (double)number / MOODS;
+	const double phase = 4 * noise_smooth(seed, slowly / 2);
 	const struct vec3 across = vec3_unit(levelled(habits, flock_dice(seed)), habits->up);
 	const struct vec3 way = {noise_smooth(seed + 1, slowly), noise_smooth(seed + 2, slowly),
 	                         noise_smooth(seed + 3, slowly)};
 
 	return (struct mood){vec3_scale(across, (1 + 0.4 * (double)number) / habits->bulk),
 	                     vec3_scale(vec3_reject(way, across), habits->walks ? 0.3 : 0.65),
-	                     4 * noise_smooth(seed, slowly / 2)};
+	                     phase, 0.6 * sin(phase)};
 }
 
 void
