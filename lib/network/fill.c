@@ -5,8 +5,8 @@
 #include "scene/keys_network.h"
 
 /* How much further apart loose grains are than their size, and how far each is out of place. */
-#define LOOSENESS 1.14
-#define DISORDER 0.1
+#define LOOSENESS 1.18
+#define DISORDER 0.2
 
 enum { MOST_CELLS = 1 << 26, SAMPLES = 101, SHELL = 12 };
 
@@ -140,13 +140,15 @@ fill_mould(mote_list *motes, struct mould *mould, struct filling *filling, struc
 
 	if (!choose_spacing(filling, mould->volume, err))
 		return false;
-	mould->spacing = filling->spacing;
+	mould->spacing = pitch_of(filling);
 	if (!lay_lattice(&lattice, mould->box, pitch_of(filling), filling->spacing / 2, err) ||
 	    !add_points(motes, &lattice, mould, err))
 		return false;
+	if (!mould_press(mould, motes, err))
+		return false;
 	if (filling->is_loose)
 		shake(motes, filling);
-	return mould_press(mould, motes, err);
+	return true;
 }
 
 bool

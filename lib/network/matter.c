@@ -7,9 +7,6 @@
 #define USUAL_SIZE 0.2 /* metres */
 #define GRAVITY 9.81
 
-/* The radius that is drawn, in spacings, of what should look all of a piece. */
-#define BLEND_RADIUS 0.5
-
 /* The strain under its own weight beyond which a matter that was meant to be hard is warned of. */
 #define SAGS 0.1
 
@@ -96,14 +93,10 @@ start(struct lump *lump, const struct setting *setting, bool are_given, struct e
 		return setting_refuse(setting, matter, err, "%s", "its scale is 0");
 	if (!find_points(lump, setting, are_given, err))
 		return error_prefix(err, matter->where, "\"%.60s\": ", matter->name);
-	const bool is_loose = thing_int(matter, KEY_TYPE) == MATTER_AGGLOMERATE;
-
 	lump->is_placed = false;
 	return (lump->has_own_radius ||
 	        scene_set_real(setting->scene, matter, KEY_RADIUS,
-	                       lump->spacing * (is_loose ? 0.5 : BLEND_RADIUS) /
-	                               lump_scale(lump, setting),
-	                       err)) &&
+	                       lump->radius / lump_scale(lump, setting), err)) &&
 	       lump_publish(lump, setting, err);
 }
 
@@ -124,10 +117,10 @@ read_stuff(const struct lump *lump)
 		.density = density * lump->share * M_SQRT2 / pow(lump->spacing, 3),
 		.stiffness = thing_real_or(matter, KEY_STIFFNESS,
 	                                   type == MATTER_JELLY ? 10 * weight : INFINITY),
-		.yield = thing_real_or(matter, KEY_YIELD, 3 * weight),
+		.yield = thing_real_or(matter, KEY_YIELD, 2 * weight),
 		.cohesion = thing_real(matter, KEY_COHESION),
 		.viscosity = thing_real_or(matter, KEY_VISCOSITY, INFINITY),
-		.friction = thing_real(matter, KEY_FRICTION),
+		.friction = thing_real(matter, KEY_ROUGHNESS),
 		.damping = thing_real_or(matter, KEY_DAMPING,
 	                                 type == MATTER_CLAY    ? 8 * pace
 	                                 : type == MATTER_JELLY ? pace / 4

@@ -48,6 +48,7 @@ const struct key_spec matter_keys[] = {
 	{"stiffness", KEY_STIFFNESS, VALUE_REAL,    "Pa",              FROM(1e-6), {NONE},    NULL},
 	{"yield",     KEY_YIELD,     VALUE_REAL,    "Pa",              FROM(0),    {NONE},    NULL},
 	{"cohesion",  KEY_COHESION,  VALUE_REAL,    "Pa",              FROM(0),    {0},       NULL},
+	{"roughness", KEY_ROUGHNESS, VALUE_REAL,    NULL,              0, 100,     {0.5},     NULL},
 	{"viscosity", KEY_VISCOSITY, VALUE_REAL,    "Pa s",            FROM(0),    {NONE},    NULL},
 	{"damping",   KEY_DAMPING,   VALUE_REAL,    "a second",        FROM(0),    {NONE},    NULL},
 	{"dynamic",   KEY_DYNAMIC,   VALUE_FLAG,    NULL,              0, 1,       {1},       NULL},
