@@ -8,6 +8,9 @@
 #define LOOSENESS 1.18
 #define DISORDER 0.2
 
+/* The same for all others, since a perfect lattice would bear loads by its symmetry alone. */
+#define FLAW 0.005
+
 enum { MOST_CELLS = 1 << 26, SAMPLES = 101, SHELL = 12 };
 
 /* Every other cell of this, as on a chessboard, holds a point of a close packing. */
@@ -102,7 +105,8 @@ shake(mote_list *motes, const struct filling *filling)
 		             noise_random(seed, 2) - 0.5);
 
 		motes->items[i].place =
-			vec3_step(motes->items[i].place, way, 2 * DISORDER * filling->spacing);
+			vec3_step(motes->items[i].place, way,
+		                  2 * (filling->is_loose ? DISORDER : FLAW) * filling->spacing);
 	}
 }
 
@@ -121,8 +125,7 @@ fill_box(mote_list *motes, const struct affine *map, struct filling *filling, do
 	                 err) ||
 	    !add_points(motes, &lattice, NULL, err))
 		return false;
-	if (filling->is_loose)
-		shake(motes, filling);
+	shake(motes, filling);
 	for (size_t i = 0; i < motes->count; i++) {
 		const struct vec3 place = motes->items[i].place;
 
@@ -146,8 +149,7 @@ fill_mould(mote_list *motes, struct mould *mould, struct filling *filling, struc
 		return false;
 	if (!mould_press(mould, motes, err))
 		return false;
-	if (filling->is_loose)
-		shake(motes, filling);
+	shake(motes, filling);
 	return true;
 }
 

@@ -228,8 +228,10 @@ grains_destroy(struct grains *grains)
 	free(grains->pieces);
 	free(grains->sums);
 	list_free(&grains->near.rows);
+	list_free(&grains->near.slips);
 	list_free(&grains->near.starts);
 	list_free(&grains->spare.rows);
+	list_free(&grains->spare.slips);
 	list_free(&grains->spare.starts);
 	point_grid_free(&grains->grid);
 	free(grains);

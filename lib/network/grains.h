@@ -38,12 +38,17 @@ struct grain_law {
 /* One neighbour for each point of a block. A point with no more of them has itself. */
 struct grain_row {
 	int32_t other[GRAIN_BLOCK];
-	float rest[GRAIN_BLOCK];    /* the length of the bond; in jelly, 0 if there is none */
-	float slip[3][GRAIN_BLOCK]; /* in an agglomerate, the stretch of what friction holds */
+	float rest[GRAIN_BLOCK]; /* the length of the bond; in jelly, 0 if there is none */
+};
+
+/* Beside a row of an agglomerate: the stretch of what friction holds. */
+struct grain_slips {
+	float along[3][GRAIN_BLOCK];
 };
 
 struct grain_rows {
 	LIST(struct grain_row) rows;
+	LIST(struct grain_slips) slips;
 	LIST(size_t) starts; /* of each block's rows, and their end */
 };
 

@@ -52,12 +52,15 @@ look_around(const struct grains *grains, size_t point, float sight, struct neigh
 
 /* The row at this depth in the last block, which is added if need be; NULL on error. */
 static struct grain_row *
-row_at(struct grain_rows *near, size_t block, size_t depth, struct error *err)
+row_at(struct grains *grains, size_t block, size_t depth, struct error *err)
 {
+	struct grain_rows *near = &grains->near;
 	const size_t place = near->starts.items[block] + depth;
 
 	if (place == near->rows.count) {
-		if (!list_push(&near->rows, (struct grain_row){0}, err))
+		if (!list_push(&near->rows, (struct grain_row){0}, err) ||
+		    (grains->law.type == MATTER_AGGLOMERATE &&
+		     !list_push(&near->slips, (struct grain_slips){0}, err)))
 			return NULL;
 		for (size_t lane = 0; lane < GRAIN_BLOCK; lane++)
 			near->rows.items[place].other[lane] = (int32_t)(block * GRAIN_BLOCK + lane);
@@ -100,15 +103,16 @@ keep_old(struct listing *listing, struct error *err)
 		if (*mark != listing->point + 1 &&
 		    !(grains->law.type == MATTER_JELLY && old->rest[lane] > 0))
 			continue;
-		struct grain_row *row = row_at(&grains->near, block, listing->depth++, err);
+		struct grain_row *row = row_at(grains, block, listing->depth++, err);
 
 		if (!row)
 			return false;
 		*mark = 0;
 		row->other[lane] = old->other[lane];
 		row->rest[lane] = old->rest[lane];
-		for (int axis = 0; axis < 3; axis++)
-			row->slip[axis][lane] = old->slip[axis][lane];
+		for (int axis = 0; grains->law.type == MATTER_AGGLOMERATE && axis < 3; axis++)
+			grains->near.slips.items[row - grains->near.rows.items].along[axis][lane] =
+				grains->spare.slips.items[i].along[axis][lane];
 	}
 	return true;
 }
@@ -124,7 +128,7 @@ add_new(struct listing *listing, const struct neighbours *found, struct error *e
 
 		if (listing->marks[other] == 0)
 			continue;
-		struct grain_row *row = row_at(&grains->near, block, listing->depth++, err);
+		struct grain_row *row = row_at(grains, block, listing->depth++, err);
 
 		if (!row)
 			return false;
@@ -207,7 +211,7 @@ grains_find_neighbours(struct grains *grains, struct error *err)
 
 	*near = grains->spare;
 	grains->spare = old;
-	near->rows.count = near->starts.count = 0;
+	near->rows.count = near->slips.count = near->starts.count = 0;
 	memcpy(grains->listed, grains->places, grains->count * sizeof *grains->listed);
 	memset(grains->pieces, 0, grains->block_count * GRAIN_BLOCK * sizeof *grains->pieces);
 	if (!point_grid_build(&grains->grid, &grains->places->x, &grains->places->y,

@@ -145,11 +145,12 @@ pull_jelly(const struct grain_law *law, const struct pair *pair, const float *re
 
 /* A spring across the contact, which slips at Coulomb's limit (Cundall and Strack 1979). */
 INLINE struct lanes3
-rub(const struct grain_law *law, const struct pair *pair, floats load, struct grain_row *row,
+rub(const struct grain_law *law, const struct pair *pair, floats load, struct grain_slips *slips,
     size_t lane)
 {
-	const struct lanes3 was = {lanes_load(row->slip[0] + lane), lanes_load(row->slip[1] + lane),
-	                           lanes_load(row->slip[2] + lane)};
+	const struct lanes3 was = {lanes_load(slips->along[0] + lane),
+	                           lanes_load(slips->along[1] + lane),
+	                           lanes_load(slips->along[2] + lane)};
 	const struct lanes3 sum = lanes3_add(was, pair->velocity);
 	const struct lanes3 wish = lanes3_step(sum, pair->along, -lanes3_dot(sum, pair->along));
 	const float stiffness = law->stiffness / 3;
@@ -158,16 +159,16 @@ rub(const struct grain_law *law, const struct pair *pair, floats load, struct gr
 		wish,
 		lanes_min(most * lanes_inverse_sqrt(lanes3_dot(wish, wish) + 1e-30f), lanes_of(1)));
 
-	lanes_store(row->slip[0] + lane, slip.x);
-	lanes_store(row->slip[1] + lane, slip.y);
-	lanes_store(row->slip[2] + lane, slip.z);
+	lanes_store(slips->along[0] + lane, slip.x);
+	lanes_store(slips->along[1] + lane, slip.y);
+	lanes_store(slips->along[2] + lane, slip.z);
 	return lanes3_scale(slip, lanes_of(stiffness));
 }
 
 /* Grains that start overlapped touch at that distance, until they have parted. */
 INLINE struct lanes3
 pull_agglomerate(const struct grain_law *law, const struct pair *pair, struct grain_row *row,
-                 size_t lane)
+                 struct grain_slips *slips, size_t lane)
 {
 	const floats rest =
 		lanes_max(lanes_load(row->rest + lane), lanes_min(pair->distance, lanes_of(1)));
@@ -179,14 +180,15 @@ pull_agglomerate(const struct grain_law *law, const struct pair *pair, struct gr
 	                                                       -law->cohesion, law->cohesion));
 
 	lanes_store(row->rest + lane, rest);
-	return lanes3_step(rub(law, pair, load, row, lane), pair->along,
+	return lanes3_step(rub(law, pair, load, slips, lane), pair->along,
 	                   cling * (law->cohesion + drag) - load);
 }
 
 INLINE struct lanes3
 pull_row(const struct grains *grains, const struct grain_law *law, enum matter_type type,
-         const struct team *team, struct grain_row *row, size_t lane)
+         const struct team *team, size_t place, size_t lane)
 {
+	struct grain_row *row = &grains->near.rows.items[place];
 	struct pair pair;
 	floats ease;
 	const struct lanes3 way =
@@ -199,10 +201,12 @@ pull_row(const struct grains *grains, const struct grain_law *law, enum matter_t
 	pair.velocity =
 		lanes3_sub(gather(grains->velocities, row->other + lane, &ease), team->velocity);
 	pair.parting = lanes3_dot(pair.velocity, pair.along);
-	return lanes3_scale(type == MATTER_CLAY    ? pull_clay(law, &pair, row->rest + lane)
-	                    : type == MATTER_JELLY ? pull_jelly(law, &pair, row->rest + lane)
-	                                           : pull_agglomerate(law, &pair, row, lane),
-	                    lanes_min(ease, team->ease));
+	return lanes3_scale(
+		type == MATTER_CLAY ? pull_clay(law, &pair, row->rest + lane)
+		: type == MATTER_JELLY
+			? pull_jelly(law, &pair, row->rest + lane)
+			: pull_agglomerate(law, &pair, row, &grains->near.slips.items[place], lane),
+		lanes_min(ease, team->ease));
 }
 
 INLINE void
@@ -216,9 +220,8 @@ pull_blocks(struct grains *grains, enum matter_type type, size_t first, size_t e
 		struct lanes3 force = {0};
 
 		for (size_t row = starts[0]; row < starts[1]; row++)
-			force = lanes3_add(force, pull_row(grains, &law, type, &team,
-			                                   &grains->near.rows.items[row],
-			                                   i % GRAIN_BLOCK));
+			force = lanes3_add(
+				force, pull_row(grains, &law, type, &team, row, i % GRAIN_BLOCK));
 		lanes_store(grains->forces[0] + i, force.x);
 		lanes_store(grains->forces[1] + i, force.y);
 		lanes_store(grains->forces[2] + i, force.z);

@@ -7,6 +7,9 @@
 /* The point of a body that gives most is about so many times as light as the body. */
 #define LEVERAGE 4
 
+/* A link pulls along its later line if it would stretch by its length over this. */
+#define LEAN 50
+
 void
 link_load(const struct link *link, double seconds)
 {
@@ -152,6 +155,20 @@ tension_of(const struct link *link, const struct strain *strain)
 	}
 }
 
+/*
+ * Pulling along the line that the step begins with keeps the energy of a swing. That is unstable
+ * under a tension that would move the ends by much of the length, so then it leans toward the
+ * later.
+ */
+static inline struct vec3
+line_of_pull(const struct link *link, struct vec3 first, struct vec3 later, double stretch)
+{
+	const double lean =
+		link->span > LEAN * fabs(stretch) ? LEAN * fabs(stretch) / link->span : 1;
+
+	return vec3_unit(vec3_mix(first, later, lean), vec3(0, 0, 0));
+}
+
 /* A soft link's damper takes the mean of the rates before and after, which is of second order. */
 void
 link_solve(struct link *link, const struct moment *moment)
@@ -160,14 +177,14 @@ link_solve(struct link *link, const struct moment *moment)
 
 	push_ends(link, vec3_negate(link->impulse), moment);
 	const struct vec3 velocity = relative_velocity(link, moment);
-	const struct vec3 way =
-		vec3_step(vec3_sub(link->places[1], link->places[0]), velocity, blend * seconds);
-	const double span = vec3_length(way);
-	const struct vec3 along = span > 1e-100 ? vec3_scale(way, 1 / span) : vec3(0, 0, 0);
+	const struct vec3 first = vec3_sub(link->places[1], link->places[0]);
+	const struct vec3 later = vec3_step(first, velocity, blend * seconds);
+	const double span = vec3_length(later), stretch = span - link->length;
+	const struct vec3 along = line_of_pull(link, first, later, stretch);
 	const double rate =
 		blend > 1e-3 ? (span - link->span) / (blend * seconds) : vec3_dot(along, velocity);
 	const double give = seconds * give_along(link, along, moment);
-	const struct strain strain = {span - link->length, late * rate + (1 - late) * link->parting,
+	const struct strain strain = {stretch, late * rate + (1 - late) * link->parting,
 	                              blend * seconds * give, late * give};
 
 	link->impulse = vec3_scale(along, seconds * tension_of(link, &strain));

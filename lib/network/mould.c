@@ -7,7 +7,11 @@
 #define LEAST_DEPTH 0.1
 #define ELBOW_ROOM 1.25
 
-enum { ROUNDS = 6, NUDGES = 6 };
+/* How far a point looks for the surface, in spacings. */
+#define SIGHT 0.8
+
+/* After so many, it looks again. The last rounds are short, for a corner has several walls. */
+static const int nudges[] = {4, 6, 6, 6, 6, 2, 1, 1};
 
 static struct triangle
 face_of(const struct mould *mould, size_t face)
@@ -176,6 +180,29 @@ nudge(const struct mould *mould, mote_list *motes, struct pressing *pressing, st
 	return true;
 }
 
+/* A point that has slipped out, past a wall that it did not know of, is put back. */
+static bool
+press_round(const struct mould *mould, mote_list *motes, struct pressing *pressing, int count,
+            struct error *err)
+{
+	const double sight = SIGHT * mould->spacing;
+
+	for (size_t i = 0; i < motes->count; i++)
+		pressing->walls[i] = wall_near(mould, motes->items[i].place, sight);
+	for (int i = 0; i < count; i++)
+		if (!nudge(mould, motes, pressing, err))
+			return false;
+	for (size_t i = 0; i < motes->count; i++) {
+		const struct wall *wall = &pressing->walls[i];
+		struct vec3 *place = &motes->items[i].place;
+
+		if (vec3_distance(*place, wall->place) >= fmin(wall->distance, sight) &&
+		    !is_inside(mould, *place))
+			*place = wall->place;
+	}
+	return true;
+}
+
 bool
 mould_press(const struct mould *mould, mote_list *motes, struct error *err)
 {
@@ -183,12 +210,8 @@ mould_press(const struct mould *mould, mote_list *motes, struct error *err)
 	                            .places = memory_new(motes->count, 3 * sizeof(float), err)};
 	bool ok = pressing.walls && pressing.places;
 
-	for (int turn = 0; ok && turn < ROUNDS * NUDGES; turn++) {
-		for (size_t i = 0; turn % NUDGES == 0 && i < motes->count; i++)
-			pressing.walls[i] =
-				wall_near(mould, motes->items[i].place, 0.8 * mould->spacing);
-		ok = nudge(mould, motes, &pressing, err);
-	}
+	for (size_t round = 0; ok && round < COUNT_OF(nudges); round++)
+		ok = press_round(mould, motes, &pressing, nudges[round], err);
 	free(pressing.walls);
 	free(pressing.places);
 	point_grid_free(&pressing.grid);

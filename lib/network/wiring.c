@@ -6,7 +6,7 @@ static const struct {
 	double stiffness, damping;
 } usual[] = {
 	[LINK_ELASTIC] = {100, 0}, [LINK_VISCOUS] = {0, 1},    [LINK_PLASTIC] = {1000, 1},
-	[LINK_BUFFER] = {1e4, 0},  [LINK_COHESIVE] = {100, 1}, [LINK_THREAD] = {1e6, 1e3},
+	[LINK_BUFFER] = {1e4, 0},  [LINK_COHESIVE] = {100, 1}, [LINK_THREAD] = {1e6, 1e4},
 };
 
 static int

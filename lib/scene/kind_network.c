@@ -48,7 +48,7 @@ const struct key_spec matter_keys[] = {
 	{"stiffness", KEY_STIFFNESS, VALUE_REAL,    "Pa",              FROM(1e-6), {NONE},    NULL},
 	{"yield",     KEY_YIELD,     VALUE_REAL,    "Pa",              FROM(0),    {NONE},    NULL},
 	{"cohesion",  KEY_COHESION,  VALUE_REAL,    "Pa",              FROM(0),    {0},       NULL},
-	{"roughness", KEY_ROUGHNESS, VALUE_REAL,    NULL,              0, 100,     {0.5},     NULL},
+	{"roughness", KEY_ROUGHNESS, VALUE_REAL,    NULL,              0, 100,     {0.35},    NULL},
 	{"viscosity", KEY_VISCOSITY, VALUE_REAL,    "Pa s",            FROM(0),    {NONE},    NULL},
 	{"damping",   KEY_DAMPING,   VALUE_REAL,    "a second",        FROM(0),    {NONE},    NULL},
 	{"dynamic",   KEY_DYNAMIC,   VALUE_FLAG,    NULL,              0, 1,       {1},       NULL},
@@ -61,13 +61,11 @@ const struct key_spec matter_keys[] = {
 /* clang-format on */
 
 static bool
-check_no_body(const struct thing *thing, struct error *err)
+check_mass(const struct thing *mass, struct error *err)
 {
-	for (size_t i = 0; i < thing->values.count; i++)
-		if (schema_is_of_body(thing->values.items[i].spec))
-			return error_set(err, "%s= is for rigid bodies, and this is none",
-			                 thing->values.items[i].spec->name);
-	return true;
+	return !thing_int(mass, KEY_DYNAMIC) ||
+	       (!thing_target(mass, KEY_FOLLOW) && thing_real(mass, KEY_ORBIT) == 0) ||
+	       error_set(err, "it cannot follow or orbit while it is dynamic");
 }
 
 static bool
@@ -113,21 +111,15 @@ check_matter(const struct thing *matter, struct error *err)
 		return error_set(err, "give fill= or size=, not both");
 	if (thing_array(matter, KEY_POINTS)->count > 3 * (size_t)MATTER_MOST_POINTS)
 		return error_set(err, "it has over %d points", MATTER_MOST_POINTS);
-	return check_groups(matter, KEY_POINTS, 3, "three for each point", err) &&
-	       check_no_body(matter, err);
+	return check_groups(matter, KEY_POINTS, 3, "three for each point", err);
 }
 
 bool
 check_network(const struct thing *thing, struct error *err)
 {
-	switch (thing->kind) {
-	case KIND_MASS:
-		return check_no_body(thing, err);
-	case KIND_LINK:
+	if (thing->kind == KIND_MASS)
+		return check_mass(thing, err);
+	if (thing->kind == KIND_LINK)
 		return check_link(thing, err);
-	case KIND_MATTER:
-		return check_matter(thing, err);
-	default:
-		return true;
-	}
+	return thing->kind != KIND_MATTER || check_matter(thing, err);
 }

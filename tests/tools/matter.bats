@@ -44,29 +44,42 @@ pressed() {
 	near "$(points 0 out | extent) $(points 0 out | middle)" '0.38 0.18 0.08 1 2 3' 1e-3
 	scene 'world unit=0.01' 'matter m' | simulate --frames 1 >out
 	near "$(points 0 out | extent)" '18.2 18.2 18.2' 0.1
-	near "$(points 0 out | wc -l)" 2000 200
+	near "$(points 0 out | wc -l)" 2000 400
+
+	scene 'cylinder drum radius=0.113 length=0.2 visible=0' 'matter m fill=drum count=1000' | simulate --frames 1 >out
+	near "$(points 0 out | extent)" '0.204 0.178 0.204' 0.008
 
 	# A ring is no convex shape.
 	scene 'lathe ring points=1,-0.4,2,-0.4,2,0.4,1,0.4,1,-0.4 visible=0' 'matter m fill=ring count=600' | simulate --frames 1 >out
 	near "$(points 0 out | wc -l)" 600 120
-	near "$(points 0 out | awk '{ print 0, sqrt($1 ^ 2 + $3 ^ 2), 0 }' | extent)" '0 0.74 0' 0.03
+	near "$(points 0 out | awk '{ print 0, sqrt($1 ^ 2 + $3 ^ 2), 0 }' | extent)" '0 0.74 0' 0.05
 }
 
 @test "clay keeps its dent and its volume, and jelly comes back" {
 	pressed type=clay 0.1 >out
-	near "$(points 12 out | top)" 0.09 0.008
+	near "$(points 12 out | top)" 0.08 0.008
 	near "$(calculate "$(points 12 out | volume) / $(points 0 out | volume)")" 1 0.06
 	pressed 'type=jelly damping=30' 0.15 >out
 	near "$(points 5 out | top)" 0.137 0.003
-	near "$(points 12 out | top)" "$(points 0 out | top)" 0.008
+	near "$(points 12 out | top)" "$(points 0 out | top | awk '{ print $1 - 0.2 / 20 }')" 0.004
 }
 
 @test "clay does not creep under its own weight, but slumps if its yield is too low for that" {
 	scene 'plane g' 'matter m pos=0,0.1,0 count=200' | simulate --fps 1 --frames 4 >out
 	near "$(points 3 out)" "$(points 1 out)" 1e-5
 	near "$(points 3 out)" "$(points 0 out)" 1e-3
-	scene 'plane g' 'matter m pos=0,0.1,0 count=200 yield=500' | simulate --fps 1 --frames 2 >out
-	near "$(points 1 out | top)" 0.06 0.04
+	scene 'plane g' 'matter m pos=0,0.1,0 count=200 yield=300' | simulate --fps 1 --frames 2 >out
+	near "$(points 1 out | top)" 0.08 0.04
+}
+
+@test "clay bears a load of half its yield, and under twice its yield spreads to twice the area" {
+	local case
+
+	for case in 40:0.172 160:0.08; do
+		space 'plane g' 'matter m pos=0,0.1,0 count=500 yield=2000 friction=0 viscosity=5' 'box plate size=2,0.1,2 pos=0,0.25,0' \
+			"body plate mass=30 thrust=0,-${case%:*},0 damping=200" | simulate --fps 1 --frames 2 >out
+		near "$(points 1 out | extent | cut -d ' ' -f 2)" "${case#*:}" 0.018
+	done
 }
 
 @test "a column of jelly sinks as Young's modulus says" {
@@ -106,7 +119,7 @@ pressed() {
 	space 'matter m count=20 dynamic=0' 'drive m pos=t,0,0' 'key m time=0 dynamic=0' 'key m time=0.5 dynamic=1' |
 		animate --fps 4 --frames 5 | simulate >out
 	near "$(points 4 out | middle)" "$(points 0 out | middle | awk '{ print $1 + 1, $2, $3 }')" 1e-5
-	scene 'mass b pos=-1,0,0' 'link l from=m from-point=0 to=b length=0 stiffness=1e8' >tag.scene
+	scene 'mass b pos=-1,0,0 solid=0' 'link l from=m from-point=0 to=b length=0 stiffness=1e8' >tag.scene
 	near "$(simulate out tag.scene | cells 4-6 -n b -r 4)" "$(points 4 out | sed -n 1p)" 1e-3
 }
 

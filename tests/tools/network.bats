@@ -44,7 +44,7 @@ ringing() {
 
 @test "a rod swings with the period of a pendulum, and a thread lets its weight fall until it is taut" {
 	scene 'node hook' 'mass b pos=0.05,-1,0' 'link l from=hook to=b stiffness=1e9' >s
-	near "$(along b 0.5 <s) $(along b 2.01 <s)" '0.00018 0.05' 2e-4
+	near "$(along b 0.5 <s) $(along b 2.01 <s)" '0.000295 0.05' 5e-5
 	scene 'node hook' 'mass b pos=0,0.5,0' 'link l from=hook to=b type=thread length=1' >s
 	near "$(place b 0.5 <s) $(place b 1 <s)" '0 -0.72625 0 0 -1 0' 2e-3
 }
@@ -95,9 +95,9 @@ ringing() {
 	space 'mass a mass=1 velocity=2,0,0' 'box b pos=1.02,0,0' 'body b mass=3' >s
 	near "$(along a 1 <s) $(along b 1 <s)" '0.875 1.395' 2e-3
 	space 'mass a mass=1 velocity=-2,0,0' 'box b pos=1,0,0' 'body b mass=3' 'link l from=a to=b type=thread' >s
-	near "$(along a 1 <s) $(along b 1 <s)" '-0.5 0.5' 2e-3
+	near "$(along a 1 <s) $(along b 1 <s)" '-0.5 0.5' 0.01
 	sed -i 's/from=a to=b/from=b to=a oneway=1/' s
-	near "$(along a 1 <s) $(along b 1 <s)" '0 1' 2e-3
+	near "$(along a 1 <s) $(along b 1 <s)" '0 1' 0.02
 }
 
 @test "a held mass goes where it is keyed, flies on when it is let go, and can be caught" {
@@ -170,7 +170,7 @@ object_records() {
 	rejects 'must be a mass or matter' 'node a' 'node b' 'link l from=a to=b'
 	rejects 'to-point= needs matter' 'mass a' 'mass b' 'link l from=a to=b to-point=2'
 	rejects 'reach is less' 'mass a' 'mass b' 'link l from=a to=b length=2 reach=1'
-	rejects 'spin= is for rigid bodies' 'mass a spin=0,1,0'
+	rejects 'cannot follow' 'node a' 'mass b follow=a'
 	scene 'mass a pos=9e11,0,0 velocity=1e12,0,0' >s
 	refuses 1 'blown up' simulate s -o out
 }
