@@ -8,12 +8,15 @@
 
 /* The shape of a stitch, in wales across and courses up. */
 #define SWING 0.236
-#define RISE 0.856
+#define RISE 0.836
 
 /* The height of a course at the natural gauge, its depth, and the yarn's radius, in wales. */
 #define COURSE 0.66
-#define DEPTH 0.233
-#define YARN 0.124
+#define DEPTH 0.2
+#define YARN 0.138
+
+/* The share by which it is thinner where loops press on each other, and thicker between. */
+#define SQUEEZE 0.14
 
 /* How far the yarn goes beyond the last wale as it turns into the next course, in wales. */
 #define SELVEDGE 0.3
@@ -31,6 +34,7 @@ static const struct detail {
 /* A place on the yarn: in wales from the left, courses from the bottom, and out of the face. */
 struct spot {
 	double wale, course, lift;
+	double girth; /* over the mean */
 };
 
 /* `along` is in wales, and is whole between two stitches. */
@@ -39,14 +43,14 @@ spot_in_course(double along)
 {
 	const double angle = 2 * M_PI * along;
 
-	return (struct spot){along + SWING * sin(2 * angle), -RISE * cos(angle), -cos(2 * angle)};
+	return (struct spot){along + SWING * sin(2 * angle), -RISE * cos(angle), -cos(2 * angle), 1 + SQUEEZE * cos(4 * angle)};
 }
 
 static struct spot
 spot_in_turn(double edge, double outward, double share)
 {
 	return (struct spot){edge + outward * SELVEDGE * sin(M_PI * share),
-	                     (1 - cos(M_PI * share)) / 2 - RISE, -1};
+	                     (1 - cos(M_PI * share)) / 2 - RISE, -1, 1 + SQUEEZE};
 }
 
 static double
@@ -83,7 +87,7 @@ ring_at(const struct knit *knit, struct spot spot, size_t course)
 	return (struct tube_ring){
 		.centre = vec3_step(place.point, normal, spot.lift * DEPTH * gauge),
 		.across = normal,
-		.radius = YARN * gauge,
+		.radius = YARN * spot.girth * gauge,
 		.u = (clamp(floor(spot.wale), 0, wales - 1) + 0.5) / wales,
 		.v = ((double)course + 0.5) / (double)knit->courses,
 	};

@@ -33,3 +33,6 @@ float *form_node_places(const struct thing *shape, struct error *err);
  */
 bool form_trace_line(struct tube *tube, const struct bspline *wish, const float *points,
                      size_t steps, struct error *err);
+
+/* The latest change to a shape at rest, to its bases, or to which deformers they have. */
+uint64_t form_rest_stamp(const struct thing *shape);

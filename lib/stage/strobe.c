@@ -1,6 +1,7 @@
 #include "stage/strobe.h"
 
 #include "paint/palette.h"
+#include "scene/cloud.h"
 #include "scene/form.h"
 #include "scene/mirror.h"
 #include "scene/settle.h"
@@ -131,13 +132,18 @@ freeze(struct scene *scene, struct thing *copy, const struct mesh *mesh, struct 
 		*map = affine_compose(map->origin, QUAT_IDENTITY, vec3(1, 1, 1));
 }
 
-/* The keys of a node's own kind, without those that place it. */
+/* The keys of a node's own kind, without those that place it or name other nodes. */
 static void
 copy_own_keys(struct scene *scene, struct thing *copy, const struct thing *node, struct error *err)
 {
 	mirror_keys(scene, copy, node, NULL, 0, err);
 	for (const struct key_spec *spec = schema_node_keys; spec->name; spec++)
 		scene_unset(copy, spec->key);
+	for (const struct key_spec *spec = schema_kinds[node->kind].keys; spec->name; spec++)
+		if (spec->type == VALUE_NODE || spec->type == VALUE_NODES)
+			scene_unset(copy, spec->key);
+	if (schema_is_cloud(node->kind))
+		scene_unset(copy, KEY_OF);
 	if (node->kind == KIND_LIGHT)
 		scene_set_real(scene, copy, KEY_TYPE, thing_light_type(node), err);
 }
@@ -173,6 +179,14 @@ copy_placement(const struct exposure *exposure, const struct placement *placemen
 	return !error_failed(err);
 }
 
+/* A cloud of instances is there only as its members. */
+static bool
+is_drawn_itself(const struct thing *node)
+{
+	return schema_is_shape(node->kind) ||
+	       (schema_is_cloud(node->kind) && cloud_drawing(node) != DRAW_INSTANCES);
+}
+
 static bool
 expose(const struct exposure *exposure, const struct survey *survey, struct scene *scene,
        struct error *err)
@@ -180,15 +194,17 @@ expose(const struct exposure *exposure, const struct survey *survey, struct scen
 	const struct exposure scenery = {.still = exposure->still};
 	placements placed = {0};
 
-	placements_collect(&placed, scene, err);
+	if (placements_list_drawn(&placed, scene, err))
+		placements_form(&placed, err);
 	for (size_t i = 0; i < placed.count && !error_failed(err); i++) {
 		const struct placement *placement = &placed.items[i];
 		const enum kind kind = placement->node->kind;
+		const bool is_drawn = is_drawn_itself(placement->node);
 
-		if (schema_is_shape(kind) && survey_is_subject(survey, placement))
+		if (is_drawn && survey_is_subject(survey, placement))
 			copy_placement(exposure, placement, err);
-		else if (exposure->number == 1 && (schema_is_shape(kind) || kind == KIND_PLANE ||
-		                                   kind == KIND_LIGHT || kind == KIND_CAMERA))
+		else if (exposure->number == 1 &&
+		         (is_drawn || kind == KIND_PLANE || kind == KIND_LIGHT || kind == KIND_CAMERA))
 			copy_placement(&scenery, placement, err);
 	}
 	list_free(&placed);
