@@ -43,7 +43,8 @@ spot_in_course(double along)
 {
 	const double angle = 2 * M_PI * along;
 
-	return (struct spot){along + SWING * sin(2 * angle), -RISE * cos(angle), -cos(2 * angle), 1 + SQUEEZE * cos(4 * angle)};
+	return (struct spot){along + SWING * sin(2 * angle), -RISE * cos(angle), -cos(2 * angle),
+	                     1 + SQUEEZE * cos(4 * angle)};
 }
 
 static struct spot

@@ -203,8 +203,8 @@ expose(const struct exposure *exposure, const struct survey *survey, struct scen
 
 		if (is_drawn && survey_is_subject(survey, placement))
 			copy_placement(exposure, placement, err);
-		else if (exposure->number == 1 &&
-		         (is_drawn || kind == KIND_PLANE || kind == KIND_LIGHT || kind == KIND_CAMERA))
+		else if (exposure->number == 1 && (is_drawn || kind == KIND_PLANE ||
+		                                   kind == KIND_LIGHT || kind == KIND_CAMERA))
 			copy_placement(&scenery, placement, err);
 	}
 	list_free(&placed);

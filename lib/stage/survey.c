@@ -4,6 +4,17 @@
 
 #include "scene/form.h"
 
+/* Strands go with the shape that they grow on. */
+static bool
+is_skinned(const struct placement *placement)
+{
+	const struct thing *base =
+		placement->node->kind == KIND_STRANDS ? placement->node->parent : NULL;
+	const struct form *form = base ? base->form : placement->form;
+
+	return form && form->skin;
+}
+
 bool
 survey_is_worn(const struct placement *placement)
 {
@@ -13,7 +24,7 @@ survey_is_worn(const struct placement *placement)
 		return true; /* a body, even on empty nodes */
 	while (node && node->kind != KIND_JOINT)
 		node = node->parent;
-	return node || (placement->form && placement->form->skin);
+	return node || is_skinned(placement);
 }
 
 /* Keeps the name of a node that has moved. */
@@ -53,8 +64,9 @@ take_in(struct survey *survey, const struct placement *placement, struct bounds 
 
 	const struct bounds box = shape_bounds(&shape, &placement->world);
 	survey->shapes = bounds_join(survey->shapes, box);
-	struct bounds *kin = placement->form && placement->form->skin ? skins : &survey->rigid;
-	*kin = bounds_join(*kin, box);
+	struct bounds *kin = is_skinned(placement) ? skins : &survey->rigid;
+	if (placement->node->kind != KIND_STRANDS) /* They hold nothing off the floor. */
+		*kin = bounds_join(*kin, box);
 	survey->has_mesh |= shape.type == SHAPE_MESH;
 	if (!survey_is_worn(placement))
 		survey->scenery = bounds_join(survey->scenery, box);

@@ -145,6 +145,22 @@ BRISTLES='strands s parent=m count=40 length=0.5 vary=0 spread=0 droop=0 clump=0
 	collide -q -n s -n m in.scene | grep -w s
 }
 
+@test "stage stands a furry thing on its skin" {
+	near "$(scene 'box m pos=0,3,0' 'strands s parent=m count=200 length=1' | stage |
+		probe -n stage/floor | tail -n 1 | cut -f 5)" 2.5 0.01
+}
+
+@test "stage frames and strobes clouds, and sceneconv says that it leaves them out" {
+	scene 'sphere b visible=0' 'particles p simulated=1 radius=0.1 points=9,0,0' \
+		'flock f simulated=1 of=b points=10,0,0,10,3,0' 'frame 0' end \
+		'frame 1' 'set p points=11,0,0' 'set f points=10,1,0,10,4,0' end >in.scene
+	near "$(stage in.scene | sed -n 's/^camera.*look=\([^,]*\),.*/\1/p')" 10 0.5
+	stage --strobe 2 in.scene >still.scene
+	same "$(grep -c '^particles' still.scene) $(grep -c '^sphere' still.scene)" '2 4'
+	sceneconv in.scene -o out.glb 2>warnings
+	grep 'cannot hold particles' warnings
+}
+
 @test "a warp finds the range of a cloth whose pattern is packed" {
 	scene 'sphere ball radius=2' | sceneconv -o ball.ply
 	{ sceneconv ball.ply | grep '^mesh' | sed 's/^mesh [^ ]*/mesh m/; s/ parent=[^ ]*//; s/ material=[^ ]*//' &&
@@ -161,7 +177,5 @@ BRISTLES='strands s parent=m count=40 length=0.5 vary=0 spread=0 droop=0 clump=0
 	refuses 1 'over 16777216 vertices' probe -q --vertices big.scene
 	scene 'cloth c knit=1024' >big.scene
 	refuses 1 'over 16777216 vertices' probe -q --vertices big.scene
-	scene 'cloth c from=s' 'strands s parent=c' >loop.scene
-	run ! probe -q --vertices loop.scene
-	[[ $output == *loop.scene:[12]:* ]]
+	rejects 'round in a loop' 'cloth c from=s' 'strands s parent=c' 'twist t parent=c'
 }
