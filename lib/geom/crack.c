@@ -145,7 +145,9 @@ run_spoke(struct growth *growth, struct joint from, double bend, struct error *e
 {
 	const int level = from.level + 1;
 	const struct vec3 heading = turned(from.heading, bend);
-	const double radius = radius_at(growth, level + draw(growth, -0.2, 0.2));
+	const double usual = radius_at(growth, level + draw(growth, -0.2, 0.2));
+	const double bore = growth->params->bore;
+	const double radius = level == 1 && bore > 0 ? fmin(usual, bore) : usual;
 	struct landing landing = {
 		.length =
 			level > growth->params->rings
@@ -231,18 +233,18 @@ neighbour_of(const struct growth *growth, const struct joint *joint, double sign
 	               : NULL;
 }
 
-/* Rings are nearly whole about the impact, and further out have gaps and steps. */
+/* The first ring is whole, and those further out have gaps and steps. */
 static bool
 run_ring(struct growth *growth, struct joint *joint, enum side side, struct error *err)
 {
 	const double sign = side == SIDE_LEFT ? 1 : -1;
-	const double outward = (double)joint->level / growth->params->rings;
+	const double outward = (joint->level - 1.0) / growth->params->rings;
+	const bool is_needed = joint->level == 1 || sign * joint->bend < 0;
 
-	if (joint->has_ring[side] ||
-	    (sign * joint->bend >= 0 && draw(growth, 0, 1) < 0.4 + 0.7 * outward))
+	if (joint->has_ring[side] || (!is_needed && draw(growth, 0, 1) < 0.5 + 0.7 * outward))
 		return true;
 	struct joint *next = neighbour_of(growth, joint, sign);
-	const bool joins = next && !next->has_ring[1 - side] && draw(growth, 0, 1) > 0.7 * outward;
+	const bool joins = next && !next->has_ring[1 - side] && draw(growth, 0, 1) > 0.9 * outward;
 	const struct vec3 heading =
 		joins ? vec3_unit(vec3_sub(arm_of(growth, next), arm_of(growth, joint)),
 	                          joint->heading)

@@ -14,7 +14,7 @@ enum { MOST_ADVANCES = 40 };
 /* The share of those that only cracks it. */
 #define CRACKING 0.4
 
-/* What is moved by the input counts as so many kilograms. */
+/* What is not dynamic counts as so many kilograms. */
 #define HEFT 20.0
 
 /* In metres a second: anything slower only leans on it. */
@@ -157,7 +157,7 @@ meet(struct glass *glass, struct world *world, struct approach approach, struct 
 
 	if (speed < LEAST_SPEED || energy < CRACKING * strength_of(glass))
 		return true;
-	if (!glass_crack(glass, blow.point, blow.time, err))
+	if (!glass_crack(glass, &blow, err))
 		return false;
 	if (energy < strength_of(glass))
 		return true;
@@ -213,11 +213,11 @@ glass_await(struct glass *glass, struct setting *setting, bool is_step, struct e
 		                               1.1 * setting->seconds};
 		const struct approach behind = {part,   body,          passages[part->body].start,
 		                                before, setting->time, setting->seconds};
+		const bool is_foreseen = body->is_dynamic || world->bodies.items[own].is_dynamic;
 
 		if (part->body != own && part->is_solid && !part->terrain &&
-		    part->convex.type != CONVEX_PLANE &&
-		    (body->is_dynamic ? looks_ahead : is_step) &&
-		    !meet(glass, world, body->is_dynamic ? ahead : behind, err))
+		    part->convex.type != CONVEX_PLANE && (is_foreseen ? looks_ahead : is_step) &&
+		    !meet(glass, world, is_foreseen ? ahead : behind, err))
 			return false;
 	}
 	return true;

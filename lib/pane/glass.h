@@ -47,8 +47,8 @@ struct blow {
 	double radius;        /* of that track; 0 if nothing has to pass */
 };
 
-/* Starts the cracks at a point, unless there are some already. */
-bool glass_crack(struct glass *glass, struct vec3 point, double time, struct error *err);
+/* Starts the cracks, unless there are some already. */
+bool glass_crack(struct glass *glass, const struct blow *blow, struct error *err);
 
 /*
  * Throws the pieces of a cracked pane, and punches out those in the striker's way. Returns the
@@ -59,9 +59,15 @@ double glass_throw(struct glass *glass, const struct blow *blow);
 /* Looks for bodies that have just hit it or will in the next slice, and has them break it. */
 bool glass_await(struct glass *glass, struct setting *setting, bool is_step, struct error *err);
 
-/* Declares a piece as a body, which has been on its way for so long. */
-bool glass_shed(const struct glass *glass, size_t piece, double seconds,
-                const struct setting *setting, struct error *err);
+double glass_mass(const struct glass *glass, size_t piece);
+
+/* Where a piece that leaves is at the frame's time, and how it moves. */
+struct motion_state glass_launch(const struct glass *glass, size_t piece,
+                                 const struct setting *setting);
+
+/* Declares it as a body. */
+bool glass_shed(const struct glass *glass, size_t piece, const struct setting *setting,
+                struct error *err);
 
 /* Writes the cracks so far, and what is left of it. */
 bool glass_show(const struct glass *glass, struct scene *scene, struct error *err);

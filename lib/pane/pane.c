@@ -10,8 +10,9 @@
 #define CROSSING 0.25
 #define BURST 3.0
 
-/* The least radius of the first ring, in thicknesses. */
+/* The first ring's radius: at least so many thicknesses, and at most so many of the striker's. */
 #define FINEST 3
+#define BORE 1.6
 
 static struct bounds
 part_bounds(const struct world *world, const struct part *part)
@@ -93,14 +94,15 @@ is_there(const struct glass *glass)
 }
 
 bool
-glass_crack(struct glass *glass, struct vec3 point, double time, struct error *err)
+glass_crack(struct glass *glass, const struct blow *blow, struct error *err)
 {
 	if (glass_is_cracked(glass))
 		return true;
 	const struct crack_params params = {
 		.width = glass->size.x,
 		.height = glass->size.y,
-		.impact = point,
+		.impact = blow->point,
+		.bore = blow->radius > 0 ? fmax(BORE * blow->radius, glass->size.z) : 0,
 		.finest = FINEST * glass->size.z,
 		.spokes = thing_int(glass->thing, KEY_SPOKES),
 		.rings = thing_int(glass->thing, KEY_RINGS),
@@ -108,7 +110,7 @@ glass_crack(struct glass *glass, struct vec3 point, double time, struct error *e
 	};
 
 	glass->cracked_size = glass->size;
-	glass->run_time = time;
+	glass->run_time = blow->time;
 	if (!crack_spread(&glass->cracks, &params, err) || !crack_cut(&glass->cracks, err))
 		return false;
 	glass->fragments = memory_new(glass->cracks.pieces.count, sizeof *glass->fragments, err);
@@ -140,7 +142,7 @@ keep_time(struct glass *glass, const struct setting *setting, struct error *err)
 	};
 
 	glass->has_had_its_time = true;
-	if (!glass_crack(glass, blow.point, when, err))
+	if (!glass_crack(glass, &blow, err))
 		return false;
 	glass_throw(glass, &blow);
 	return true;
@@ -189,8 +191,7 @@ shed_pieces(struct glass *glass, const struct setting *setting, bool *any, struc
 
 		if (!is_punched && !(fragment->fate == FATE_HELD && falls(glass, i, setting->time)))
 			continue;
-		if (!glass_shed(glass, i, is_punched ? fmax(setting->time - fragment->since, 0) : 0,
-		                setting, err))
+		if (!glass_shed(glass, i, setting, err))
 			return false;
 		fragment->fate = FATE_GONE;
 		*any = glass->is_holed = true;

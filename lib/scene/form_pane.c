@@ -103,12 +103,11 @@ add_lip(const struct slab *slab, struct vec3 from, struct vec3 to, double facing
 	return add_face(slab, corners, 4, vec3_unit(lifted(right, 0.3 * facing), right), err);
 }
 
-/* The left side of a crack. Its wall mirrors what is seen through glass, and its lips catch light.
- */
+/* The edge of the glass on the left: a wall that mirrors, and lips that catch the light. */
 static bool
-add_bank(const struct slab *slab, struct vec3 from, struct vec3 to, struct error *err)
+add_bank(const struct slab *slab, struct vec3 from, struct vec3 to, double gap, struct error *err)
 {
-	const struct vec3 back = vec3_scale(right_of(from, to), -GAP * slab->size.z);
+	const struct vec3 back = vec3_scale(right_of(from, to), -gap * slab->size.z);
 
 	return add_wall(slab, vec3_add(from, back), vec3_add(to, back), err) &&
 	       add_lip(slab, from, to, 1, err) && add_lip(slab, from, to, -1, err);
@@ -139,7 +138,7 @@ add_remains(const struct slab *slab, const struct thing *pane, struct error *err
 		                        point_at(remains->reals + i + 4), err))
 			return false;
 	for (size_t i = 0; i < rim->count; i += 4)
-		if (!add_wall(slab, point_at(rim->reals + i), point_at(rim->reals + i + 2), err))
+		if (!add_bank(slab, point_at(rim->reals + i), point_at(rim->reals + i + 2), 0, err))
 			return false;
 
 	/* An obstacle needs a face, though it be of no size. */
@@ -157,7 +156,7 @@ form_pane(struct mesh_buffer *buffer, const struct thing *pane, struct error *er
 		const struct vec3 a = point_at(cracks->reals + i),
 				  b = point_at(cracks->reals + i + 2);
 
-		if (!add_bank(&slab, a, b, err) || !add_bank(&slab, b, a, err))
+		if (!add_bank(&slab, a, b, GAP, err) || !add_bank(&slab, b, a, GAP, err))
 			return false;
 	}
 	return thing_int(pane, KEY_HOLED) ? add_remains(&slab, pane, err) : add_whole(&slab, err);

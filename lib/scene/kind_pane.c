@@ -20,6 +20,8 @@ const struct key_spec pane_keys[] = {
 	{"shatter",   KEY_SHATTER,   VALUE_FLAG,    NULL,      0, 1,       {1},    NULL},
 	{"delay",     KEY_DELAY,     VALUE_REAL,    "seconds", FROM(0),    {0.2},  NULL},
 	{"teeth",     KEY_TEETH,     VALUE_REAL,    NULL,      0, 1,       {0},    NULL},
+	{"friction",  KEY_FRICTION,  VALUE_REAL,    NULL,      0, 100,     {0.4},  NULL},
+	{"bounce",    KEY_BOUNCE,    VALUE_REAL,    NULL,      0, 1,       {0.2},  NULL},
 	{"cracks",    KEY_CRACKS,    VALUE_REALS,   LENGTH,    ANY,        {NONE}, NULL},
 	{"holed",     KEY_HOLED,     VALUE_FLAG,    NULL,      0, 1,       {0},    NULL},
 	{"remains",   KEY_REMAINS,   VALUE_REALS,   LENGTH,    ANY,        {NONE}, NULL},
@@ -43,9 +45,12 @@ check_impact(const struct thing *pane, struct error *err)
 bool
 check_pane(const struct thing *thing, struct error *err)
 {
-	return thing->kind != KIND_PANE ||
-	       (check_impact(thing, err) &&
-	        check_groups(thing, KEY_CRACKS, 4, "x,y,x,y for each crack", err) &&
-	        check_groups(thing, KEY_REMAINS, 6, "x,y,x,y,x,y for each triangle", err) &&
-	        check_groups(thing, KEY_RIM, 4, "x,y,x,y for each edge", err));
+	if (thing->kind != KIND_PANE)
+		return true;
+	if (thing_is_body(thing))
+		return error_set(err, "it cannot be a body; put it under a node that is one");
+	return check_impact(thing, err) &&
+	       check_groups(thing, KEY_CRACKS, 4, "x,y,x,y for each crack", err) &&
+	       check_groups(thing, KEY_REMAINS, 6, "x,y,x,y,x,y for each triangle", err) &&
+	       check_groups(thing, KEY_RIM, 4, "x,y,x,y for each edge", err);
 }

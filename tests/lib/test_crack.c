@@ -26,6 +26,7 @@ any_params(uint64_t *random, int trial)
 		1,
 		{width * random_between(random, -0.6, 0.6), random_between(random, -0.6, 0.6), 0},
 		.finest = 0.01,
+		.bore = trial % 3 * 0.005,
 		.spokes = 4 + trial % 23,
 		.rings = 1 + trial % 10,
 		.seed = (uint64_t)trial};
@@ -91,7 +92,8 @@ pieces_are_convex_and_cover_each_point_once(void **state)
 static void
 no_crack_outruns_the_front_and_pieces_are_finer_near_the_impact(void **state)
 {
-	struct cracks cracks = cracked((struct crack_params){2, 2, {0.2, 0.1, 0}, 0.01, 14, 7, 5});
+	struct cracks cracks =
+		cracked((struct crack_params){2, 2, {0.2, 0.1, 0}, 0.01, 0, 14, 7, 5});
 	int near = 0;
 
 	(void)state;
