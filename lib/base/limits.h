@@ -12,5 +12,6 @@ enum {
 	LIMIT_GENERATED_VERTICES = 1 << 26, /* of one patch or lathe */
 	LIMIT_TEXTURE_BYTES = 256 << 20,    /* of its file, so that packed it fits a line */
 	LIMIT_CLOUD_POINTS = 1 << 24,       /* of one cloud */
+	LIMIT_MATTER_POINTS = 1 << 18,      /* of one lump of matter */
 	LIMIT_THREADS = 1024,
 };

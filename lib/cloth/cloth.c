@@ -1,7 +1,6 @@
 /* The solver of cloth and ropes. */
 #include "cloth/holds.h"
 #include "cloth/steps.h"
-#include "soft/boxes.h"
 #include "soft/solver.h"
 
 /* A piece in this slice, and the first of those that it may meet. */

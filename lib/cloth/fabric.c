@@ -1,6 +1,5 @@
 #include "cloth/fabric.h"
 
-#include "scene/keys_cloth.h"
 #include "scene/sheet.h"
 
 /* Bending is given in micronewton metres. */

@@ -11,7 +11,7 @@ enum { MOST_REPEATS = 12 };
 
 /*
  * A batch is read, worked on and written in separate loops. Each is short enough for the processor
- * to overlap its turns, which is three times as fast as one long loop.
+ * to overlap its turns, as it cannot those of one long loop.
  */
 enum { PARTS = BATCH / LANES };
 

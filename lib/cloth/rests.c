@@ -1,7 +1,6 @@
 #include "cloth/rests.h"
 
 #include "convex/clearance.h"
-#include "soft/boxes.h"
 
 enum { KNOTS_IN_A_BLOCK = 32, MOST_BRUSHES = 3 };
 

@@ -4,7 +4,6 @@
 #include "cloth/batches.h"
 #include "cloth/passes.h"
 #include "cloth/rests.h"
-#include "soft/boxes.h"
 
 /* The longest round in seconds, and the most steps in one. */
 #define ROUND (1.0 / 240)
@@ -18,8 +17,25 @@ enum { FEWEST_STEPS = 3, MOST_STEPS = 16, MOST_ROPE_STEPS = 64, SETTLING_STEPS =
 #define ROPE_STEP 0.04
 #define USUAL_GRAVITY 9.81
 
+/* The same for the sharpest ripple of a stiff piece, which longer steps would leave limp. */
+#define BENDING_STEP 0.125
+
 /* Damping is that of ripples this long, in metres; shorter ones die sooner. */
 #define RIPPLE 0.5
+
+/* Whether it last lay against a body that outweighs it. */
+static bool
+bears_load(const struct piece *piece)
+{
+	const double span = piece->weave.span;
+	const double mass =
+		piece->stuff.density * (piece->weave.type == WEAVE_ROPE ? span : span * span);
+
+	for (size_t i = 0; i < piece->rests.count; i++)
+		if (piece->rests.items[i].give > 0 && piece->rests.items[i].give * mass < 1)
+			return true;
+	return false;
+}
 
 static int
 steps_in_round(const struct piece *piece, const struct setting *setting, double seconds,
@@ -29,11 +45,15 @@ steps_in_round(const struct piece *piece, const struct setting *setting, double 
 	const bool is_fine = weave->type == WEAVE_ROPE && is_alone;
 	const double wave =
 		sqrt(fmax(vec3_length(setting->air->gravity), USUAL_GRAVITY) * weave->span);
-	const double step =
-		(is_fine ? ROPE_STEP : CLOTH_STEP) * weave->spacing / wave / setting->quality;
+	const double pulling = (is_fine ? ROPE_STEP : CLOTH_STEP) * weave->spacing / wave;
+	const double bending = BENDING_STEP * weave->spacing * weave->spacing *
+	                       sqrt(piece->stuff.density / piece->stuff.bend);
+	const int most = is_fine ? MOST_ROPE_STEPS : MOST_STEPS;
 
-	return (int)clamp(ceil(seconds / step), FEWEST_STEPS,
-	                  is_fine ? MOST_ROPE_STEPS : MOST_STEPS);
+	return bears_load(piece)
+	               ? most
+	               : (int)clamp(ceil(seconds * setting->quality / fmin(pulling, bending)),
+	                            FEWEST_STEPS, most);
 }
 
 static struct bounds

@@ -3,7 +3,6 @@
 #include "math/noise.h"
 #include "scene/cloud.h"
 #include "scene/form.h"
-#include "scene/keys_flock.h"
 
 enum { USUAL_COUNT = 100, MOST_PARTS = 1 << 16 };
 

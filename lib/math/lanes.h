@@ -1,7 +1,7 @@
 /*
  * The widest vectors of the instruction set that this file is compiled for: see base/simd.h.
  * Arithmetic and comparisons are the compiler's own; intrinsics are only here and in
- * lanes_shuffle.h.
+ * lanes_shuffle.h and lanes_rows.h.
  */
 #pragma once
 

@@ -1,7 +1,6 @@
 /* Masses and matter against each other. */
 #include "network/contact.h"
 #include "network/network.h"
-#include "soft/boxes.h"
 
 /* As a share of its radius, the room that a point has to gather speed in. */
 #define SLACK 0.5

@@ -1,7 +1,5 @@
 #include "network/contact.h"
 
-#include "soft/boxes.h"
-
 /* In metres a second: the slowest blow that bounces, and how fast an overlap is undone. */
 #define LEAST_BOUNCE 0.1
 #define PARTING 0.5

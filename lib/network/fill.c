@@ -1,8 +1,8 @@
 #include "network/fill.h"
 
+#include "base/limits.h"
 #include "math/noise.h"
 #include "network/mould.h"
-#include "scene/keys_network.h"
 
 /* How much further apart loose grains are than their size, and how far each is out of place. */
 #define LOOSENESS 1.18
@@ -33,9 +33,9 @@ choose_spacing(struct filling *filling, double volume, struct error *err)
 	if (filling->spacing == 0)
 		filling->spacing = cbrt(M_SQRT2 * volume / (double)filling->count) /
 		                   (filling->is_loose ? LOOSENESS : 1);
-	return M_SQRT2 * volume / pow(pitch_of(filling), 3) < MATTER_MOST_POINTS + 0.5 ||
+	return M_SQRT2 * volume / pow(pitch_of(filling), 3) < LIMIT_MATTER_POINTS + 0.5 ||
 	       error_set(err, "it would have over %d points; give a wider spacing",
-	                 MATTER_MOST_POINTS);
+	                 LIMIT_MATTER_POINTS);
 }
 
 /* Spreads cells evenly over a box, from a margin inside each of its faces. */
@@ -85,9 +85,9 @@ add_points(mote_list *motes, const struct lattice *lattice, const struct mould *
 
 				if (mould && !mould_holds(mould, mote.place))
 					continue;
-				if (motes->count == MATTER_MOST_POINTS)
+				if (motes->count == LIMIT_MATTER_POINTS)
 					return error_set(err, "it would have over %d points",
-					                 MATTER_MOST_POINTS);
+					                 LIMIT_MATTER_POINTS);
 				if (!list_push(motes, mote, err))
 					return false;
 			}

@@ -9,7 +9,7 @@
 
 #include "base/simd.h"
 #include "network/mote.h"
-#include "scene/keys_network.h"
+#include "scene/schema.h"
 #include "volume/point_grid.h"
 
 enum { GRAIN_BLOCK = 16 };

@@ -2,7 +2,6 @@
 
 #include "paint/material.h"
 #include "scene/form.h"
-#include "scene/keys_cloud.h"
 
 void
 paintwork_begin(struct paintwork *paintwork)

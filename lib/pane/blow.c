@@ -4,7 +4,6 @@
  */
 #include "convex/distance.h"
 #include "pane/glass.h"
-#include "scene/keys_pane.h"
 
 enum { MOST_ADVANCES = 40 };
 

@@ -3,7 +3,6 @@
 
 #include "particles/currents.h"
 #include "particles/liquid.h"
-#include "scene/keys_particles.h"
 
 /* The life of one that never dies. */
 #define SWARM_FOR_EVER 1e30f

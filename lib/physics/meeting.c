@@ -40,13 +40,6 @@ part_margin(const struct world *world, const struct part *part, double seconds)
 	       part->flex.speed * seconds + (body->is_dynamic ? SKIN * body->thickness + fall : 0);
 }
 
-static bool
-overlaps(struct bounds a, struct bounds b)
-{
-	return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y &&
-	       b.low.y <= a.high.y && a.low.z <= b.high.z && b.low.z <= a.high.z;
-}
-
 /* That of the nearest vertex. */
 static struct vec3
 flow_at(const struct part *part, struct vec3 place, double frame_seconds)
@@ -205,7 +198,7 @@ find_patches(const struct world *world, struct pair *pair, double seconds,
 	const struct motion_state *first = &world->bodies.items[a->body].state,
 				  *second = &world->bodies.items[b->body].state;
 
-	if (!overlaps(a->box, b->box))
+	if (!bounds_touch(a->box, b->box))
 		return 0;
 	const double margin =
 		vec3_distance(first->velocity, second->velocity) * seconds + a->margin + b->margin;

@@ -22,10 +22,10 @@ swept(struct bounds box, struct vec3 way, double margin)
 {
 	const struct vec3 back =
 		vec3(way.x < 0 ? way.x : 0, way.y < 0 ? way.y : 0, way.z < 0 ? way.z : 0);
-	const struct vec3 all = vec3(margin, margin, margin);
 
-	return (struct bounds){vec3_sub(vec3_add(box.low, back), all),
-	                       vec3_add(vec3_add(box.high, vec3_sub(way, back)), all)};
+	return bounds_widen(
+		(struct bounds){vec3_add(box.low, back), vec3_add(box.high, vec3_sub(way, back))},
+		margin);
 }
 
 static bool

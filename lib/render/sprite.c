@@ -4,8 +4,6 @@
  */
 #include "render/sprite.h"
 
-#include "scene/keys_cloud.h"
-
 /* The squared reach of a puff that has the variance of a line of length 1, or a disc of radius 1.
  */
 #define AS_LINE (10.0 / 12)

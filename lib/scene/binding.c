@@ -2,7 +2,6 @@
 
 #include "scene/check.h"
 #include "scene/form_parts.h"
-#include "scene/keys_threads.h"
 #include "scene/pose.h"
 
 /* Morphs go first, and then the others as they were declared. Returns a sum that tells the set. */

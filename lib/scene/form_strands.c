@@ -1,7 +1,6 @@
 /* Hair and fur on the surface of another shape. */
 #include "geom/hair.h"
 #include "scene/form_parts.h"
-#include "scene/keys_threads.h"
 #include "volume/point_grid.h"
 
 struct coat {

@@ -1,5 +1,4 @@
 /* The keys of cloth, ropes and pins, and their checks. */
-#include "scene/keys_cloth.h"
 #include "scene/kinds.h"
 #include "scene/sheet.h"
 

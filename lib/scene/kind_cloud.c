@@ -1,7 +1,6 @@
 /* The keys that every cloud has, and their checks. */
 #include "base/limits.h"
 #include "scene/cloud.h"
-#include "scene/keys_cloud.h"
 #include "scene/kinds.h"
 
 static const char *const drawings[] = {"points",    "billboards", "spheres",

@@ -1,5 +1,4 @@
 /* The keys of curves, surfaces and strands, and their checks. */
-#include "scene/keys_threads.h"
 #include "scene/kinds.h"
 
 /* clang-format off */

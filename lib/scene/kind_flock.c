@@ -1,5 +1,4 @@
 /* The keys of a flock, and their checks. */
-#include "scene/keys_flock.h"
 #include "scene/kinds.h"
 
 #define SPEED "length a second"

@@ -1,12 +1,12 @@
 /* The keys of masses, links and matter, and their checks. */
-#include "scene/keys_network.h"
+#include "base/limits.h"
 #include "scene/kinds.h"
 
 static const char *const link_types[] = {"elastic",  "viscous", "plastic", "buffer",
                                          "cohesive", "thread",  NULL};
 static const char *const matter_types[] = {"clay", "jelly", "agglomerate", NULL};
 
-#define POINTS 1, MATTER_MOST_POINTS
+#define POINTS 1, LIMIT_MATTER_POINTS
 
 /* clang-format off */
 const struct key_spec mass_keys[] = {
@@ -109,8 +109,8 @@ check_matter(const struct thing *matter, struct error *err)
 		                 shape->name);
 	if (shape && thing_find(matter, KEY_SIZE))
 		return error_set(err, "give fill= or size=, not both");
-	if (thing_array(matter, KEY_POINTS)->count > 3 * (size_t)MATTER_MOST_POINTS)
-		return error_set(err, "it has over %d points", MATTER_MOST_POINTS);
+	if (thing_array(matter, KEY_POINTS)->count > 3 * (size_t)LIMIT_MATTER_POINTS)
+		return error_set(err, "it has over %d points", LIMIT_MATTER_POINTS);
 	return check_groups(matter, KEY_POINTS, 3, "three for each point", err);
 }
 

@@ -1,5 +1,4 @@
 /* The keys of a pane, and their checks. */
-#include "scene/keys_pane.h"
 #include "scene/kinds.h"
 
 #define SPEED "length a second"

@@ -1,6 +1,5 @@
 /* The keys of particles, emitters and their fields, and their checks. */
 #include "base/limits.h"
-#include "scene/keys_particles.h"
 #include "scene/kinds.h"
 
 #define SPEED "length a second"

@@ -1,7 +1,6 @@
 #include "scene/motes.h"
 
 #include "math/bounds.h"
-#include "scene/keys_cloud.h"
 #include "scene/pose.h"
 
 static struct ramp

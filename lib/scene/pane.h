@@ -1,7 +1,6 @@
 /* What the drawing and the breaking of a pane agree on. */
 #pragma once
 
-#include "scene/keys_pane.h"
 #include "scene/thing.h"
 
 /* Its width, height and thickness, in its own space. */

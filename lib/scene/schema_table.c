@@ -3,7 +3,6 @@
 
 #include "base/limits.h"
 #include "geom/camera.h"
-#include "scene/keys_cloud.h"
 #include "scene/kinds.h"
 
 const char *const up_axis_names[] = {"y", "z", NULL};

@@ -37,6 +37,21 @@ advance(struct solvers *solvers, struct scene *scene, struct error *err)
 	       simulation_advance(solvers->bodies, scene, err);
 }
 
+/* A still is written as its declarations, so its drapes must be hung by then. */
+static bool
+play(struct solvers *solvers, struct timeline *timeline, struct scene_writer *writer,
+     struct error *err)
+{
+	struct scene *scene = timeline->scene;
+	const bool is_still = !timeline->reader.has_frames && timeline->end == 0;
+
+	if ((!is_still || advance(solvers, scene, err)) && scene_write(writer, scene, err))
+		while (timeline_next(timeline, err) && (is_still || advance(solvers, scene, err)) &&
+		       scene_write(writer, scene, err))
+			continue;
+	return !error_failed(err);
+}
+
 bool
 simulate_stream(const struct simulation_params *params, const struct timeline_params *input,
                 struct scene_writer *writer, struct error *err)
@@ -45,11 +60,8 @@ simulate_stream(const struct simulation_params *params, const struct timeline_pa
 	struct timeline timeline = {0};
 
 	if (solvers.bodies && timeline_open(&timeline, input, err) &&
-	    adopt(&solvers, &timeline, err) && scene_write(writer, timeline.scene, err))
-		while (timeline_next(&timeline, err) && advance(&solvers, timeline.scene, err) &&
-		       scene_write(writer, timeline.scene, err))
-			continue;
-	if (!error_failed(err) && timeline_finish(&timeline, err))
+	    adopt(&solvers, &timeline, err) && play(&solvers, &timeline, writer, err) &&
+	    timeline_finish(&timeline, err))
 		scene_write_trailer(writer, timeline.scene, err);
 	simulation_destroy(solvers.bodies);
 	ragdolls_free(&solvers.ragdolls);

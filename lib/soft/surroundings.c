@@ -1,8 +1,6 @@
 /* Where the obstacles are through a slice, and what pushes do to bodies. */
 #include "soft/surroundings.h"
 
-#include "soft/boxes.h"
-
 /* A sleeping body ignores a force under this share of its weight. */
 #define SLIGHT 0.1
 

@@ -1,6 +1,5 @@
 /* What is near a point, and what is in its way. */
 #include "convex/clearance.h"
-#include "soft/boxes.h"
 #include "soft/surroundings.h"
 
 enum { MOST_APPROACHES = 24 };

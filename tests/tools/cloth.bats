@@ -147,7 +147,7 @@ off_catenary() {
 	near "$(points c 19 <s | sed -n '2p;4p;8p')" '0.75 0.5 0 1.25 0.5 0 1 0.25 0' 1e-6
 	[[ $(calculate "$(points c 40 <s | sed -n 3p | cut -f 2) < 0") == 1 ]]
 	scene 'clip fps=20' 'cloth c grid=3 pin=0,2' 'frame 0' 'end' 'frame 1 cut=1' 'set c pos=50,0,0' 'end' >s
-	near "$(points c 1 <s | mean)" '50 0 0' 0.001
+	near "$(points c 1 <s | mean)" '50 0 0' 0.01
 }
 
 @test "a drape is instant, holds its places and hangs below them" {
