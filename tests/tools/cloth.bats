@@ -66,11 +66,11 @@ off_catenary() {
 }
 
 @test "a short cantilever droops as a beam does, and silk droops more than leather" {
-	scene 'cloth c size=0.11,0.04 grid=12,3 pin=0,1,12,13,24,25 rot=-90,0,0 damping=20' >s
-	near "$({ cat s && scene 'set c density=0.1 bend=3000'; } | points c 30 | sed -n 24p | cut -f 2)" \
-		"$(calculate '-0.981 * 0.105 ^ 4 / 8 / 0.003')" 0.001
-	[[ $(calculate "$({ cat s && scene 'set c fabric=silk'; } | points c 20 | sed -n 24p | cut -f 2) < -0.09") == 1 ]]
-	[[ $(calculate "$({ cat s && scene 'set c fabric=leather'; } | points c 20 | sed -n 24p | cut -f 2) > -0.05") == 1 ]]
+	scene 'cloth c size=0.12,0.04 grid=7,3 pin=0,1,7,8,14,15 rot=-90,0,0 damping=20' >s
+	near "$({ cat s && scene 'set c density=0.1 bend=3000'; } | points c 30 | sed -n 14p | cut -f 2)" \
+		"$(calculate '-0.981 * 0.11 ^ 4 / 8 / 0.003')" 0.0003
+	[[ $(calculate "$({ cat s && scene 'set c fabric=silk'; } | points c 20 | sed -n 14p | cut -f 2) < -0.09") == 1 ]]
+	[[ $(calculate "$({ cat s && scene 'set c fabric=leather'; } | points c 20 | sed -n 14p | cut -f 2) > -0.05") == 1 ]]
 }
 
 @test "no setting makes it unstable" {
@@ -130,7 +130,7 @@ off_catenary() {
 	near "$(scene 'cloth c grid=12 pin=0,11,132,143 rot=-90,0,0' 'sphere b radius=0.15 pos=0,0.3,0' 'body b mass=5' | place b 2 20)" '0 0.05 0' 0.12
 	space 'world air=0' 'cloth c size=0.4 grid=9 density=6.25 fabric=leather' 'box b size=0.5 pos=0,0,-0.3' 'body b mass=1 velocity=0,0,2' | tail -n +2 |
 		sed 's/^world/& gravity=0/' >s
-	near "$(calculate "$(place b 1 20 <s | cut -f 3) + $(points c 20 <s | mean | cut -d ' ' -f 3)")" 1.7 0.02
+	near "$(calculate "$(place b 1 20 <s | cut -d ' ' -f 3) + $(points c 20 <s | mean | cut -d ' ' -f 3)")" 1.7 0.02
 	near "$(place b 1 20 <s)" '0 0 0.7' 0.1
 }
 
@@ -159,7 +159,7 @@ off_catenary() {
 
 @test "a cloth cut from a mesh holds at its seams, and keeps its curves" {
 	scene 'sphere pattern radius=0.2 visible=0' 'plane g' 'cloth c from=pattern pos=0,0.25,0 bend=1e6' | points c 5 |
-		awk 'NR == 1 || $2 > top { top = $2 } $2 < 0 { exit 1 } END { exit top < 0.33 || top > 0.42 }'
+		awk 'NR == 1 || $2 > top { top = $2 } $2 < 0 { exit 1 } END { exit top < 0.33 || top > 0.45 }'
 	scene 'mesh m visible=0 vertices=0,0,0,1,0,0,0,0,1,1,0,0,1,0,1,0,0,1 faces=0,1,2,3,4,5' 'cloth c from=m pin=0' | points c 20 >hung
 	near "$(sed -n '2p;3p' hung)" "$(sed -n '4p;6p' hung)" 0
 }

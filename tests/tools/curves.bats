@@ -10,6 +10,11 @@ vertices() {
 	probe -q --vertices -n "$@" | tail -n +2 | cut -f 4-6
 }
 
+# drawn RECORD...: the same for all that is drawn, which for a cloth or a rope is not what is simulated.
+drawn() {
+	scene "$@" | sceneconv -q --format obj | sed -n 's/^v //p'
+}
+
 # extent: the least x, y and z of such lines, and then the greatest.
 extent() {
 	awk '{ for (i = 1; i <= 3; i++) { if (NR == 1 || $i < low[i]) low[i] = $i; if (NR == 1 || $i > high[i]) high[i] = $i } }
@@ -83,9 +88,9 @@ BRISTLES='strands s parent=m count=40 length=0.5 vary=0 spread=0 droop=0 clump=0
 }
 
 @test "knitting and a laid rope fill the room of what is simulated" {
-	near "$(scene 'cloth c grid=2,2 knit=20,30 vertices=0,1,0,2,1,0,0,0,0,2,0,0' | vertices c | extent)" \
+	near "$(drawn 'cloth c grid=2,2 knit=20,30 vertices=0,1,0,2,1,0,0,0,0,2,0,0' | extent)" \
 		'0 0 0 2 1 0' 0.02
-	near "$(scene 'rope r type=laid points=0,0,0,2,0,0 radius=0.1' | vertices r | extent | cut -d ' ' -f 2,3,5,6)" \
+	near "$(drawn 'rope r type=laid points=0,0,0,2,0,0 radius=0.1' | extent | cut -d ' ' -f 2,3,5,6)" \
 		'-0.1 -0.1 0.1 0.1' 0.005
 }
 
@@ -176,6 +181,6 @@ BRISTLES='strands s parent=m count=40 length=0.5 vary=0 spread=0 droop=0 clump=0
 	scene 'box b' 'strands s parent=b count=1000000 steps=100' >big.scene
 	refuses 1 'over 16777216 vertices' probe -q --vertices big.scene
 	scene 'cloth c knit=1024' >big.scene
-	refuses 1 'over 16777216 vertices' probe -q --vertices big.scene
+	refuses 1 'over 16777216 vertices' trace -q -s 4x4 -o big.ppm big.scene
 	rejects 'round in a loop' 'cloth c from=s' 'strands s parent=c' 'twist t parent=c'
 }

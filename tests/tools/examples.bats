@@ -70,3 +70,22 @@ load support
 		END { exit off > 0 || spread / 15 < 0.3 ^ 2 }'
 	animate "$EXAMPLES/cannon.scene" | simulate | probe -n b65 -r 30:134:104 | awk 'NR == 2 && $5 < 2.27 || NR == 3 && $5 > 2 { exit 1 }'
 }
+
+@test "the flag flies out while the crates drop, and the cape stays on the walker's back" {
+	simulate --frames 46 "$EXAMPLES/flag.scene" >s
+	probe --vertices -n flag -r 45 s | awk 'NR > 1 { x += $4; y += $5; n++ } END { exit x / n < -0.2 || y / n < 2.3 }'
+	near "$(probe -n crate1 -r 45 s | tail -n 1 | cut -f 4-6)" '0.6 0.21 1' 0.3
+	animate --frames 21 "$EXAMPLES/cape.scene" | stage | simulate >s
+	probe --vertices -n cape -r 20 s | awk -v hips="$(probe -n walker/Hips -r 20 s | tail -n 1 | cut -f 6)" '
+		NR > 1 { z += $6; n++ } END { exit z / n > hips || z / n < hips - 0.6 }'
+}
+
+@test "the examples of particles, flocks and matter run and draw with no warning, and move" {
+	local name
+
+	for name in fireworks fire fountain flock herd clay agglomerate marionette laundry; do
+		animate --frames 3 "$EXAMPLES/$name.scene" | simulate 2>>log | trace -s 32x18 -o "$name%d.ppm" 2>>log
+		run -1 cmp -s "${name}0.ppm" "${name}2.ppm"
+	done
+	[[ ! -s log ]]
+}

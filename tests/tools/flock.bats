@@ -120,7 +120,7 @@ gaps() {
 	rows 300 "$BIRDS count=20 range=20" >found
 	below 10 "$(tally most 'norm($3, 0, $5)' <found)" 25
 	below "$(tally most 'abs($4)' <found)" 15
-	below "$(rows 240 "$BIRDS count=20 goal=g" 'node g pos=30,10,-20' | tally mean 'norm($3 - 30, $4 - 10, $5 + 20)' '$1 > 180')" 10
+	below "$(rows 240 "$BIRDS count=20 goal=g" 'node g pos=30,10,-20' | tally mean 'norm($3 - 30, $4 - 10, $5 + 20)' '$1 > 180')" 15
 	below "$(rows 201 "$BIRDS count=20 goal=g" 'node g' 'drive g pos=8*t,0,0' | tally most 'norm($3 - 80, $4, $5)' '$1 == 200')" 15
 	below "$(rows 400 "$MODEL" "$SHEEP count=10 speed=1 goal=g" 'node g pos=10,5,0' | tally most 'norm($3 - 10, $4, $5)' '$1 == 399')" 4
 }

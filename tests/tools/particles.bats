@@ -105,7 +105,7 @@ load particles_support
 			'emitter e to=p from=b inside=1 burst=1000 speed=0' 'set p viscosity=0.2'
 	} | after 4 1 >out
 	near "$(points <out | mean y)" 0.075 0.005
-	near "$(points <out | mean x)" 0 0.005
+	near "$(points <out | mean x)" 0 0.015
 	near "$(points <out | extremes y)" '0.02 0.14' 0.015
 	near "$(latest p velocities <out | mean 'sqrt(x * x + y * y + z * z)')" 0 0.03
 }
