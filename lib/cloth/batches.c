@@ -48,8 +48,9 @@ book(struct schedule *schedule, const struct ties *ties, size_t item, struct err
 		batch = schedule->earliest[knots[k]] > batch ? schedule->earliest[knots[k]] : batch;
 	while (batch < schedule->fills.count && schedule->fills.items[batch] == BATCH)
 		batch++;
-	if (batch == schedule->fills.count && !list_push(&schedule->fills, 0, err))
-		return false;
+	while (batch >= schedule->fills.count)
+		if (!list_push(&schedule->fills, 0, err))
+			return false;
 	while (schedule->lanes.count < BATCH * schedule->fills.count)
 		if (!list_push(&schedule->lanes, NO_ITEM, err))
 			return false;
@@ -99,7 +100,8 @@ batches_arrange(struct piece *piece, struct error *err)
 	piece->threads.count = first.lanes.count / BATCH;
 	piece->creases.count = second.lanes.count / BATCH;
 	piece->strained = memory_new(piece->threads.count, sizeof *piece->strained, err);
-	return is_arranged && piece->strained && list_reserve(&piece->threads, piece->threads.count, err) &&
+	return is_arranged && piece->strained &&
+	       list_reserve(&piece->threads, piece->threads.count, err) &&
 	       list_reserve(&piece->creases, piece->creases.count, err);
 }
 
@@ -134,7 +136,8 @@ tune_thread(const struct piece *piece, const struct thread *thread, struct threa
 		batch->ends[end][lane] = thread->ends[end];
 		batch->shares[end][lane] =
 			lightness > 0
-				? (float)((1 - 2 * end) * piece->places[thread->ends[end]].lightness / lightness)
+				? (float)((1 - 2 * end) *
+		                          piece->places[thread->ends[end]].lightness / lightness)
 				: 0;
 	}
 }

@@ -10,7 +10,9 @@
 #define CORD_FILL 0.8
 
 /* clang-format off */
-static const struct stuff fabrics[] = {
+static const struct fabric_row {
+	double density, stretch, shear, bend, limit, skew, damping, thickness, friction;
+} fabrics[] = {
 	/*                  density stretch shear bend  limit skew  damping thickness friction */
 	[FABRIC_SILK]    = {0.04,   1000,   1,    1,    0.02, 0.4,  0.3,    0.0001,   0.3},
 	[FABRIC_NYLON]   = {0.07,   3000,   10,   4,    0.02, 0.2,  0.3,    0.0002,   0.3},
@@ -26,15 +28,21 @@ static const struct stuff fabrics[] = {
 static struct stuff
 usual_cloth(const struct thing *cloth, double scale)
 {
-	struct stuff stuff = fabrics[thing_int(cloth, KEY_FABRIC)];
+	const struct fabric_row *usual = &fabrics[thing_int(cloth, KEY_FABRIC)];
 
-	stuff.density = thing_real_or(cloth, KEY_DENSITY, stuff.density);
-	stuff.shear = thing_real_or(cloth, KEY_SHEAR, stuff.shear);
-	stuff.bend = MICRO * thing_real_or(cloth, KEY_BEND, stuff.bend);
-	stuff.thickness = scale * thing_real_or(cloth, KEY_THICKNESS, stuff.thickness / scale);
-	stuff.lift = thing_real(cloth, KEY_LIFT);
-	stuff.flutter = thing_real(cloth, KEY_FLUTTER);
-	return stuff;
+	return (struct stuff){
+		.density = thing_real_or(cloth, KEY_DENSITY, usual->density),
+		.stretch = usual->stretch,
+		.shear = thing_real_or(cloth, KEY_SHEAR, usual->shear),
+		.bend = MICRO * thing_real_or(cloth, KEY_BEND, usual->bend),
+		.limit = usual->limit,
+		.skew = usual->skew,
+		.damping = usual->damping,
+		.thickness = scale * thing_real_or(cloth, KEY_THICKNESS, usual->thickness / scale),
+		.friction = usual->friction,
+		.lift = thing_real(cloth, KEY_LIFT),
+		.flutter = thing_real(cloth, KEY_FLUTTER),
+	};
 }
 
 /* Its fibres slide over each other, so a cord bends far more easily than a rod would. */

@@ -85,6 +85,17 @@ piece_cut(struct piece *piece, const struct thing *thing, const struct setting *
 	return is_cut ? piece_lay(piece, thing, setting, err) : locate(thing, err);
 }
 
+/* Without it, a straight rope that lands on its end would stand there. */
+static struct bead
+quiver(const struct piece *piece, uint32_t knot)
+{
+	float speeds[3];
+
+	for (int axis = 0; axis < 3; axis++)
+		speeds[axis] = (float)(2e-4 * (noise_random(piece->seed, 3.0 * knot + axis) - 0.5));
+	return (struct bead){speeds[0], speeds[1], speeds[2], 0};
+}
+
 bool
 piece_lay(struct piece *piece, const struct thing *thing, const struct setting *setting,
           struct error *err)
@@ -101,7 +112,8 @@ piece_lay(struct piece *piece, const struct thing *thing, const struct setting *
 		if (i == 0)
 			piece->origin = place;
 		piece_put(piece, knot, place);
-		piece->velocities[knot] = (struct bead){0};
+		piece->velocities[knot] =
+			piece->weave.type == WEAVE_ROPE ? quiver(piece, knot) : (struct bead){0};
 	}
 	mesh_buffer_free(&now);
 	return is_placed || locate(thing, err);

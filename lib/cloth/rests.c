@@ -22,6 +22,10 @@ enum { KNOTS_IN_A_BLOCK = 32, MOST_BRUSHES = 3 };
 #define EASING 0.5
 #define HASTE 1.0
 
+/* The seconds that it takes where that pushes a body too, which would keep any speed it was given.
+ */
+#define PATIENCE 0.05
+
 struct finding {
 	struct piece *piece;
 	const struct surroundings *surroundings;
@@ -29,6 +33,22 @@ struct finding {
 	double margin; /* that it keeps */
 	double speed;  /* of the fastest obstacle that is near */
 };
+
+/*
+ * Cloth that is squeezed between a body and something firmer would rattle, and make the body walk.
+ * It keeps to its bed, and the two are left to meet each other.
+ */
+static bool
+is_bedded(const struct piece *piece, const struct rest_point *rest)
+{
+	for (int i = 0; i < rest->count; i++) {
+		const struct nearness *near = &piece->nearness[rest->knots[i]];
+
+		if (near->is_near && near->bed != rest->body && near->bed_give < rest->give)
+			return true;
+	}
+	return false;
+}
 
 /* The plane is kept as it would move had nothing pushed the body, and pushes are added as they
  * come. */
@@ -50,15 +70,17 @@ add_rest(const struct finding *finding, struct rest_point rest, const struct bru
 	const struct vec3 going = vec3_sub(
 		surroundings_departure(surroundings, brush->body, brush->point, share + 1), gone);
 
+	rest.give = surroundings_give(surroundings, brush->body, brush->point, brush->normal);
+	const double easing = overlap / (rest.give > 0 ? PATIENCE : finding->seconds);
+
 	rest.normal = brush->normal;
 	rest.point = vec3_sub(vec3_step(brush->point, brush->normal, margin - overlap),
 	                      vec3_add(piece->origin, gone));
 	rest.velocity = vec3_step(vec3_step(brush->velocity, going, -1 / surroundings->seconds),
-	                          brush->normal, fmin(overlap / finding->seconds, EASING));
+	                          brush->normal, fmin(easing, EASING));
 	rest.friction = sqrt(piece->stuff.friction * brush->surface.friction);
 	rest.body = brush->body;
-	rest.give = surroundings_give(surroundings, brush->body, brush->point, brush->normal);
-	return list_push(&piece->rests, rest, err);
+	return is_bedded(piece, &rest) || list_push(&piece->rests, rest, err);
 }
 
 static double
@@ -66,6 +88,24 @@ reach_for(const struct finding *finding, double speed)
 {
 	return finding->margin + fmax((speed + finding->speed + HASTE) * finding->seconds,
 	                              LOOK * finding->piece->weave.spacing);
+}
+
+static void
+note_nearness(const struct finding *finding, struct nearness *near, const struct brush *brushes,
+              int count)
+{
+	*near = (struct nearness){true,         near->is_held, brushes->normal,
+	                          brushes->gap, NO_BODY,       INFINITY};
+	for (const struct brush *brush = brushes;
+	     brush < brushes + count && brush->gap < 2 * finding->margin; brush++) {
+		const double give = surroundings_give(finding->surroundings, brush->body,
+		                                      brush->point, brush->normal);
+
+		if (give < near->bed_give) {
+			near->bed = brush->body;
+			near->bed_give = give;
+		}
+	}
 }
 
 static bool
@@ -78,8 +118,7 @@ find_at_knot(const struct finding *finding, uint32_t knot, struct error *err)
 	                                    brushes, MOST_BRUSHES);
 
 	if (count > 0)
-		piece->nearness[knot] = (struct nearness){true, piece->nearness[knot].is_held,
-		                                          brushes->normal, brushes->gap};
+		note_nearness(finding, &piece->nearness[knot], brushes, count);
 	for (int i = 0; i < count && !piece->nearness[knot].is_held; i++)
 		if (!add_rest(finding, (struct rest_point){{knot}, {1}, .count = 1}, &brushes[i],
 		              err))

@@ -8,6 +8,8 @@ struct nearness {
 	bool is_near, is_held;
 	struct vec3 normal;
 	double gap;
+	size_t bed;      /* the firmest body that it lies against, */
+	double bed_give; /* and how much that gives; infinite if there is none */
 };
 
 /* Finds them for a round of so many seconds, from the time of the last seek, in which it stays in a

@@ -23,7 +23,7 @@ enum { FEWEST_STEPS = 3, MOST_STEPS = 16, MOST_ROPE_STEPS = 64, SETTLING_STEPS =
 /* Damping is that of ripples this long, in metres; shorter ones die sooner. */
 #define RIPPLE 0.5
 
-/* Whether it last lay against a body that outweighs it. */
+/* Whether it is pinned to a body, or last lay against one that outweighs it. */
 static bool
 bears_load(const struct piece *piece)
 {
@@ -31,6 +31,9 @@ bears_load(const struct piece *piece)
 	const double mass =
 		piece->stuff.density * (piece->weave.type == WEAVE_ROPE ? span : span * span);
 
+	for (size_t i = 0; i < piece->holds.count; i++)
+		if (piece->holds.items[i].gives)
+			return true;
 	for (size_t i = 0; i < piece->rests.count; i++)
 		if (piece->rests.items[i].give > 0 && piece->rests.items[i].give * mass < 1)
 			return true;

@@ -143,7 +143,7 @@ static bool
 list_point(struct grains *grains, size_t point, float sight, struct error *err)
 {
 	struct listing listing = {grains, grains->pieces, point, 0};
-	struct neighbours found;
+	struct neighbours found = {0};
 
 	if (!look_around(grains, point, sight, &found))
 		return error_set(err,

@@ -1,6 +1,8 @@
 /* From the records of a scene to the lumps and links of its network. */
 #include "network/network.h"
 
+#include <assert.h>
+
 /* The stiffness and damping of a link that gives none, by its type. */
 static const struct {
 	double stiffness, damping;
@@ -83,8 +85,10 @@ find_lump(struct link_end *end, const struct wiring *wiring, struct thing *node,
 {
 	*end = (struct link_end){lump_of(wiring->network, wiring->sorted, node), .gives = true,
 	                         .target = node->id};
-	if (node->kind == KIND_MATTER)
+	if (node->kind == KIND_MATTER) {
+		assert(end->lump);
 		return true;
+	}
 	for (struct thing *above = node; above; above = above->parent) {
 		struct lump *lump = lump_of(wiring->network, wiring->sorted, above);
 

@@ -6,6 +6,8 @@
 #include "scene/form.h"
 #include "soft/solver.h"
 
+#define SMALLEST 0.01 /* in metres */
+
 /* Unless the keys say otherwise: seconds to the furthest corner, and metres a second. */
 #define CROSSING 0.25
 #define BURST 3.0
@@ -235,6 +237,9 @@ heed_member(struct member *member, size_t place, struct setting *setting, struct
 		glass->seed = noise_seed(noise_seed(setting->seed, place),
 		                         (uint64_t)thing_int(glass->thing, KEY_SEED));
 	measure(glass, setting);
+	if (is_there(glass) && fmin(glass->size.x, glass->size.y) < SMALLEST)
+		return setting_refuse(setting, glass->thing, err, "%s",
+		                      "it is under 1 cm across, which is too small to break");
 	if (!is_there(glass) || thing_int(glass->thing, KEY_HOLED) != glass->is_holed)
 		return true;
 	if (!find_part(glass, setting, err))

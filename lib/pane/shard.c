@@ -61,7 +61,7 @@ make_mesh(const struct glass *glass, const struct crack_piece *piece, double uni
 	    !list_reserve(&mesh->uvs, 2 * count, err) ||
 	    !list_reserve(&mesh->faces, 6 * count, err))
 		return false;
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < count && piece->count > 0; i++) {
 		const struct vec3 corner =
 			glass->cracks.corners.items[piece->first + i % piece->count];
 		struct vec3 arm =

@@ -14,19 +14,19 @@ struct bsdf {
 	struct lanes3 matte;
 	floats matte_chance;
 
-	bool has_gloss; /* in any lane; without it the rest is not set */
 	floats alpha, eye_stretch;
 	struct lanes3 head_on, grazing; /* the reflectance of metal and coat together */
 	floats gloss_chance;
 
-	bool has_glass; /* likewise */
 	struct lanes3 tint;
 	floats glass, eta, glass_chance;
 
-	bool is_cloth; /* likewise */
 	struct nap nap;
 	floats translucency;
 	floats back_chance; /* the part of `matte_chance` that goes through */
+
+	/* Each is true of some lane, or else its group above is not set. */
+	bool has_gloss, has_glass, is_cloth;
 };
 
 /* For one direction of light. */

@@ -38,7 +38,7 @@ cut_grid(struct mesh_buffer *buffer, const struct thing *cloth, struct error *er
 
 	if (!make_room(buffer, columns * rows, 2 * (columns - 1) * (rows - 1), true, err))
 		return false;
-	for (size_t i = 0, cells = 0; i < columns * rows; i++) {
+	for (size_t i = 0, cells = 0; columns > 0 && i < columns * rows; i++) {
 		const size_t column = i % columns, row = i / columns;
 		const double u = (double)column / (grid[0] - 1),
 			     v = 1 - (double)row / (grid[1] - 1);

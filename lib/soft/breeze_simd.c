@@ -104,7 +104,7 @@ swell_at(const struct gusts *gusts, const struct wind *wind, double time, struct
 static void
 add_mean(const struct wind *wind, double time, const struct breeze *breeze)
 {
-	struct gusts gusts;
+	struct gusts gusts = {0};
 
 	if (wind->gust > 0)
 		tabulate(&gusts, wind, time, breeze);

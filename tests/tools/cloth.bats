@@ -69,8 +69,8 @@ off_catenary() {
 	scene 'cloth c size=0.12,0.04 grid=7,3 pin=0,1,7,8,14,15 rot=-90,0,0 damping=20' >s
 	near "$({ cat s && scene 'set c density=0.1 bend=3000'; } | points c 30 | sed -n 14p | cut -f 2)" \
 		"$(calculate '-0.981 * 0.11 ^ 4 / 8 / 0.003')" 0.0003
-	[[ $(calculate "$({ cat s && scene 'set c fabric=silk'; } | points c 20 | sed -n 14p | cut -f 2) < -0.09") == 1 ]]
-	[[ $(calculate "$({ cat s && scene 'set c fabric=leather'; } | points c 20 | sed -n 14p | cut -f 2) > -0.05") == 1 ]]
+	[[ $(calculate "($({ cat s && scene 'set c fabric=silk'; } | points c 20 | sed -n 14p | cut -f 2) < -0.09)") == 1 ]]
+	[[ $(calculate "($({ cat s && scene 'set c fabric=leather'; } | points c 20 | sed -n 14p | cut -f 2) > -0.05)") == 1 ]]
 }
 
 @test "no setting makes it unstable" {
@@ -132,6 +132,24 @@ off_catenary() {
 		sed 's/^world/& gravity=0/' >s
 	near "$(calculate "$(place b 1 20 <s | cut -d ' ' -f 3) + $(points c 20 <s | mean | cut -d ' ' -f 3)")" 1.7 0.02
 	near "$(place b 1 20 <s)" '0 0 0.7' 0.1
+}
+
+@test "a box on a cloth on the floor stays put" {
+	local mass
+
+	for mass in 0.3 5; do
+		near "$(scene 'plane g' 'cloth c grid=16 rot=-90,0,0 pos=0,0.01,0' 'box b size=0.2 pos=0,0.12,0' "body b mass=$mass" |
+			place b 3 20)" '0 0.1 0' 0.003
+	done
+}
+
+@test "a straight rope that lands on its end falls in a heap" {
+	scene 'plane g' 'rope r pos=0,1.2,0' | points r 60 | awk '$2 > 0.2 { exit 1 }'
+}
+
+@test "a thin elastic rope obeys Hooke's law under a weight" {
+	near "$(scene 'rope r pin=0 limit=5 stretch=20 radius=0.001' 'sphere b radius=0.02 pos=0,-1.02,0' 'body b mass=0.5 damping=3' \
+		'pin k to=r parent=b pos=0,0.02,0' | place b 3 20)" "0 $(calculate '-1.02 - 0.5 * 9.81 / 20') 0" 0.02
 }
 
 @test "a weight on a light rope is a pendulum" {

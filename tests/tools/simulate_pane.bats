@@ -158,3 +158,7 @@ thrown() {
 	rejects 'for each crack' 'pane p cracks=1,2,3'
 	rejects 'cannot be a body' 'pane p' 'body p mass=1'
 }
+
+@test "a pane that is too small to break is refused" {
+	refuses 1 'too small to break' simulate < <(scene 'world unit=0.001' 'pane p when=0')
+}
