@@ -66,8 +66,11 @@ find_wind(struct piece *piece, const struct air *air, struct vec3 mean, double t
 		return;
 	sample(piece, &shed, vec3_negate(piece->drift), 0);
 	for (size_t i = 0; i < piece->padded; i += LANES)
-		beads_store_run(piece->guesses + i, beads_step(beads_load_run(piece->guesses + i),
-		           lanes3_sub(sampled(piece, i), beads_spread(wake.velocity)), lanes_of(1)));
+		beads_store_run(
+			piece->guesses + i,
+			beads_step(beads_load_run(piece->guesses + i),
+		                   lanes3_sub(sampled(piece, i), beads_spread(wake.velocity)),
+		                   lanes_of(1)));
 }
 
 static struct lanes3
@@ -122,8 +125,9 @@ SIMD(cloth_blow)(struct piece *piece, const struct air *air, struct vec3 mean, d
 				: drag * (meeting + SKIN * speed) - normal * facing / square;
 
 		velocity.at = lanes3_mix(velocity.at, beads_spread(mean), calming);
-		beads_store_run(piece->velocities + i, beads_step(velocity,
-		           lanes3_step(lanes3_scale(flow, along), across, normal),
-		           1 / (1 + normal + lanes_abs(along))));
+		beads_store_run(piece->velocities + i,
+		                beads_step(velocity,
+		                           lanes3_step(lanes3_scale(flow, along), across, normal),
+		                           1 / (1 + normal + lanes_abs(along))));
 	}
 }

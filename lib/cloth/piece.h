@@ -99,7 +99,7 @@ struct piece {
 	LIST(struct thread_batch) threads;
 	LIST(struct crease_batch) creases;
 	uint32_t *strained; /* scratch: batches of threads */
-	double step; /* the seconds that those are tuned for, or 0 */
+	double step;        /* the seconds that those are tuned for, or 0 */
 
 	LIST(struct hold) holds;
 	struct affine held_at; /* the pose of the first one's node in the last frame */

@@ -18,8 +18,9 @@ main(int argc, char **argv)
 	btSoftBodyWorldInfo world;
 
 	world.m_gravity = {0, -9.81F, 0};
-	const std::unique_ptr<btSoftBody> cloth(btSoftBodyHelpers::CreatePatch(
-		world, {0, 0, 0}, {1, 0, 0}, {0, 0, 1}, {1, 0, 1}, side, side, first_two_corners, true));
+	const std::unique_ptr<btSoftBody> cloth(
+		btSoftBodyHelpers::CreatePatch(world, {0, 0, 0}, {1, 0, 0}, {0, 0, 1}, {1, 0, 1},
+	                                       side, side, first_two_corners, true));
 
 	cloth->m_cfg.collisions = 0;
 	cloth->m_cfg.piterations = std::stoi(argv[1]);
