@@ -222,6 +222,10 @@ begin_output(struct job *job, struct error *err)
 static void
 warn_if_idle(const struct job *job, const struct error *err)
 {
+	if (*job->roster.cloud)
+		error_warn(err, NOWHERE,
+		           "particles, flocks and matter are not tested, as with \"%s\"",
+		           job->roster.cloud);
 	if (roster_warn_of_names(&job->roster, err) || job->has_had_work)
 		return;
 	if (job->params->level >= 0)

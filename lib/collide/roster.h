@@ -46,6 +46,7 @@ struct roster {
 	LIST(struct shell *) shells; /* by their nodes' ids */
 	glides glides;
 	enum sighting *seen; /* the best so far, for each name */
+	char cloud[61]; /* the start of the name of the first that was chosen; none can be tested */
 };
 
 /* An empty mesh among the chosen is an error. The objects last until the scene changes. */

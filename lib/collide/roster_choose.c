@@ -1,5 +1,7 @@
 #include "collide/roster_parts.h"
 
+#include <stdio.h>
+
 static const char *
 name_at(const struct roster_params *params, size_t i)
 {
@@ -75,6 +77,9 @@ list_shapes(struct roster *roster, const enum group *marks)
 		if (groups[i] == GROUP_NONE)
 			groups[i] =
 				placed->above == PLACEMENT_NONE ? unmarked : groups[placed->above];
+		if (groups[i] != GROUP_NONE && schema_is_cloud(placed->node->kind) &&
+		    !*roster->cloud)
+			snprintf(roster->cloud, sizeof roster->cloud, "%s", placed->node->name);
 		if (groups[i] != GROUP_NONE && is_shape(placed) &&
 		    (placed->node->kind != KIND_STRANDS ||
 		     marks[placed->node->index] != GROUP_NONE))

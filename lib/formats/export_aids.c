@@ -137,3 +137,27 @@ export_copy_points(struct mesh_buffer *buffer, const struct mesh *mesh, struct e
 	mesh_smooth_normals(mesh, buffer->normals.items);
 	return true;
 }
+
+bool
+export_copy_mesh(struct mesh_buffer *buffer, const struct mesh *mesh, struct error *err)
+{
+	const size_t corners = 3 * mesh->face_count, uvs = mesh->uvs ? 2 * mesh->vertex_count : 0,
+		     colors = mesh->colors ? 3 * mesh->vertex_count : 0;
+
+	mesh_buffer_clear(buffer);
+	if (mesh->vertex_count == 0)
+		return true;
+	if (!export_copy_points(buffer, mesh, err) || !list_reserve(&buffer->faces, corners, err) ||
+	    !list_reserve(&buffer->uvs, uvs, err) || !list_reserve(&buffer->colors, colors, err))
+		return false;
+	buffer->faces.count = corners;
+	buffer->uvs.count = uvs;
+	buffer->colors.count = colors;
+	if (corners > 0)
+		memcpy(buffer->faces.items, mesh->faces, corners * sizeof(uint32_t));
+	if (uvs > 0)
+		memcpy(buffer->uvs.items, mesh->uvs, uvs * sizeof(float));
+	if (colors > 0)
+		memcpy(buffer->colors.items, mesh->colors, colors * sizeof(float));
+	return true;
+}

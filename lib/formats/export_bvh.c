@@ -101,6 +101,11 @@ gather(struct bvh_writer *bvh, const struct thing *node, int rank, int parent, s
 		if (!add_link(bvh, node, parent, err))
 			return;
 		parent = (int)bvh->links.count - 1;
+
+		/* These move by their points, which a joint in their place does not show. */
+		if (schema_is_cloud(node->kind) || node->kind == KIND_CLOTH ||
+		    node->kind == KIND_ROPE)
+			exporter_lose_node(bvh->exporter, node, err);
 	} else if (node->kind == KIND_NODE && !node->first_child) {
 		exporter_lose(bvh->exporter, LOSS_LOOSE_NODE, node->name, err);
 	} else {

@@ -160,6 +160,29 @@ describe_glass(const struct outfit *outfit, struct error *err)
 }
 
 static void
+describe_cloth(const struct outfit *outfit, struct error *err)
+{
+	const struct thing *material = outfit->material;
+	const struct vec3 sheen = thing_vector(material, KEY_SHEEN),
+			  color = palette_rgb_color(material);
+	const double translucency = thing_real(material, KEY_TRANSLUCENCY);
+
+	if (vec3_length(sheen) > 0) {
+		put_extension(outfit, GLTF_SHEEN, "sheenColorFactor", gltf_color(sheen, 1), err);
+		put_extension(outfit, GLTF_SHEEN, "sheenRoughnessFactor",
+		              json_real(thing_real(material, KEY_SHEEN_ROUGHNESS)), err);
+	}
+	if (translucency == 0)
+		return;
+	json_t *passage =
+		gltf_extend(&outfit->writer->document, outfit->object, GLTF_TRANSLUCENCY, err);
+	gltf_put(passage, "diffuseTransmissionFactor", json_real(translucency), err);
+	gltf_put(passage, "diffuseTransmissionColorFactor",
+	         gltf_color(color, 1 / gltf_excess(color)), err);
+	put_map(outfit, passage, "diffuseTransmissionColorTexture", MAP_COLOR, err);
+}
+
+static void
 describe_alpha(const struct outfit *outfit, struct error *err)
 {
 	const double cutoff = thing_real_or(outfit->material, KEY_CUTOFF, -1);
@@ -187,6 +210,7 @@ gltf_write_material(struct gltf_writer *writer, const struct thing *material, bo
 	describe_surface(&outfit, err);
 	describe_shine(&outfit, err);
 	describe_glass(&outfit, err);
+	describe_cloth(&outfit, err);
 	describe_alpha(&outfit, err);
 	if (thing_real(material, KEY_CHECKER) > 0)
 		exporter_lose(writer->exporter, LOSS_CHECKER, material->name, err);

@@ -18,6 +18,7 @@ struct obj {
 	struct buffer mtl;
 	struct word_book objects, materials;
 	struct names words; /* for each material so far, by its own name */
+	const char *object; /* the name of the last shape, which a cloud's instances share */
 	size_t vertex_count, uv_count, normal_count;
 };
 
@@ -142,6 +143,10 @@ describe_material(struct obj *obj, const struct thing *material, const char *wor
 	}
 	buffer_add_text(text, clear > 0 ? "illum 7\n" : "illum 2\n");
 	describe_maps(obj, material, err);
+	if (vec3_length(thing_vector(material, KEY_SHEEN)) +
+	            thing_real(material, KEY_TRANSLUCENCY) >
+	    0)
+		exporter_lose(obj->exporter, LOSS_SHEEN, material->name, err);
 }
 
 static const char *
@@ -206,7 +211,9 @@ add_object(struct obj *obj, const struct posed *shape, struct error *err)
 	struct buffer *text = &obj->parcel->model;
 	const struct mesh *mesh = &shape->mesh;
 
-	buffer_print(text, "o %s\n", word_book_add(&obj->objects, shape->name, err));
+	if (!shape->is_in_crowd || shape->name != obj->object)
+		buffer_print(text, "o %s\n", word_book_add(&obj->objects, shape->name, err));
+	obj->object = shape->name;
 	add_vertices(text, mesh);
 	add_rows(text, "vt", mesh->uvs, mesh->vertex_count, 2);
 	add_rows(text, "vn", mesh->normals, mesh->vertex_count, 3);

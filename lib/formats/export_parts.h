@@ -12,6 +12,9 @@ enum loss {
 	LOSS_PLANE,
 	LOSS_SHAPE,
 	LOSS_CLOUD,
+	LOSS_PUFF,
+	LOSS_DYE,
+	LOSS_SHEEN,
 	LOSS_LOOSE_NODE,
 	LOSS_LATE_JOINT,
 	LOSS_CAMERA,
@@ -59,7 +62,7 @@ double exporter_period(const struct exporter *exporter);
 /* Warns of each kind of loss once, naming the first thing to suffer it. */
 void exporter_lose(struct exporter *exporter, enum loss loss, const char *name, struct error *err);
 
-/* The same for a shape, a plane, a camera or a light that is left out. Other nodes are no loss. */
+/* The same for a shape, cloud, plane, camera or light that is left out. Others are no loss. */
 void exporter_lose_node(struct exporter *exporter, const struct thing *node, struct error *err);
 
 /* The writers. Each draws its own frames from the exporter. */
@@ -100,6 +103,14 @@ void export_add_floats(struct buffer *text, const float *numbers, size_t count);
 /* As mesh_buffer_copy_points, but a mesh that asks to be smooth gets its normals. */
 bool export_copy_points(struct mesh_buffer *buffer, const struct mesh *mesh, struct error *err);
 
+/* The same, with its faces, uvs and colours. */
+bool export_copy_mesh(struct mesh_buffer *buffer, const struct mesh *mesh, struct error *err);
+
+/* export_cloud.c */
+
+/* Replaces the buffer's contents with a cloud of spheres or metaballs, in its own space. */
+bool export_cloud(struct mesh_buffer *buffer, const struct thing *cloud, struct error *err);
+
 /* export_poses.c, export_obj.c and export_ply.c */
 
 /* A visible shape's triangles, in the model's coordinates and still anticlockwise from outside. */
@@ -107,6 +118,7 @@ struct posed {
 	const char *name;
 	const struct thing *material; /* may be NULL */
 	struct mesh mesh;
+	bool is_in_crowd; /* it is drawn for a point of the cloud that `name` names */
 };
 
 struct enclosure {

@@ -4,7 +4,7 @@
 
 #include "base/path.h"
 #include "formats/export_parts.h"
-#include "scene/form.h"
+#include "scene/motes.h"
 
 struct poser {
 	struct exporter *exporter;
@@ -45,54 +45,91 @@ move_mesh(struct mesh_buffer *buffer, const struct affine *map)
 	}
 }
 
+/* The colour of a cloud's point goes into the vertices of its instance. */
+static bool
+dye_mesh(struct mesh_buffer *buffer, const struct dye *dye, struct error *err)
+{
+	const bool had_colors = buffer->colors.count > 0;
+
+	if (!list_reserve(&buffer->colors, buffer->vertices.count, err))
+		return false;
+	buffer->colors.count = buffer->vertices.count;
+	for (size_t i = 0; i < buffer->colors.count; i++)
+		buffer->colors.items[i] =
+			dye->color[i % 3] * (had_colors ? buffer->colors.items[i] : 1);
+	return true;
+}
+
+static bool
+make_mesh(struct mesh_buffer *buffer, struct thing *node, struct error *err)
+{
+	if (schema_is_cloud(node->kind))
+		return export_cloud(buffer, node, err);
+	const struct form *form = form_evaluate(node, err);
+	return form && export_copy_mesh(buffer, &form->mesh, err);
+}
+
 static bool
 add_shape(struct poser *poser, const struct placement *placement, struct error *err)
 {
-	const struct form *form = form_evaluate(placement->node, err);
 	const struct affine map = affine_mul(&poser->exporter->outward, &placement->world);
 
-	if (!form || form->mesh.vertex_count == 0)
-		return form != NULL;
 	if (poser->buffers.count == poser->shapes.count &&
 	    !list_push(&poser->buffers, (struct mesh_buffer){0}, err))
 		return false;
 	struct mesh_buffer *buffer = &poser->buffers.items[poser->shapes.count];
-	if (!export_copy_points(buffer, &form->mesh, err) ||
-	    !list_reserve(&buffer->faces, 3 * form->mesh.face_count, err))
+	if (!make_mesh(buffer, placement->node, err) ||
+	    (placement->is_dyed && !dye_mesh(buffer, &placement->dye, err)))
 		return false;
-	buffer->faces.count = 3 * form->mesh.face_count;
-	if (buffer->faces.count > 0)
-		memcpy(buffer->faces.items, form->mesh.faces,
-		       buffer->faces.count * sizeof(uint32_t));
 	move_mesh(buffer, &map);
 
-	struct posed shape = {placement->owner->name, placement->material,
-	                      mesh_buffer_view(buffer)};
-	shape.mesh.uvs = form->mesh.uvs;
-	shape.mesh.colors = form->mesh.colors;
-	return list_push(&poser->shapes, shape, err);
+	const struct posed shape = {placement->owner->name, placement->material,
+	                            mesh_buffer_view(buffer), placement->is_in_crowd};
+	return shape.mesh.vertex_count == 0 || list_push(&poser->shapes, shape, err);
+}
+
+/* Whether a cloud has triangles of its own, as one of instances has not. Warns of what is lost. */
+static bool
+admit_cloud(struct exporter *exporter, const struct thing *cloud, struct error *err)
+{
+	const struct motes motes = motes_of(cloud);
+
+	if (motes.drawing <= DRAW_BILLBOARDS)
+		exporter_lose(exporter, LOSS_PUFF, cloud->name, err);
+	else if (motes.opacities.count + motes.glows.count > 0)
+		exporter_lose(exporter, LOSS_DYE, cloud->name, err);
+	return motes.drawing == DRAW_SPHERES || motes.drawing == DRAW_METABALLS;
 }
 
 static bool
 collect_shapes(struct poser *poser, struct error *err)
 {
 	struct exporter *exporter = poser->exporter;
+	const struct thing *cloud = NULL;
 
 	poser->shapes.count = 0;
-	placements_list(&poser->placed, exporter->scene, err);
+	placements_list_drawn(&poser->placed, exporter->scene, err);
 	for (size_t i = 0; i < poser->placed.count && !error_failed(err); i++) {
 		const struct placement *placement = &poser->placed.items[i];
 		const struct thing *node = placement->node, *material = placement->material;
 
-		if (!schema_is_shape(node->kind))
+		if (schema_is_cloud(node->kind)) {
+			cloud = node;
+			if (!admit_cloud(exporter, cloud, err))
+				continue;
+		} else if (!schema_is_shape(node->kind)) {
 			exporter_lose_node(exporter, node, err);
-		else if (add_shape(poser, placement, err) && material &&
-		         thing_real(material, KEY_CHECKER) > 0)
+			continue;
+		}
+		if (add_shape(poser, placement, err) && material &&
+		    thing_real(material, KEY_CHECKER) > 0)
 			exporter_lose(exporter, LOSS_CHECKER, material->name, err);
 	}
 	if (poser->shapes.count == 0 && !series_is_numbered(exporter->params->path))
-		return error_set(err,
-		                 "the scene has no shapes to write; stage gives a skeleton a body");
+		return error_set(
+			err, "the scene has no shapes to write; %s",
+			cloud ? "a cloud needs points, as from simulate, and a solid drawing"
+			      : "stage gives a skeleton a body");
 	return !error_failed(err);
 }
 

@@ -6,6 +6,8 @@
 
 static const char *const known_extensions[] = {
 	GLTF_LIGHTS,
+	GLTF_SHEEN,
+	GLTF_TRANSLUCENCY,
 	"KHR_materials_dispersion",
 	"KHR_materials_emissive_strength",
 	"KHR_materials_ior",

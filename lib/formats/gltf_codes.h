@@ -28,6 +28,8 @@ enum { GLTF_VERTEX_BUFFER = 34962, GLTF_INDEX_BUFFER = 34963 };
 /* Of each JOINTS_n and WEIGHTS_n. */
 enum { GLTF_SET_WIDTH = 4 };
 
+#define GLTF_SHEEN "KHR_materials_sheen"
+#define GLTF_TRANSLUCENCY "KHR_materials_diffuse_transmission"
 #define GLTF_LIGHTS "KHR_lights_punctual"
 
 /* What its dielectrics reflect head on, and the `specular` of ours that says so. */

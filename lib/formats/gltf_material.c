@@ -174,6 +174,41 @@ read_glass(struct gltf *gltf, struct gltf_value source, struct thing *material, 
 		gltf_set_real(gltf, material, KEY_DISPERSION, dispersion, err);
 }
 
+/* A map counts by its mean, and light that passes through takes the base colour. */
+static void
+read_cloth(struct gltf *gltf, struct gltf_value source, struct thing *material, struct error *err)
+{
+	const struct gltf_value sheen = gltf_extension(source, GLTF_SHEEN, err),
+				passage = gltf_extension(source, GLTF_TRANSLUCENCY, err);
+	const double passed =
+		gltf_real(gltf_get(passage, "diffuseTransmissionFactor", err), 0, err);
+	double color[3] = {0};
+
+	gltf_reals(gltf_get(sheen, "sheenColorFactor", err), color, 3, err);
+	if (brightest(vec3_load(color)) > 0) {
+		const struct vec3 map =
+			gltf_mean_of_map(gltf, gltf_get(sheen, "sheenColorTexture", err), err).rgb;
+		const double rough =
+			gltf_mean_of_map(gltf, gltf_get(sheen, "sheenRoughnessTexture", err), err)
+				.alpha;
+
+		gltf_set_color(gltf, material, KEY_SHEEN,
+		               vec3(color[0] * srgb_decode(map.x), color[1] * srgb_decode(map.y),
+		                    color[2] * srgb_decode(map.z)),
+		               err);
+		gltf_set_real(
+			gltf, material, KEY_SHEEN_ROUGHNESS,
+			rough * gltf_real(gltf_get(sheen, "sheenRoughnessFactor", err), 0, err),
+			err);
+	}
+	if (passed > 0) {
+		const struct gltf_value map = gltf_get(passage, "diffuseTransmissionTexture", err);
+
+		gltf_set_real(gltf, material, KEY_TRANSLUCENCY,
+		              passed * gltf_mean_of_map(gltf, map, err).alpha, err);
+	}
+}
+
 static void
 read_alpha(struct gltf *gltf, struct gltf_value source, struct thing *material, double alpha,
            const struct thing *texture, struct error *err)
@@ -233,6 +268,7 @@ gltf_read_material(struct gltf *gltf, struct gltf_value source, struct error *er
 	read_glow(gltf, source, material, err);
 	read_normals(gltf, source, material, err);
 	read_glass(gltf, source, material, err);
+	read_cloth(gltf, source, material, err);
 	set_map(gltf, material, KEY_TEXTURE, texture, err);
 	return gltf->materials.items[source.index] = material;
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "ray/world.h"
+#include "scene/melt.h"
 #include "scene/placement.h"
-#include "shot/melt.h"
 
 /* Shared by every copy of a cloud, and all in its own space. */
 struct throng {

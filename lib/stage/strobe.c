@@ -1,5 +1,6 @@
 #include "stage/strobe.h"
 
+#include "paint/finish.h"
 #include "paint/palette.h"
 #include "scene/cloud.h"
 #include "scene/form.h"
@@ -8,6 +9,7 @@
 
 static const double usual_spacing = 0.5;
 static const double palest = 0.6; /* the share of white in the first pose */
+static const struct vec3 white = {0.85, 0.85, 0.85};
 
 /* One frame's part in the still. */
 struct exposure {
@@ -26,6 +28,22 @@ name_in(const struct exposure *exposure, const struct thing *thing, struct error
 	if (exposure->number > 0 && thing->kind != KIND_TEXTURE && thing->kind != KIND_SPECTRUM)
 		buffer_print(&name, "%d/", exposure->number);
 	buffer_add_text(&name, thing->name);
+	return buffer_take(&name, err);
+}
+
+/* A cloud's many copies of a node are numbered, since a search for free names would be quadratic.
+ */
+static char *
+name_placement(const struct exposure *exposure, const struct placement *placement,
+               struct error *err)
+{
+	char *plain = name_in(exposure, placement->node, err);
+	struct buffer name = {0};
+
+	if (!plain || !placement->is_in_crowd)
+		return plain;
+	buffer_print(&name, "%s.%zu", plain, placement->serial);
+	free(plain);
 	return buffer_take(&name, err);
 }
 
@@ -63,7 +81,7 @@ static const struct thing *
 copy_material(const struct exposure *exposure, const struct thing *material, struct error *err)
 {
 	const struct thing *texture = thing_target(material, KEY_TEXTURE);
-	const struct vec3 color = palette_rgb_color(material), white = {0.85, 0.85, 0.85};
+	const struct vec3 color = palette_rgb_color(material);
 	bool is_new;
 	struct thing *copy = copy_once(exposure, material, &is_new, err);
 
@@ -79,6 +97,40 @@ copy_material(const struct exposure *exposure, const struct thing *material, str
 	}
 	copy_named(exposure, material, err);
 	return copy;
+}
+
+/* A shape that stands at a point of a cloud keeps that point's dye in a material of its own. */
+static const struct thing *
+dye_material(const struct exposure *exposure, const struct placement *placement,
+             const struct thing *shape, struct error *err)
+{
+	const struct thing *material = placement->material;
+	const struct dye *dye = &placement->dye;
+	const struct vec3 color = mat3_apply(mat3_diagonal(vec3_load_floats(dye->color)),
+	                                     paintwork_base_color(placement));
+	struct buffer name = {0};
+
+	buffer_print(&name, "%s/dye", shape->name);
+	struct thing *own =
+		buffer_check(&name, err)
+			? scene_declare_unique(exposure->still, KIND_MATERIAL, name.bytes, err)
+			: NULL;
+	buffer_free(&name);
+	if (!own)
+		return NULL;
+	if (material) {
+		copy_named(exposure, material, err);
+		mirror_keys(exposure->still, own, material, NULL, 0, err);
+	}
+	scene_set_vector(exposure->still, own, KEY_COLOR,
+	                 vec3_mix(color, white, exposure->paleness), err);
+	if (dye->opacity < 1)
+		scene_set_real(exposure->still, own, KEY_OPACITY,
+		               dye->opacity * thing_real(own, KEY_OPACITY), err);
+	if (dye->glow > 0)
+		scene_set_vector(exposure->still, own, KEY_EMIT,
+		                 vec3_step(palette_base_emit(own), color, dye->glow), err);
+	return own;
 }
 
 static bool
@@ -157,7 +209,7 @@ copy_placement(const struct exposure *exposure, const struct placement *placemen
 		schema_is_shape(node->kind) &&
 		(node->kind == KIND_MESH || form_is_needed(node) || !is_square(&placement->world));
 	const struct form *form = is_frozen ? form_evaluate(node, err) : NULL;
-	char *name = name_in(exposure, node, err);
+	char *name = name_placement(exposure, placement, err);
 	struct thing *copy = name ? scene_declare_unique(exposure->still,
 	                                                 form ? KIND_MESH : node->kind, name, err)
 	                          : NULL;
@@ -173,7 +225,10 @@ copy_placement(const struct exposure *exposure, const struct placement *placemen
 		copy_own_keys(exposure->still, copy, node, err);
 	set_transform(exposure->still, copy, &map, err);
 	copy_named(exposure, node, err);
-	if (placement->material)
+	if (placement->is_dyed && schema_is_shape(node->kind))
+		scene_set_target(exposure->still, copy, KEY_MATERIAL,
+		                 dye_material(exposure, placement, copy, err), err);
+	else if (placement->material)
 		scene_set_target(exposure->still, copy, KEY_MATERIAL,
 		                 copy_material(exposure, placement->material, err), err);
 	return !error_failed(err);

@@ -1,4 +1,4 @@
-#include "shot/melt.h"
+#include "scene/melt.h"
 
 #include "base/parallel.h"
 #include "geom/metaballs.h"
