@@ -73,9 +73,9 @@ offer_ember(struct offer *offer, const struct lamp *ember, const struct paintwor
 
 	offer->direction = lanes3_unit(way);
 	offer->distance = lanes3_dot(way, offer->direction) - ember->radius;
-	offer->spread = PI_FLOAT * mist_ember_size(ember, *origin);
+	offer->spread = mist_ember_spread(ember, *origin);
 	offer->light = lanes3_scale(lanes3_transform(paintwork->from_rgb, lanes3_of(ember->color)),
-	                            offer->spread);
+	                            PI_FLOAT * mist_ember_size(ember, *origin));
 }
 
 void

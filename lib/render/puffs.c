@@ -39,6 +39,13 @@ recipe_of(const struct plume *plume, const struct palette *rgb, const struct pro
 	                  mat3_apply(mat3_diagonal(filter), paintwork_base_color(placement)));
 	if (material)
 		vec3_store_floats(recipe.emit, palette_rgb_emit(material));
+	if (placement->is_dyed) {
+		recipe.opacity *= placement->dye.opacity;
+		for (int i = 0; i < 3; i++) {
+			recipe.color[i] *= placement->dye.color[i];
+			recipe.emit[i] += recipe.color[i] * placement->dye.glow;
+		}
+	}
 	if (motes->drawing == DRAW_BILLBOARDS)
 		recipe.radius = motes->radius * (float)cbrt(fabs(affine_determinant(&recipe.map)));
 	else if (projector->camera.projection == PROJECTION_ORTHOGRAPHIC)

@@ -77,6 +77,19 @@ point_identity(const struct placement *cloud, uint32_t id)
 	return noise_seed(cloud->identity, id);
 }
 
+/* A cloud may itself be the instance of another, whose dye its points take too. */
+static struct dye
+dye_within(const struct placement *cloud, struct dye dye)
+{
+	if (!cloud->is_dyed)
+		return dye;
+	for (int i = 0; i < 3; i++)
+		dye.color[i] *= cloud->dye.color[i];
+	dye.opacity *= cloud->dye.opacity;
+	dye.glow += cloud->dye.glow;
+	return dye;
+}
+
 static bool
 place_members(placements *list, const struct placement *cloud, struct vec3 up, struct error *err)
 {
@@ -93,7 +106,7 @@ place_members(placements *list, const struct placement *cloud, struct vec3 up, s
 		member.serial = list->count;
 		member.identity = point_identity(cloud, motes_id(&motes, i));
 		if (motes_are_dyed(&motes))
-			member.dye = motes_dye(&motes, i);
+			member.dye = dye_within(cloud, motes_dye(&motes, i));
 		if (!list_push(list, member, err))
 			return false;
 	}

@@ -34,6 +34,20 @@ mist_ember_size(const struct lamp *ember, struct lanes3 origin)
 	return 1 / (1 + lanes3_dot(way, way) / (ember->radius * ember->radius));
 }
 
+/*
+ * The solid angle by which aiming at an ember is weighed against scattering. Within a few radii a
+ * ball is a poor likeness of its fog, so this soars there, and leaves the light to rays that meet
+ * the fog itself.
+ */
+static inline floats
+mist_ember_spread(const struct lamp *ember, struct lanes3 origin)
+{
+	const floats size = mist_ember_size(ember, origin),
+		     near = size / lanes_max(1 - size, lanes_of(0.01f));
+
+	return (float)M_PI * near * (1 + 16 * near * near);
+}
+
 /* The optical depth of the shot's fogs within the rays' reach. */
 #define mist_depth SIMD(mist_depth)
 floats mist_depth(const struct shot *shot, const struct rays *rays);

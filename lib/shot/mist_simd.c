@@ -225,8 +225,8 @@ mist_along(const struct shot *shot, const struct rays *rays, const floats *dista
 		struct mist own = mist_of(&shot->fogs[i], rays, *distance);
 
 		if (density && shot->fogs[i].ember) {
-			const floats ratio = *density * (float)M_PI *
-			                     mist_ember_size(shot->fogs[i].ember, rays->origin);
+			const floats ratio =
+				*density * mist_ember_spread(shot->fogs[i].ember, rays->origin);
 
 			own.light = lanes3_scale(own.light, 1 - shot->fogs[i].glow_share /
 			                                                    (1 + ratio * ratio));

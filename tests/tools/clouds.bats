@@ -121,6 +121,29 @@ everything() {
 	done
 }
 
+@test "paths find the light of a long glowing cloud, near it and far from it" {
+	local height
+
+	# A row of such balls, 0.1 apart from -2 to 2, gives the sum of L r^2 cos / d^2.
+	for height in 0.5 1 2 6; do
+		scene 'camera eye pos=0,0.05,0 rot=-90,0,0 fov=1' "$DARK" 'material white color=1 specular=0' \
+			'plane floor material=white' "$CLOUD draw=billboards radius=0.1 colors=1,1,1 glows=10 \\" \
+			"points=$(seq -s , -f "%g,$height,0" -2 0.1 2.01)" >s
+		near "$(pixels --mode path --samples 32 s | mean |
+			awk -v h="$height" '{ print $1 / (4.1 / (h * sqrt(2.05 ^ 2 + h ^ 2))) }')" 1 0.07
+	done
+}
+
+@test "a cloud that is another's instance takes that one's colours too" {
+	local drawing
+
+	for drawing in "${DRAWINGS[@]:1}"; do
+		scene "$FRONT" "$DARK" 'sphere ball radius=0.3 visible=0' "$CLOUD of=inner points=0,0,0 colors=1,0,1" \
+			"particles inner simulated=1 visible=0 draw=$drawing of=ball radius=0.3 ragged=0 points=0,0,0 colors=1,1,0 glows=2" >s
+		near "$(pixels --mode path --samples 1 --bounces 0 s | middle)" '2 0 0' 0.2
+	done
+}
+
 @test "billboards cast shadows, and show in a mirror with the light that they have" {
 	local mode
 
