@@ -33,12 +33,12 @@ sheet() {
 
 @test "black cloth shines in the colour of its sheen, most at its rim, and alike in both modes" {
 	furnace 'color=0 sheen=1,0.5,0' >s
-	pixels s >direct
-	pixels --mode path --samples 64 s >path
-	near "$(mean <direct)" "$(mean <path)" 0.005
-	exceeds "$(middle 12 <direct | cut -d ' ' -f 1)" "$(middle <direct | awk '{ print 2 * $1 }')"
-	near "$(middle 12 <direct | awk '{ print $2 / $1, $3 }')" '0.5 0' 1e-4
-	exceeds 1 "$(sort -g direct | awk 'END { print $1 }')"
+	pixels s >quick
+	pixels --mode path --samples 64 s >traced
+	near "$(mean <quick)" "$(mean <traced)" 0.005
+	exceeds "$(middle 12 <quick | cut -d ' ' -f 1)" "$(middle <quick | awk '{ print 2 * $1 }')"
+	near "$(middle 12 <quick | awk '{ print $2 / $1, $3 }')" '0.5 0' 1e-4
+	exceeds 1 "$(sort -g quick | awk 'END { print $1 }')"
 }
 
 @test "the sheen under one lamp is that of its formula" {
@@ -77,5 +77,14 @@ sheet() {
 	for mode in "${MODES[@]}"; do
 		near "$(sheet 1 'color=1 translucency=0.7' | sed 's/^light.*/light sky type=sky color=1/' |
 			pixels --mode $mode | mean)" 1 0.01
+	done
+}
+
+@test "light comes through a cloth record as through a bare sheet" {
+	local mode
+
+	for mode in "${MODES[@]}"; do
+		near "$(sheet 1 'color=0.8 translucency=0.25' |
+			sed 's/^mesh.*/cloth sheet size=9,9 grid=4,4 simulated=1 material=m/' | pixels --mode $mode | mean)" 0.2 0.005
 	done
 }
