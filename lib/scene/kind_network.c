@@ -16,9 +16,9 @@ const struct key_spec mass_keys[] = {
 	{"velocity",  KEY_VELOCITY,  VALUE_VECTOR, "length a second", ANY,         {0, 0, 0}, NULL},
 	{"friction",  KEY_FRICTION,  VALUE_REAL,   NULL,              0, 100,      {0.5},     NULL},
 	{"bounce",    KEY_BOUNCE,    VALUE_REAL,   NULL,              0, 1,        {0},       NULL},
-	{"solid",     KEY_SOLID,     VALUE_FLAG,   NULL,              0, 1,        {1},       NULL},
 	{"drag",      KEY_DRAG,      VALUE_REAL,   NULL,              FROM(0),     {0},       NULL},
 	{"damping",   KEY_DAMPING,   VALUE_REAL,   "N s/m",           FROM(0),     {0},       NULL},
+	{"solid",     KEY_SOLID,     VALUE_FLAG,   NULL,              0, 1,        {1},       NULL},
 	{"simulated", KEY_SIMULATED, VALUE_FLAG,   NULL,              0, 1,        {0},       NULL},
 	{0},
 };
