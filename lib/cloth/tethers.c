@@ -2,6 +2,7 @@
  * Each knot is tethered to the nearest knot in each of the nearest few patches that are held, by
  * the length of cloth between them. One search from all the holds at once finds them.
  */
+#include "base/heap.h"
 #include "cloth/holds.h"
 
 /* The share of the most that it may shear, by which a cloth does so on average between a knot and
@@ -20,40 +21,8 @@ struct search {
 	uint32_t *patches; /* for each hold, another of its patch; the first names itself */
 	struct way (*found)[MOST_TETHERS];
 	uint8_t *counts;
-	LIST(struct way) heap;
+	heap_queue heap;
 };
-
-static bool
-heap_push(struct search *search, struct way way, struct error *err)
-{
-	if (!list_push(&search->heap, way, err))
-		return false;
-	struct way *ways = search->heap.items;
-	size_t i = search->heap.count - 1;
-
-	for (; i > 0 && ways[(i - 1) / 2].length > way.length; i = (i - 1) / 2)
-		ways[i] = ways[(i - 1) / 2];
-	ways[i] = way;
-	return true;
-}
-
-static struct way
-heap_pop(struct search *search)
-{
-	struct way *ways = search->heap.items;
-	const size_t count = --search->heap.count;
-	const struct way first = ways[0], last = ways[count];
-	size_t i = 0;
-
-	for (size_t child = 1; child < count; i = child, child = 2 * i + 1) {
-		child += child + 1 < count && ways[child + 1].length < ways[child].length;
-		if (ways[child].length >= last.length)
-			break;
-		ways[i] = ways[child];
-	}
-	ways[i] = last;
-	return first;
-}
 
 static void
 list_exits(struct search *search)
@@ -115,10 +84,12 @@ spread(struct search *search, struct error *err)
 	const struct piece *piece = search->piece;
 
 	for (uint32_t i = 0; i < piece->holds.count; i++)
-		if (!heap_push(search, (struct way){0, piece->holds.items[i].knot, i}, err))
+		if (!heap_push(&search->heap, (struct heap_entry){0, piece->holds.items[i].knot, i},
+		               err))
 			return false;
 	while (search->heap.count > 0) {
-		const struct way way = heap_pop(search);
+		const struct heap_entry next = heap_pop(&search->heap);
+		const struct way way = {next.cost, next.item, next.origin};
 
 		if (!is_wanted(search, way))
 			continue;
@@ -128,7 +99,9 @@ spread(struct search *search, struct error *err)
 			const struct way on = {way.length + thread->length,
 			                       thread->ends[thread->ends[0] == way.knot], way.hold};
 
-			if (is_wanted(search, on) && !heap_push(search, on, err))
+			if (is_wanted(search, on) &&
+			    !heap_push(&search->heap,
+			               (struct heap_entry){on.length, on.knot, on.hold}, err))
 				return false;
 		}
 	}

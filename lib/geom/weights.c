@@ -1,24 +1,19 @@
 /* Automatic skin weights. Only the vertices that the graph keeps take part; the rest copy them. */
+#include "base/heap.h"
 #include "geom/graph.h"
 #include "geom/skinning.h"
 
 /* How far a bone's hold reaches over its border, as a share of the depth of flesh there. */
 static const double blend_reach = 1.2;
 
-/* A vertex on the front that spreads from a border, and how much of the reach is used up. */
-struct step {
-	float spent, reach;
-	uint32_t vertex;
-};
-
 struct binding {
 	const struct mesh *mesh;
 	struct graph graph;
 	struct weights *weights;
 	uint32_t *owners;
-	float *depths; /* from the owner's segment */
-	float *spent;  /* the least of any step so far; 1 for none */
-	LIST(struct step) heap;
+	float *depths;   /* from the owner's segment */
+	float *spent;    /* the least of any step so far; 1 for none */
+	heap_queue heap; /* costs are shares of the reach from the origin, which is on a border */
 };
 
 static struct vec3
@@ -84,39 +79,6 @@ find_owner(struct binding *binding, size_t vertex, struct vec3 normal,
 	}
 }
 
-/* Takes the step if it is the best way to its vertex so far. */
-static void
-push(struct binding *binding, struct step step, struct error *err)
-{
-	if (!(step.spent < binding->spent[step.vertex]) || !list_push(&binding->heap, step, err))
-		return;
-	struct step *heap = binding->heap.items;
-	size_t at = binding->heap.count - 1;
-
-	binding->spent[step.vertex] = step.spent;
-	for (; at > 0 && heap[(at - 1) / 2].spent > step.spent; at = (at - 1) / 2)
-		heap[at] = heap[(at - 1) / 2];
-	heap[at] = step;
-}
-
-static struct step
-pop(struct binding *binding)
-{
-	struct step *heap = binding->heap.items;
-	const size_t count = --binding->heap.count;
-	const struct step least = heap[0], last = heap[count];
-	size_t at = 0;
-
-	for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
-		child += child + 1 < count && heap[child + 1].spent < heap[child].spent;
-		if (heap[child].spent >= last.spent)
-			break;
-		heap[at] = heap[child];
-	}
-	heap[at] = last;
-	return least;
-}
-
 /* Puts the weight in place of the vertex's weakest, if that is weaker. */
 static void
 offer(struct weights *weights, size_t vertex, uint32_t bone, float weight)
@@ -134,20 +96,21 @@ offer(struct weights *weights, size_t vertex, uint32_t bone, float weight)
 
 /* `share` is how much of each edge is still to go: from a border, half. */
 static void
-step_out(struct binding *binding, struct step from, float share, uint32_t bone, struct error *err)
+step_out(struct binding *binding, struct heap_entry from, double share, uint32_t bone,
+         struct error *err)
 {
 	const struct graph *graph = &binding->graph;
+	const double reach = blend_reach * binding->depths[from.origin];
 
-	for (size_t i = graph->starts[from.vertex]; i < graph->starts[from.vertex + 1]; i++) {
+	for (size_t i = graph->starts[from.item]; i < graph->starts[from.item + 1]; i++) {
 		const uint32_t next = graph->neighbours[i];
-		const float length = (float)vec3_distance(place_of(binding, from.vertex),
-		                                          place_of(binding, next));
+		const double length =
+			vec3_distance(place_of(binding, from.item), place_of(binding, next));
+		const float spent = (float)(from.cost + share * length / reach);
 
-		if (binding->owners[next] != bone)
-			push(binding,
-			     (struct step){from.spent + share * length / from.reach, from.reach,
-			                   next},
-			     err);
+		if (binding->owners[next] != bone && spent < binding->spent[next] &&
+		    heap_push(&binding->heap, (struct heap_entry){spent, next, from.origin}, err))
+			binding->spent[next] = spent;
 	}
 }
 
@@ -162,16 +125,14 @@ spread(struct binding *binding, uint32_t bone, struct error *err)
 		binding->spent[i] = 1;
 	for (uint32_t i = 0; i < binding->mesh->vertex_count; i++)
 		if (binding->owners[i] == bone && binding->depths[i] > 0)
-			step_out(binding,
-			         (struct step){0, (float)blend_reach * binding->depths[i], i}, 0.5f,
-			         bone, err);
+			step_out(binding, (struct heap_entry){0, i, i}, 0.5, bone, err);
 	while (binding->heap.count > 0 && !error_failed(err)) {
-		const struct step step = pop(binding);
-		const float x = (1 - step.spent) / 2, share = x * x * (3 - 2 * x);
+		const struct heap_entry step = heap_pop(&binding->heap);
+		const float x = (float)(1 - step.cost) / 2, share = x * x * (3 - 2 * x);
 
-		if (step.spent > binding->spent[step.vertex])
+		if (step.cost > binding->spent[step.item])
 			continue;
-		offer(binding->weights, step.vertex, bone, share / (1 - share));
+		offer(binding->weights, step.item, bone, share / (1 - share));
 		step_out(binding, step, 1, bone, err);
 	}
 }

@@ -26,18 +26,6 @@ middles() {
 	awk '{ x += $1; y += $2; z += $3 } NR % 3 == 0 { print x / 3, y / 3, z / 3; x = y = z = 0 }'
 }
 
-# volume RECORD...: what the exported triangles enclose.
-volume() {
-	scene "$@" | sceneconv -q --format obj | awk '
-		$1 == "v" { n++; x[n] = $2; y[n] = $3; z[n] = $4 }
-		$1 == "f" {
-			a = $2 + 0; b = $3 + 0; c = $4 + 0
-			sum += x[a] * (y[b] * z[c] - z[b] * y[c]) + y[a] * (z[b] * x[c] - x[b] * z[c])
-			sum += z[a] * (x[b] * y[c] - y[b] * x[c])
-		}
-		END { print sum / 6 }'
-}
-
 SQUARE='mesh m vertices=0,0,0,0,0,1,1,0,1,1,0,0 faces=0,1,2,0,2,3'
 BRISTLES='strands s parent=m count=40 length=0.5 vary=0 spread=0 droop=0 clump=0 taper=1 steps=1'
 

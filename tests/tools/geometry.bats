@@ -16,18 +16,6 @@ all() {
 		awk "NR > 1 { x = \$4; y = \$5; z = \$6; if (!($1)) { print; bad = 1 } } END { exit bad || NR < 4 }"
 }
 
-# volume RECORD...: what the triangles enclose, by the divergence theorem.
-volume() {
-	scene "$@" | sceneconv --format obj | awk '
-		$1 == "v" { n++; x[n] = $2; y[n] = $3; z[n] = $4 }
-		$1 == "f" {
-			a = $2 + 0; b = $3 + 0; c = $4 + 0
-			sum += x[a] * (y[b] * z[c] - z[b] * y[c]) + y[a] * (z[b] * x[c] - x[b] * z[c])
-			sum += z[a] * (x[b] * y[c] - y[b] * x[c])
-		}
-		END { print sum / 6 }'
-}
-
 ARM=('joint a' 'joint b parent=a pos=0,1,0')
 
 @test "a skin blends any number of joints' matrices, in proportion" {

@@ -32,3 +32,15 @@ clip() {
 		print "done"
 	}'
 }
+
+# volume RECORD...: what the triangles enclose, by the divergence theorem.
+volume() {
+	scene "$@" | sceneconv -q --format obj | awk '
+		$1 == "v" { n++; x[n] = $2; y[n] = $3; z[n] = $4 }
+		$1 == "f" {
+			a = $2 + 0; b = $3 + 0; c = $4 + 0
+			sum += x[a] * (y[b] * z[c] - z[b] * y[c]) + y[a] * (z[b] * x[c] - x[b] * z[c])
+			sum += z[a] * (x[b] * y[c] - y[b] * x[c])
+		}
+		END { print sum / 6 }'
+}
