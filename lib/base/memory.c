@@ -51,7 +51,7 @@ memory_new_aligned(size_t count, size_t size, struct error *err)
 
 	if (count >= SIZE_MAX / size || posix_memalign(&block, VECTOR_ALIGNMENT, count * size + 1))
 		return checked(NULL, err);
-	return memset(block, 0, count * size);
+	return memset(with_huge_pages(block, count * size), 0, count * size);
 }
 
 char *

@@ -100,9 +100,11 @@ take_option(const struct table *table, int answer, char *const *argv, struct err
 }
 
 static void
-describe(const struct table *table, const char *program, const char *summary, struct buffer *help)
+describe(const struct table *table, const char *program, const char *verb, const char *summary,
+         struct buffer *help)
 {
-	buffer_print(help, "usage: %s [OPTION]... [FILE]...\n%s\n\n", program, summary);
+	buffer_print(help, "usage: %s%s%s [OPTION]... [FILE]...\n%s\n\n", program, *verb ? " " : "",
+	             verb, summary);
 	for (int i = 0; i < table->count; i++)
 		option_describe(&table->rows[i], help);
 	buffer_print(help,
@@ -153,8 +155,8 @@ catch_signals(void)
 }
 
 void
-cli_parse(struct cli *cli, int argc, char **argv, const char *program, const char *summary,
-          const struct cli_option *options)
+cli_parse_verb(struct cli *cli, int argc, char **argv, const char *program, const char *verb,
+               const char *summary, const struct cli_option *options)
 {
 	static const char *const standard_input[] = {"-", NULL};
 	bool wants_help = false, wants_version = false;
@@ -177,7 +179,7 @@ cli_parse(struct cli *cli, int argc, char **argv, const char *program, const cha
 	catch_signals();
 	table_add(&table, options);
 	table_add(&table, common);
-	describe(&table, program, summary, &text); /* now, while the targets hold their defaults */
+	describe(&table, program, verb, summary, &text); /* while the targets hold defaults */
 
 	while ((code = getopt_long(argc, argv, table.letters, table.longs, NULL)) != -1)
 		if (!take_option(&table, code, argv, &cli->err))
@@ -195,6 +197,13 @@ cli_parse(struct cli *cli, int argc, char **argv, const char *program, const cha
 	cli->operands = optind < argc ? (const char *const *)argv + optind : standard_input;
 	if (cli->threads == 0)
 		cli->threads = parallel_processors();
+}
+
+void
+cli_parse(struct cli *cli, int argc, char **argv, const char *program, const char *summary,
+          const struct cli_option *options)
+{
+	cli_parse_verb(cli, argc, argv, program, "", summary, options);
 }
 
 int

@@ -21,5 +21,9 @@ struct cli {
 void cli_parse(struct cli *cli, int argc, char **argv, const char *program, const char *summary,
                const struct cli_option *options);
 
+/* The same for a program whose first operand says what to do. `verb` is its name in the help. */
+void cli_parse_verb(struct cli *cli, int argc, char **argv, const char *program, const char *verb,
+                    const char *summary, const struct cli_option *options);
+
 /* Prints the error, if there is one, and returns the exit status. */
 int cli_finish(const struct cli *cli);

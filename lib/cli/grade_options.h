@@ -1,7 +1,7 @@
 /* What the command lines of the colour programs share. */
 #pragma once
 
-#include "cli/cli.h"
+#include "cli/modes.h"
 #include "grade/recolor.h"
 
 /* clang-format off */
@@ -26,19 +26,9 @@
 	{"size", 's', "WxH", "draw it this large", CLI_SIZE(&(size)->width, &(size)->height)}
 /* clang-format on */
 
-/* One of a program's jobs. A table ends with the usual one, which has no name. */
-struct cli_mode {
-	const char *name;    /* of the option that asks for it */
-	const char *options; /* the others that it takes, and FILE if it reads; parted by blanks */
-};
-
 /* Those of the two sets of rows above, for a mode's list. */
 #define CLI_MODE_STREAM " FILE format partial range "
 #define CLI_MODE_SPACES " from to from-curve to-curve white "
-
-/* Follows cli_parse. Two modes at once, or something that the mode does not take, is misuse. */
-bool cli_check_modes(struct cli *cli, int argc, char **argv, const struct cli_option *options,
-                     const struct cli_mode *modes);
 
 /* Fills in what the common options say. */
 static inline void

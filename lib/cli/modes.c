@@ -1,10 +1,12 @@
-#include "cli/grade_options.h"
+#include "cli/modes.h"
 
 #include <assert.h>
 #include <getopt.h>
 #include <string.h>
 
-enum { MOST_ROWS = 48 };
+#include "base/words.h"
+
+enum { MOST_ROWS = 64 };
 
 static bool
 takes(const struct cli_mode *mode, const char *name)
@@ -71,13 +73,12 @@ check_mode(const struct cli_mode *modes, const char *const *given, bool has_oper
  * A value does not show whether it was typed or is the default. So the line is read a second time,
  * with a table whose every row only raises a flag.
  */
-bool
-cli_check_modes(struct cli *cli, int argc, char **argv, const struct cli_option *options,
-                const struct cli_mode *modes)
+static void
+list_given(const char *given[MOST_ROWS + 1], const struct cli *cli, int argc, char **argv,
+           const struct cli_option *options)
 {
 	struct cli_option marks[MOST_ROWS + 1] = {0};
 	bool is_given[MOST_ROWS] = {0};
-	const char *given[MOST_ROWS + 1] = {0};
 	struct cli again;
 
 	for (size_t i = 0; options[i].name; i++) {
@@ -90,5 +91,55 @@ cli_check_modes(struct cli *cli, int argc, char **argv, const struct cli_option 
 	for (size_t i = 0, count = 0; options[i].name; i++)
 		if (is_given[i])
 			given[count++] = options[i].name;
+}
+
+bool
+cli_check_modes(struct cli *cli, int argc, char **argv, const struct cli_option *options,
+                const struct cli_mode *modes)
+{
+	const char *given[MOST_ROWS + 1] = {0};
+
+	list_given(given, cli, argc, argv, options);
 	return check_mode(modes, given, optind < argc, &cli->err);
+}
+
+static int
+find_verb(const struct cli_mode *verbs, const char *word, struct error *err)
+{
+	const char *names[MOST_ROWS + 1] = {0};
+	char list[WORDS_LENGTH];
+
+	for (size_t i = 0; verbs[i].name; i++)
+		names[i] = verbs[i].name;
+	const int place = word ? words_find(names, word) : -1;
+
+	if (!word)
+		error_misuse(err, "say what to do: %s", words_join(list, names));
+	else if (place < 0)
+		error_misuse(err, "the first word must be %s, not \"%.60s\"",
+		             words_join(list, names), word);
+	return place;
+}
+
+int
+cli_take_verb(struct cli *cli, int argc, char **argv, const struct cli_option *options,
+              const struct cli_mode *verbs)
+{
+	static const char *const standard_input[] = {"-", NULL};
+	const char *given[MOST_ROWS + 1] = {0};
+	const struct cli_mode *common = verbs;
+
+	list_given(given, cli, argc, argv, options);
+	const int place = find_verb(verbs, argv[optind], &cli->err);
+
+	if (place < 0)
+		return -1;
+	while (common->name)
+		common++;
+	for (const char *const *name = given; *name; name++)
+		if (!takes(&verbs[place], *name) && !takes(common, *name))
+			error_misuse(&cli->err, "--%s does not go with %s", *name,
+			             verbs[place].name);
+	cli->operands = cli->operands[1] ? cli->operands + 1 : standard_input;
+	return error_failed(&cli->err) ? -1 : place;
 }

@@ -1,0 +1,54 @@
+#include "image/pass.h"
+
+static bool
+pass_frame(const struct image_filter *filter, const struct image_reader *reader,
+           struct image_writer *writer, struct error *err)
+{
+	const struct image *frame = &reader->image,
+			   *picture = filter->apply(filter->context, frame, err);
+
+	if (!picture)
+		return error_locate(err, ((struct location){.file = reader->name}));
+	const bool is_same_size =
+		picture->width == frame->width && picture->height == frame->height;
+	const struct image whole = is_same_size ? image_with_geometry(picture, frame) : *picture;
+
+	return !reader->selection.wanted || image_write(writer, &whole, err);
+}
+
+static bool
+read_frame(const struct image_filter *filter, struct image_reader *reader, struct error *err)
+{
+	const bool may_matter =
+		filter->remembers && reader->selection.number < reader->selection.range.last;
+
+	return may_matter ? image_read_any(reader, err) : image_read(reader, err);
+}
+
+bool
+image_pass(const struct image_filter *filter, const struct image_reader_params *input,
+           const struct image_writer_params *output, struct error *err)
+{
+	struct image_reader reader = image_reader_start(input);
+	struct image_writer writer;
+
+	if (image_writer_open(&writer, output, err))
+		while (read_frame(filter, &reader, err) &&
+		       pass_frame(filter, &reader, &writer, err))
+			continue;
+	image_reader_close(&reader);
+	return image_writer_close(&writer, err);
+}
+
+bool
+image_load(struct image *image, const char *path, struct error *err)
+{
+	struct input input;
+
+	if (!input_open(&input, path, err))
+		return false;
+	if (!image_decode(&input, image, err))
+		error_locate(err, ((struct location){.file = path}));
+	input_close(&input);
+	return !error_failed(err);
+}
