@@ -50,6 +50,8 @@ struct cli_target {
 	{.type = CLI_TYPE_INTEGER, .integer = (to), .min = (low), .max = (high), .bare = (usual)}
 #define CLI_REAL(to, low, high) \
 	{.type = CLI_TYPE_REAL, .real = (to), .min = (low), .max = (high)}
+#define CLI_REAL_OR(to, low, high, usual) \
+	{.type = CLI_TYPE_REAL, .real = (to), .min = (low), .max = (high), .bare = (usual)}
 #define CLI_TEXT(to) {.type = CLI_TYPE_TEXT, .text = (to)}
 #define CLI_TEXTS(to) {.type = CLI_TYPE_TEXTS, .texts = (to)}
 #define CLI_RATE(to) {.type = CLI_TYPE_RATE, .rate = (to)}

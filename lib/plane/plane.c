@@ -85,6 +85,13 @@ plane_copy(const struct plane *to, const struct plane *from)
 	memcpy(to->memory, from->memory, extent_of(from) * sizeof(float));
 }
 
+void
+plane_clear_band(const struct plane *plane, int top, int bottom)
+{
+	memset(plane_row(plane, top) - PLANE_BORDER, 0,
+	       (size_t)((bottom - top) * plane->stride) * sizeof(float));
+}
+
 struct bands {
 	int height;
 	band_task *task;

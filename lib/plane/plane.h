@@ -32,6 +32,9 @@ void plane_pad(const struct plane *plane);
 void plane_fill(const struct plane *plane, float value);
 void plane_copy(const struct plane *to, const struct plane *from);
 
+/* Zeroes the rows from `top` up to `bottom`, with their sides. */
+void plane_clear_band(const struct plane *plane, int top, int bottom);
+
 typedef void row_task(const void *job, int y);
 
 /* Runs the task for each row from 0 up to `height`, in no set order. */

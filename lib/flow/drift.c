@@ -1,0 +1,79 @@
+/* Least squares, weighted again and again with less patience for the cells that disagree. */
+#include "flow/patches.h"
+#include "math/vec3.h"
+
+enum { ROUNDS = 9, SHIFT_ROUNDS = 4, MOST_CELLS = 4000 };
+
+/* In pixels: the disagreement that the first round bears, and a motion that counts as none. */
+#define PATIENCE 24.0
+#define NEGLIGIBLE 0.03f
+
+/* The firmness of a patch that has half the say of the firmest. */
+#define FIRM 1e-4
+
+struct equations {
+	struct vec3 rows[3], sides[2];
+};
+
+static struct equations
+gather(const struct flow *flow, const struct drift *drift, double patience)
+{
+	const struct plane *firmness = &flow->firmness;
+	const int step = 1 + (int)sqrt((double)firmness->width * firmness->height / MOST_CELLS);
+	struct equations sums = {0};
+
+	for (int row = 0; row < firmness->height; row += step)
+		for (int column = 0; column < firmness->width; column += step) {
+			const struct vec3 at = vec3(1, (column + 0.5) / drift->middle[0] - 1,
+			                            (row + 0.5) / drift->middle[1] - 1);
+			const double x = plane_row(&flow->back[0], row)[column],
+				     y = plane_row(&flow->back[1], row)[column];
+			const double off[] = {x - drift_at(drift, 0, column, row),
+			                      y - drift_at(drift, 1, column, row)};
+			const double doubt =
+				1 + (off[0] * off[0] + off[1] * off[1]) / (patience * patience);
+			const double firm = plane_row(firmness, row)[column],
+				     weight = firm / ((firm + FIRM) * doubt * doubt);
+
+			sums.rows[0] = vec3_step(sums.rows[0], at, weight);
+			sums.rows[1] = vec3_step(sums.rows[1], at, weight * at.y);
+			sums.rows[2] = vec3_step(sums.rows[2], at, weight * at.z);
+			sums.sides[0] = vec3_step(sums.sides[0], at, weight * x);
+			sums.sides[1] = vec3_step(sums.sides[1], at, weight * y);
+		}
+	return sums;
+}
+
+/* `stiffness` holds back all but a shift. */
+static void
+solve(struct drift *drift, struct equations sums, double stiffness)
+{
+	struct vec3 *rows = sums.rows;
+
+	rows[1].y += stiffness * rows[0].x;
+	rows[2].z += stiffness * rows[0].x;
+	const struct vec3 inverse[] = {vec3_cross(rows[1], rows[2]), vec3_cross(rows[2], rows[0]),
+	                               vec3_cross(rows[0], rows[1])};
+	const double determinant = vec3_dot(rows[0], inverse[0]);
+
+	for (int axis = 0; axis < 2 && determinant > 0; axis++)
+		for (int i = 0; i < 3; i++)
+			drift->terms[axis][i] =
+				(float)(vec3_dot(inverse[i], sums.sides[axis]) / determinant);
+}
+
+struct drift
+flow_drift(const struct flow *flow)
+{
+	struct drift drift = {
+		.middle = {(float)flow->firmness.width / 2, (float)flow->firmness.height / 2}};
+
+	for (int round = 0; round < ROUNDS; round++)
+		solve(&drift, gather(flow, &drift, ldexp(PATIENCE, -round)),
+		      round < SHIFT_ROUNDS ? 1e6 : 1e-4);
+	for (int axis = 0; axis < 2; axis++)
+		for (int i = 0; i < 3; i++)
+			if (fabsf(drift.terms[axis][i]) < NEGLIGIBLE)
+				drift.terms[axis][i] = 0;
+	return drift;
+}

@@ -1,0 +1,160 @@
+/* What geometry and alpha give to a field. */
+#include "npr/field.h"
+
+#include "plane/filter.h"
+
+/* The cosine of the least crease, and the least step in depth as a share of it. */
+#define CREASE 0.8f
+#define STEP 0.012f
+
+struct finding {
+	const struct field *field;
+	const struct subject *subject;
+};
+
+static void
+nearness_row(const void *context, int y)
+{
+	const struct finding *job = context;
+	const struct gbuffer_pixel *pixels = subject_surface(job->subject, 0, (float)y);
+	float *row = plane_row(&job->field->nearness, y);
+
+	for (int x = 0; x < job->subject->width; x++)
+		row[x] = pixels[x].depth > 1e-20f ? 1 / pixels[x].depth : 0;
+}
+
+/* Nearness is linear across a flat face, however that slants, so a step shows as a bend in it. */
+static inline bool
+parts(const struct gbuffer_pixel *a, const struct gbuffer_pixel *b, const float *near,
+      ptrdiff_t apart)
+{
+	const float step = near[apart] - near[0], before = near[0] - near[-apart],
+		    after = near[2 * apart] - near[apart];
+	const float least = STEP * (near[0] + near[apart]) / 2;
+
+	if (a->id != b->id)
+		return true;
+	return a->id != 0 && (a->normal[0] * b->normal[0] + a->normal[1] * b->normal[1] +
+	                                      a->normal[2] * b->normal[2] <
+	                              CREASE ||
+	                      (fabsf(step) > least + 2 * fabsf(before) &&
+	                       fabsf(step) > least + 2 * fabsf(after)));
+}
+
+/* The pixel before each parting is marked. */
+static void
+contour_row(const void *context, int y)
+{
+	const struct finding *job = context;
+	const struct subject *subject = job->subject;
+	float *row = plane_row(&job->field->contours, y);
+
+	for (int x = 0; x < subject->width; x++)
+		row[x] = 0;
+	if (subject->geometry) {
+		const struct gbuffer_pixel *pixels = subject_surface(subject, 0, (float)y),
+					   *below = subject_surface(subject, 0, (float)y + 1);
+		const float *near = plane_row(&job->field->nearness, y);
+
+		for (int x = 0; x < subject->width; x++)
+			row[x] =
+				(x + 1 < subject->width &&
+			         parts(pixels + x, pixels + x + 1, near + x, 1)) ||
+				parts(pixels + x, below + x, near + x, job->field->nearness.stride);
+	} else {
+		const float *alpha = plane_row(&subject->canvas[3], y),
+			    *below = plane_row(&subject->canvas[3], y + 1);
+
+		for (int x = 0; x < subject->width; x++)
+			row[x] = clampf(1.5f * hypotf(alpha[x + 1] - alpha[x], below[x] - alpha[x]),
+			                0, 1);
+	}
+}
+
+bool
+field_find_contours(struct field *field, const struct subject *subject, struct error *err)
+{
+	const struct finding job = {field, subject};
+
+	field->has_contours = subject->geometry || subject->is_transparent;
+	if (!field->has_contours)
+		return true;
+	if (!planes_resize(&field->contours, 1, subject->width, subject->height, err) ||
+	    !planes_resize(&field->nearness, subject->geometry != NULL, subject->width,
+	                   subject->height, err))
+		return false;
+	if (subject->geometry) {
+		each_row(subject->threads, subject->height, nearness_row, &job);
+		plane_pad(&field->nearness);
+	}
+	each_row(subject->threads, subject->height, contour_row, &job);
+	plane_pad(&field->contours);
+	return true;
+}
+
+struct slicing {
+	const struct plane *broad;
+	const struct subject *subject;
+	struct vec3 axis;
+	struct way usual;
+};
+
+static struct way
+slice_at(const struct slicing *job, float x, float y)
+{
+	const struct projector *projector = &job->subject->projector;
+	const struct gbuffer_pixel *pixel = subject_surface(job->subject, x, y);
+
+	if (!isfinite(pixel->depth))
+		return job->usual;
+	const struct sightline line = projector_sightline(projector, x, y);
+	const struct vec3 along = vec3_cross(vec3_load_floats(pixel->normal), job->axis);
+	const struct projected next = projector_place(
+		projector, vec3_step(vec3_step(line.origin, line.step, pixel->depth), along,
+	                             1e-4 * pixel->depth));
+	const struct way way =
+		way_unit((float)projector_wrap(projector, next.x - x), (float)(next.y - y));
+
+	return way_turned(way, way);
+}
+
+static void
+slice_row(const void *context, int y)
+{
+	const struct slicing *job = context;
+	const float cell = 1 << BROAD_HALVINGS;
+
+	for (int x = 0; x < job->broad->width; x++) {
+		const struct way way =
+			slice_at(job, cell * ((float)x + 0.5f), cell * ((float)y + 0.5f));
+
+		plane_row(&job->broad[0], y)[x] = way.x;
+		plane_row(&job->broad[1], y)[x] = way.y;
+	}
+}
+
+bool
+field_slice(struct plane broad[2], const struct subject *subject, struct vec3 axis,
+            struct habit habit, struct error *err)
+{
+	const int cell = 1 << BROAD_HALVINGS;
+
+	if (!planes_resize(broad, 2, (subject->width + cell - 1) / cell,
+	                   (subject->height + cell - 1) / cell, err))
+		return false;
+	each_row(subject->threads, broad->height, slice_row,
+	         &(struct slicing){broad, subject, axis,
+	                           habit_doubled((struct habit){habit.degrees, 1})});
+	plane_pad(&broad[0]);
+	plane_pad(&broad[1]);
+	return true;
+}
+
+void
+field_free(struct field *field)
+{
+	planes_free(&field->contours, 1);
+	planes_free(&field->nearness, 1);
+	planes_free(field->fine, 2);
+	planes_free(field->spare, 3);
+}

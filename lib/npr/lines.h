@@ -1,0 +1,32 @@
+/*
+ * Outlines: the dark sides of a picture's edges and the contours of its geometry, smoothed along
+ * their way, after the flow-based difference of Gaussians of Kang, Lee and Chui (2007).
+ */
+#pragma once
+
+#include "npr/field.h"
+
+struct lines {
+	struct plane strength; /* from 0 to 1, and LINES_EDGE at a line's edge; padded */
+	struct plane soft;     /* the luma, blurred a little; padded */
+};
+
+#define LINES_EDGE 0.3f
+
+struct lines_style {
+	float width;  /* about that of a line, in pixels */
+	float detail; /* 1 is usual, more takes fainter edges, and 0 only contours */
+};
+
+/* Uses the subject's scratch. */
+SIMD_DECLARE(bool, lines_find,
+             (struct lines * lines, const struct field *field, struct subject *subject,
+              struct lines_style style, struct error *err));
+#define lines_find(...) SIMD_PICK(lines_find)(__VA_ARGS__)
+
+static inline void
+lines_free(struct lines *lines)
+{
+	planes_free(&lines->strength, 1);
+	planes_free(&lines->soft, 1);
+}

@@ -1,0 +1,82 @@
+#include "npr/lines.h"
+
+#include "plane/filter.h"
+#include "plane/sample.h"
+
+/* The step in luma, at mid grey, whose line has half the greatest strength. */
+#define USUAL_EDGE 0.2f
+
+/* Geometry says where things end, so then the picture's own edges count for less. */
+#define BESIDE_GEOMETRY 0.4f
+
+#define FAINTEST 0.06f
+
+struct seeking {
+	const struct lines *lines;
+	const struct field *field;
+	const struct plane *contours; /* blurred, or NULL */
+	float gain, contour_gain;
+};
+
+/* How sharply the luma bends upward across the field. */
+static inline floats
+valley_at(const struct seeking *job, int x, int y)
+{
+	const ptrdiff_t stride = job->lines->soft.stride;
+	const float *at = plane_row(&job->lines->soft, y) + x;
+	const floats own = lanes_load(at),
+		     cosine = plane_magnify(&job->field->fine[0], FINE_HALVINGS, x, y),
+		     sine = plane_magnify(&job->field->fine[1], FINE_HALVINGS, x, y);
+	const floats xx = lanes_load(at - 1) + lanes_load(at + 1) - 2 * own,
+		     yy = lanes_load(at - stride) + lanes_load(at + stride) - 2 * own;
+	const floats xy = (lanes_load(at + stride + 1) + lanes_load(at - stride - 1) -
+	                   lanes_load(at + stride - 1) - lanes_load(at - stride + 1)) /
+	                  4;
+	const floats turned = (cosine * (xx - yy) / 2 + sine * xy) *
+	                      lanes_inverse_sqrt(cosine * cosine + sine * sine + 1e-14f);
+
+	return lanes_max((xx + yy) / 2 - turned, lanes_of(0)) * job->gain;
+}
+
+static void
+seek_row(const void *context, int y)
+{
+	const struct seeking job = *(const struct seeking *)context;
+
+	for (int x = 0; x < job.lines->soft.width; x += LANES) {
+		const floats valley = valley_at(&job, x, y);
+		floats strength =
+			valley / (valley + 0.7f + 0.6f * plane_load(&job.lines->soft, x, y));
+
+		if (job.contours)
+			strength = lanes_max(strength, lanes_min(plane_load(job.contours, x, y) *
+			                                                 job.contour_gain,
+			                                         lanes_of(1)));
+		plane_store(&job.lines->strength, x, y, strength);
+	}
+}
+
+/* A step of 1 under a blur of sigma bends by 0.242 / sigma^2, and a line peaks at 0.4 / sigma. */
+bool
+SIMD(lines_find)(struct lines *lines, const struct field *field, struct subject *subject,
+                 struct lines_style style, struct error *err)
+{
+	const float sigma = fmaxf(0.62f * style.width, 0.8f),
+		    thin = fmaxf(0.42f * style.width, 0.7f);
+	const float detail = style.detail * (subject->geometry ? BESIDE_GEOMETRY : 1);
+	const struct seeking job = {lines, field, field->has_contours ? &subject->scratch[1] : NULL,
+	                            detail * (sigma * sigma + 0.4f) / (0.242f * USUAL_EDGE),
+	                            0.6f * thin / 0.4f};
+	const int threads = subject->threads;
+
+	if (!plane_blur(&lines->soft, &subject->luma, sigma, threads, err) ||
+	    !planes_resize(&lines->strength, 1, subject->width, subject->height, err) ||
+	    (job.contours &&
+	     !plane_blur(&subject->scratch[1], &field->contours, thin, threads, err)))
+		return false;
+	each_row(threads, subject->height, seek_row, &job);
+	plane_pad(&lines->strength);
+	field_comb(subject->scratch, &lines->strength, 1, field, 3.3f * sigma, FAINTEST, threads);
+	field_comb(&lines->strength, subject->scratch, 1, field, 1.3f * sigma, FAINTEST, threads);
+	return true;
+}

@@ -1,0 +1,155 @@
+#include "npr/studio.h"
+
+#include "math/noise.h"
+#include "plane/channels.h"
+
+/* Marks grow with the picture from one of this area, but stay wide enough to draw. */
+#define USUAL_AREA (1280.0 * 720)
+#define LEAST_SCALE 0.7
+
+/* As in a film that is shot on twos. */
+#define DRAWINGS_A_SECOND 12
+
+const char *const paint_preset_names[] = {"oil",  "impressionist", "expressionist",
+                                          "wash", "pointillist",   NULL};
+const char *const tuft_shape_names[] = {"fur", "leaf", NULL};
+
+struct npr_params
+npr_defaults(void)
+{
+	return (struct npr_params){
+		.scale = 1,
+		.lines = NPR_USUAL,
+		.detail = 1,
+		.grain = NPR_USUAL,
+		.layers = NPR_USUAL,
+		.brush = NPR_USUAL,
+		.threshold = NPR_USUAL,
+		.length = NPR_USUAL,
+		.opacity = NPR_USUAL,
+		.jitter = NPR_USUAL,
+		.bristles = NPR_USUAL,
+		.relief = NPR_USUAL,
+		.tone = 1,
+		.indication = NPR_USUAL,
+		.bands = 6,
+	};
+}
+
+static bool
+draw(struct studio *studio, const struct image *frame, struct error *err)
+{
+	const struct npr_params *params = &studio->easel.params;
+	struct subject *subject = &studio->easel.subject;
+	const struct rate rate = frame->tag.fps.frames > 0 ? frame->tag.fps : RATE_DEFAULT;
+
+	subject->scale =
+		(float)(params->scale *
+	                fmax(sqrt((double)frame->width * frame->height / USUAL_AREA), LEAST_SCALE));
+	subject->boil = (float)params->boil * subject->scale;
+	if (!subject_take(subject, frame, err))
+		return false;
+	const long count = params->afresh ? subject->number : subject->age;
+
+	subject->drawing =
+		params->boil > 0
+			? noise_seed(subject->seed, (uint64_t)(fmax(rate_time(rate, count), 0) *
+	                                                               DRAWINGS_A_SECOND +
+	                                                       1e-6))
+			: 0;
+	if (!studio->style->draw(studio->state, &studio->easel, err) ||
+	    !image_shape_like(&studio->picture, frame, err))
+		return false;
+	if (params->boil > 0)
+		SIMD_PICK(studio_waver)(subject);
+	subject_deliver(subject, &studio->picture);
+	return true;
+}
+
+/* Floats are drawn as a screen would show them. */
+static const struct image *
+apply(void *context, const struct image *frame, struct error *err)
+{
+	struct studio *studio = context;
+
+	if (frame->type != SAMPLE_FLOAT)
+		return draw(studio, frame, err) ? &studio->picture : NULL;
+	const struct image *shown =
+		image_convert(&studio->to_integers, frame,
+	                      (struct pixel_format){frame->channels, SAMPLE_U16}, err);
+
+	return shown && draw(studio, shown, err)
+	               ? image_convert(&studio->to_floats, &studio->picture,
+	                               (struct pixel_format){frame->channels, SAMPLE_FLOAT}, err)
+	               : NULL;
+}
+
+/* The lines are whichever of light and dark there is less of, or else what is opaque. */
+static bool
+load_guide(struct plane *guide, const char *path, struct error *err)
+{
+	struct image mask = {0};
+	double light = 0, cover = 0;
+
+	if (image_load(&mask, path, err) && planes_resize(guide, 1, mask.width, mask.height, err)) {
+		const size_t count = (size_t)mask.width * (size_t)mask.height,
+			     channels = (size_t)mask.channels;
+		const size_t tone = image_has_color(&mask), alpha = channels - 1;
+
+		for (size_t i = 0; i < count; i++) {
+			light += image_sample(&mask, i * channels + tone);
+			cover += image_has_alpha(&mask) ? image_sample(&mask, i * channels + alpha)
+			                                : 1;
+		}
+		const bool is_cut_out = cover < (double)count / 2,
+			   is_dark = !is_cut_out && light > (double)count / 2;
+
+		for (size_t i = 0; i < count; i++) {
+			const float value =
+				clampf((float)image_sample(
+					       &mask, i * channels + (is_cut_out ? alpha : tone)),
+			               0, 1);
+
+			plane_row(guide, (int)(i / (size_t)mask.width))[i % (size_t)mask.width] =
+				is_dark ? 1 - value : value;
+		}
+	}
+	image_free(&mask);
+	return !error_failed(err);
+}
+
+bool
+studio_open(struct studio *studio, struct image_filter *filter, const struct npr_params *params,
+            int threads, uint64_t seed, struct error *err)
+{
+	static const struct style *const styles[] = {&paint_style, &ink_style, &pencil_style,
+	                                             &cartoon_style, &tufts_style};
+
+	*studio = (struct studio){
+		.easel = {*params,
+	                  {.threads = threads,
+	                   .seed = noise_seed(seed, 0),
+	                   .forgets = params->afresh},
+	                  {0}},
+		.style = styles[params->style],
+		.to_integers.threads = threads,
+		.to_floats.threads = threads,
+	};
+	*filter = (struct image_filter){studio, apply, !params->afresh};
+	studio->state = memory_new(1, studio->style->size, err);
+	return studio->state &&
+	       (!params->guide || load_guide(&studio->easel.guide, params->guide, err));
+}
+
+void
+studio_close(struct studio *studio)
+{
+	if (studio->state)
+		studio->style->release(studio->state);
+	free(studio->state);
+	subject_free(&studio->easel.subject);
+	planes_free(&studio->easel.guide, 1);
+	converter_free(&studio->to_integers);
+	converter_free(&studio->to_floats);
+	image_free(&studio->picture);
+}
