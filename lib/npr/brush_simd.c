@@ -15,7 +15,8 @@ struct stroke {
 	struct dab_shape shape;
 	float along[2], across[2]; /* its bounds, in its own axes */
 	float fineness;            /* bristles in a pixel */
-	float bristles, wetness, taper, height;
+	float bristles, taper, height, inverse_length;
+	bool is_wet;
 	uint32_t seed;
 };
 
@@ -39,7 +40,7 @@ mix_color(float color[3], uint32_t seed, float jitter)
 	const float low = fminf(color[0], fminf(color[1], color[2])),
 		    high = fmaxf(color[0], fmaxf(color[1], color[2]));
 	const float lighter = 0.07f * jitter * chance_swing(seed, 0) * (0.5f + 0.7f * high),
-		    spread = jitter * (0.035f + 0.04f * high + 0.07f * (high - low));
+		    spread = jitter * (0.04f + 0.04f * high * (1 - low) + 0.07f * (high - low));
 	const float redder = spread * chance_swing(seed, 1),
 		    bluer = 1.2f * spread * chance_swing(seed, 2);
 
@@ -57,11 +58,12 @@ make_stroke(const struct brushing *job, const struct dab *dab)
 	struct stroke stroke = {
 		.x = dab->x + boil * chance_swing(drawn, 20),
 		.y = dab->y + boil * chance_swing(drawn, 21),
-		.radius = job->coat->radius * (1 + 0.22f * chance_swing(dab->seed, 3)),
+		.radius = job->coat->radius *
+	                  (1 + 0.3f * work->wetness + 0.22f * chance_swing(dab->seed, 3)),
 		.opacity = work->opacity * dab->weight,
 		.shape = dab->shape,
 		.bristles = work->bristles,
-		.wetness = work->wetness,
+		.is_wet = work->wetness > 0,
 		.taper = 0.4f * clampf((dab->shape.reach[0] + dab->shape.reach[1]) /
 	                                       (3 * job->coat->radius),
 	                               0, 1),
@@ -69,12 +71,13 @@ make_stroke(const struct brushing *job, const struct dab *dab)
 		.seed = drawn,
 	};
 	const struct dab_shape *shape = &stroke.shape;
-	const float margin = stroke.radius * (1 + 0.3f * work->wetness) + 1;
+	const float margin = stroke.radius + 1;
 
 	mix_color(stroke.shape.color, dab->seed, work->jitter);
 	stroke.fineness = 1 / (1.1f * fmaxf(job->subject->scale, 1) + 0.07f * stroke.radius);
 	stroke.along[0] = -shape->reach[1] - margin;
 	stroke.along[1] = shape->reach[0] + margin;
+	stroke.inverse_length = 1 / (stroke.along[1] - stroke.along[0]);
 	stroke.across[0] = -margin;
 	stroke.across[1] = margin;
 	for (int arm = 0; arm < 2; arm++) {
@@ -87,9 +90,16 @@ make_stroke(const struct brushing *job, const struct dab *dab)
 	return stroke;
 }
 
-/* A loaded brush lands full and round, and runs thin and dry towards its tail. */
-static inline void
-brush_run(const struct stroke *stroke, float *const rows[4], int x, floats along, floats across)
+/* Where pixels are in a stroke. */
+struct spot {
+	floats along, aside; /* from its middle, and from its spine */
+	floats beyond;       /* past either end of that */
+	floats late;         /* from 0 at its head to 1 at its tail */
+	floats inside;       /* from its edge */
+};
+
+static inline struct spot
+spot_in(const struct stroke *stroke, floats along, floats across)
 {
 	const struct dab_shape *shape = &stroke->shape;
 	const floats slope =
@@ -98,41 +108,65 @@ brush_run(const struct stroke *stroke, float *const rows[4], int x, floats along
 		(across - slope * along / 2) * (1 - 0.29f * lanes_min(slope * slope, lanes_of(1)));
 	const floats beyond = lanes_max(
 		lanes_max(along - shape->reach[0], -along - shape->reach[1]), lanes_of(0));
-	const floats gone = lanes_clamp((along - stroke->along[0]) *
-	                                        (1 / (stroke->along[1] - stroke->along[0])),
-	                                0, 1),
+	const floats gone = lanes_clamp((along - stroke->along[0]) * stroke->inverse_length, 0, 1),
 		     late = gone * gone;
-	floats inside = stroke->radius * (1 - stroke->taper * late) -
-	                lanes_sqrt(aside * aside + beyond * beyond);
 
-	if (stroke->wetness > 0)
-		inside += 0.3f * stroke->radius *
-		          (streaks_at((along + 0.6f * across) * (1.3f / stroke->radius) + 500,
-		                      stroke->seed) +
-		           streaks_at((across - 0.7f * along) * (2.1f / stroke->radius) + 900,
-		                      stroke->seed) -
-		           1);
-	if (!lanes_any(inside > -0.5f))
-		return;
-	const floats streak = stroke->bristles *
-	                      (streaks_at(aside * stroke->fineness + 4096, stroke->seed) - 0.5f);
+	return (struct spot){along, aside, beyond, late,
+	                     stroke->radius * (1 - stroke->taper * late) -
+	                             lanes_sqrt(aside * aside + beyond * beyond)};
+}
 
-	inside += beyond * (streak - 0.5f * stroke->bristles) * 0.6f;
-	const floats load =
-		lanes_clamp(1.25f - late * (0.9f * stroke->bristles - 2.2f * streak), 0, 1);
-	const floats cover = lanes_clamp(inside + 0.5f, 0, 1) * load * stroke->opacity;
-	const floats depth = lanes_clamp(inside * stroke->fineness * 0.5f, 0, 1),
-		     sheen = 1 + 0.13f * streak;
-	const floats body = stroke->wetness > 0
-	                            ? 1.5f * (1 - depth) * (1 - depth) +
-	                                      0.5f * (stroke->height - 0.7f) + 0.3f * gone
-	                            : stroke->height * (0.4f + 0.6f * depth) + 0.55f * streak;
-
+static inline void
+lay(const struct stroke *stroke, float *const rows[4], int x, floats sheen, floats body,
+    floats cover)
+{
 #pragma GCC unroll 3
 	for (int c = 0; c < 3; c++)
-		lanes_store(rows[c] + x,
-		            lanes_mix(lanes_load(rows[c] + x), shape->color[c] * sheen, cover));
+		lanes_store(rows[c] + x, lanes_mix(lanes_load(rows[c] + x),
+		                                   stroke->shape.color[c] * sheen, cover));
 	lanes_store(rows[3] + x, lanes_mix(lanes_load(rows[3] + x), body, cover));
+}
+
+/* A loaded brush lands full and round, and runs thin and dry towards its tail. */
+static inline void
+brush_oil(const struct stroke *stroke, float *const rows[4], int x, struct spot spot)
+{
+	const floats streak =
+		stroke->bristles *
+		(streaks_at(spot.aside * stroke->fineness + 4096, stroke->seed) - 0.5f);
+	const floats inside = spot.inside + spot.beyond * (streak - 0.5f * stroke->bristles) * 0.6f;
+	const floats load =
+		lanes_clamp(1.25f - spot.late * (0.9f * stroke->bristles - 2.2f * streak), 0, 1);
+	const floats depth = lanes_clamp(inside * stroke->fineness * 0.5f, 0, 1);
+
+	lay(stroke, rows, x, 1 + 0.13f * streak,
+	    stroke->height * (0.4f + 0.6f * depth) + 0.55f * streak,
+	    lanes_clamp(inside + 0.5f, 0, 1) * load * stroke->opacity);
+}
+
+/*
+ * Water spreads unevenly. On one side it meets dry paper, and leaves a rim if it is darker than
+ * that; on the other it melts into wet.
+ */
+static inline void
+brush_water(const struct stroke *stroke, float *const rows[4], int x, struct spot spot)
+{
+	const floats along = spot.along / stroke->radius, aside = spot.aside / stroke->radius;
+	const floats blot = streaks_at(1.3f * along + 0.8f * aside + 500, stroke->seed) +
+	                    streaks_at(2.1f * aside - 1.4f * along + 900, stroke->seed) +
+	                    0.3f * streaks_at(5.3f * along + 4.1f * aside + 1500, stroke->seed);
+	const floats inside = spot.inside + 0.25f * stroke->radius * (blot - 2.3f);
+	const floats melting =
+		lanes_ease(aside + 0.8f * spot.late + 2.5f * (stroke->height - 0.7f), -0.6f, 0.9f);
+	const floats cover =
+		lanes_ease((inside + 0.5f) / (1.3f + 0.8f * stroke->radius * melting), 0, 1);
+	const floats rim =
+		lanes_ramp(inside * stroke->fineness, 2, 0) * (1 - melting) *
+		lanes_ramp(lanes_load(rows[1] + x) - stroke->shape.color[1], -0.01f, 0.06f);
+
+	lay(stroke, rows, x, lanes_of(1),
+	    0.8f * rim + 0.9f * (stroke->height - 0.7f) - 0.35f * (spot.late - 0.3f),
+	    cover * stroke->opacity);
 }
 
 /* Narrows a range of x to where start + x / inverse lies within the bounds. */
@@ -182,9 +216,15 @@ draw_stroke(const struct brushing *job, const struct stroke stroke, int top, int
 		         end = (int)(stroke.x + range[1] + 0.5f);
 		     x < end; x += LANES) {
 			const floats right = lanes_centres(x) - stroke.x;
+			const struct spot spot = spot_in(&stroke, right * way.x + down * way.y,
+			                                 down * way.x - right * way.y);
 
-			brush_run(&stroke, rows, x, right * way.x + down * way.y,
-			          down * way.x - right * way.y);
+			if (!lanes_any(spot.inside > -0.5f))
+				continue;
+			if (stroke.is_wet)
+				brush_water(&stroke, rows, x, spot);
+			else
+				brush_oil(&stroke, rows, x, spot);
 		}
 	}
 }

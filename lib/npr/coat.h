@@ -17,7 +17,7 @@ struct brushwork {
 	float opacity, jitter, stray, bristles, relief;
 	float wetness; /* 1 for water colour, which gathers at a stroke's edge and in the paper */
 	float priming; /* the share of the ground that is white, and not the blurred picture */
-	float saturation;
+	float saturation, lift; /* of the finished colours, and of their middle tones */
 };
 
 /* Two arcs of parabolas, which leave its middle in opposite directions. */

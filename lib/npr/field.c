@@ -7,6 +7,9 @@
 #define CREASE 0.8f
 #define STEP 0.012f
 
+/* Between two objects far less is enough, but those that lie flush are taken as one. */
+#define SEAM 0.99f
+
 struct finding {
 	const struct field *field;
 	const struct subject *subject;
@@ -30,15 +33,14 @@ parts(const struct gbuffer_pixel *a, const struct gbuffer_pixel *b, const float 
 {
 	const float step = near[apart] - near[0], before = near[0] - near[-apart],
 		    after = near[2 * apart] - near[apart];
-	const float least = STEP * (near[0] + near[apart]) / 2;
+	const float least = (a->id == b->id ? STEP : STEP / 10) * (near[0] + near[apart]) / 2;
+	const float cosine = a->normal[0] * b->normal[0] + a->normal[1] * b->normal[1] +
+	                     a->normal[2] * b->normal[2];
 
-	if (a->id != b->id)
-		return true;
-	return a->id != 0 && (a->normal[0] * b->normal[0] + a->normal[1] * b->normal[1] +
-	                                      a->normal[2] * b->normal[2] <
-	                              CREASE ||
-	                      (fabsf(step) > least + 2 * fabsf(before) &&
-	                       fabsf(step) > least + 2 * fabsf(after)));
+	if (a->id == 0 || b->id == 0)
+		return a->id != b->id;
+	return cosine < (a->id == b->id ? CREASE : SEAM) ||
+	       (fabsf(step) > least + 2 * fabsf(before) && fabsf(step) > least + 2 * fabsf(after));
 }
 
 /* The pixel before each parting is marked. */
@@ -156,5 +158,6 @@ field_free(struct field *field)
 	planes_free(&field->contours, 1);
 	planes_free(&field->nearness, 1);
 	planes_free(field->fine, 2);
+	planes_free(&field->hue_edges, 1);
 	planes_free(field->spare, 3);
 }

@@ -16,8 +16,9 @@ enum { FINE_HALVINGS = 1, BROAD_HALVINGS = 2 };
 struct field {
 	struct plane contours; /* 1 at the edges and creases of geometry, and the edges of alpha */
 	bool has_contours;
-	struct plane nearness; /* with geometry: 1 over its depth */
-	struct plane fine[2];  /* along the edges of colour, and the contours */
+	struct plane nearness;  /* with geometry: 1 over its depth */
+	struct plane fine[2];   /* along the edges of colour, and the contours */
+	struct plane hue_edges; /* beside that: how fast the colour changes, but for its greyness */
 	struct plane spare[3];
 };
 

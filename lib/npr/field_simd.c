@@ -18,7 +18,7 @@ tensor_row(const void *context, int y)
 	const struct finding *job = context;
 
 	for (int x = 0; x < job->channels[0]->width; x += LANES) {
-		floats cosine = {0}, sine = {0};
+		floats cosine = {0}, sine = {0}, all = {0}, grey[2] = {{0}};
 
 		for (int c = 0; c < job->count; c++) {
 			const ptrdiff_t stride = job->channels[c]->stride;
@@ -35,7 +35,15 @@ tensor_row(const void *context, int y)
 
 			cosine += down * down - across * across;
 			sine -= 2 * across * down;
+			if (c < 3) {
+				all += across * across + down * down;
+				grey[0] += across;
+				grey[1] += down;
+			}
 		}
+		plane_store(
+			&job->field->hue_edges, x, y,
+			lanes_sqrt(lanes_abs(all - (grey[0] * grey[0] + grey[1] * grey[1]) / 3)));
 		plane_store(&job->field->spare[0], x, y, cosine);
 		plane_store(&job->field->spare[1], x, y, sine);
 	}
@@ -47,6 +55,7 @@ SIMD(field_find)(struct field *field, const struct subject *subject, struct erro
 	const struct plane *half = subject->half;
 
 	if (!field_find_contours(field, subject, err) ||
+	    !planes_resize(&field->hue_edges, 1, half->width, half->height, err) ||
 	    !planes_resize(field->spare, 2, half->width, half->height, err) ||
 	    (field->has_contours &&
 	     !plane_halve(&field->spare[2], &field->contours, subject->threads, err)))
@@ -55,6 +64,7 @@ SIMD(field_find)(struct field *field, const struct subject *subject, struct erro
 	         &(struct finding){field,
 	                           {half, half + 1, half + 2, &field->spare[2]},
 	                           3 + field->has_contours});
+	plane_pad(&field->hue_edges);
 	for (int i = 0; i < 2; i++) {
 		plane_pad(&field->spare[i]);
 		if (!plane_blur(&field->fine[i], &field->spare[i], 1.4f * subject->scale,

@@ -8,7 +8,7 @@
 
 struct lines {
 	struct plane strength; /* from 0 to 1, and LINES_EDGE at a line's edge; padded */
-	struct plane soft;     /* the luma, blurred a little; padded */
+	struct plane soft;     /* the luma, blurred a little and dark between hues; padded */
 };
 
 #define LINES_EDGE 0.3f

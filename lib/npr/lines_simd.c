@@ -9,14 +9,30 @@
 /* Geometry says where things end, so then the picture's own edges count for less. */
 #define BESIDE_GEOMETRY 0.4f
 
+#define HUE_WEIGHT 0.8f
 #define FAINTEST 0.06f
 
 struct seeking {
+	const struct subject *subject;
 	const struct lines *lines;
 	const struct field *field;
 	const struct plane *contours; /* blurred, or NULL */
 	float gain, contour_gain;
 };
+
+/* Two colours may be equally light, so the edges between hues are first made dark. */
+static void
+darken_row(const void *context, int y)
+{
+	const struct seeking job = *(const struct seeking *)context;
+
+	for (int x = 0; x < job.subject->width; x += LANES)
+		plane_store(
+			job.subject->scratch, x, y,
+			plane_load(&job.subject->luma, x, y) -
+				HUE_WEIGHT * job.subject->scale *
+					plane_magnify(&job.field->hue_edges, FINE_HALVINGS, x, y));
+}
 
 /* How sharply the luma bends upward across the field. */
 static inline floats
@@ -46,7 +62,7 @@ seek_row(const void *context, int y)
 	for (int x = 0; x < job.lines->soft.width; x += LANES) {
 		const floats valley = valley_at(&job, x, y);
 		floats strength =
-			valley / (valley + 0.7f + 0.6f * plane_load(&job.lines->soft, x, y));
+			valley / (valley + 0.7f + 0.6f * plane_load(&job.subject->luma, x, y));
 
 		if (job.contours)
 			strength = lanes_max(strength, lanes_min(plane_load(job.contours, x, y) *
@@ -64,12 +80,17 @@ SIMD(lines_find)(struct lines *lines, const struct field *field, struct subject 
 	const float sigma = fmaxf(0.62f * style.width, 0.8f),
 		    thin = fmaxf(0.42f * style.width, 0.7f);
 	const float detail = style.detail * (subject->geometry ? BESIDE_GEOMETRY : 1);
-	const struct seeking job = {lines, field, field->has_contours ? &subject->scratch[1] : NULL,
+	const struct seeking job = {subject,
+	                            lines,
+	                            field,
+	                            field->has_contours ? &subject->scratch[1] : NULL,
 	                            detail * (sigma * sigma + 0.4f) / (0.242f * USUAL_EDGE),
 	                            0.6f * thin / 0.4f};
 	const int threads = subject->threads;
 
-	if (!plane_blur(&lines->soft, &subject->luma, sigma, threads, err) ||
+	each_row(threads, subject->height, darken_row, &job);
+	plane_pad(subject->scratch);
+	if (!plane_blur(&lines->soft, subject->scratch, sigma, threads, err) ||
 	    !planes_resize(&lines->strength, 1, subject->width, subject->height, err) ||
 	    (job.contours &&
 	     !plane_blur(&subject->scratch[1], &field->contours, thin, threads, err)))

@@ -22,7 +22,7 @@ draw_in_ink(void *state, struct easel *easel, struct error *err)
 	const struct drawing_style style = {
 		.lines = {2 * scale * (finish.lines > 0 ? finish.lines : 1),
 	                  (float)easel->params.detail},
-		.shading = shading_for(easel, 0.22f, 0.35f),
+		.shading = shading_for(easel, 0.15f, 0.5f),
 		.hatch = {spacing, .length = 36, .pliancy = 0.6f, .stray = 0.01f, .tremor = 0.035f,
 	                  .unevenness = 0.25f},
 		.nib = {.width = 0.2f * spacing, .swell = 1.1f, .chisel = 0.1f},
@@ -49,13 +49,13 @@ draw_in_pencil(void *state, struct easel *easel, struct error *err)
 	const struct drawing_style style = {
 		.lines = {1.7f * scale * (finish.lines > 0 ? finish.lines : 1),
 	                  (float)easel->params.detail},
-		.shading = shading_for(easel, 0.12f, 0.3f),
+		.shading = shading_for(easel, 0.08f, 0.45f),
 		.hatch = {spacing, .length = 22, .pliancy = 0.25f, .stray = 0.06f, .tremor = 0.03f,
 	                  .unevenness = 0.5f},
 		.nib = {.width = 0.42f * spacing, .swell = 0.5f, .chisel = 0.25f, .fade = 1},
 		.habit = {55, 0.3f},
 		.reach = 16 * scale,
-		.turns = {0, -28, 70},
+		.turns = {0, -42, 65},
 	};
 
 	if (!drawing_update(drawing, subject, &style, err) ||

@@ -6,12 +6,13 @@
 
 /* clang-format off */
 static const struct brushwork presets[] = {
-	/*                       radius layers shrink thresh length spacing opacity jitter stray bristles relief wet prime satur */
-	[PAINT_OIL]           = {15,    4,     0.5f,  0.07f, 3.5f,  1.25f,  0.92f,  0.2f,  0.1f, 0.6f,    0.6f,  0,  0,    1.1f},
-	[PAINT_IMPRESSIONIST] = {6.5f,  3,     0.58f, 0.11f, 2.0f,  1.15f,  0.95f,  0.7f,  0.4f, 0.5f,    0.7f,  0,  0.15f, 1.2f},
-	[PAINT_EXPRESSIONIST] = {9,     3,     0.55f, 0.14f, 8,     1.4f,   0.9f,   1,     0.1f, 0.9f,    1,     0,  0,    1.45f},
-	[PAINT_WASH]          = {24,    4,     0.48f, 0.08f, 2,     1.35f,  0.55f,  0.25f, 0.3f, 0,       0,     1,  0.35f, 1.15f},
-	[PAINT_POINTILLIST]   = {3.6f,  2,     0.66f, 0.16f, 0,     1.3f,   1,      1.2f,  1,    0.15f,   0.25f, 0,  0.3f, 1.25f},
+	/* radius, layers, shrinkage, threshold, length, spacing; opacity, jitter, stray, bristles, relief;
+	   wetness, priming, saturation, lift */
+	[PAINT_OIL]           = {15,   4, 0.5f,  0.075f, 3.5f, 1.25f,  0.92f, 0.25f, 0.1f, 0.6f,  0.65f,  0, 0,     1.1f,  0.1f},
+	[PAINT_IMPRESSIONIST] = {7.5f, 3, 0.55f, 0.13f,  2.2f, 1.25f,  0.95f, 0.7f,  0.4f, 0.55f, 0.8f,   0, 0.2f,  1.25f, 0.45f},
+	[PAINT_EXPRESSIONIST] = {9,    3, 0.55f, 0.14f,  8,    1.4f,   0.9f,  1,     0.1f, 0.9f,  1,      0, 0,     1.45f, 0.15f},
+	[PAINT_WASH]          = {30,   4, 0.44f, 0.09f,  1.6f, 1.4f,   0.7f,  0.4f,  0.3f, 0,     0,      1, 0.12f, 1.25f, 0.9f},
+	[PAINT_POINTILLIST]   = {4.2f, 2, 0.62f, 0.2f,   0,    1.3f,   1,     1.3f,  1,    0.15f, 0.3f,   0, 0.35f, 1.3f,  0.4f},
 };
 /* clang-format on */
 

@@ -88,8 +88,7 @@ finish_row(const void *context, int y)
 			(0.6f * (plane_load(body, x + 1, y) - plane_load(body, x - 1, y)) +
 		         0.8f * (plane_load(body, x, y + 1) - plane_load(body, x, y - 1)));
 		const floats glint = lanes_max(slope, lanes_of(0)),
-			     gathered = work.wetness * (plane_load(body, x, y) - 0.25f) +
-		                        0.075f * tooth;
+			     gathered = work.wetness * plane_load(body, x, y) + 0.06f * tooth;
 		const floats line =
 			painting->line_amount > 0
 				? lanes_min(painting->line_amount *
@@ -101,12 +100,13 @@ finish_row(const void *context, int y)
 		const floats paint[] = {plane_load(&subject->canvas[0], x, y),
 		                        plane_load(&subject->canvas[1], x, y),
 		                        plane_load(&subject->canvas[2], x, y)};
-		const floats luma = LUMA_OF(paint[0], paint[1], paint[2]);
+		const floats luma = lanes_clamp(LUMA_OF(paint[0], paint[1], paint[2]), 0, 1),
+			     lifted = luma + work.lift * luma * (1 - luma);
 
 #pragma GCC unroll 3
 		for (int c = 0; c < 3; c++) {
 			const floats color =
-				lanes_clamp(luma + work.saturation * (paint[c] - luma), 0, 1);
+				lanes_clamp(lifted + work.saturation * (paint[c] - luma), 0, 1);
 
 			plane_store(&subject->canvas[c], x, y,
 			            (color - color * (1 - color) * gathered) *

@@ -5,7 +5,7 @@
 enum { BINS = 256, CELL = 1 << BROAD_HALVINGS };
 
 /* A picture's range is stretched no more than from this. */
-#define LEAST_RANGE 0.6f
+#define LEAST_RANGE 0.75f
 
 /* In pixels at a scale of 1: what counts as around, and how far detail lasts from a guide line. */
 #define AROUND 18.0f

@@ -2,12 +2,12 @@
 
 #include "npr/chance.h"
 
-enum { MOST_STEPS = 100, POINTS = 7, PASSES = 2 };
+enum { MOST_STEPS = 100, POINTS = 9, PASSES = 2 };
 
 /* In pixels at a scale of 1. */
 #define STEP 3.0f
 #define SHORTEST 22.0f
-#define OVERSHOOT 16.0f
+#define OVERSHOOT 26.0f
 
 /* The strength that a line needs to begin, to go on, and on average to be kept. */
 #define STRONG 0.42f
@@ -189,8 +189,8 @@ add_strokes(const struct sketching *job, const struct sketch_line *line, struct 
 
 	for (uint32_t pass = 0; pass < PASSES; pass++) {
 		const uint32_t seed = chance_seed(line->seed, pass);
-		const float from = -beyond * (0.25f + chance_share(seed, 1)),
-			    to = 1 + beyond * (0.25f + chance_share(seed, 2));
+		const float from = -beyond * (0.4f + chance_share(seed, 1)),
+			    to = 1 + beyond * (0.4f + chance_share(seed, 2));
 		struct pen_point points[POINTS];
 
 		for (int i = 0; i < POINTS; i++) {
@@ -203,7 +203,7 @@ add_strokes(const struct sketching *job, const struct sketch_line *line, struct 
 			points[i].x -= way.y * aside;
 			points[i].y += way.x * aside;
 			points[i].pressure =
-				(pass ? 0.6f : 0.85f) + 0.15f * chance_swing(seed, 5 + (uint32_t)i);
+				(pass ? 0.8f : 1.05f) + 0.15f * chance_swing(seed, 5 + (uint32_t)i);
 		}
 		if (!pen_add(&job->sketch->strokes, points, POINTS, seed, 0, err))
 			return false;

@@ -5,12 +5,12 @@
 #include "npr/chance.h"
 
 /* In pixels at a scale of 1, and as a share of that. */
-#define LENGTH 24.0f
-#define SPACING 0.5f
+#define LENGTH 36.0f
+#define SPACING 0.56f
 
 /* The cosines of the view's slant at which tufts begin, and are full grown. */
-#define FACING 0.72f
-#define GRAZING 0.45f
+#define FACING 0.62f
+#define GRAZING 0.42f
 
 /* The most that one grows or shrinks in a frame. */
 #define PACE 0.25f
@@ -179,7 +179,7 @@ draw(void *state, struct easel *easel, struct error *err)
 	if (!SIMD_PICK(cartoon_draw)(&tufts->cartoon, easel, err) ||
 	    !spread_start(&tufts->spread, subject, tufts->length, err) ||
 	    !carry_tufts(tufts, easel, err) || !add_tufts(tufts, easel, 0.9f, err) ||
-	    !add_tufts(tufts, easel, 0.3f, err) || !put_in_order(tufts, subject, err))
+	    !add_tufts(tufts, easel, 0.55f, err) || !put_in_order(tufts, subject, err))
 		return false;
 	SIMD_PICK(tufts_draw)(tufts, easel);
 	return true;

@@ -25,7 +25,7 @@ draw_blade(const struct tufting *job, const struct tuft *tuft, const struct blad
 	const struct subject *subject = &job->easel->subject;
 	const bool is_leaf = job->easel->params.tuft == TUFT_LEAF;
 	const float line = 0.55f * cartoon_line_width(job->easel),
-		    reach = 0.75f * blade->length + line + 1;
+		    reach = 0.9f * blade->length + line + 1;
 	const float middle[] = {tuft->x + blade->way.x * blade->length / 2,
 	                        tuft->y + blade->way.y * blade->length / 2};
 	const int right = (int)clampf(middle[0] + reach + 1, 0, (float)subject->width);
@@ -56,11 +56,12 @@ draw_blade(const struct tufting *job, const struct tuft *tuft, const struct blad
 				is_leaf ? 0.4f * lanes_clamp(0.4f * line + 0.3f - aside, 0, 1) *
 						  lanes_ramp(along, 0.85f, 0.5f)
 					: lanes_of(0);
-			const floats inked =
-				lanes_min(lanes_max(lanes_clamp(line / 2 + 0.5f - inside, 0, 1) *
-			                                    lanes_ramp(along, 0.15f, 0.45f),
-			                            rib),
-			                  lanes_of(line));
+			const floats inked = lanes_min(
+				lanes_max(lanes_clamp(line / 2 + 0.5f - inside, 0, 1) *
+			                          lanes_ramp(along, is_leaf ? 0.1f : 0.28f,
+			                                     is_leaf ? 0.3f : 0.5f),
+			                  rib),
+				lanes_of(line));
 
 			for (int c = 0; c < 3; c++) {
 				const floats color = tuft->color[c] * (1 + blade->shade * along);
@@ -83,7 +84,7 @@ draw_tuft(const struct tufting *job, const struct tuft *tuft, int top, int botto
 	const uint32_t drawn = chance_seed(tuft->seed, (uint32_t)job->easel->subject.drawing);
 
 	for (uint32_t i = 0; i < BLADES; i++) {
-		const float turn = fan[i] * (is_leaf ? 0.85f : 0.42f) +
+		const float turn = fan[i] * (is_leaf ? 0.85f : 0.5f) +
 		                   0.25f * chance_swing(tuft->seed, 3) +
 		                   0.03f * job->easel->subject.boil * chance_swing(drawn, i);
 		const float length =
@@ -91,8 +92,9 @@ draw_tuft(const struct tufting *job, const struct tuft *tuft, int top, int botto
 			(0.95f - 0.2f * fabsf(fan[i]) + 0.22f * chance_swing(tuft->seed, 4 + i));
 		const struct way way = way_turned(way_unit(tuft->way.x, tuft->way.y + 0.25f),
 		                                  (struct way){cosf(turn), sinf(turn)});
-		const struct blade blade = {way, length, length * (is_leaf ? 0.25f : 0.17f),
-		                            0.25f * way.x + 0.08f * fan[i],
+		const struct blade blade = {way, length, length * (is_leaf ? 0.25f : 0.2f),
+		                            0.34f * way.x + 0.1f * fan[i] +
+		                                    0.2f * chance_swing(tuft->seed, 12),
 		                            0.08f + 0.14f * chance_swing(tuft->seed, 8 + i)};
 
 		if (length > 1)
@@ -104,7 +106,7 @@ static void
 draw_band(const void *context, int top, int bottom)
 {
 	const struct tufting *job = context;
-	const float reach = 1.6f * job->tufts->length + cartoon_line_width(job->easel) + 1;
+	const float reach = 1.7f * job->tufts->length + cartoon_line_width(job->easel) + 1;
 
 	for (size_t i = 0; i < job->tufts->in_order.count; i++) {
 		const struct tuft *tuft = &job->tufts->in_order.items[i];
