@@ -19,6 +19,10 @@ enum { ROUNDS = 10, BINS_A_SIDE = 4 };
 #define SLACK (1.5 / 255)
 #define PACE 0.3
 
+/* A fade changes the mean value by this share; following it leaves this share of the error. */
+#define FADE_STEP 0.005
+#define FADE_BENEFIT 0.97
+
 /* One pixel from each of equal runs, the same in every frame of a size. */
 static void
 take_samples(struct palette_samples *samples, const struct layers *layers)
@@ -189,6 +193,32 @@ measure(struct palette_samples *samples, const struct palette *palette)
 	return samples->count ? sum / samples->count : 0;
 }
 
+static double
+mean_tone(const struct palette_samples *samples)
+{
+	double sum = 0;
+
+	for (int i = 0; i < samples->count; i++)
+		sum += samples->rgb[0][i] + samples->rgb[1][i] + samples->rgb[2][i];
+	return samples->count ? sum / (3 * samples->count) : 0;
+}
+
+/* Lloyd's method lags far behind a fade, so the whole palette is scaled where that clearly helps.
+ */
+static void
+follow_fade(struct cluster *cluster, double gain)
+{
+	struct palette scaled = cluster->palette;
+
+	for (int c = 0; c < 3; c++)
+		for (int k = 0; k < scaled.count; k++)
+			scaled.rgb[c][k] = clampf((float)(scaled.rgb[c][k] * gain), 0, 1);
+	palette_update(&scaled);
+	if (measure(&cluster->samples, &scaled) <
+	    FADE_BENEFIT * measure(&cluster->samples, &cluster->palette))
+		cluster->palette = scaled;
+}
+
 static void
 start_afresh(struct cluster *cluster, int most)
 {
@@ -204,10 +234,13 @@ cluster_follow(struct cluster *cluster, const struct layers *layers, int most)
 {
 	struct palette *palette = &cluster->palette;
 	struct palette_samples *samples = &cluster->samples;
-	const double tolerable = CUT_GROWTH * cluster->miss + VISIBLE;
+	const double tolerable = CUT_GROWTH * cluster->miss + VISIBLE, last_tone = cluster->tone;
 
 	take_samples(samples, layers);
+	cluster->tone = mean_tone(samples);
 	if (update_shares(cluster) < CUT_SHARE && palette->count > 0) {
+		if (last_tone > 0 && fabs(cluster->tone / last_tone - 1) > FADE_STEP)
+			follow_fade(cluster, cluster->tone / last_tone);
 		cluster->miss = measure(samples, palette);
 		if (cluster->miss < tolerable) {
 			const int idle = move_colors(palette, samples, SLACK, PACE);

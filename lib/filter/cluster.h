@@ -10,6 +10,7 @@ struct cluster {
 	struct palette palette;
 	struct palette_samples samples;
 	double miss;                /* the last frame's mean squared distance, */
+	double tone;                /* its mean value, */
 	float shares[CLUSTER_BINS]; /* and its coarse histogram */
 };
 

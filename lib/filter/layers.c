@@ -47,14 +47,13 @@ layers_load(struct layers *layers, const struct image *frame, bool encode, int t
 const struct image *
 layers_store(struct layers *layers, const struct image *frame, struct error *err)
 {
-	struct image model = *frame;
-
-	model.channels = layers->colors + layers->has_alpha;
-	if (!image_shape_like(&layers->result, &model, err))
+	const int channels = layers->colors + layers->has_alpha;
+	if (!image_resize(&layers->result, frame->width, frame->height, channels, frame->type, err))
 		return NULL;
+	layers->result.tag = frame->tag;
 	if (layers->is_encoded)
 		change_colors(layers, bend_row, &(struct bending){layers, srgb_decode});
-	planes_to_image(&layers->result, layers->planes, model.channels, layers->threads);
+	planes_to_image(&layers->result, layers->planes, channels, layers->threads);
 	return &layers->result;
 }
 

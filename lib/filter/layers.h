@@ -17,7 +17,10 @@ struct layers {
 bool layers_load(struct layers *layers, const struct image *frame, bool encode, int threads,
                  struct error *err);
 
-/* The picture has the frame's depth and tag, and lasts until the next call. NULL on error. */
+/*
+ * The picture has the frame's tag and type of sample, with that type's full maxval, as any writer
+ * would give it. It lasts until the next call. NULL on error.
+ */
 const struct image *layers_store(struct layers *layers, const struct image *frame,
                                  struct error *err);
 

@@ -32,7 +32,7 @@ SIMD_DECLARE(void, palette_match,
 #define palette_match(...) SIMD_PICK(palette_match)(__VA_ARGS__)
 
 /*
- * Gives each pixel its nearest colour, or with `dither` one of two that mix to it. Unless NULL,
+ * Gives each pixel its nearest colour, or with `dither` one of a few that mix to it. Unless NULL,
  * `choices` has each pixel's colour in the frame before, or -1, and is brought up to date: a pixel
  * keeps a colour that is nearly the best, so that noise does not toss it between two.
  */

@@ -8,8 +8,13 @@
 /* How much further than the nearest a pixel's last colour may be. */
 #define LOYALTY 0.012f
 
-/* What the grain of a dithered pair costs, against the error of its mean. */
-#define GRAIN_COST 0.05f
+/* A mixture this near in stored values takes no third or fourth colour. */
+#define CLOSE_MIX 0.04f
+
+/* Up to so many, it is quickest to try them all. */
+enum { FEW_COLORS = 32 };
+
+enum { MOST_MIXED = 4, RUN = 256 };
 
 struct triple {
 	floats of[3];
@@ -32,25 +37,24 @@ cube_root(floats x)
 {
 	floats inverse = (floats)(0x54a21d2a - lanes_to_int(lanes_to_float((ints)x) * (1 / 3.0f)));
 
+#pragma GCC unroll 2
 	for (int i = 0; i < 2; i++)
 		inverse *= 4 / 3.0f - x * (1 / 3.0f) * inverse * (inverse * inverse);
 	return x * inverse * inverse;
 }
 
-/* Ottosson 2020. */
-static inline struct triple
-oklab(const struct triple *rgb)
-{
-	const floats red = decode(rgb->of[0]), green = decode(rgb->of[1]),
-		     blue = decode(rgb->of[2]);
-	const floats l = cube_root(FLARE + 0.412221f * red + 0.536333f * green + 0.051446f * blue),
-		     m = cube_root(FLARE + 0.211903f * red + 0.680700f * green + 0.107397f * blue),
-		     s = cube_root(FLARE + 0.088302f * red + 0.281719f * green + 0.629979f * blue);
+/* The two matrices of Oklab (Ottosson 2020). */
+static const float to_cones[3][3] = {
+	{0.412221f, 0.536333f, 0.051446f},
+	{0.211903f, 0.680700f, 0.107397f},
+	{0.088302f, 0.281719f, 0.629979f},
+};
 
-	return (struct triple){{0.210454f * l + 0.793618f * m - 0.004072f * s,
-	                        1.977998f * l - 2.428592f * m + 0.450594f * s,
-	                        0.025904f * l + 0.782772f * m - 0.808676f * s}};
-}
+static const float to_opponents[3][3] = {
+	{0.210454f, 0.793618f, -0.004072f},
+	{1.977998f, -2.428592f, 0.450594f},
+	{0.025904f, 0.782772f, -0.808676f},
+};
 
 static inline struct triple
 load(const float *first, size_t apart)
@@ -85,31 +89,102 @@ dot(struct triple a, struct triple b)
 	return a.of[0] * b.of[0] + a.of[1] * b.of[1] + a.of[2] * b.of[2];
 }
 
-/* The index rides in the low bits of the distance, so that one minimum finds both. */
+static inline float
+least_of(floats x)
+{
+#pragma GCC unroll 4
+	for (int apart = LANES / 2; apart > 0; apart /= 2)
+		x = lanes_min(x, lanes_permute(x, lanes_index() ^ apart));
+	return x[0];
+}
+
+/* The squared distance to a colour, whose index rides in the low bits: one minimum finds both. */
+static inline floats
+ranked(const struct palette *palette, struct triple lab, int index)
+{
+	const struct triple off = minus(lab, entry(palette->lab, index));
+
+	return (floats)(((ints)(dot(off, off) + 1e-20f) & -FILTER_MOST_COLORS) | index);
+}
+
+/*
+ * Neighbouring pixels are alike. If all are within r of one, and its nearest colour is d away, no
+ * colour further from it than d + 2r can be the nearest to any of them.
+ */
+static inline floats
+least_of_likely(const struct palette *palette, struct triple lab)
+{
+	const struct triple middle = {{lanes_of(lab.of[0][LANES / 2]),
+	                               lanes_of(lab.of[1][LANES / 2]),
+	                               lanes_of(lab.of[2][LANES / 2])}},
+			    spread = minus(lab, middle);
+	floats distances[FILTER_MOST_COLORS / LANES], least = lanes_of(INFINITY);
+
+	for (int i = 0; i < palette->count; i += LANES) {
+		const struct triple off =
+			minus(middle, load((const float *)palette->lab + i, FILTER_MOST_COLORS));
+
+		distances[i / LANES] = lanes_select(lanes_index() + i < palette->count,
+		                                    dot(off, off), lanes_of(INFINITY));
+		least = lanes_min(least, distances[i / LANES]);
+	}
+	const float reach = sqrtf(least_of(least)) + 2 * sqrtf(-least_of(-dot(spread, spread))),
+		    limit = reach * reach * 1.001f;
+
+	least = lanes_of(INFINITY);
+	for (int first = 0; first < palette->count; first += 64) {
+		uint64_t likely = 0;
+
+		for (int i = first; i < first + 64 && i < palette->count; i += LANES)
+			likely |= (uint64_t)lanes_bits(distances[i / LANES] <= limit)
+			          << (i - first);
+		for (; likely; likely &= likely - 1)
+			least = lanes_min(least,
+			                  ranked(palette, lab, first + __builtin_ctzll(likely)));
+	}
+	return least;
+}
+
 static inline ints
 nearest(const struct palette *palette, struct triple lab, floats *miss)
 {
-	const int32_t low = FILTER_MOST_COLORS - 1;
 	floats least = lanes_of(INFINITY);
 
-	for (int i = 0; i < palette->count; i++) {
-		const struct triple off = minus(lab, entry(palette->lab, i));
-
-		least = lanes_min(least, (floats)(((ints)(dot(off, off) + 1e-20f) & ~low) | i));
-	}
+	if (palette->count > FEW_COLORS)
+		least = least_of_likely(palette, lab);
+	else
+		for (int i = 0; i < palette->count; i++)
+			least = lanes_min(least, ranked(palette, lab, i));
 	*miss = least;
-	return (ints)least & low;
+	return (ints)least & (FILTER_MOST_COLORS - 1);
 }
 
+static inline void
+transform(float *rows, size_t room, int count, const float matrix[3][3])
+{
+	for (int i = 0; i < count; i += LANES) {
+		const struct triple from = load(rows + i, room);
+
+#pragma GCC unroll 3
+		for (size_t c = 0; c < 3; c++)
+			lanes_store(rows + c * room + i, matrix[c][0] * from.of[0] +
+			                                         matrix[c][1] * from.of[1] +
+			                                         matrix[c][2] * from.of[2]);
+	}
+}
+
+/* A short loop for each stage lets the processor overlap many vectors. */
 void
 SIMD(palette_to_lab)(float *lab, const float *rgb, size_t room, int count)
 {
-	for (int i = 0; i < count; i += LANES) {
-		const struct triple stored = load(rgb + i, room), seen = oklab(&stored);
-
-		for (size_t c = 0; c < 3; c++)
-			lanes_store(lab + c * room + i, seen.of[c]);
-	}
+	for (size_t row = 0; row < 3 * room; row += room)
+		for (int i = 0; i < count; i += LANES)
+			lanes_store(lab + row + i, decode(lanes_load(rgb + row + i)));
+	transform(lab, room, count, to_cones);
+	for (size_t row = 0; row < 3 * room; row += room)
+		for (int i = 0; i < count; i += LANES)
+			lanes_store(lab + row + i, cube_root(FLARE + lanes_load(lab + row + i)));
+	transform(lab, room, count, to_opponents);
 }
 
 void
@@ -126,30 +201,69 @@ SIMD(palette_match)(struct palette_samples *samples, const struct palette *palet
 	}
 }
 
-/* Pairs the nearest colour with that which best mixes with it to the pixel, and picks one. */
+/* The colour that brings a mixture nearest to the pixel, and what share of it to stir in. */
+static inline ints
+best_addition(const struct palette *palette, struct triple mixture, struct triple wanted,
+              floats *best_share)
+{
+	/* Against the error of the mean. A few colours cannot afford to be choosy. */
+	const float grain_cost = palette->count > 8 ? 0.05f : 0.015f;
+	floats least = {0}, shares = {0};
+	ints best = {0};
+
+	for (int i = 0; i < palette->count; i++) {
+		const struct triple step = minus(entry(palette->rgb, i), mixture);
+		const floats length = dot(step, step),
+			     along = dot(step, wanted) - grain_cost * length,
+			     share = lanes_clamp(along / (length * (1 - 2 * grain_cost) + 1e-12f),
+		                                 0, 1),
+			     gain = -share * along;
+		const ints is_better = gain < least;
+
+		least = lanes_min(gain, least);
+		shares = lanes_select(is_better, share, shares);
+		best = lanes_select_int(is_better, lanes_of_int(i), best);
+	}
+	*best_share = shares;
+	return best;
+}
+
+/* Stirs colours into the nearest one (Frank and Wolfe 1956), and picks among them. */
 static ints
 dithered(const struct palette *palette, struct triple rgb, ints first, floats threshold)
 {
-	const struct triple base = look_up(palette->rgb, first), wanted = minus(rgb, base);
-	floats least = {0}, best_share = {0};
-	ints second = first;
+	struct triple mixture = look_up(palette->rgb, first);
+	ints colors[MOST_MIXED] = {first}, choice = lanes_of_int(palette->count - 1);
+	floats weights[MOST_MIXED] = {lanes_of(1)};
+	int count = 1;
 
-	for (int i = 0; i < palette->count; i++) {
-		const struct triple step = minus(entry(palette->rgb, i), base);
-		const floats length = dot(step, step), along = dot(step, wanted),
-			     share = lanes_clamp(along / (length + 1e-12f), 0, 1),
-			     cost = share *
-		                    (length * (share + GRAIN_COST * (1 - share)) - 2 * along);
-		const ints is_better = cost < least;
+	for (; count < MOST_MIXED; count++) {
+		const struct triple wanted = minus(rgb, mixture);
+		const ints is_off = dot(wanted, wanted) > (count == 1 ? 0 : CLOSE_MIX * CLOSE_MIX);
+		floats share;
 
-		least = lanes_min(cost, least);
-		best_share = lanes_select(is_better, share, best_share);
-		second = lanes_select_int(is_better, lanes_of_int(i), second);
+		if (!lanes_any(is_off))
+			break;
+		colors[count] = best_addition(palette, mixture, wanted, &share);
+		weights[count] = share = lanes_keep(is_off, share);
+		const struct triple added = look_up(palette->rgb, colors[count]);
+
+		for (int c = 0; c < 3; c++)
+			mixture.of[c] = lanes_mix(mixture.of[c], added.of[c], share);
+		for (int k = 0; k < count; k++)
+			weights[k] *= 1 - share;
 	}
-	/* The later of the two takes the low thresholds, so the pattern holds where they change
-	 * places. */
-	return lanes_select_int(best_share > lanes_select(second > first, threshold, 1 - threshold),
-	                        second, first);
+	/* They take thresholds in the palette's order, so the pattern holds whichever is nearest.
+	 */
+	for (int k = 0; k < count; k++) {
+		floats below = {0};
+
+		for (int j = 0; j < count; j++)
+			below += lanes_keep(colors[j] <= colors[k], weights[j]);
+		choice = lanes_select_int((below > threshold) & (colors[k] < choice), colors[k],
+		                          choice);
+	}
+	return choice;
 }
 
 static inline ints
@@ -174,32 +288,50 @@ struct painting {
 };
 
 static void
+paint_run(const struct painting *job, int left, int y, int count)
+{
+	float rgb[3][RUN], lab[3][RUN];
+	int32_t chosen[RUN];
+
+	for (int c = 0; c < 3; c++) {
+		const float *row = plane_row(layers_color(job->layers, c), y) + left;
+
+		for (int x = 0; x < count; x += LANES)
+			lanes_store(rgb[c] + x, lanes_clamp(lanes_load(row + x), 0, 1));
+	}
+	SIMD(palette_to_lab)((float *)lab, (const float *)rgb, RUN, count);
+	for (int x = 0; x < count; x += LANES) {
+		const struct triple seen = load((const float *)lab + x, RUN);
+		floats miss;
+		ints choice = nearest(job->palette, seen, &miss);
+
+		if (job->dither) {
+			choice = dithered(job->palette, load((const float *)rgb + x, RUN), choice,
+			                  dither_thresholds(left + x, y));
+		} else if (job->choices) {
+			choice = loyal(job->palette, seen, choice, miss,
+			               lanes_to_int(plane_load(job->choices, left + x, y)));
+			plane_store(job->choices, left + x, y, lanes_to_float(choice));
+		}
+		lanes_store_int(chosen + x, choice);
+	}
+	for (int c = 0; c < job->layers->colors; c++) {
+		float *row = plane_row(&job->layers->planes[c], y) + left;
+
+		for (int x = 0; x < count; x += LANES)
+			lanes_store(row + x,
+			            lanes_gather(job->palette->rgb[c], lanes_load_int(chosen + x)));
+	}
+}
+
+static void
 paint_row(const void *context, int y)
 {
-	const struct painting job = *(const struct painting *)context;
-	const int width = job.layers->planes[0].width, colors = job.layers->colors;
-	float *rows[3];
+	const struct painting *job = context;
+	const int width = job->layers->planes[0].width;
 
-	for (int c = 0; c < 3; c++)
-		rows[c] = plane_row(layers_color(job.layers, c), y);
-	for (int x = 0; x < width; x += LANES) {
-		const struct triple rgb = {{lanes_clamp(lanes_load(rows[0] + x), 0, 1),
-		                            lanes_clamp(lanes_load(rows[1] + x), 0, 1),
-		                            lanes_clamp(lanes_load(rows[2] + x), 0, 1)}},
-				    lab = oklab(&rgb);
-		floats miss;
-		ints choice = nearest(job.palette, lab, &miss);
-
-		if (job.dither) {
-			choice = dithered(job.palette, rgb, choice, dither_thresholds(x, y));
-		} else if (job.choices) {
-			choice = loyal(job.palette, lab, choice, miss,
-			               lanes_to_int(plane_load(job.choices, x, y)));
-			plane_store(job.choices, x, y, lanes_to_float(choice));
-		}
-		for (int c = 0; c < colors; c++)
-			lanes_store(rows[c] + x, lanes_gather(job.palette->rgb[c], choice));
-	}
+	for (int left = 0; left < width; left += RUN)
+		paint_run(job, left, y, width - left < RUN ? width - left : RUN);
 }
 
 void

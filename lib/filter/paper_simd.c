@@ -14,8 +14,8 @@ struct cloth {
 };
 
 static const struct cloth cloths[] = {
-	[PAPER_CANVAS] = {4.7f, 0.3f, 0.25f, 0.1f, 0.42f, 0.3f, 0.79f},
-	[PAPER_LINEN] = {3.1f, 0.5f, 0.5f, 0.3f, 0.2f, 0.24f, 0.78f},
+	[PAPER_CANVAS] = {4.7f, 0.3f, 0.25f, 0.1f, 0.42f, 0.3f, 0.95f},
+	[PAPER_LINEN] = {3.1f, 0.5f, 0.5f, 0.3f, 0.2f, 0.24f, 0.98f},
 };
 
 struct sheet {
