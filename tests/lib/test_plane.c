@@ -151,7 +151,7 @@ static void
 check_small_blur(const struct plane *from, struct plane *to, struct error *err)
 {
 	static const float sigmas[] = {0.1f, 0.7f, 2, PLANE_WIDEST_BLUR};
-	double weights[8 * PLANE_BORDER];
+	double weights[8 * PLANE_BORDER] = {0};
 
 	for (size_t k = 0; k < COUNT_OF(sigmas); k++) {
 		const int reach = (int)ceilf(4 * sigmas[k]);
