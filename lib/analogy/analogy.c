@@ -1,0 +1,156 @@
+#include "analogy/analogy.h"
+
+#include <math.h>
+
+#include "analogy/guess.h"
+#include "analogy/still.h"
+#include "analogy/synthesis.h"
+
+const char *const analogy_kind_names[] = {"auto", "filter", "texture", "labels", NULL};
+const char *const analogy_hues_names[] = {"auto", "input", "after", NULL};
+const char *const analogy_remap_names[] = {"auto", "on", "off", NULL};
+
+struct analogy {
+	struct analogy_example example;
+	struct analogy_canvas canvases[ANALOGY_MOST_LEVELS];
+	struct analogy_still still;
+	struct luma_codec codec;
+	struct plane frame[3];
+	struct luma_spread spread; /* of the frame that began this shot */
+	float gain, offset;        /* from its luma to the example's */
+};
+
+static bool
+copy_planes(struct plane *to, const struct plane *from, int count, struct error *err)
+{
+	if (!planes_resize(to, count, from->width, from->height, err))
+		return false;
+	for (int i = 0; i < count; i++)
+		plane_copy(&to[i], &from[i]);
+	return true;
+}
+
+/* Remapping distorts a filter of tones, so it is left out where the example has those needed. */
+static bool
+wants_remapping(const struct analogy_example *example, const struct plane *luma)
+{
+	float low, high;
+
+	if (example->params.remap != ANALOGY_REMAP_AUTO)
+		return example->params.remap == ANALOGY_REMAP_ON;
+	analogy_luma_range(luma, 0.03f, &low, &high);
+	return low < example->darkest - 0.08f || high > example->lightest + 0.08f;
+}
+
+/* The paper remaps the example. Remapping the frame instead lets one tree serve them all. */
+static void
+choose_remapping(struct analogy *analogy, const struct plane *luma)
+{
+	const struct luma_spread to = analogy->example.before, from = analogy->spread;
+
+	analogy->gain = 1;
+	analogy->offset = 0;
+	if (wants_remapping(&analogy->example, luma)) {
+		analogy->gain = fminf((to.deviation + 0.004f) / (from.deviation + 0.004f), 3);
+		analogy->offset = to.mean - analogy->gain * from.mean;
+	}
+}
+
+/* Fills the held frame, and marks what is to be matched. A cut or a new size starts again. */
+static bool
+take_frame(struct analogy *analogy, struct error *err)
+{
+	const struct analogy_params *params = &analogy->example.params;
+	const struct plane *frame = analogy->frame, *held = analogy->still.held;
+	const struct luma_spread spread = luma_spread_of(frame);
+	struct plane *stirred = &analogy->canvases->stirred;
+	const bool is_cut = params->remap != ANALOGY_REMAP_OFF &&
+	                    (fabsf(spread.mean - analogy->spread.mean) > 0.12f ||
+	                     fabsf(spread.deviation - analogy->spread.deviation) > 0.08f);
+
+	if (!params->afresh && !is_cut && frame->width == held->width &&
+	    frame->height == held->height)
+		return analogy_still_update(&analogy->still, frame, stirred, params->threads, err);
+	if (!copy_planes(analogy->still.held, frame, 3, err) ||
+	    !planes_resize(stirred, 1, frame->width, frame->height, err))
+		return false;
+	plane_fill(stirred, 1);
+	analogy->spread = spread;
+	choose_remapping(analogy, frame);
+	return true;
+}
+
+/*
+ * Undoes the remapping as a linear filter would have it: about the grey that the filter makes of
+ * black, and by its response to a flat tone. A texture keeps its contrast, at the frame's
+ * lightness.
+ */
+static void
+restore_tones(const struct analogy *analogy, const struct plane *luma)
+{
+	const struct analogy_example *example = &analogy->example;
+	float response = 0;
+
+	for (int i = 0; i < ANALOGY_LUMA_TAPS; i++)
+		response += example->levels->features.filter[i];
+	const float base = example->after.mean - response * example->before.mean;
+
+	if (example->params.kind == ANALOGY_FILTER)
+		luma_rescale(luma, 1 / analogy->gain,
+		             base - (base + response * analogy->offset) / analogy->gain);
+	else if (example->params.hues == ANALOGY_HUES_INPUT)
+		luma_rescale(luma, 1, (1 - analogy->gain) * analogy->spread.mean - analogy->offset);
+}
+
+static const struct image *
+apply(void *context, const struct image *frame, struct error *err)
+{
+	struct analogy *analogy = context;
+	const struct analogy_example *example = &analogy->example;
+	struct plane *guide = &analogy->canvases->planes[ANALOGY_GUIDE],
+		     *result = &analogy->canvases->planes[ANALOGY_RESULT];
+
+	if (!luma_split(&analogy->codec, analogy->frame, frame, err) || !take_frame(analogy, err) ||
+	    !copy_planes(guide, analogy->still.held, 3, err))
+		return NULL;
+	luma_rescale(guide, analogy->gain, analogy->offset);
+	if (!analogy_soften(example, guide, result, err) ||
+	    !analogy_synthesize(analogy->canvases, example, err))
+		return NULL;
+	restore_tones(analogy, result);
+	for (int c = 1; c < 3; c++)
+		if (example->params.hues == ANALOGY_HUES_INPUT)
+			plane_copy(&result[c], &guide[c]);
+		else if (!example->weights.result_has_color)
+			plane_fill(&result[c], 0);
+	return luma_join(&analogy->codec, result, frame, example->weights.result_has_color, err);
+}
+
+bool
+analogy_open(struct image_filter *filter, const struct analogy_params *params, struct error *err)
+{
+	struct analogy *analogy = memory_new(1, sizeof *analogy, err);
+
+	*filter = (struct image_filter){analogy, apply, !params->afresh};
+	if (!analogy)
+		return false;
+	analogy->codec.encoder.threads = analogy->codec.decoder.threads = params->threads;
+	return analogy_example_load(&analogy->example, params, err);
+}
+
+void
+analogy_free(struct image_filter *filter)
+{
+	struct analogy *analogy = filter->context;
+
+	if (!analogy)
+		return;
+	analogy_example_free(&analogy->example);
+	for (int i = 0; i < ANALOGY_MOST_LEVELS; i++)
+		analogy_canvas_free(&analogy->canvases[i]);
+	analogy_still_free(&analogy->still);
+	luma_codec_free(&analogy->codec);
+	planes_free(analogy->frame, 3);
+	free(analogy);
+	*filter = (struct image_filter){0};
+}

@@ -1,0 +1,16 @@
+/* What an example's pictures say about how to use it. Each is three planes, as in luma.h. */
+#pragma once
+
+#include "analogy/analogy.h"
+#include "plane/plane.h"
+
+/* A texture if they are the same; labels if a few flat colours become rough; else a filter. */
+enum analogy_kind analogy_guess_kind(const struct plane *before, const struct plane *after);
+
+bool analogy_has_color(const struct plane *picture);
+
+/* From 0 to 1, as the prediction accounts for little or nearly all of the detail in the truth. */
+float analogy_guess_correction(const struct plane *truth, const struct plane *prediction);
+
+/* The lumas below and above which this share of the pixels lie, to a 255th. */
+void analogy_luma_range(const struct plane *luma, float share, float *low, float *high);
