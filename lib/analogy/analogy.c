@@ -80,26 +80,40 @@ take_frame(struct analogy *analogy, struct error *err)
 	return true;
 }
 
+/* A texture keeps its own grain. The likeness says how much of the frame's contrast comes back. */
+static void
+restore_lightness(const struct analogy *analogy, const struct plane *luma)
+{
+	const float mean = analogy->gain * analogy->spread.mean + analogy->offset,
+		    stretch = fminf(1, 1.5f * (float)analogy->example.params.likeness) *
+	                      (1 / analogy->gain - 1);
+
+	for (int y = 0; y < luma->height; y++) {
+		const float *guide = plane_row(&analogy->canvases->planes[ANALOGY_GUIDE], y);
+		float *row = plane_row(luma, y);
+
+		for (int x = 0; x < luma->width; x++)
+			row[x] += analogy->spread.mean - mean + stretch * (guide[x] - mean);
+	}
+}
+
 /*
  * Undoes the remapping as a linear filter would have it: about the grey that the filter makes of
- * black, and by its response to a flat tone. A texture keeps its contrast, at the frame's
- * lightness.
+ * black, and by its response to a flat tone.
  */
 static void
 restore_tones(const struct analogy *analogy, const struct plane *luma)
 {
 	const struct analogy_example *example = &analogy->example;
-	float response = 0;
-
-	for (int i = 0; i < ANALOGY_LUMA_TAPS; i++)
-		response += example->levels->features.filter[i];
-	const float base = example->after.mean - response * example->before.mean;
+	const float response = example->levels->features.response,
+		    base = example->after.mean - response * example->before.mean;
 
 	if (example->params.kind == ANALOGY_FILTER)
 		luma_rescale(luma, 1 / analogy->gain,
 		             base - (base + response * analogy->offset) / analogy->gain);
-	else if (example->params.hues == ANALOGY_HUES_INPUT)
-		luma_rescale(luma, 1, (1 - analogy->gain) * analogy->spread.mean - analogy->offset);
+	else if (example->params.kind == ANALOGY_TEXTURE &&
+	         example->params.hues == ANALOGY_HUES_INPUT)
+		restore_lightness(analogy, luma);
 }
 
 static const struct image *

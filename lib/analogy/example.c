@@ -11,8 +11,8 @@ static const struct {
 	double coherence, likeness;
 	int levels;
 } usual[] = {
-	[ANALOGY_FILTER] = {0.5, 0.7, 3},
-	[ANALOGY_TEXTURE] = {2, 0.5, 3},
+	[ANALOGY_FILTER] = {0.5, 0.85, 3},
+	[ANALOGY_TEXTURE] = {3, 0.5, 4},
 	[ANALOGY_LABELS] = {5, 0.5, 5},
 };
 
@@ -74,8 +74,6 @@ settle_params(struct analogy_params *params, const struct plane *before, const s
 		params->coherence = usual[params->kind].coherence;
 	if (params->likeness < 0)
 		params->likeness = usual[params->kind].likeness;
-	if (params->correction < 0 && params->kind != ANALOGY_FILTER)
-		params->correction = 0;
 }
 
 /* A filter's result counts by its own contrast, so that a harsh one does not drown the guide. */
@@ -92,6 +90,9 @@ weights_of(const struct analogy_example *example, const struct plane *before,
 	                     (params->kind == ANALOGY_FILTER ? clampf(ratio * ratio, 0.1f, 1) : 1);
 
 	return (struct analogy_weights){guide / (guide + result), result / (guide + result),
+	                                params->kind == ANALOGY_FILTER && params->correction < 0
+	                                        ? 0.25f + 0.75f * example->tonality
+	                                        : 1,
 	                                (params->kind == ANALOGY_LABELS ||
 	                                 (params->kind == ANALOGY_FILTER && takes_color)) &&
 	                                        analogy_has_color(before),
@@ -134,17 +135,27 @@ describe_row(const void *job, int y)
 }
 
 static void
-take_out_correction(struct analogy_level *level, const struct analogy_params *params,
+take_out_correction(struct analogy_level *level, const struct analogy_example *example,
                     const struct plane *prediction)
 {
+	const struct analogy_params *params = &example->params;
 	const struct plane *result = &level->planes[ANALOGY_RESULT];
 
-	analogy_predict(prediction, &level->features, level->planes, 1, params->threads);
-	level->correction = params->correction < 0 ? analogy_guess_correction(result, prediction)
-	                                           : (float)params->correction;
+	analogy_predict(prediction, &level->features, level->planes, params->threads);
+	if (params->correction >= 0)
+		analogy_features_temper(&level->features, (float)params->correction, 0);
+	else if (params->kind == ANALOGY_FILTER)
+		analogy_features_temper(&level->features,
+		                        analogy_guess_correction(result, prediction),
+		                        1 - example->tonality);
+	else
+		analogy_features_temper(&level->features, 0,
+		                        params->kind == ANALOGY_TEXTURE ? (float)params->likeness
+		                                                        : 0);
+	analogy_predict(prediction, &level->features, level->planes, params->threads);
 	for (int y = 0; y < result->height; y++)
 		for (int x = 0; x < result->width; x++)
-			plane_row(result, y)[x] -= level->correction * plane_row(prediction, y)[x];
+			plane_row(result, y)[x] -= plane_row(prediction, y)[x];
 	plane_pad(result);
 }
 
@@ -161,7 +172,7 @@ prepare_level(const struct analogy_example *example, struct analogy_level *level
 	    !analogy_features_learn(&level->features, level->planes, &example->weights, err))
 		return false;
 	each_row(threads, height, describe_row, level);
-	take_out_correction(level, &example->params, spare);
+	take_out_correction(level, example, spare);
 	return analogy_tree_build(&level->tree, level->descriptors, width, height, threads, err);
 }
 
@@ -177,6 +188,7 @@ prepare(struct analogy_example *example, struct plane *spare, struct error *err)
 		return false;
 	example->before = luma_spread_of(before);
 	example->after = luma_spread_of(after);
+	example->tonality = analogy_guess_tonality(before, after);
 	example->weights = weights_of(example, before, after);
 	analogy_luma_range(before, 0.001f, &example->darkest, &example->lightest);
 	example->count = 1;

@@ -9,7 +9,7 @@ enum { ANALOGY_MOST_LEVELS = 6 };
 
 struct analogy_level {
 	struct plane planes[ANALOGY_PLANES]; /* the result's luma is less the correction */
-	float correction;                    /* the share of the features' linear filter */
+
 	struct analogy_features features;
 	struct analogy_descriptor *descriptors; /* one for each pixel */
 	struct analogy_tree tree;
@@ -19,6 +19,7 @@ struct analogy_example {
 	struct analogy_params params; /* with kind, hues, coherence and likeness settled */
 	struct analogy_weights weights;
 	struct luma_spread before, after;
+	float tonality;          /* as in guess.h */
 	float darkest, lightest; /* of A, but for a few pixels */
 	int count;
 	struct analogy_level levels[ANALOGY_MOST_LEVELS]; /* from the finest */

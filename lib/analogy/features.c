@@ -97,6 +97,41 @@ fit_filter(struct analogy_features *features, const struct moments *moments)
 		features->filter[i] = (float)(rows[i][N] / rows[i][i]);
 }
 
+/* A tap's share in the mean of the guide around a pixel: the binomial kernel, 5 by 5. */
+static double
+mean_share(const struct analogy_tap *tap)
+{
+	static const double binomial[] = {6.0 / 16, 4.0 / 16, 1.0 / 16};
+
+	return tap->plane == ANALOGY_GUIDE ? binomial[abs(tap->right)] * binomial[abs(tap->down)]
+	                                   : 0;
+}
+
+static void
+fit_response(struct analogy_features *features, const struct moments *moments)
+{
+	double shared = 0, variance = 1e-6;
+
+	for (int i = 0; i < ANALOGY_LUMA_TAPS; i++) {
+		const double share = mean_share(&features->taps[i]);
+
+		shared += share * moments->covariance[i][MIDDLE];
+		for (int j = 0; j < ANALOGY_LUMA_TAPS; j++)
+			variance +=
+				share * mean_share(&features->taps[j]) * moments->covariance[i][j];
+	}
+	features->response = (float)(shared / variance);
+}
+
+void
+analogy_features_temper(struct analogy_features *features, float share, float tone_share)
+{
+	for (int i = 0; i < ANALOGY_LUMA_TAPS; i++)
+		features->filter[i] = share * features->filter[i] +
+		                      (1 - share) * tone_share * features->response *
+		                              (float)mean_share(&features->taps[i]);
+}
+
 static double
 dot(const double *a, const double *b, int count)
 {
@@ -127,20 +162,57 @@ refine_axis(struct moments *moments, int axis, int count)
 		vector[i] = next[i] / length;
 }
 
+/* Scales the part of a weighted vector that is an even rise in the guide's luma, or the result's.
+ */
 static void
-find_axes(struct analogy_features *features, struct moments *moments)
+scale_tones(double *vector, const struct analogy_features *features, float tone)
+{
+	for (int first = 0; first <= ANALOGY_LUMA_TAPS; first += ANALOGY_LUMA_TAPS) {
+		double along = 0, total = 1e-30;
+
+		for (int i = first; i < first + ANALOGY_LUMA_TAPS; i++) {
+			along += vector[i] * features->taps[i].weight;
+			total += features->taps[i].weight * features->taps[i].weight;
+		}
+		for (int i = first; i < first + ANALOGY_LUMA_TAPS; i++)
+			vector[i] -= (1 - tone) * along / total * features->taps[i].weight;
+	}
+}
+
+/* The covariance is symmetric, so its columns are done as the rows of its transpose. */
+static void
+weigh(struct moments *moments, const struct analogy_features *features, float tone)
+{
+	for (int side = 0; side < 2; side++) {
+		for (int i = 0; i < features->count; i++) {
+			for (int j = 0; j < features->count; j++)
+				moments->covariance[i][j] *= features->taps[j].weight;
+			scale_tones(moments->covariance[i], features, tone);
+		}
+		for (int i = 0; i < features->count; i++)
+			for (int j = 0; j < i; j++) {
+				const double kept = moments->covariance[i][j];
+
+				moments->covariance[i][j] = moments->covariance[j][i];
+				moments->covariance[j][i] = kept;
+			}
+	}
+}
+
+static void
+find_axes(struct analogy_features *features, struct moments *moments, float tone)
 {
 	const int count = features->count;
 
-	for (int i = 0; i < count; i++)
-		for (int j = 0; j < count; j++)
-			moments->covariance[i][j] *=
-				(double)features->taps[i].weight * features->taps[j].weight;
+	weigh(moments, features, tone);
 	for (int axis = 0; axis < ANALOGY_AXES; axis++) {
 		for (int i = 0; i < count; i++)
 			moments->axes[axis][i] = noise_random(3, axis * TAPS + i) - 0.5;
 		for (int step = 0; step < 12; step++)
 			refine_axis(moments, axis, count);
+	}
+	for (int axis = 0; axis < ANALOGY_AXES; axis++) {
+		scale_tones(moments->axes[axis], features, tone);
 		for (int i = 0; i < count; i++)
 			features->axes[i][axis] =
 				(float)(STEPS * moments->axes[axis][i] * features->taps[i].weight);
@@ -158,7 +230,8 @@ analogy_features_learn(struct analogy_features *features, const struct plane *pl
 	lay_taps(features, weights);
 	measure(moments, features, planes);
 	fit_filter(features, moments);
-	find_axes(features, moments);
+	fit_response(features, moments);
+	find_axes(features, moments, weights->tone);
 	free(moments);
 	return true;
 }

@@ -37,6 +37,7 @@ struct analogy_features {
 	float means[ANALOGY_MOST_TAPS];
 	float axes[ANALOGY_MOST_TAPS][ANALOGY_AXES]; /* principal components, times the weights */
 	float filter[ANALOGY_LUMA_TAPS]; /* the linear one that best turns guide into result */
+	float response; /* how far the result rises with the guide's mean around it */
 };
 
 /* One cache line. No distance between two of them overflows. */
@@ -47,6 +48,7 @@ struct analogy_descriptor {
 /* What a difference counts for. The weights add up to at most 1. */
 struct analogy_weights {
 	float guide, result;
+	float tone; /* scales the mean of a neighbourhood, beside its detail */
 	bool guide_has_color, result_has_color;
 };
 
@@ -54,16 +56,19 @@ struct analogy_weights {
 bool analogy_features_learn(struct analogy_features *features, const struct plane *planes,
                             const struct analogy_weights *weights, struct error *err);
 
+/* Keeps a share of the filter, and puts in its place so much of the bare response to tone. */
+void analogy_features_temper(struct analogy_features *features, float share, float tone_share);
+
 /* Describes `count` pixels of a row, from a multiple of ANALOGY_RUN on. */
 SIMD_DECLARE(void, analogy_describe,
              (struct analogy_descriptor * to, const struct analogy_features *features,
               const struct plane *planes, int x, int y, int count));
 #define analogy_describe(...) SIMD_PICK(analogy_describe)(__VA_ARGS__)
 
-/* Fills and pads a plane of their size with so much of the linearly filtered guide. */
+/* Fills and pads a plane of their size with the linearly filtered guide, less its mean. */
 SIMD_DECLARE(void, analogy_predict,
              (const struct plane *to, const struct analogy_features *features,
-              const struct plane *planes, float share, int threads));
+              const struct plane *planes, int threads));
 #define analogy_predict(...) SIMD_PICK(analogy_predict)(__VA_ARGS__)
 
 static inline const float *

@@ -46,7 +46,6 @@ SIMD(analogy_describe)(struct analogy_descriptor *to, const struct analogy_featu
 struct prediction {
 	const struct plane *to, *planes;
 	const struct analogy_features *features;
-	float share;
 };
 
 static void
@@ -62,15 +61,14 @@ predict_row(const void *context, int y)
 			sum += (lanes_load(analogy_tap_at(&features->taps[i], job->planes, x, y)) -
 			        features->means[i]) *
 			       features->filter[i];
-		plane_store(job->to, x, y, sum * job->share);
+		plane_store(job->to, x, y, sum);
 	}
 }
 
 void
 SIMD(analogy_predict)(const struct plane *to, const struct analogy_features *features,
-                      const struct plane *planes, float share, int threads)
+                      const struct plane *planes, int threads)
 {
-	each_row(threads, to->height, predict_row,
-	         &(struct prediction){to, planes, features, share});
+	each_row(threads, to->height, predict_row, &(struct prediction){to, planes, features});
 	plane_pad(to);
 }

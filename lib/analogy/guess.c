@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "analogy/luma.h"
+
 enum { SHADES = 12, BINS = SHADES * SHADES * SHADES, MOST_LABELS = 16 };
 
 /* A difference that rounding to 8 bits does not explain. */
@@ -99,6 +101,32 @@ analogy_guess_correction(const struct plane *truth, const struct plane *predicti
 		}
 	}
 	return clampf((float)((0.3 - missed / detail) / 0.15), 0, 1);
+}
+
+float
+analogy_guess_tonality(const struct plane *before, const struct plane *after)
+{
+	enum { STEPS = 24 };
+	const struct luma_spread from = luma_spread_of(before), to = luma_spread_of(after);
+	const double pixels = (double)before->width * before->height;
+	double counts[STEPS] = {0}, sums[STEPS] = {0}, shared = 0, curved = 0;
+
+	for (int y = 0; y < before->height; y++)
+		for (int x = 0; x < before->width; x++) {
+			const float tone = plane_row(before, y)[x],
+				    result = plane_row(after, y)[x] - to.mean;
+			const int step = (int)clampf(tone * STEPS, 0, STEPS - 1);
+
+			counts[step]++;
+			sums[step] += result;
+			shared += (tone - from.mean) * result / pixels;
+		}
+	for (int i = 0; i < STEPS; i++)
+		curved += counts[i] > 0 ? sums[i] * sums[i] / counts[i] / pixels : 0;
+	const double straight = shared * shared / (from.deviation * from.deviation + 1e-9),
+		     rest = fmax(to.deviation * to.deviation - straight, 1e-6);
+
+	return clampf((float)((curved - straight) / rest - 0.15) / 0.3f, 0, 1);
 }
 
 void

@@ -12,5 +12,11 @@ bool analogy_has_color(const struct plane *picture);
 /* From 0 to 1, as the prediction accounts for little or nearly all of the detail in the truth. */
 float analogy_guess_correction(const struct plane *truth, const struct plane *prediction);
 
+/*
+ * From 0 to 1, as little or much of what was done to a luma is a curve of tones that is not
+ * straight. Near 0, a detail that is learnt at one tone will serve at another.
+ */
+float analogy_guess_tonality(const struct plane *before, const struct plane *after);
+
 /* The lumas below and above which this share of the pixels lie, to a 255th. */
 void analogy_luma_range(const struct plane *luma, float share, float *low, float *high);

@@ -8,6 +8,7 @@ enum { BAND = 16 };
 struct search {
 	const struct analogy_descriptor *query, *descriptors;
 	int width, height; /* of the example */
+	int margin; /* at its edges, where neighbourhoods are made up and scans have borders */
 	struct analogy_spot best;
 	int32_t distance;
 };
@@ -29,7 +30,8 @@ distance_between(const struct analogy_descriptor *a, const struct analogy_descri
 static inline void
 consider(struct search *search, int x, int y)
 {
-	if (x < 0 || y < 0 || x >= search->width || y >= search->height)
+	if (x < search->margin || y < search->margin || x >= search->width - search->margin ||
+	    y >= search->height - search->margin)
 		return;
 	const int32_t distance =
 		distance_between(search->query, &search->descriptors[y * search->width + x]);
@@ -67,7 +69,7 @@ consider_strangers(struct search *search, const struct analogy_sweep *sweep, siz
 				  *end = tree->spots +
 	                                 analogy_tree_start(tree, tree->depth, leaf + 1);
 
-	search->distance = (int32_t)((float)search->distance / (1 + sweep->coherence));
+	search->distance = (int32_t)(search->distance / (1.0 + sweep->coherence));
 	for (; spot < end; spot++)
 		consider(search, spot->x, spot->y);
 	consider(search, search->best.x + (int)(chance % 5) - 2,
@@ -92,6 +94,7 @@ match_run(const struct analogy_sweep *sweep, int left, int y, int count)
 	const struct analogy_canvas *canvas = sweep->canvas;
 	const float *stirred = plane_row(&canvas->stirred, y) + left;
 	const ptrdiff_t first = (ptrdiff_t)y * canvas->planes->width + left;
+	const int margin = level->planes->width >= 24 && level->planes->height >= 24 ? 3 : 0;
 	const int step = sweep->number % 2 ? -1 : 1, turn = (y + sweep->number) % 2;
 	struct analogy_descriptor queries[ANALOGY_RUN];
 	size_t leaves[ANALOGY_RUN] = {0};
@@ -105,8 +108,13 @@ match_run(const struct analogy_sweep *sweep, int left, int y, int count)
 	for (int i = turn; i < count; i += 2)
 		leaves[i] = analogy_tree_leaf(&level->tree, &queries[i]);
 	for (int i = step > 0 ? 0 : count - 1; i >= 0 && i < count; i += step) {
-		struct search search = {&queries[i], level->descriptors, level->planes->width,
-		                        level->planes->height, .distance = INT32_MAX};
+		struct search search = {&queries[i],
+		                        level->descriptors,
+		                        level->planes->width,
+		                        level->planes->height,
+		                        margin,
+		                        canvas->matches.items[first + i],
+		                        INT32_MAX};
 		const int ahead = i + 4 * step;
 
 		if (!(stirred[i] > 0))

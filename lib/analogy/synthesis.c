@@ -100,8 +100,7 @@ paint_level(struct analogy_canvas *canvas, const struct analogy_example *example
 	/* As in the paper, coherence counts for half as much at each coarser level. */
 	const float coherence = (float)params->coherence / (float)(1 << number);
 
-	analogy_predict(&canvas->correction, &level->features, canvas->planes, level->correction,
-	                threads);
+	analogy_predict(&canvas->correction, &level->features, canvas->planes, threads);
 	each_row(threads, canvas->planes->height, inherit_row,
 	         &(struct inheritance){canvas, is_top ? NULL : canvas + 1, level->planes, seed});
 	analogy_vote(canvas, level, channels, threads);
