@@ -17,7 +17,8 @@ struct analogy {
 	struct luma_codec codec;
 	struct plane frame[3];
 	struct luma_spread spread; /* of the frame that began this shot */
-	float gain, offset;        /* from its luma to the example's */
+	bool is_remapped;
+	float gain, offset; /* from its luma to the example's */
 };
 
 static bool
@@ -30,7 +31,7 @@ copy_planes(struct plane *to, const struct plane *from, int count, struct error 
 	return true;
 }
 
-/* Remapping distorts a filter of tones, so it is left out where the example has those needed. */
+/* Remapping would shift a curve of tones, and is no help if the example has those of the frame. */
 static bool
 wants_remapping(const struct analogy_example *example, const struct plane *luma)
 {
@@ -39,7 +40,8 @@ wants_remapping(const struct analogy_example *example, const struct plane *luma)
 	if (example->params.remap != ANALOGY_REMAP_AUTO)
 		return example->params.remap == ANALOGY_REMAP_ON;
 	analogy_luma_range(luma, 0.03f, &low, &high);
-	return low < example->darkest - 0.08f || high > example->lightest + 0.08f;
+	return example->tonality < 0.5f &&
+	       (low < example->darkest - 0.08f || high > example->lightest + 0.08f);
 }
 
 /* The paper remaps the example. Remapping the frame instead lets one tree serve them all. */
@@ -48,15 +50,20 @@ choose_remapping(struct analogy *analogy, const struct plane *luma)
 {
 	const struct luma_spread to = analogy->example.before, from = analogy->spread;
 
+	/* A filter's result is divided by the gain, and its noise with it. */
+	const float least = analogy->example.params.kind == ANALOGY_FILTER ? 0.25f : 0;
+
 	analogy->gain = 1;
 	analogy->offset = 0;
-	if (wants_remapping(&analogy->example, luma)) {
-		analogy->gain = fminf((to.deviation + 0.004f) / (from.deviation + 0.004f), 3);
+	analogy->is_remapped = wants_remapping(&analogy->example, luma);
+	if (analogy->is_remapped) {
+		analogy->gain =
+			clampf((to.deviation + 0.004f) / (from.deviation + 0.004f), least, 3);
 		analogy->offset = to.mean - analogy->gain * from.mean;
 	}
 }
 
-/* Fills the held frame, and marks what is to be matched. A cut or a new size starts again. */
+/* Fills the held frame, and marks what is to be matched. A new size or remapping starts again. */
 static bool
 take_frame(struct analogy *analogy, struct error *err)
 {
@@ -64,9 +71,9 @@ take_frame(struct analogy *analogy, struct error *err)
 	const struct plane *frame = analogy->frame, *held = analogy->still.held;
 	const struct luma_spread spread = luma_spread_of(frame);
 	struct plane *stirred = &analogy->canvases->stirred;
-	const bool is_cut = params->remap != ANALOGY_REMAP_OFF &&
-	                    (fabsf(spread.mean - analogy->spread.mean) > 0.12f ||
-	                     fabsf(spread.deviation - analogy->spread.deviation) > 0.08f);
+	const bool is_cut = (fabsf(spread.mean - analogy->spread.mean) > 0.12f ||
+	                     fabsf(spread.deviation - analogy->spread.deviation) > 0.08f) &&
+	                    (analogy->is_remapped || wants_remapping(&analogy->example, frame));
 
 	if (!params->afresh && !is_cut && frame->width == held->width &&
 	    frame->height == held->height)
@@ -105,7 +112,7 @@ static void
 restore_tones(const struct analogy *analogy, const struct plane *luma)
 {
 	const struct analogy_example *example = &analogy->example;
-	const float response = example->levels->features.response,
+	const float response = example->levels->features.flat_gain,
 		    base = example->after.mean - response * example->before.mean;
 
 	if (example->params.kind == ANALOGY_FILTER)
@@ -128,7 +135,7 @@ apply(void *context, const struct image *frame, struct error *err)
 	    !copy_planes(guide, analogy->still.held, 3, err))
 		return NULL;
 	luma_rescale(guide, analogy->gain, analogy->offset);
-	if (!analogy_soften(example, guide, result, err) ||
+	if (!analogy_soften(example, guide, 1, result, err) ||
 	    !analogy_synthesize(analogy->canvases, example, err))
 		return NULL;
 	restore_tones(analogy, result);

@@ -24,7 +24,7 @@ struct analogy_params {
 	enum analogy_remap remap;
 	double coherence;  /* how much worse a match may be if it continues a neighbour's */
 	double likeness;   /* the frame's share in a match, from 0 to 1; the rest is the result's */
-	double correction; /* the share of the best linear filter that makes up for a poor match */
+	double correction; /* the share of the best linear filter that mends a poor match */
 	bool afresh;       /* no frame depends on the last */
 	int seed, threads;
 };

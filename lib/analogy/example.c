@@ -7,13 +7,17 @@
 
 enum { SMALLEST_SIDE = 24, MOST_PIXELS = 1 << 24 };
 
+/* Enough to hide a texture's grain, or the frame's smooth parts would seek out its dullest. */
+static const float TEXTURE_BLUR = 4;
+
+/* Each has two values: for a result that follows from the guide, and one with marks of its own. */
 static const struct {
-	double coherence, likeness;
+	double coherence[2], likeness[2];
 	int levels;
 } usual[] = {
-	[ANALOGY_FILTER] = {0.5, 0.85, 3},
-	[ANALOGY_TEXTURE] = {3, 0.5, 4},
-	[ANALOGY_LABELS] = {5, 0.5, 5},
+	[ANALOGY_FILTER] = {{0.1, 1}, {0.99, 0.8}, 3},
+	[ANALOGY_TEXTURE] = {{5, 5}, {0.5, 0.5}, 4},
+	[ANALOGY_LABELS] = {{5, 5}, {0.5, 0.5}, 5},
 };
 
 static bool
@@ -59,9 +63,19 @@ read_pair(struct plane *before, struct plane *after, const struct analogy_params
 	                 after->height);
 }
 
-static void
-settle_params(struct analogy_params *params, const struct plane *before, const struct plane *after)
+static double
+between(const double ends[2], double share)
 {
+	return ends[0] + (ends[1] - ends[0]) * share;
+}
+
+static void
+settle_params(struct analogy_example *example, const struct plane *before,
+              const struct plane *after)
+{
+	struct analogy_params *params = &example->params;
+	const float invention = example->invention;
+
 	if (params->kind == ANALOGY_GUESS)
 		params->kind = analogy_guess_kind(before, after);
 	if (params->hues == ANALOGY_HUES_AUTO)
@@ -71,9 +85,9 @@ settle_params(struct analogy_params *params, const struct plane *before, const s
 		params->remap =
 			params->kind == ANALOGY_LABELS ? ANALOGY_REMAP_OFF : ANALOGY_REMAP_ON;
 	if (params->coherence < 0)
-		params->coherence = usual[params->kind].coherence;
+		params->coherence = between(usual[params->kind].coherence, invention);
 	if (params->likeness < 0)
-		params->likeness = usual[params->kind].likeness;
+		params->likeness = between(usual[params->kind].likeness, invention);
 }
 
 /* A filter's result counts by its own contrast, so that a harsh one does not drown the guide. */
@@ -82,30 +96,31 @@ weights_of(const struct analogy_example *example, const struct plane *before,
            const struct plane *after)
 {
 	const struct analogy_params *params = &example->params;
-	const bool takes_color = params->hues == ANALOGY_HUES_AFTER;
+	const bool takes_color = params->hues == ANALOGY_HUES_AFTER,
+		   is_filter = params->kind == ANALOGY_FILTER;
 	const float ratio = (example->before.deviation + 0.01f) /
 	                    (example->after.deviation + 0.01f),
 		    guide = (float)params->likeness,
-		    result = (1 - guide) *
-	                     (params->kind == ANALOGY_FILTER ? clampf(ratio * ratio, 0.1f, 1) : 1);
+		    result = (1 - guide) * (is_filter ? clampf(ratio * ratio, 0.1f, 1) : 1);
 
-	return (struct analogy_weights){guide / (guide + result), result / (guide + result),
-	                                params->kind == ANALOGY_FILTER && params->correction < 0
-	                                        ? 0.25f + 0.75f * example->tonality
-	                                        : 1,
-	                                (params->kind == ANALOGY_LABELS ||
-	                                 (params->kind == ANALOGY_FILTER && takes_color)) &&
-	                                        analogy_has_color(before),
-	                                takes_color && analogy_has_color(after)};
+	return (struct analogy_weights){
+		.guide = guide / (guide + result),
+		.result = result / (guide + result),
+		.tone = is_filter && params->correction < 0 ? 0.25f + 0.75f * example->tonality : 1,
+		.chroma = is_filter ? 1 - 0.85f * example->invention : 1,
+		.guide_has_color = (is_filter ? takes_color : params->kind == ANALOGY_LABELS) &&
+	                           analogy_has_color(before),
+		.result_has_color = takes_color && analogy_has_color(after),
+	};
 }
 
 bool
-analogy_soften(const struct analogy_example *example, struct plane *guide, struct plane *spare,
-               struct error *err)
+analogy_soften(const struct analogy_example *example, struct plane *guide, float sigma,
+               struct plane *spare, struct error *err)
 {
 	if (example->params.kind != ANALOGY_TEXTURE)
 		return true;
-	if (!plane_blur(spare, guide, 1.5f, example->params.threads, err))
+	if (!plane_blur(spare, guide, sigma, example->params.threads, err))
 		return false;
 	plane_swap(guide, spare);
 	return true;
@@ -183,8 +198,9 @@ prepare(struct analogy_example *example, struct plane *spare, struct error *err)
 		     *after = &example->levels->planes[ANALOGY_RESULT];
 	const int side = before->width < before->height ? before->width : before->height;
 
-	settle_params(&example->params, before, after);
-	if (!analogy_soften(example, before, spare, err))
+	example->invention = analogy_guess_invention(before, after);
+	settle_params(example, before, after);
+	if (!analogy_soften(example, before, TEXTURE_BLUR, spare, err))
 		return false;
 	example->before = luma_spread_of(before);
 	example->after = luma_spread_of(after);

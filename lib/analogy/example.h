@@ -19,8 +19,8 @@ struct analogy_example {
 	struct analogy_params params; /* with kind, hues, coherence and likeness settled */
 	struct analogy_weights weights;
 	struct luma_spread before, after;
-	float tonality;          /* as in guess.h */
-	float darkest, lightest; /* of A, but for a few pixels */
+	float tonality, invention; /* as in guess.h */
+	float darkest, lightest;   /* of A, but for a few pixels */
 	int count;
 	struct analogy_level levels[ANALOGY_MOST_LEVELS]; /* from the finest */
 };
@@ -32,5 +32,5 @@ bool analogy_example_load(struct analogy_example *example, const struct analogy_
 void analogy_example_free(struct analogy_example *example);
 
 /* Blurs the guide of a texture, so that only its tones are matched. `spare` is spoilt. */
-bool analogy_soften(const struct analogy_example *example, struct plane *guide, struct plane *spare,
-                    struct error *err);
+bool analogy_soften(const struct analogy_example *example, struct plane *guide, float sigma,
+                    struct plane *spare, struct error *err);

@@ -23,7 +23,7 @@ add_window(struct analogy_features *features, int plane, int reach, int spacing,
 
 	for (int y = -reach; y <= reach; y++)
 		for (int x = -reach; x <= reach; x++) {
-			const float weight = expf(-(float)(x * x + y * y) / (float)(reach * reach));
+			const float weight = expf(-(float)(x * x + y * y) / ((float)reach + 0.5f));
 
 			features->taps[features->count++] =
 				(struct analogy_tap){plane, x * spacing, y * spacing, weight};
@@ -36,6 +36,8 @@ add_window(struct analogy_features *features, int plane, int reach, int spacing,
 static void
 lay_taps(struct analogy_features *features, const struct analogy_weights *weights)
 {
+	const float chroma = 0.5f * weights->chroma;
+
 	features->count = 0;
 	add_window(features, ANALOGY_GUIDE, 2, 1, 0.7f * weights->guide);
 	add_window(features, ANALOGY_BROAD_GUIDE, 1, 3, 0.3f * weights->guide);
@@ -43,9 +45,9 @@ lay_taps(struct analogy_features *features, const struct analogy_weights *weight
 	add_window(features, ANALOGY_BROAD_RESULT, 1, 3, 0.4f * weights->result);
 	for (int c = 1; c < 3; c++) {
 		if (weights->guide_has_color)
-			add_window(features, ANALOGY_GUIDE + c, 1, 1, 0.5f * weights->guide);
+			add_window(features, ANALOGY_GUIDE + c, 1, 1, chroma * weights->guide);
 		if (weights->result_has_color)
-			add_window(features, ANALOGY_RESULT + c, 1, 2, 0.5f * weights->result);
+			add_window(features, ANALOGY_RESULT + c, 1, 2, chroma * weights->result);
 	}
 }
 
@@ -93,8 +95,11 @@ fit_filter(struct analogy_features *features, const struct moments *moments)
 			for (int j = pivot; j <= N; j++)
 				rows[i][j] -= ratio * rows[pivot][j];
 		}
-	for (int i = 0; i < N; i++)
+	features->flat_gain = 0;
+	for (int i = 0; i < N; i++) {
 		features->filter[i] = (float)(rows[i][N] / rows[i][i]);
+		features->flat_gain += features->filter[i];
+	}
 }
 
 /* A tap's share in the mean of the guide around a pixel: the binomial kernel, 5 by 5. */

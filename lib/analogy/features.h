@@ -37,6 +37,7 @@ struct analogy_features {
 	float means[ANALOGY_MOST_TAPS];
 	float axes[ANALOGY_MOST_TAPS][ANALOGY_AXES]; /* principal components, times the weights */
 	float filter[ANALOGY_LUMA_TAPS]; /* the linear one that best turns guide into result */
+	float flat_gain;                 /* the sum of that filter, as it was learnt */
 	float response; /* how far the result rises with the guide's mean around it */
 };
 
@@ -45,10 +46,10 @@ struct analogy_descriptor {
 	int16_t along[ANALOGY_AXES];
 };
 
-/* What a difference counts for. The weights add up to at most 1. */
+/* What a difference counts for. The first two add up to 1. */
 struct analogy_weights {
 	float guide, result;
-	float tone; /* scales the mean of a neighbourhood, beside its detail */
+	float tone, chroma; /* up to 1: a neighbourhood's mean, and its colour, beside its detail */
 	bool guide_has_color, result_has_color;
 };
 

@@ -129,6 +129,37 @@ analogy_guess_tonality(const struct plane *before, const struct plane *after)
 	return clampf((float)((curved - straight) / rest - 0.15) / 0.3f, 0, 1);
 }
 
+/* The mean step to the pixels two away. */
+static float
+roughness_at(const struct plane *plane, int x, int y)
+{
+	const float *at = plane_row(plane, y) + x;
+
+	return (fabsf(at[2] - *at) + fabsf(at[-2] - *at) + fabsf(at[2 * plane->stride] - *at) +
+	        fabsf(at[-2 * plane->stride] - *at)) /
+	       4;
+}
+
+float
+analogy_guess_invention(const struct plane *before, const struct plane *after)
+{
+	double calm = 1e-9, in_calm = 0, in_all = 1e-9;
+
+	for (int y = 0; y < before->height; y++)
+		for (int x = 0; x < before->width; x++) {
+			const float roughness = roughness_at(after, x, y);
+
+			in_all += roughness;
+			if (roughness_at(before, x, y) < 2 * VISIBLE) {
+				calm++;
+				in_calm += roughness;
+			}
+		}
+	const double ratio = in_calm / calm / (in_all / before->width / before->height);
+
+	return clampf((float)(ratio - 0.55) / 0.25f, 0, 1);
+}
+
 void
 analogy_luma_range(const struct plane *luma, float share, float *low, float *high)
 {

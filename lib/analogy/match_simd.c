@@ -87,6 +87,21 @@ fetch_leaf(const struct analogy_level *level, size_t leaf)
 		                                       tree->spots[i].x]);
 }
 
+/* A pixel's later questions are pushed away from the match it has, to reach another leaf. */
+static inline size_t
+leaf_for(const struct analogy_sweep *sweep, const struct analogy_descriptor *query,
+         struct analogy_spot match)
+{
+	const struct analogy_level *level = sweep->level;
+	const int16_t *had = level->descriptors[match.y * level->planes->width + match.x].along;
+	struct analogy_descriptor probe = *query;
+
+	if (sweep->number >= 2)
+		for (int i = 0; i < ANALOGY_AXES; i++)
+			probe.along[i] = (int16_t)(probe.along[i] + (probe.along[i] - had[i]) / 2);
+	return analogy_tree_leaf(&level->tree, &probe);
+}
+
 static void
 match_run(const struct analogy_sweep *sweep, int left, int y, int count)
 {
@@ -106,7 +121,8 @@ match_run(const struct analogy_sweep *sweep, int left, int y, int count)
 		return;
 	analogy_describe(queries, &level->features, canvas->planes, left, y, count);
 	for (int i = turn; i < count; i += 2)
-		leaves[i] = analogy_tree_leaf(&level->tree, &queries[i]);
+		if (stirred[i] > 0)
+			leaves[i] = leaf_for(sweep, &queries[i], canvas->matches.items[first + i]);
 	for (int i = step > 0 ? 0 : count - 1; i >= 0 && i < count; i += step) {
 		struct search search = {&queries[i],
 		                        level->descriptors,

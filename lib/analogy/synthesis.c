@@ -92,9 +92,7 @@ paint_level(struct analogy_canvas *canvas, const struct analogy_example *example
 	const struct analogy_level *level = &example->levels[number];
 	const bool is_top = number + 1 == example->count;
 	const int channels = example->weights.result_has_color ? 3 : 1, threads = params->threads,
-		  sweeps = is_top       ? 8
-	                   : number > 0 ? 4
-	                                : 3;
+		  sweeps = is_top ? 8 : 4;
 	const uint64_t seed = noise_seed((uint64_t)params->seed, (uint64_t)number);
 
 	/* As in the paper, coherence counts for half as much at each coarser level. */
