@@ -11,10 +11,11 @@ project(struct analogy_descriptor *to, const struct analogy_features *features,
 	floats sums[GROUP] = {0};
 	int32_t steps[GROUP][LANES];
 
-	for (int i = 0; i < features->count; i++)
+	for (int i = 0; i < features->count; i++) {
 #pragma GCC unroll 8
 		for (int k = 0; k < GROUP; k++)
 			sums[k] += values[i] * features->axes[i][first + k];
+	}
 #pragma GCC unroll 8
 	for (int k = 0; k < GROUP; k++)
 		lanes_store_int(steps[k], lanes_to_int(sums[k]));

@@ -5,6 +5,8 @@
  */
 #include "analogy/synthesis.h"
 
+#include <math.h>
+
 #include "math/noise.h"
 #include "plane/filter.h"
 
@@ -96,7 +98,7 @@ paint_level(struct analogy_canvas *canvas, const struct analogy_example *example
 	const uint64_t seed = noise_seed((uint64_t)params->seed, (uint64_t)number);
 
 	/* As in the paper, coherence counts for half as much at each coarser level. */
-	const float coherence = (float)params->coherence / (float)(1 << number);
+	const float coherence = ldexpf((float)params->coherence, -number);
 
 	analogy_predict(&canvas->correction, &level->features, canvas->planes, threads);
 	each_row(threads, canvas->planes->height, inherit_row,
