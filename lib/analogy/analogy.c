@@ -147,25 +147,11 @@ apply(void *context, const struct image *frame, struct error *err)
 	return luma_join(&analogy->codec, result, frame, example->weights.result_has_color, err);
 }
 
-bool
-analogy_open(struct image_filter *filter, const struct analogy_params *params, struct error *err)
+static void
+release(void *context)
 {
-	struct analogy *analogy = memory_new(1, sizeof *analogy, err);
+	struct analogy *analogy = context;
 
-	*filter = (struct image_filter){analogy, apply, !params->afresh};
-	if (!analogy)
-		return false;
-	analogy->codec.encoder.threads = analogy->codec.decoder.threads = params->threads;
-	return analogy_example_load(&analogy->example, params, err);
-}
-
-void
-analogy_free(struct image_filter *filter)
-{
-	struct analogy *analogy = filter->context;
-
-	if (!analogy)
-		return;
 	analogy_example_free(&analogy->example);
 	for (int i = 0; i < ANALOGY_MOST_LEVELS; i++)
 		analogy_canvas_free(&analogy->canvases[i]);
@@ -173,5 +159,16 @@ analogy_free(struct image_filter *filter)
 	luma_codec_free(&analogy->codec);
 	planes_free(analogy->frame, 3);
 	free(analogy);
-	*filter = (struct image_filter){0};
+}
+
+bool
+analogy_open(struct image_filter *filter, const struct analogy_params *params, struct error *err)
+{
+	struct analogy *analogy = memory_new(1, sizeof *analogy, err);
+
+	*filter = (struct image_filter){analogy, apply, !params->afresh, release};
+	if (!analogy)
+		return false;
+	analogy->codec.encoder.threads = analogy->codec.decoder.threads = params->threads;
+	return analogy_example_load(&analogy->example, params, err);
 }

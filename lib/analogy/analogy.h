@@ -36,8 +36,6 @@ analogy_defaults(void)
 		.coherence = -1, .likeness = -1, .correction = -1, .threads = 1};
 }
 
-/* Reads and prepares the example. The filter is to be freed even if this fails. */
+/* Reads and prepares the example. */
 bool analogy_open(struct image_filter *filter, const struct analogy_params *params,
                   struct error *err);
-
-void analogy_free(struct image_filter *filter);

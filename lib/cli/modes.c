@@ -85,6 +85,7 @@ list_given(const char *given[MOST_ROWS + 1], const struct cli *cli, int argc, ch
 		assert(i < MOST_ROWS);
 		marks[i] = options[i];
 		marks[i].target = (struct cli_target)CLI_FLAG(&is_given[i]);
+		marks[i].target.bare = options[i].target.bare;
 	}
 	optind = 1;
 	cli_parse(&again, argc, argv, cli->program, "", marks);

@@ -47,25 +47,23 @@ apply(void *context, const struct image *frame, struct error *err)
 	return layers_store(layers, frame, err);
 }
 
+static void
+release(void *context)
+{
+	struct blur *blur = context;
+
+	layers_free(&blur->layers);
+	planes_free(&blur->spare, 1);
+	free(blur);
+}
+
 bool
 filter_blur_open(struct image_filter *filter, const struct filter_params *params, struct error *err)
 {
 	struct blur *blur = memory_new(1, sizeof *blur, err);
 
-	*filter = (struct image_filter){.context = blur, .apply = apply};
+	*filter = (struct image_filter){blur, apply, false, release};
 	if (blur)
 		blur->params = *params;
 	return blur != NULL;
-}
-
-void
-filter_blur_free(void *context)
-{
-	struct blur *blur = context;
-
-	if (!blur)
-		return;
-	layers_free(&blur->layers);
-	planes_free(&blur->spare, 1);
-	free(blur);
 }

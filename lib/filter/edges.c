@@ -30,26 +30,24 @@ apply(void *context, const struct image *frame, struct error *err)
 	return layers_store(layers, frame, err);
 }
 
+static void
+release(void *context)
+{
+	struct edges *edges = context;
+
+	layers_free(&edges->layers);
+	planes_free(&edges->strength, 1);
+	free(edges);
+}
+
 bool
 filter_edges_open(struct image_filter *filter, const struct filter_params *params,
                   struct error *err)
 {
 	struct edges *edges = memory_new(1, sizeof *edges, err);
 
-	*filter = (struct image_filter){.context = edges, .apply = apply};
+	*filter = (struct image_filter){edges, apply, false, release};
 	if (edges)
 		edges->params = *params;
 	return edges != NULL;
-}
-
-void
-filter_edges_free(void *context)
-{
-	struct edges *edges = context;
-
-	if (!edges)
-		return;
-	layers_free(&edges->layers);
-	planes_free(&edges->strength, 1);
-	free(edges);
 }

@@ -1,9 +1,6 @@
 /*
  * The plain filters. Each keeps a frame's size, depth, alpha and tag, and works on stored values;
  * all but the blur see linear light through the sRGB curve.
- *
- * An open function fills in the filter. Whether it succeeds or not, the filter's context then goes
- * to the matching free function, which also takes NULL.
  */
 #pragma once
 
@@ -43,18 +40,14 @@ filter_defaults(void)
 
 bool filter_blur_open(struct image_filter *filter, const struct filter_params *params,
                       struct error *err);
-void filter_blur_free(void *context);
 
 /* A grey frame comes out in colour if the given palette has any. */
 bool filter_quantize_open(struct image_filter *filter, const struct filter_params *params,
                           struct error *err);
-void filter_quantize_free(void *context);
 
 /* The edges alone are grey. */
 bool filter_edges_open(struct image_filter *filter, const struct filter_params *params,
                        struct error *err);
-void filter_edges_free(void *context);
 
 bool filter_texture_open(struct image_filter *filter, const struct filter_params *params,
                          struct error *err);
-void filter_texture_free(void *context);

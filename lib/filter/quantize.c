@@ -74,6 +74,17 @@ apply(void *context, const struct image *frame, struct error *err)
 	return layers_store(layers, frame, err);
 }
 
+static void
+release(void *context)
+{
+	struct quantize *quantize = context;
+
+	layers_free(&quantize->layers);
+	layers_free(&quantize->coarse);
+	planes_free(&quantize->choices, 1);
+	free(quantize);
+}
+
 bool
 filter_quantize_open(struct image_filter *filter, const struct filter_params *params,
                      struct error *err)
@@ -81,7 +92,8 @@ filter_quantize_open(struct image_filter *filter, const struct filter_params *pa
 	struct quantize *quantize = memory_new(1, sizeof *quantize, err);
 	const bool has_palette = params->colors || params->palette;
 
-	*filter = (struct image_filter){quantize, apply, params->colors && !params->palette};
+	*filter =
+		(struct image_filter){quantize, apply, params->colors && !params->palette, release};
 	if (!quantize)
 		return false;
 	if (params->levels && has_palette)
@@ -93,17 +105,4 @@ filter_quantize_open(struct image_filter *filter, const struct filter_params *pa
 	return (!params->block || blocks_parse(&quantize->block, params->block, err)) &&
 	       (!params->palette ||
 	        palette_read(&quantize->given, params->palette, params->colors, err));
-}
-
-void
-filter_quantize_free(void *context)
-{
-	struct quantize *quantize = context;
-
-	if (!quantize)
-		return;
-	layers_free(&quantize->layers);
-	layers_free(&quantize->coarse);
-	planes_free(&quantize->choices, 1);
-	free(quantize);
 }

@@ -128,6 +128,17 @@ apply(void *context, const struct image *frame, struct error *err)
 	return layers_store(&texture->layers, frame, err);
 }
 
+static void
+release(void *context)
+{
+	struct texture *texture = context;
+
+	planes_free(&texture->tile, 1);
+	planes_free(&texture->relief, 1);
+	layers_free(&texture->layers);
+	free(texture);
+}
+
 bool
 filter_texture_open(struct image_filter *filter, const struct filter_params *params,
                     struct error *err)
@@ -138,23 +149,10 @@ filter_texture_open(struct image_filter *filter, const struct filter_params *par
 	                                    NULL};
 	struct texture *texture = memory_new(1, sizeof *texture, err);
 
-	*filter = (struct image_filter){.context = texture, .apply = apply};
+	*filter = (struct image_filter){texture, apply, false, release};
 	if (!texture)
 		return false;
 	texture->params = *params;
 	texture->kind = words_find(kinds, params->paper);
 	return texture->kind >= 0 || load_tile(texture, params->paper, err);
-}
-
-void
-filter_texture_free(void *context)
-{
-	struct texture *texture = context;
-
-	if (!texture)
-		return;
-	planes_free(&texture->tile, 1);
-	planes_free(&texture->relief, 1);
-	layers_free(&texture->layers);
-	free(texture);
 }

@@ -15,10 +15,21 @@ struct equations {
 	struct vec3 rows[3], sides[2];
 };
 
+/* About that of its vaguest direction. */
+static double
+least_firmness(const struct plane firmness[3], int column, int row)
+{
+	const double xx = plane_row(&firmness[0], row)[column],
+		     xy = plane_row(&firmness[1], row)[column],
+		     yy = plane_row(&firmness[2], row)[column];
+
+	return fmax(xx * yy - xy * xy, 0) / (fabs(xx + yy) + 1e-12) + 1e-7;
+}
+
 static struct equations
 gather(const struct flow *flow, const struct drift *drift, double patience)
 {
-	const struct plane *firmness = &flow->firmness;
+	const struct plane *firmness = flow->firmness;
 	const int step = 1 + (int)sqrt((double)firmness->width * firmness->height / MOST_CELLS);
 	struct equations sums = {0};
 
@@ -32,7 +43,7 @@ gather(const struct flow *flow, const struct drift *drift, double patience)
 			                      y - drift_at(drift, 1, column, row)};
 			const double doubt =
 				1 + (off[0] * off[0] + off[1] * off[1]) / (patience * patience);
-			const double firm = plane_row(firmness, row)[column],
+			const double firm = least_firmness(firmness, column, row),
 				     weight = firm / ((firm + FIRM) * doubt * doubt);
 
 			sums.rows[0] = vec3_step(sums.rows[0], at, weight);
@@ -66,7 +77,7 @@ struct drift
 flow_drift(const struct flow *flow)
 {
 	struct drift drift = {
-		.middle = {(float)flow->firmness.width / 2, (float)flow->firmness.height / 2}};
+		.middle = {(float)flow->firmness->width / 2, (float)flow->firmness->height / 2}};
 
 	for (int round = 0; round < ROUNDS; round++)
 		solve(&drift, gather(flow, &drift, ldexp(PATIENCE, -round)),

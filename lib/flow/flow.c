@@ -1,7 +1,5 @@
 #include "flow/flow.h"
 
-#include <math.h>
-
 #include "flow/patches.h"
 #include "plane/filter.h"
 
@@ -73,7 +71,7 @@ find_level(struct flow *flow, int level, struct error *err)
 
 	if (!planes_resize(flow->found, 2, columns, rows, err) ||
 	    !planes_resize(&flow->misfit, 1, columns, rows, err) ||
-	    !planes_resize(&flow->firmness, 1, columns, rows, err))
+	    !planes_resize(flow->firmness, 3, columns, rows, err))
 		return false;
 	SIMD_PICK(flow_search)(flow, level);
 	if (!planes_resize(flow->back, 2, columns, rows, err))
@@ -83,45 +81,15 @@ find_level(struct flow *flow, int level, struct error *err)
 	return true;
 }
 
-/* A blank patch would agree to anything, so its neighbours have their say. */
-static bool
-adopt_drift(struct flow *flow, struct error *err)
-{
-	const struct drift drift = flow_drift(flow);
-	struct plane *objection = &flow->found[0];
-
-	if (!planes_resize(&flow->spare, 1, flow->misfit.width, flow->misfit.height, err))
-		return false;
-	SIMD_PICK(flow_try_drift)(flow, &drift);
-	plane_pad(&flow->spare);
-	if (!plane_blur(objection, &flow->spare, 0.8f, 1, err))
-		return false;
-	for (int row = 0; row < objection->height; row++)
-		for (int column = 0; column < objection->width; column++) {
-			float *x = plane_row(&flow->back[0], row) + column,
-			      *y = plane_row(&flow->back[1], row) + column;
-			const float shared[] = {drift_at(&drift, 0, column, row),
-			                        drift_at(&drift, 1, column, row)};
-
-			if (plane_row(objection, row)[column] <= 0 ||
-			    fabsf(*x - shared[0]) + fabsf(*y - shared[1]) < 0.1f) {
-				*x = shared[0];
-				*y = shared[1];
-			}
-		}
-	plane_pad(&flow->back[0]);
-	plane_pad(&flow->back[1]);
-	plane_pad(&flow->misfit);
-	return true;
-}
-
 bool
 flow_find(struct flow *flow, struct error *err)
 {
 	for (int level = flow->levels - 1; level >= 0; level--)
 		if (!find_level(flow, level, err))
 			return false;
-	return adopt_drift(flow, err);
+	const struct drift drift = flow_drift(flow);
+
+	return flow_settle(flow, &drift, err);
 }
 
 void
@@ -132,6 +100,8 @@ flow_free(struct flow *flow)
 	planes_free(flow->now, FLOW_MOST_LEVELS);
 	planes_free(flow->before, FLOW_MOST_LEVELS);
 	planes_free(flow->found, 2);
-	planes_free(&flow->firmness, 1);
+	planes_free(flow->firmness, 3);
+	planes_free(flow->evidence, 5);
+	planes_free(flow->pooled, 5);
 	planes_free(&flow->spare, 1);
 }

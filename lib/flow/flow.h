@@ -19,7 +19,9 @@ struct flow {
 
 	int levels;
 	struct plane now[FLOW_MOST_LEVELS], before[FLOW_MOST_LEVELS];
-	struct plane found[2], firmness, spare;
+	struct plane found[2], spare;
+	struct plane firmness[3]; /* the means of each patch's gradients: xx, xy and yy */
+	struct plane evidence[5], pooled[5];
 };
 
 /* Takes in the next frame: a padded plane of values from 0 to 1. */

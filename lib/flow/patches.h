@@ -22,6 +22,9 @@ drift_at(const struct drift *drift, int axis, int column, int row)
 /* Fits one to `back`, by `firmness`, ignoring what moves otherwise. A negligible part is made 0. */
 struct drift flow_drift(const struct flow *flow);
 
+/* Makes `back` the drift wherever that will do, and smooths it wherever the patches are unsure. */
+bool flow_settle(struct flow *flow, const struct drift *drift, struct error *err);
+
 /* Fills `found`, `misfit` and `firmness`, starting from `back` of the next level up, if any. */
 SIMD_DECLARE(void, flow_search, (const struct flow *flow, int level));
 

@@ -182,8 +182,9 @@ search_row(const void *context, int row)
 		plane_row(&flow->found[0], row)[column] = last.x;
 		plane_row(&flow->found[1], row)[column] = last.y;
 		plane_row(&flow->misfit, row)[column] = last.misfit;
-		plane_row(&flow->firmness, row)[column] =
-			(patch.xx * patch.yy - patch.xy * patch.xy) / (patch.xx + patch.yy);
+		plane_row(&flow->firmness[0], row)[column] = patch.xx - FAINT * FAINT;
+		plane_row(&flow->firmness[1], row)[column] = patch.xy;
+		plane_row(&flow->firmness[2], row)[column] = patch.yy - FAINT * FAINT;
 	}
 }
 

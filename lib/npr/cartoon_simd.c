@@ -122,7 +122,7 @@ band_row(const void *context, int y)
 			     banded = job.bands > 0 ? lanes_mix(luma, band_of(&job, x, y),
 		                                                lanes_of(FLATNESS))
 		                                    : luma;
-		const floats lifted = banded + 0.2f * banded * (1 - banded),
+		const floats lifted = banded + 0.35f * banded * (1 - banded),
 			     vivid = SATURATION * lanes_sqrt((lifted + 0.05f) / (luma + 0.05f));
 		const floats line = job.lines ? lanes_ease(plane_load(job.lines, x, y),
 		                                           LINES_EDGE - 0.08f, LINES_EDGE + 0.12f)

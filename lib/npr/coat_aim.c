@@ -53,7 +53,6 @@ aim_arm(const struct coat *coat, const struct subject *subject, const struct dab
 	const float sign = arm ? -1 : 1, longest = coat->work->length * coat->radius *
 	                                           (0.45f + 0.55f * chance_share(dab->seed, 11));
 	const struct way first = {sign * shape->way.x, sign * shape->way.y};
-	const uint32_t object = subject_object(subject, dab->x, dab->y);
 	struct way heading = first, gone = {0};
 
 	for (float left = longest; left > 0;) {
@@ -62,7 +61,7 @@ aim_arm(const struct coat *coat, const struct subject *subject, const struct dab
 			    y = dab->y + gone.y + heading.y * step;
 
 		if (difference_at(coat, x, y, shape->color) > TOLERANCE + coat->threshold / 2 ||
-		    subject_object(subject, x, y) != object)
+		    !subject_joins(subject, dab->x + gone.x, dab->y + gone.y, x, y))
 			break;
 		gone = (struct way){x - dab->x, y - dab->y};
 		left -= step;

@@ -34,8 +34,7 @@ parts(const struct gbuffer_pixel *a, const struct gbuffer_pixel *b, const float 
 	const float step = near[apart] - near[0], before = near[0] - near[-apart],
 		    after = near[2 * apart] - near[apart];
 	const float least = (a->id == b->id ? STEP : STEP / 10) * (near[0] + near[apart]) / 2;
-	const float cosine = a->normal[0] * b->normal[0] + a->normal[1] * b->normal[1] +
-	                     a->normal[2] * b->normal[2];
+	const float cosine = surface_agreement(a, b);
 
 	if (a->id == 0 || b->id == 0)
 		return a->id != b->id;

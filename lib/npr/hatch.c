@@ -10,12 +10,18 @@ enum { FEWEST_POINTS = 3, MOST_POINTS = 64 };
 #define MARGIN 2.5f
 
 /* In cells. */
-#define CROWDED 1.5f
+#define CROWDED 2.1f
 #define TAKEN 3.1f
 
 /* The cosines of the sharpest turn in a step, and of the furthest that an old stroke may be off. */
 #define SHARPEST 0.9f
-#define ASKEW 0.7f
+#define ASKEW 0.85f
+
+/* How far a point may be from between its neighbours, in steps. */
+#define KINK 0.07f
+
+/* The share of a stroke that must be left for it to be kept. */
+#define MOST 0.75f
 
 struct hatching {
 	struct hatch *hatch;
@@ -48,44 +54,63 @@ still_joins(const struct hatching *job, struct pen_point a, struct pen_point b)
 	const struct way along = {b.x - a.x, b.y - a.y};
 	const float square = way_dot(along, along) / (job->step * job->step);
 
-	return square > 0.1f && square < 3.2f &&
-	       subject_object(job->subject, a.x, a.y) == subject_object(job->subject, b.x, b.y) &&
+	return square > 0.1f && square < 3.2f && subject_joins(job->subject, a.x, a.y, b.x, b.y) &&
 	       way_dot(way_at(job->hatch, b.x, b.y, along), along) >
 	               ASKEW * job->step * sqrtf(square);
 }
 
-static bool
-keep_run(const struct hatching *job, const struct pen_stroke *stroke, const struct pen_point *run,
-         size_t count, struct error *err)
+/* A point that has been knocked out of line is drawn back, or strokes would crumple in time. */
+static void
+stiffen(const struct hatching *job, struct pen_point *points, size_t count)
 {
-	if (count < FEWEST_POINTS)
-		return true;
-	trail_mark(&job->hatch->crowded, run, count);
-	trail_mark(&job->hatch->taken, run, count);
-	return pen_add(&job->hatch->kept, run, count, stroke->seed, stroke->rank, err);
+	const float allowed = KINK * job->step;
+
+	for (size_t i = 1; i + 1 < count; i++) {
+		const struct way off = {(points[i - 1].x + points[i + 1].x) / 2 - points[i].x,
+		                        (points[i - 1].y + points[i + 1].y) / 2 - points[i].y};
+
+		if (way_dot(off, off) > allowed * allowed) {
+			const float share = 1 - allowed / sqrtf(way_dot(off, off));
+
+			points[i].x += share * off.x;
+			points[i].y += share * off.y;
+		}
+	}
 }
 
+/*
+ * Only its longest part is kept, and that only if it is most of the stroke, or what was lost has
+ * been hidden. Scraps would stop new strokes, and in time leave nothing but scraps.
+ */
 static bool
 carry_stroke(const struct hatching *job, const struct pen_stroke *stroke, struct error *err)
 {
-	struct pen_point run[MOST_POINTS];
-	size_t count = 0;
+	struct hatch *hatch = job->hatch;
+	struct pen_point *points = hatch->strokes.points.items + stroke->first;
+	size_t run = 0, longest = 0, first = 0, seen = 0;
 
-	for (uint32_t i = 0; i < stroke->count; i++) {
-		struct pen_point point = job->hatch->strokes.points.items[stroke->first + i];
-		const bool lasts = movement_follow(&job->subject->movement, &point.x, &point.y) &&
-		                   subject_holds(job->subject, point.x, point.y, job->margin) &&
-		                   trail_is_clear(&job->hatch->crowded, point.x, point.y);
+	for (size_t i = 0; i < stroke->count; i++) {
+		struct pen_point *point = &points[i];
+		const bool is_seen =
+			movement_follow(&job->subject->movement, &point->x, &point->y) &&
+			subject_holds(job->subject, point->x, point->y, job->margin);
 
-		if (!lasts || (count > 0 && !still_joins(job, run[count - 1], point))) {
-			if (!keep_run(job, stroke, run, count, err))
-				return false;
-			count = 0;
+		seen += is_seen;
+		if (!is_seen || !trail_is_clear(&hatch->crowded, point->x, point->y))
+			run = 0;
+		else
+			run = run > 0 && still_joins(job, point[-1], *point) ? run + 1 : 1;
+		if (run > longest) {
+			longest = run;
+			first = i + 1 - run;
 		}
-		if (lasts)
-			run[count++] = point;
 	}
-	return keep_run(job, stroke, run, count, err);
+	if (longest < FEWEST_POINTS || (float)longest < MOST * (float)seen)
+		return true;
+	stiffen(job, points + first, longest);
+	trail_mark(&hatch->crowded, points + first, longest);
+	trail_mark(&hatch->taken, points + first, longest);
+	return pen_add(&hatch->kept, points + first, longest, stroke->seed, stroke->rank, err);
 }
 
 /* A stroke that is being drawn, with room to grow at both ends. */
@@ -143,10 +168,8 @@ grow(const struct hatching *job, struct draft *draft, int end, struct way headin
 
 		if (!trail_is_clear(&hatch->taken, x, y) ||
 		    !subject_holds(job->subject, x, y, job->margin) ||
-		    subject_object(job->subject, x, y) !=
-		            subject_object(job->subject, last.x, last.y) ||
-		    (is_wary && !(trail_is_clear(&hatch->taken, 2 * x - last.x, 2 * y - last.y) &&
-		                  trail_is_clear(&hatch->taken, x + heading.y * job->step / 6,
+		    !subject_joins(job->subject, last.x, last.y, x, y) ||
+		    (is_wary && !(trail_is_clear(&hatch->taken, x + heading.y * job->step / 6,
 		                                 y - heading.x * job->step / 6) &&
 		                  trail_is_clear(&hatch->taken, x - heading.y * job->step / 6,
 		                                 y + heading.x * job->step / 6))))

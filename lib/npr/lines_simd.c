@@ -17,7 +17,7 @@ struct seeking {
 	const struct lines *lines;
 	const struct field *field;
 	const struct plane *contours; /* blurred, or NULL */
-	float gain, contour_gain;
+	float gain, contour_gain, thinness;
 };
 
 /* Two colours may be equally light, so the edges between hues are first made dark. */
@@ -64,6 +64,16 @@ seek_row(const void *context, int y)
 		floats strength =
 			valley / (valley + 0.7f + 0.6f * plane_load(&job.subject->luma, x, y));
 
+		if (!job.subject->geometry) {
+			const floats off =
+				lanes_abs(plane_magnify(&job.lines->offset, FINE_HALVINGS, x, y)) *
+				job.thinness;
+
+			strength = lanes_max(
+				strength,
+				0.62f * plane_magnify(&job.lines->firmness, FINE_HALVINGS, x, y) *
+					lanes_max(1 - off, lanes_of(0)));
+		}
 		if (job.contours)
 			strength = lanes_max(strength, lanes_min(plane_load(job.contours, x, y) *
 			                                                 job.contour_gain,
@@ -85,13 +95,15 @@ SIMD(lines_find)(struct lines *lines, const struct field *field, struct subject 
 	                            field,
 	                            field->has_contours ? &subject->scratch[1] : NULL,
 	                            detail * (sigma * sigma + 0.4f) / (0.242f * USUAL_EDGE),
-	                            0.6f * thin / 0.4f};
+	                            0.6f * thin / 0.4f,
+	                            2 / fmaxf(style.width, 1.6f)};
 	const int threads = subject->threads;
 
 	each_row(threads, subject->height, darken_row, &job);
 	plane_pad(subject->scratch);
 	if (!plane_blur(&lines->soft, subject->scratch, sigma, threads, err) ||
 	    !planes_resize(&lines->strength, 1, subject->width, subject->height, err) ||
+	    (!subject->geometry && !SIMD(lines_find_blurred)(lines, subject, detail, err)) ||
 	    (job.contours &&
 	     !plane_blur(&subject->scratch[1], &field->contours, thin, threads, err)))
 		return false;

@@ -22,7 +22,7 @@ draw_in_ink(void *state, struct easel *easel, struct error *err)
 	const struct drawing_style style = {
 		.lines = {2 * scale * (finish.lines > 0 ? finish.lines : 1),
 	                  (float)easel->params.detail},
-		.shading = shading_for(easel, 0.15f, 0.5f),
+		.shading = shading_for(easel, 0.15f, 0.4f),
 		.hatch = {spacing, .length = 36, .pliancy = 0.6f, .stray = 0.01f, .tremor = 0.035f,
 	                  .unevenness = 0.25f},
 		.nib = {.width = 0.2f * spacing, .swell = 1.1f, .chisel = 0.1f},
@@ -49,7 +49,7 @@ draw_in_pencil(void *state, struct easel *easel, struct error *err)
 	const struct drawing_style style = {
 		.lines = {1.7f * scale * (finish.lines > 0 ? finish.lines : 1),
 	                  (float)easel->params.detail},
-		.shading = shading_for(easel, 0.08f, 0.45f),
+		.shading = shading_for(easel, 0.1f, 0.35f),
 		.hatch = {spacing, .length = 22, .pliancy = 0.25f, .stray = 0.06f, .tremor = 0.03f,
 	                  .unevenness = 0.5f},
 		.nib = {.width = 0.42f * spacing, .swell = 0.5f, .chisel = 0.25f, .fade = 1},

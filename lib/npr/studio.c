@@ -10,6 +10,14 @@
 /* As in a film that is shot on twos. */
 #define DRAWINGS_A_SECOND 12
 
+struct studio {
+	struct easel easel;
+	const struct style *style;
+	void *state;
+	struct converter to_integers, to_floats;
+	struct image picture;
+};
+
 const char *const paint_preset_names[] = {"oil",  "impressionist", "expressionist",
                                           "wash", "pointillist",   NULL};
 const char *const tuft_shape_names[] = {"fur", "leaf", NULL};
@@ -118,32 +126,11 @@ load_guide(struct plane *guide, const char *path, struct error *err)
 	return !error_failed(err);
 }
 
-bool
-studio_open(struct studio *studio, struct image_filter *filter, const struct npr_params *params,
-            int threads, uint64_t seed, struct error *err)
+static void
+release(void *context)
 {
-	static const struct style *const styles[] = {&paint_style, &ink_style, &pencil_style,
-	                                             &cartoon_style, &tufts_style};
+	struct studio *studio = context;
 
-	*studio = (struct studio){
-		.easel = {*params,
-	                  {.threads = threads,
-	                   .seed = noise_seed(seed, 0),
-	                   .forgets = params->afresh},
-	                  {0}},
-		.style = styles[params->style],
-		.to_integers.threads = threads,
-		.to_floats.threads = threads,
-	};
-	*filter = (struct image_filter){studio, apply, !params->afresh};
-	studio->state = memory_new(1, studio->style->size, err);
-	return studio->state &&
-	       (!params->guide || load_guide(&studio->easel.guide, params->guide, err));
-}
-
-void
-studio_close(struct studio *studio)
-{
 	if (studio->state)
 		studio->style->release(studio->state);
 	free(studio->state);
@@ -152,4 +139,26 @@ studio_close(struct studio *studio)
 	converter_free(&studio->to_integers);
 	converter_free(&studio->to_floats);
 	image_free(&studio->picture);
+	free(studio);
+}
+
+bool
+studio_open(struct image_filter *filter, const struct npr_params *params, struct error *err)
+{
+	static const struct style *const styles[] = {&paint_style, &ink_style, &pencil_style,
+	                                             &cartoon_style, &tufts_style};
+	struct studio *studio = memory_new(1, sizeof *studio, err);
+
+	*filter = (struct image_filter){studio, apply, !params->afresh, release};
+	if (!studio)
+		return false;
+	studio->easel.params = *params;
+	studio->easel.subject = (struct subject){.threads = params->threads,
+	                                         .seed = noise_seed(params->seed, 0),
+	                                         .forgets = params->afresh};
+	studio->to_integers.threads = studio->to_floats.threads = params->threads;
+	studio->style = styles[params->style];
+	studio->state = memory_new(1, studio->style->size, err);
+	return studio->state &&
+	       (!params->guide || load_guide(&studio->easel.guide, params->guide, err));
 }

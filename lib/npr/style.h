@@ -22,6 +22,8 @@ enum { NPR_USUAL = -1 };
 
 struct npr_params {
 	enum npr_style style;
+	int threads;
+	uint64_t seed;
 	double scale, boil;
 	bool afresh;
 	double lines, detail, grain;

@@ -79,6 +79,26 @@ subject_surface(const struct subject *subject, float x, float y)
 	                          (size_t)clampf(x, 0, (float)subject->width - 1)];
 }
 
+static inline float
+surface_agreement(const struct gbuffer_pixel *a, const struct gbuffer_pixel *b)
+{
+	return a->normal[0] * b->normal[0] + a->normal[1] * b->normal[1] +
+	       a->normal[2] * b->normal[2];
+}
+
+/* Whether a stroke may join two near places: they are on one object, or on two that lie flush. */
+static inline bool
+subject_joins(const struct subject *subject, float x, float y, float to_x, float to_y)
+{
+	if (!subject->geometry)
+		return true;
+	const struct gbuffer_pixel *a = subject_surface(subject, x, y),
+				   *b = subject_surface(subject, to_x, to_y);
+
+	return a->id == b->id ||
+	       (surface_agreement(a, b) > 0.9f && fabsf(a->depth - b->depth) < 0.01f * a->depth);
+}
+
 /* The id of the object here, or 0. */
 static inline uint32_t
 subject_object(const struct subject *subject, float x, float y)

@@ -15,13 +15,6 @@
 /* The most that one grows or shrinks in a frame. */
 #define PACE 0.25f
 
-static float
-normal_dot(const struct gbuffer_pixel *a, const struct gbuffer_pixel *b)
-{
-	return a->normal[0] * b->normal[0] + a->normal[1] * b->normal[1] +
-	       a->normal[2] * b->normal[2];
-}
-
 /* A floor is also seen edge on, but it does not turn away; nor does a face that ends in a crease.
  */
 static bool
@@ -31,8 +24,8 @@ is_rounded(const struct subject *subject, const struct tuft *tuft, float reach)
 				   *inner = subject_surface(subject, tuft->x - tuft->way.x * reach,
 	                                                    tuft->y - tuft->way.y * reach);
 
-	return inner->id == own->id && normal_dot(own, inner) < 0.99995f &&
-	       normal_dot(own, inner) > 0.5f;
+	return inner->id == own->id && surface_agreement(own, inner) < 0.99995f &&
+	       surface_agreement(own, inner) > 0.5f;
 }
 
 /* Sets its way and nearness, and returns how large it should be. */

@@ -5,7 +5,10 @@
 enum { BLADES = 3 };
 
 /* What is nearer than a tuft's root by this share hides it. */
-#define HIDDEN 1.025f
+#define HIDDEN 1.04f
+
+/* The share of a blade that starts inward of that root, and so covers the line there. */
+#define SUNK 0.16f
 
 struct tufting {
 	const struct tufts *tufts;
@@ -26,16 +29,18 @@ draw_blade(const struct tufting *job, const struct tuft *tuft, const struct blad
 	const bool is_leaf = job->easel->params.tuft == TUFT_LEAF;
 	const float line = 0.55f * cartoon_line_width(job->easel),
 		    reach = 0.9f * blade->length + line + 1;
-	const float middle[] = {tuft->x + blade->way.x * blade->length / 2,
-	                        tuft->y + blade->way.y * blade->length / 2};
+	const float root[] = {tuft->x - SUNK * blade->length * tuft->way.x,
+	                      tuft->y - SUNK * blade->length * tuft->way.y};
+	const float middle[] = {root[0] + blade->way.x * blade->length / 2,
+	                        root[1] + blade->way.y * blade->length / 2};
 	const int right = (int)clampf(middle[0] + reach + 1, 0, (float)subject->width);
 
 	bottom = (int)clampf(middle[1] + reach + 1, (float)top, (float)bottom);
 	for (int y = (int)clampf(middle[1] - reach, (float)top, (float)bottom); y < bottom; y++)
 		for (int x = (int)clampf(middle[0] - reach, 0, (float)subject->width); x < right;
 		     x += LANES) {
-			const floats from[] = {lanes_centres(x) - tuft->x,
-			                       lanes_of((float)y + 0.5f - tuft->y)};
+			const floats from[] = {lanes_centres(x) - root[0],
+			                       lanes_of((float)y + 0.5f - root[1])};
 			const floats along =
 				(from[0] * blade->way.x + from[1] * blade->way.y) / blade->length;
 			const floats aside =
