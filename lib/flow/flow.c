@@ -27,18 +27,6 @@ flow_add(struct flow *flow, const struct plane *grey, struct error *err)
 }
 
 static float
-lesser(float a, float b)
-{
-	return a < b ? a : b;
-}
-
-static float
-greater(float a, float b)
-{
-	return a > b ? a : b;
-}
-
-static float
 middle_of(float a, float b, float c)
 {
 	return greater(lesser(a, b), lesser(greater(a, b), c));

@@ -37,8 +37,8 @@ streaks_at(floats x, uint32_t seed)
 static void
 mix_color(float color[3], uint32_t seed, float jitter)
 {
-	const float low = fminf(color[0], fminf(color[1], color[2])),
-		    high = fmaxf(color[0], fmaxf(color[1], color[2]));
+	const float low = lesser(color[0], lesser(color[1], color[2])),
+		    high = greater(color[0], greater(color[1], color[2]));
 	const float lighter = 0.07f * jitter * chance_swing(seed, 0) * (0.5f + 0.7f * high),
 		    spread = jitter * (0.04f + 0.04f * high * (1 - low) + 0.07f * (high - low));
 	const float redder = spread * chance_swing(seed, 1),
@@ -74,7 +74,7 @@ make_stroke(const struct brushing *job, const struct dab *dab)
 	const float margin = stroke.radius + 1;
 
 	mix_color(stroke.shape.color, dab->seed, work->jitter);
-	stroke.fineness = 1 / (1.1f * fmaxf(job->subject->scale, 1) + 0.07f * stroke.radius);
+	stroke.fineness = 1 / (1.1f * greater(job->subject->scale, 1) + 0.07f * stroke.radius);
 	stroke.along[0] = -shape->reach[1] - margin;
 	stroke.along[1] = shape->reach[0] + margin;
 	stroke.inverse_length = 1 / (stroke.along[1] - stroke.along[0]);
@@ -84,8 +84,8 @@ make_stroke(const struct brushing *job, const struct dab *dab)
 		const float far = shape->reach[arm] + margin,
 			    sag = shape->bend[arm] * far * far / 2;
 
-		stroke.across[0] = fminf(stroke.across[0], sag - margin);
-		stroke.across[1] = fmaxf(stroke.across[1], sag + margin);
+		stroke.across[0] = lesser(stroke.across[0], sag - margin);
+		stroke.across[1] = greater(stroke.across[1], sag + margin);
 	}
 	return stroke;
 }
@@ -174,10 +174,9 @@ static inline void
 narrow(float range[2], float start, float inverse, const float bounds[2])
 {
 	const float a = (bounds[0] - start) * inverse, b = (bounds[1] - start) * inverse;
-	const float low = a < b ? a : b, high = a < b ? b : a;
 
-	range[0] = low > range[0] ? low : range[0];
-	range[1] = high < range[1] ? high : range[1];
+	range[0] = greater(lesser(a, b), range[0]);
+	range[1] = lesser(greater(a, b), range[1]);
 }
 
 static float
@@ -219,7 +218,7 @@ draw_stroke(const struct brushing *job, const struct stroke stroke, int top, int
 			const struct spot spot = spot_in(&stroke, right * way.x + down * way.y,
 			                                 down * way.x - right * way.y);
 
-			if (!lanes_any(spot.inside > -0.5f))
+			if (stroke.radius > LANES && !lanes_any(spot.inside > -0.5f))
 				continue;
 			if (stroke.is_wet)
 				brush_water(&stroke, rows, x, spot);
@@ -239,10 +238,12 @@ brush_band(const void *context, int top, int bottom)
 
 	for (size_t i = 0; i < job->coat->dabs.count; i++) {
 		const struct dab *dab = &job->coat->dabs.items[i];
-		const float reach = dab->shape.reach[0] > dab->shape.reach[1] ? dab->shape.reach[0]
-		                                                              : dab->shape.reach[1];
+		const float reach =
+			greater(dab->shape.reach[0], dab->shape.reach[1]) + job->coat->radius;
+		const float bend = greater(fabsf(dab->shape.bend[0]), fabsf(dab->shape.bend[1]));
 
-		if (fabsf(dab->y - middle) < margin + 1.2f * reach)
+		if (fabsf(dab->y - middle) <
+		    margin + reach * (fabsf(dab->shape.way.y) + bend * reach))
 			draw_stroke(job, make_stroke(job, dab), top, bottom);
 	}
 }

@@ -78,7 +78,7 @@ flatten(const struct subject *subject, float detail)
 	for (size_t i = 0; i < COUNT_OF(passes); i++) {
 		const int step = (int)clampf(REACH * subject->scale * passes[i].step + 0.5f, 1,
 		                             PLANE_BORDER / 2.0f);
-		const float likeness = LIKENESS * passes[i].likeness / sqrtf(fmaxf(detail, 0.1f));
+		const float likeness = LIKENESS * passes[i].likeness / sqrtf(greater(detail, 0.1f));
 
 		flatten_once(subject, subject->scratch, i == 0 ? subject->color : subject->canvas,
 		             step, likeness);

@@ -8,10 +8,11 @@ enum { TRIES = 3, TASK = 16 };
 /* How much of its weight a stroke gains or loses in a frame. */
 #define PACE 0.26f
 
+/* Long strokes need be fewer. */
 static float
 spacing_of(const struct coat *coat)
 {
-	return fmaxf(coat->work->spacing * coat->radius, 1.5f);
+	return greater(coat->work->spacing * coat->radius * (1 + 0.07f * coat->work->length), 1.5f);
 }
 
 static float
@@ -38,12 +39,12 @@ carry_dab(const struct coat *coat, const struct subject *subject, struct dab *da
 		return false;
 	if (!subject_holds(subject, dab->x, dab->y, 0))
 		return subject_holds(subject, dab->x, dab->y,
-		                     fmaxf(dab->shape.reach[0], dab->shape.reach[1]) +
+		                     greater(dab->shape.reach[0], dab->shape.reach[1]) +
 		                             2 * coat->radius);
 	dab->is_leaving |=
 		error_around(coat, dab->x, dab->y) < 0.4f * coat->threshold ||
 		!spread_has_room(&coat->spread, dab->x, dab->y, 0.35f * spacing_of(coat));
-	dab->weight = fminf(dab->weight + (dab->is_leaving ? -PACE : PACE), 1);
+	dab->weight = lesser(dab->weight + (dab->is_leaving ? -PACE : PACE), 1);
 	return dab->weight > 0;
 }
 
@@ -86,8 +87,8 @@ try_cell(struct coat *coat, const struct subject *subject, int column, int row, 
 		if (error > worst && error > (is_new ? 1 : 1.4f) * coat->threshold &&
 		    subject_holds(subject, x, y, 0) &&
 		    spread_has_room(&coat->spread, x, y,
-		                    (subject->age == 0 ? 0.6f
-		                     : is_new          ? 0.75f
+		                    (subject->age == 0 ? 0.7f
+		                     : is_new          ? 0.8f
 		                                       : 1.35f) *
 		                            spacing)) {
 			worst = error;

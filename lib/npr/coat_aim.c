@@ -123,7 +123,8 @@ coat_retouch(const struct coat *coat, const struct subject *subject, struct dab 
 	float change = difference_at(coat, dab->x, dab->y, shape->color);
 
 	for (int arm = 0; arm < 2; arm++)
-		change = fmaxf(change, 0.6f * (difference_at_tip(coat, dab, arm) - dab->tips[arm]));
+		change = greater(change,
+		                 0.6f * (difference_at_tip(coat, dab, arm) - dab->tips[arm]));
 	if (change > NOTICED ||
 	    (coat->work->length > 0 &&
 	     way_dot(way_at(coat, dab, dab->x, dab->y, shape->way), shape->way) < ASKEW))

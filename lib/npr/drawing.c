@@ -16,8 +16,8 @@ family_cover(const struct drawing_style *style, float darkness)
 {
 	const struct nib *nib = &style->nib;
 
-	return fminf(nib->width * (1 + nib->swell * darkness * darkness) / style->hatch.spacing,
-	             1) *
+	return lesser(nib->width * (1 + nib->swell * darkness * darkness) / style->hatch.spacing,
+	              1) *
 	       (1 + nib->fade * (0.6f * darkness - 0.6f));
 }
 
@@ -31,7 +31,7 @@ find_start(const struct drawing_style *style, int family, int fewer, int more)
 		                   (1 - cover * (float)(fewer + more) / (2 * PEN_RANKS));
 
 		if (darkness >= 1 - bare)
-			return fmaxf(darkness - NIB_ONSET / 2, 0.005f);
+			return greater(darkness - NIB_ONSET / 2, 0.005f);
 	}
 	return 1;
 }

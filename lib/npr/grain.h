@@ -34,5 +34,5 @@ void grain_free(struct grain *grain);
 static inline float
 grain_reach(const struct grain *grain)
 {
-	return 1.3f * grain->spacing;
+	return 1.12f * grain->spacing;
 }

@@ -90,7 +90,7 @@ bool
 SIMD(lines_find_blurred)(struct lines *lines, const struct subject *subject, float detail,
                          struct error *err)
 {
-	const float scale = fmaxf(subject->scale, 0.7f), root = sqrtf(2 * (float)M_PI) * scale;
+	const float scale = greater(subject->scale, 0.7f), root = sqrtf(2 * (float)M_PI) * scale;
 	const struct cresting job = {lines,
 	                             &lines->spare[1],
 	                             &lines->spare[0],

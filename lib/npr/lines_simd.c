@@ -87,8 +87,8 @@ bool
 SIMD(lines_find)(struct lines *lines, const struct field *field, struct subject *subject,
                  struct lines_style style, struct error *err)
 {
-	const float sigma = fmaxf(0.62f * style.width, 0.8f),
-		    thin = fmaxf(0.42f * style.width, 0.7f);
+	const float sigma = greater(0.62f * style.width, 0.8f),
+		    thin = greater(0.42f * style.width, 0.7f);
 	const float detail = style.detail * (subject->geometry ? BESIDE_GEOMETRY : 1);
 	const struct seeking job = {subject,
 	                            lines,
@@ -96,7 +96,7 @@ SIMD(lines_find)(struct lines *lines, const struct field *field, struct subject 
 	                            field->has_contours ? &subject->scratch[1] : NULL,
 	                            detail * (sigma * sigma + 0.4f) / (0.242f * USUAL_EDGE),
 	                            0.6f * thin / 0.4f,
-	                            2 / fmaxf(style.width, 1.6f)};
+	                            2 / greater(style.width, 1.6f)};
 	const int threads = subject->threads;
 
 	each_row(threads, subject->height, darken_row, &job);

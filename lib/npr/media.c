@@ -16,7 +16,7 @@ draw_in_ink(void *state, struct easel *easel, struct error *err)
 {
 	struct drawing *drawing = state;
 	struct subject *subject = &easel->subject;
-	const float scale = subject->scale, spacing = fmaxf(4.6f * scale, 2.5f);
+	const float scale = subject->scale, spacing = greater(4.6f * scale, 2.5f);
 	const struct finish finish = {drawing, subject, npr_or(easel->params.lines, 1),
 	                              npr_or(easel->params.grain, 0), (float)easel->params.color};
 	const struct drawing_style style = {
@@ -43,7 +43,7 @@ draw_in_pencil(void *state, struct easel *easel, struct error *err)
 {
 	struct drawing *drawing = state;
 	struct subject *subject = &easel->subject;
-	const float scale = subject->scale, spacing = fmaxf(4.4f * scale, 2.5f);
+	const float scale = subject->scale, spacing = greater(4.4f * scale, 2.5f);
 	const struct finish finish = {drawing, subject, npr_or(easel->params.lines, 1),
 	                              npr_or(easel->params.grain, 1), (float)easel->params.color};
 	const struct drawing_style style = {
@@ -62,7 +62,7 @@ draw_in_pencil(void *state, struct easel *easel, struct error *err)
 	    (finish.lines > 0 &&
 	     !sketch_update(&drawing->sketch, subject, &drawing->field, &drawing->lines, err)) ||
 	    (finish.grain > 0 &&
-	     !grain_update(&drawing->grain, subject, fmaxf(0.62f * scale, 0.55f), err)))
+	     !grain_update(&drawing->grain, subject, greater(0.62f * scale, 0.55f), err)))
 		return false;
 	SIMD_PICK(drawing_pencil)(&finish);
 	return true;

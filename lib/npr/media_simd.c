@@ -12,6 +12,18 @@ tooth_at(const struct finish *finish, int x, int y)
 	                         : lanes_of(0);
 }
 
+/* How much of a channel a wash takes away. It has the hue, and leaves most of the tone to the pen.
+ */
+static inline floats
+wash_at(const struct subject *subject, int channel, int x, int y)
+{
+	const floats luma = plane_load(&subject->luma, x, y);
+
+	return lanes_clamp(0.55f * (0.9f - luma) +
+	                           1.15f * (luma - plane_load(&subject->color[channel], x, y)),
+	                   0, 1);
+}
+
 static void
 ink_band(const void *context, int top, int bottom)
 {
@@ -43,20 +55,7 @@ ink_band(const void *context, int top, int bottom)
 				floats ground = paper[c] * (1 - 0.01f * tooth);
 
 				if (finish.color > 0)
-					ground *=
-						1 -
-						finish.color *
-							lanes_clamp(
-								0.9f -
-									1.25f * plane_load(
-											&subject->color
-												 [c],
-											x, y) +
-									0.25f * plane_load(
-											&subject->luma,
-											x, y) -
-									0.35f * darkness + 0.1f,
-								0, 1);
+					ground *= 1 - finish.color * wash_at(subject, c, x, y);
 				plane_store(&subject->canvas[c], x, y,
 				            lanes_mix(lanes_of(ink[c]), ground, bare));
 			}
@@ -83,7 +82,7 @@ pencil_band(const void *context, int top, int bottom)
 	const struct drawing *drawing = finish.drawing;
 	const struct subject *subject = finish.subject;
 	const struct plane *sheets = subject->scratch;
-	const struct nib sharp = {.width = fmaxf(1.15f * subject->scale, 1) * finish.lines,
+	const struct nib sharp = {.width = greater(1.15f * subject->scale, 1) * finish.lines,
 	                          .chisel = 0.2f,
 	                          .fade = 1};
 	const float has_lines = finish.lines > 0;

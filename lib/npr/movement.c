@@ -1,21 +1,22 @@
+/*
+ * Motion is known backward, from each place to where it was. To know it forward, places half a cell
+ * apart are sent back to claim a cell, so that none is missed even as things shrink.
+ */
 #include "npr/movement.h"
 
 #include <math.h>
 
-#include "plane/filter.h"
-
-/* In pixels. Every other one is sent back to its cell, so no cell is missed as things shrink. */
-enum { CELL = 4, STRIDE = 2 };
+enum { EXACT_CELL = 4 };
 
 /* The most by which going there and back may miss, in pixels. */
 #define SLIP 1.5f
 
 static bool
-start_ahead(struct movement *movement, struct error *err)
+start_ahead(struct movement *movement, int width, int height, int cell, struct error *err)
 {
-	const int columns = (movement->back->width + CELL - 1) / CELL,
-		  rows = (movement->back->height + CELL - 1) / CELL;
+	const int columns = (width + cell - 1) / cell, rows = (height + cell - 1) / cell;
 
+	movement->cell = cell;
 	if (!planes_resize(movement->ahead, 2, columns, rows, err) ||
 	    !planes_resize(&movement->rank, 1, columns, rows, err))
 		return false;
@@ -24,12 +25,10 @@ start_ahead(struct movement *movement, struct error *err)
 }
 
 static inline void
-claim(const struct movement *movement, int x, int y, float rank)
+claim(const struct movement *movement, float x, float y, const float way[2], float rank)
 {
-	const float right = plane_row(&movement->back[0], y)[x],
-		    down = plane_row(&movement->back[1], y)[x];
-	const float column = ((float)x + 0.5f + right) / CELL,
-		    row = ((float)y + 0.5f + down) / CELL;
+	const float column = (x + way[0]) / (float)movement->cell,
+		    row = (y + way[1]) / (float)movement->cell;
 
 	if (!(column >= 0 && row >= 0 && column < (float)movement->rank.width &&
 	      row < (float)movement->rank.height))
@@ -38,8 +37,8 @@ claim(const struct movement *movement, int x, int y, float rank)
 
 	if (rank < movement->rank.pixels[at]) {
 		movement->rank.pixels[at] = rank;
-		movement->ahead[0].pixels[at] = -right;
-		movement->ahead[1].pixels[at] = -down;
+		movement->ahead[0].pixels[at] = way[0];
+		movement->ahead[1].pixels[at] = way[1];
 	}
 }
 
@@ -47,19 +46,22 @@ claim(const struct movement *movement, int x, int y, float rank)
 bool
 movement_from_geometry(struct movement *movement, const struct image *frame, struct error *err)
 {
-	if (!planes_resize(movement->back, 2, frame->width, frame->height, err) ||
-	    !start_ahead(movement, err))
+	movement->back = movement->exact;
+	movement->halvings = 0;
+	if (!planes_resize(movement->exact, 2, frame->width, frame->height, err) ||
+	    !start_ahead(movement, frame->width, frame->height, EXACT_CELL, err))
 		return false;
 	for (int y = 0; y < frame->height; y++) {
 		const struct gbuffer_pixel *pixels =
 			frame->geometry.items + (size_t)y * (size_t)frame->width;
 
 		for (int x = 0; x < frame->width; x++) {
-			plane_row(&movement->back[0], y)[x] = pixels[x].motion[0];
-			plane_row(&movement->back[1], y)[x] = pixels[x].motion[1];
+			plane_row(&movement->exact[0], y)[x] = pixels[x].motion[0];
+			plane_row(&movement->exact[1], y)[x] = pixels[x].motion[1];
 		}
-		for (int x = 0; x < frame->width && y % STRIDE == 0; x += STRIDE)
-			claim(movement, x, y, pixels[x].depth < 1e30f ? pixels[x].depth : 1e30f);
+		for (int x = 0; x < frame->width && y % (EXACT_CELL / 2) == 0; x += EXACT_CELL / 2)
+			claim(movement, (float)x + 0.5f, (float)y + 0.5f, pixels[x].motion,
+			      pixels[x].depth < 1e30f ? pixels[x].depth : 1e30f);
 	}
 	return true;
 }
@@ -68,49 +70,40 @@ movement_from_geometry(struct movement *movement, const struct image *frame, str
 bool
 movement_from_flow(struct movement *movement, const struct flow *flow, struct error *err)
 {
-	const int width = flow->now->width, height = flow->now->height;
-
-	for (int axis = 0; axis < 2; axis++)
-		if (!plane_enlarge(&movement->back[axis], &flow->back[axis], FLOW_HALVINGS, width,
-		                   height, flow->threads, err))
-			return false;
-	if (!start_ahead(movement, err))
+	movement->back = flow->back;
+	movement->halvings = FLOW_HALVINGS;
+	if (!start_ahead(movement, flow->now->width, flow->now->height, FLOW_CELL, err))
 		return false;
-	for (int y = 0; y < height; y += STRIDE)
-		for (int x = 0; x < width; x += STRIDE)
-			claim(movement, x, y,
+	for (int y = FLOW_CELL / 4; y < flow->now->height; y += FLOW_CELL / 2)
+		for (int x = FLOW_CELL / 4; x < flow->now->width; x += FLOW_CELL / 2) {
+			float way[2];
+
+			movement_look_back(movement, (float)x, (float)y, way);
+			claim(movement, (float)x, (float)y, way,
 			      plane_row(&flow->misfit, y / FLOW_CELL)[x / FLOW_CELL]);
+		}
 	return true;
 }
 
-static void
-look_back(const struct movement *movement, float x, float y, float way[2])
-{
-	way[0] = -plane_pick(&movement->back[0], x, y);
-	way[1] = -plane_pick(&movement->back[1], x, y);
-}
-
-/* No pixel comes from a place that has been hidden, but nor from one that has left the picture. */
+/* No claim comes to a place that has been hidden, but nor to one that has left the picture. */
 bool
 movement_follow(const struct movement *movement, float *x, float *y)
 {
-	float way[2], again[2];
+	const float unit = 1 / (float)movement->cell;
+	const ptrdiff_t at = plane_offset(&movement->rank, *x * unit, *y * unit);
+	float guess[] = {movement->ahead[0].pixels[at], movement->ahead[1].pixels[at]}, way[2];
 
-	if (plane_pick(&movement->rank, *x / CELL, *y / CELL) < INFINITY) {
-		again[0] = plane_pick(&movement->ahead[0], *x / CELL, *y / CELL);
-		again[1] = plane_pick(&movement->ahead[1], *x / CELL, *y / CELL);
-	} else {
-		look_back(movement, *x, *y, again);
-	}
+	if (movement->rank.pixels[at] == INFINITY)
+		movement_look_back(movement, *x, *y, guess);
 	for (int round = 0; round < 2; round++) {
-		look_back(movement, *x + again[0], *y + again[1], way);
-		if (fabsf(way[0] - again[0]) + fabsf(way[1] - again[1]) < SLIP) {
-			*x += way[0];
-			*y += way[1];
+		movement_look_back(movement, *x - guess[0], *y - guess[1], way);
+		if (fabsf(way[0] - guess[0]) + fabsf(way[1] - guess[1]) < SLIP) {
+			*x -= way[0];
+			*y -= way[1];
 			return true;
 		}
-		again[0] = way[0];
-		again[1] = way[1];
+		guess[0] = way[0];
+		guess[1] = way[1];
 	}
 	return false;
 }
@@ -118,7 +111,7 @@ movement_follow(const struct movement *movement, float *x, float *y)
 void
 movement_free(struct movement *movement)
 {
-	planes_free(movement->back, 2);
+	planes_free(movement->exact, 2);
 	planes_free(movement->ahead, 2);
 	planes_free(&movement->rank, 1);
 }

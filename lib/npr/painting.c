@@ -8,16 +8,19 @@
 static const struct brushwork presets[] = {
 	/* radius, layers, shrinkage, threshold, length, spacing; opacity, jitter, stray, bristles, relief;
 	   wetness, priming, saturation, lift */
-	[PAINT_OIL]           = {15,   4, 0.5f,  0.075f, 3.5f, 1.25f,  0.92f, 0.25f, 0.1f, 0.6f,  0.65f,  0, 0,     1.1f,  0.1f},
-	[PAINT_IMPRESSIONIST] = {7.5f, 3, 0.55f, 0.13f,  2.2f, 1.25f,  0.95f, 0.7f,  0.4f, 0.55f, 0.8f,   0, 0.2f,  1.25f, 0.45f},
-	[PAINT_EXPRESSIONIST] = {9,    3, 0.55f, 0.14f,  8,    1.4f,   0.9f,  1,     0.1f, 0.9f,  1,      0, 0,     1.45f, 0.15f},
-	[PAINT_WASH]          = {30,   4, 0.44f, 0.09f,  1.6f, 1.4f,   0.7f,  0.4f,  0.3f, 0,     0,      1, 0.12f, 1.25f, 0.9f},
+	[PAINT_OIL]           = {17,   4, 0.5f,  0.07f,  3.5f, 1.25f,  0.92f, 0.25f, 0.1f, 0.6f,  0.65f,  0, 0,     1.1f,  0.1f},
+	[PAINT_IMPRESSIONIST] = {7.5f, 3, 0.55f, 0.11f,  2.2f, 1.25f,  0.95f, 0.7f,  0.4f, 0.55f, 0.8f,   0, 0.2f,  1.25f, 0.45f},
+	[PAINT_EXPRESSIONIST] = {9,    3, 0.55f, 0.12f,  8,    1.4f,   0.9f,  1,     0.1f, 0.9f,  1,      0, 0,     1.45f, 0.15f},
+	[PAINT_WASH]          = {30,   4, 0.44f, 0.075f, 1.6f, 1.4f,   0.7f,  0.4f,  0.3f, 0,     0,      1, 0.12f, 1.25f, 0.9f},
 	[PAINT_POINTILLIST]   = {4.2f, 2, 0.62f, 0.2f,   0,    1.3f,   1,     1.3f,  1,    0.15f, 0.3f,   0, 0.35f, 1.3f,  0.4f},
 };
 /* clang-format on */
 
 /* In pixels. */
 #define SMALLEST_BRUSH 1.0f
+
+/* How the threshold rises with each brush. Without that, a busy picture would end as a copy. */
+#define RELUCTANCE 0.4f
 
 static struct brushwork
 brushwork_for(const struct npr_params *params)
@@ -50,10 +53,11 @@ prepare_coat(struct painting *painting, const struct subject *subject, int layer
 	struct coat *coat = &painting->coats[layer];
 
 	coat->work = &painting->work;
-	coat->radius = fmaxf(painting->work.radius * subject->scale *
-	                             powf(painting->work.shrinkage, (float)layer),
-	                     SMALLEST_BRUSH);
-	coat->threshold = layer == 0 ? 0 : painting->work.threshold;
+	coat->radius = greater(painting->work.radius * subject->scale *
+	                               powf(painting->work.shrinkage, (float)layer),
+	                       SMALLEST_BRUSH);
+	coat->threshold =
+		layer == 0 ? 0 : painting->work.threshold * (1 + RELUCTANCE * (float)(layer - 1));
 	coat->halvings = (int)clampf(log2f(coat->radius / 1.6f), 0, PAINTING_LEVELS + 1);
 	coat->error = &painting->error;
 	coat->seed = chance_seed((uint32_t)subject->seed, (uint32_t)layer);
@@ -117,7 +121,7 @@ draw(void *state, struct easel *easel, struct error *err)
 	                                  subject->geometry ? 0 : (float)easel->params.detail};
 
 	painting->work = brushwork_for(&easel->params);
-	painting->work.threshold /= fmaxf((float)easel->params.detail, 0.01f);
+	painting->work.threshold /= greater((float)easel->params.detail, 0.01f);
 	painting->grain_amount = npr_or(easel->params.grain, painting->work.wetness);
 	painting->line_amount = npr_or(easel->params.lines, subject->geometry ? 0.45f : 0);
 	if (!find_ways(painting, subject, err) ||
@@ -125,7 +129,7 @@ draw(void *state, struct easel *easel, struct error *err)
 	    (painting->line_amount > 0 &&
 	     !lines_find(&painting->lines, &painting->field, subject, lines, err)) ||
 	    (painting->grain_amount > 0 &&
-	     !grain_update(&painting->grain, subject, fmaxf(subject->scale, 0.6f), err)))
+	     !grain_update(&painting->grain, subject, greater(subject->scale, 0.6f), err)))
 		return false;
 	for (int layer = 0; layer < painting->work.layers; layer++)
 		if (!add_coat(painting, subject, layer, err))

@@ -76,7 +76,7 @@ finish_row(const void *context, int y)
 	const struct subject *subject = job->subject;
 	const struct brushwork work = painting->work;
 	const struct plane *body = &painting->body;
-	const float steepness = 0.2f * work.relief * fmaxf(subject->scale, 1);
+	const float steepness = 0.2f * work.relief * greater(subject->scale, 1);
 
 	for (int x = 0; x < subject->width; x += LANES) {
 		const floats tooth =

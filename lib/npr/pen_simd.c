@@ -26,9 +26,18 @@ cover_of(const struct drawing *job, floats distance, floats pressure, floats dar
 	return cover * (1 + job->nib.fade * (pressure * (0.4f + 0.6f * darkness) - 1));
 }
 
+static inline bool
+may_show(const struct drawing *job, struct pen_point point)
+{
+	return !job->darkness ||
+	       plane_pick(job->darkness, point.x, point.y) > job->start - NIB_ONSET;
+}
+
 static inline void
 draw_segment(const struct drawing *job, struct pen_point a, struct pen_point b)
 {
+	if (!may_show(job, a) && !may_show(job, b))
+		return;
 	const float across = b.x - a.x, down = b.y - a.y,
 		    inverse = 1 / (across * across + down * down + 1e-6f);
 	const float width = job->nib.width * (1 + job->nib.chisel * 2 * across * down * inverse);

@@ -31,7 +31,7 @@ measure_levels(float levels[3], const struct plane *luma)
 		for (below += counts[bin];
 		     found < 3 && below >= shares[found] * luma->width * luma->height; found++)
 			levels[found] = ((float)bin + 0.5f) / BINS;
-	const float lack = fmaxf(LEAST_RANGE - (levels[2] - levels[0]), 0) /
+	const float lack = greater(LEAST_RANGE - (levels[2] - levels[0]), 0) /
 	                   (1 - (levels[2] - levels[0]) + 1e-6f);
 
 	levels[0] -= lack * levels[0];
@@ -72,7 +72,7 @@ fit_mask(const struct plane *to, const struct plane *mask)
 			float *cell = plane_row(to, (int)(y * to->height / mask->height)) +
 			              x * to->width / mask->width;
 
-			*cell = fmaxf(*cell, plane_row(mask, (int)y)[x]);
+			*cell = greater(*cell, plane_row(mask, (int)y)[x]);
 		}
 }
 

@@ -184,7 +184,7 @@ add_strokes(const struct sketching *job, const struct sketch_line *line, struct 
 {
 	const struct way way = way_of(line);
 	const float length = length_of(line),
-		    beyond = fminf(OVERSHOOT * job->scale / length, 0.35f),
+		    beyond = lesser(OVERSHOOT * job->scale / length, 0.35f),
 		    off = 0.7f * job->scale + 0.008f * length;
 
 	for (uint32_t pass = 0; pass < PASSES; pass++) {
@@ -217,7 +217,7 @@ add_lines(const struct sketching *job, struct error *err)
 {
 	const struct subject *subject = job->subject;
 	struct sketch *sketch = job->sketch;
-	const int step = (int)fmaxf(STEP * job->scale, 2);
+	const int step = (int)greater(STEP * job->scale, 2);
 
 	for (int y = step / 2; y < subject->height; y += step)
 		for (int x = step / 2; x < subject->width; x += step) {
@@ -247,7 +247,7 @@ sketch_update(struct sketch *sketch, const struct subject *subject, const struct
               const struct lines *lines, struct error *err)
 {
 	const struct sketching job = {sketch, subject, field, &lines->strength,
-	                              fmaxf(subject->scale, 0.5f)};
+	                              greater(subject->scale, 0.5f)};
 	size_t kept = 0;
 
 	if (subject->age == 0)

@@ -75,9 +75,12 @@ is_same_shot(const struct subject *subject, float *noise)
 
 	for (int y = 0; y < subject->height; y += step)
 		for (int x = 0; x < subject->width; x += step, all++) {
-			const float was[] = {
-				(float)x + 0.5f + plane_row(&subject->movement.back[0], y)[x],
-				(float)y + 0.5f + plane_row(&subject->movement.back[1], y)[x]};
+			float was[2];
+
+			movement_look_back(&subject->movement, (float)x + 0.5f, (float)y + 0.5f,
+			                   was);
+			was[0] += (float)x + 0.5f;
+			was[1] += (float)y + 0.5f;
 			const struct tap tap = plane_tap(subject->color, was[0], was[1]);
 			float difference = 0;
 

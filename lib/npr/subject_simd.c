@@ -27,16 +27,25 @@ SIMD(subject_weigh)(const struct subject *subject, const struct plane *luma,
 	plane_pad(luma);
 }
 
-/* Brings the held colours along into the scratch, and leaves their difference in the luma. */
+static inline floats
+back_at(const struct subject *subject, int axis, int x, int y)
+{
+	const struct plane *back = &subject->movement.back[axis];
+
+	return subject->movement.halvings > 0 ? plane_magnify(back, FLOW_HALVINGS, x, y)
+	                                      : plane_load(back, x, y);
+}
+
+/* Leaves in the scratch how far each colour is from the one held for it, and in the luma their sum.
+ */
 static void
 carry_row(const void *context, int y)
 {
 	const struct subject *subject = context;
 
 	for (int x = 0; x < subject->width; x += LANES) {
-		const floats was[] = {
-			lanes_centres(x) + plane_load(&subject->movement.back[0], x, y),
-			(float)y + 0.5f + plane_load(&subject->movement.back[1], x, y)};
+		const floats was[] = {lanes_centres(x) + back_at(subject, 0, x, y),
+		                      (float)y + 0.5f + back_at(subject, 1, x, y)};
 		const struct taps taps = plane_taps(subject->color, was[0], was[1]);
 		const ints is_new = (was[0] < 0) | (was[1] < 0) | (was[0] > (float)subject->width) |
 		                    (was[1] > (float)subject->height);
@@ -74,7 +83,7 @@ hold_row(const void *context, int y)
 		floats between = {0}, colors[3];
 
 		for (int axis = 0; axis < 2; axis++) {
-			const floats way = plane_load(&subject->movement.back[axis], x, y);
+			const floats way = back_at(subject, axis, x, y);
 
 			between += lanes_abs(way - lanes_floor(way + 0.5f));
 		}

@@ -90,7 +90,7 @@ static bool
 add_tufts(struct tufts *tufts, const struct easel *easel, float least, struct error *err)
 {
 	const struct subject *subject = &easel->subject;
-	const float spacing = SPACING * tufts->length, step = fmaxf(spacing / 4, 1);
+	const float spacing = SPACING * tufts->length, step = greater(spacing / 4, 1);
 	const int columns = (int)((float)subject->width / step),
 		  rows = (int)((float)subject->height / step);
 
@@ -108,7 +108,8 @@ add_tufts(struct tufts *tufts, const struct easel *easel, float least, struct er
 			    !spread_has_room(&tufts->spread, tuft.x, tuft.y,
 			                     spacing * (subject->age > 0 ? 1.15f : 1)))
 				continue;
-			tuft.growth = subject->age > 0 ? fminf(tuft.growth, 2 * PACE) : tuft.growth;
+			tuft.growth =
+				subject->age > 0 ? lesser(tuft.growth, 2 * PACE) : tuft.growth;
 			if (!list_push(&tufts->all, tuft, err) ||
 			    !spread_add(&tufts->spread, tuft.x, tuft.y, err))
 				return false;

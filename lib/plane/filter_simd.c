@@ -10,32 +10,42 @@ struct filtering {
 	int reach, halvings;
 };
 
-static inline floats
-weigh(const struct filtering *job, const float *middle, ptrdiff_t apart)
+/* A border's width at a time, so that the sums do not wait for each other. */
+static inline void
+weigh(const struct filtering *job, float *to, const float *middle, ptrdiff_t apart)
 {
-	floats sum = lanes_load(middle) * job->weights[0];
+	enum { PARTS = PLANE_BORDER / LANES };
+	floats sums[PARTS];
 
+#pragma GCC unroll 4
+	for (int part = 0; part < PARTS; part++)
+		sums[part] = lanes_load(middle + part * LANES) * job->weights[0];
 	for (int i = 1; i <= job->reach; i++)
-		sum += (lanes_load(middle - i * apart) + lanes_load(middle + i * apart)) *
-		       job->weights[i];
-	return sum;
+#pragma GCC unroll 4
+		for (int part = 0; part < PARTS; part++)
+			sums[part] += (lanes_load(middle + part * LANES - i * apart) +
+			               lanes_load(middle + part * LANES + i * apart)) *
+			              job->weights[i];
+#pragma GCC unroll 4
+	for (int part = 0; part < PARTS; part++)
+		lanes_store(to + part * LANES, sums[part]);
 }
 
 static void
 convolve_row(const void *context, int y)
 {
 	const struct filtering job = *(const struct filtering *)context;
-	float run[RUN + 2 * PLANE_BORDER] = {0}, *line = run + PLANE_BORDER;
+	float run[RUN + 2 * PLANE_BORDER], *line = run + PLANE_BORDER;
 
 	for (int left = 0; left < job.to->width; left += RUN) {
 		const int count = job.to->width - left < RUN ? job.to->width - left : RUN;
 		const float *from = plane_row(job.from, y) + left;
 		float *to = plane_row(job.to, y) + left;
 
-		for (int x = -PLANE_BORDER; x < count + PLANE_BORDER; x += LANES)
-			lanes_store(line + x, weigh(&job, from + x, job.from->stride));
-		for (int x = 0; x < count; x += LANES)
-			lanes_store(to + x, weigh(&job, line + x, 1));
+		for (int x = -PLANE_BORDER; x < count + PLANE_BORDER; x += PLANE_BORDER)
+			weigh(&job, line + x, from + x, job.from->stride);
+		for (int x = 0; x < count; x += PLANE_BORDER)
+			weigh(&job, to + x, line + x, 1);
 	}
 }
 

@@ -60,20 +60,38 @@ plane_swap(struct plane *a, struct plane *b)
 	*b = kept;
 }
 
+/* Unlike fminf and fmaxf, these are one instruction. Where a is NaN they give b. */
+static inline float
+lesser(float a, float b)
+{
+	return a < b ? a : b;
+}
+
+static inline float
+greater(float a, float b)
+{
+	return a > b ? a : b;
+}
+
 /* NaN becomes `low`. */
 static inline float
 clampf(float x, float low, float high)
 {
-	return x > low ? (x < high ? x : high) : low;
+	return lesser(greater(x, low), high);
 }
 
-/* The pixel at a place, or the nearest to it. */
+/* Of the pixel at a place, or the nearest to it, in any plane of this size. */
+static inline ptrdiff_t
+plane_offset(const struct plane *plane, float x, float y)
+{
+	return (int)clampf(y, 0, (float)plane->height - 1) * plane->stride +
+	       (int)clampf(x, 0, (float)plane->width - 1);
+}
+
 static inline float
 plane_pick(const struct plane *plane, float x, float y)
 {
-	return plane_row(plane, (int)clampf(y, 0,
-	                                    (float)plane->height -
-	                                            1))[(int)clampf(x, 0, (float)plane->width - 1)];
+	return plane->pixels[plane_offset(plane, x, y)];
 }
 
 /* Where a place falls among the pixels of any plane of one size. */
