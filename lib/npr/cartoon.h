@@ -19,4 +19,4 @@ cartoon_line_width(const struct easel *easel)
 SIMD_DECLARE(bool, cartoon_draw,
              (struct cartoon * cartoon, struct easel *easel, struct error *err));
 
-void cartoon_release(void *cartoon);
+void cartoon_release(void *state);

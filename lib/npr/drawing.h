@@ -38,7 +38,7 @@ struct drawing {
 bool drawing_update(struct drawing *drawing, struct subject *subject,
                     const struct drawing_style *style, struct error *err);
 
-void drawing_release(void *drawing);
+void drawing_release(void *state);
 
 struct finish {
 	const struct drawing *drawing;

@@ -20,12 +20,13 @@ weigh(const struct filtering *job, float *to, const float *middle, ptrdiff_t apa
 #pragma GCC unroll 4
 	for (int part = 0; part < PARTS; part++)
 		sums[part] = lanes_load(middle + part * LANES) * job->weights[0];
-	for (int i = 1; i <= job->reach; i++)
+	for (int i = 1; i <= job->reach; i++) {
 #pragma GCC unroll 4
 		for (int part = 0; part < PARTS; part++)
 			sums[part] += (lanes_load(middle + part * LANES - i * apart) +
 			               lanes_load(middle + part * LANES + i * apart)) *
 			              job->weights[i];
+	}
 #pragma GCC unroll 4
 	for (int part = 0; part < PARTS; part++)
 		lanes_store(to + part * LANES, sums[part]);
