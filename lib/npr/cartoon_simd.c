@@ -89,7 +89,7 @@ flatten(const struct subject *subject, float detail)
 
 struct banding {
 	const struct subject *subject;
-	const struct plane *lines; /* or NULL */
+	const struct lines *lines; /* or NULL */
 	float bands;
 };
 
@@ -108,6 +108,7 @@ band_of(const struct banding *job, int x, int y)
 	return (whole + lanes_ease((level - whole - 0.5f) / width, -1, 1)) / job->bands;
 }
 
+/* The darkest band keeps its shading, or a dark picture would be lost in it. */
 static void
 band_row(const void *context, int y)
 {
@@ -119,14 +120,18 @@ band_row(const void *context, int y)
 		                       plane_load(&subject->scratch[1], x, y),
 		                       plane_load(&subject->scratch[2], x, y)};
 		const floats luma = LUMA_OF(flat[0], flat[1], flat[2]),
-			     banded = job.bands > 0 ? lanes_mix(luma, band_of(&job, x, y),
-		                                                lanes_of(FLATNESS))
-		                                    : luma;
+			     banded = job.bands > 0
+		                              ? lanes_mix(luma, band_of(&job, x, y),
+		                                          FLATNESS * lanes_ramp(luma * job.bands, 0,
+		                                                                0.7f))
+		                              : luma;
 		const floats lifted = banded + 0.35f * banded * (1 - banded),
 			     vivid = SATURATION * lanes_sqrt((lifted + 0.05f) / (luma + 0.05f));
-		const floats line = job.lines ? lanes_ease(plane_load(job.lines, x, y),
-		                                           LINES_EDGE - 0.08f, LINES_EDGE + 0.12f)
-		                              : lanes_of(0);
+		const floats line =
+			job.lines ? job.lines->weight *
+					    lanes_ease(plane_load(&job.lines->strength, x, y),
+		                                       LINES_EDGE - 0.08f, LINES_EDGE + 0.12f)
+				  : lanes_of(0);
 
 #pragma GCC unroll 3
 		for (int c = 0; c < 3; c++) {
@@ -152,7 +157,7 @@ SIMD(cartoon_draw)(struct cartoon *cartoon, struct easel *easel, struct error *e
 	field_comb(subject->scratch, subject->canvas, 3, &cartoon->field, 2.2f * subject->scale, 0,
 	           subject->threads);
 	each_row(subject->threads, subject->height, band_row,
-	         &(struct banding){subject, lines.width > 0 ? &cartoon->lines.strength : NULL,
+	         &(struct banding){subject, lines.width > 0 ? &cartoon->lines : NULL,
 	                           (float)easel->params.bands});
 	return true;
 }

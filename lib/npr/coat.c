@@ -87,9 +87,10 @@ try_cell(struct coat *coat, const struct subject *subject, int column, int row, 
 		if (error > worst && error > (is_new ? 1 : 1.4f) * coat->threshold &&
 		    subject_holds(subject, x, y, 0) &&
 		    spread_has_room(&coat->spread, x, y,
-		                    (subject->age == 0 ? 0.7f
-		                     : is_new          ? 0.8f
-		                                       : 1.35f) *
+		                    (subject->age == 0      ? 0.7f
+		                     : is_new               ? 0.8f
+		                     : coat->threshold == 0 ? 1.05f
+		                                            : 1.35f) *
 		                            spacing)) {
 			worst = error;
 			dab.x = x;

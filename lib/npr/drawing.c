@@ -87,8 +87,13 @@ drawing_update(struct drawing *drawing, struct subject *subject, const struct dr
 {
 	struct hatching job = {.drawing = drawing, .subject = subject};
 
+	if (!shading_survey(&drawing->shading, subject, err))
+		return false;
+	const struct lines_style lines = {
+		style->lines.width, style->lines.detail * shading_faintness(&drawing->shading)};
+
 	if (!field_find(&drawing->field, subject, err) ||
-	    !lines_find(&drawing->lines, &drawing->field, subject, style->lines, err) ||
+	    !lines_find(&drawing->lines, &drawing->field, subject, lines, err) ||
 	    !shading_find(&drawing->shading, subject, &drawing->field, &drawing->lines,
 	                  &style->shading, err) ||
 	    !find_ways(drawing, subject, style, err))

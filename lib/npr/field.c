@@ -42,34 +42,45 @@ parts(const struct gbuffer_pixel *a, const struct gbuffer_pixel *b, const float 
 	       (fabsf(step) > least + 2 * fabsf(before) && fabsf(step) > least + 2 * fabsf(after));
 }
 
-/* The pixel before each parting is marked. */
+static void
+mark_partings(const struct finding *job, float *row, int y)
+{
+	const struct subject *subject = job->subject;
+	const struct gbuffer_pixel *pixels = subject_surface(subject, 0, (float)y),
+				   *below = subject_surface(subject, 0, (float)y + 1);
+	const float *near = plane_row(&job->field->nearness, y);
+
+	for (int x = 0; x < subject->width; x++)
+		row[x] = (x + 1 < subject->width &&
+		          parts(pixels + x, pixels + x + 1, near + x, 1)) ||
+		         parts(pixels + x, below + x, near + x, job->field->nearness.stride);
+}
+
+/* A little inside the edge, where the line will show. */
+static void
+mark_rim(const struct plane *alpha, float *row, int y)
+{
+	for (int x = 0; x < alpha->width; x++) {
+		const float *at = plane_row(alpha, y) + x;
+		float least[2];
+
+		for (ptrdiff_t i = 1; i <= 2; i++)
+			least[i - 1] = lesser(lesser(at[-i], at[i]), lesser(at[-i * alpha->stride],
+			                                                    at[i * alpha->stride]));
+		row[x] = clampf(least[0] - least[1] + 0.5f * (*at - least[0]) - 0.1f, row[x], 1);
+	}
+}
+
 static void
 contour_row(const void *context, int y)
 {
 	const struct finding *job = context;
-	const struct subject *subject = job->subject;
-	float *row = plane_row(&job->field->contours, y);
 
-	for (int x = 0; x < subject->width; x++)
-		row[x] = 0;
-	if (subject->geometry) {
-		const struct gbuffer_pixel *pixels = subject_surface(subject, 0, (float)y),
-					   *below = subject_surface(subject, 0, (float)y + 1);
-		const float *near = plane_row(&job->field->nearness, y);
-
-		for (int x = 0; x < subject->width; x++)
-			row[x] =
-				(x + 1 < subject->width &&
-			         parts(pixels + x, pixels + x + 1, near + x, 1)) ||
-				parts(pixels + x, below + x, near + x, job->field->nearness.stride);
-	} else {
-		const float *alpha = plane_row(&subject->canvas[3], y),
-			    *below = plane_row(&subject->canvas[3], y + 1);
-
-		for (int x = 0; x < subject->width; x++)
-			row[x] = clampf(1.5f * hypotf(alpha[x + 1] - alpha[x], below[x] - alpha[x]),
-			                0, 1);
-	}
+	plane_clear_band(&job->field->contours, y, y + 1);
+	if (job->subject->geometry)
+		mark_partings(job, plane_row(&job->field->contours, y), y);
+	if (job->subject->is_transparent)
+		mark_rim(&job->subject->canvas[3], plane_row(&job->field->contours, y), y);
 }
 
 bool

@@ -13,6 +13,7 @@ struct lines {
 	struct plane offset, firmness, spare[2];
 
 	struct plane soft; /* the luma, blurred a little and dark between hues; padded */
+	float weight; /* below 1 for lines too thin to draw, which are to be made faint instead */
 };
 
 #define LINES_EDGE 0.3f

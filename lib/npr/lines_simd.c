@@ -10,7 +10,7 @@
 #define BESIDE_GEOMETRY 0.4f
 
 #define HUE_WEIGHT 0.8f
-#define FAINTEST 0.06f
+#define FAINTEST 0.09f
 
 struct seeking {
 	const struct subject *subject;
@@ -99,6 +99,7 @@ SIMD(lines_find)(struct lines *lines, const struct field *field, struct subject 
 	                            2 / greater(style.width, 1.6f)};
 	const int threads = subject->threads;
 
+	lines->weight = lesser(style.width / 1.15f, 1);
 	each_row(threads, subject->height, darken_row, &job);
 	plane_pad(subject->scratch);
 	if (!plane_blur(&lines->soft, subject->scratch, sigma, threads, err) ||

@@ -30,7 +30,7 @@ ink_band(const void *context, int top, int bottom)
 	const struct finish finish = *(const struct finish *)context;
 	const struct drawing *drawing = finish.drawing;
 	const struct subject *subject = finish.subject;
-	const float has_lines = finish.lines > 0;
+	const float weight = finish.lines > 0 ? drawing->lines.weight : 0;
 
 	plane_clear_band(subject->scratch, top, bottom);
 	for (int i = 0; i < DRAWING_FAMILIES; i++)
@@ -42,9 +42,9 @@ ink_band(const void *context, int top, int bottom)
 			const floats tooth = tooth_at(&finish, x, y),
 				     darkness = plane_load(&drawing->shading.darkness, x, y);
 			const floats line =
-				has_lines * lanes_ease(plane_load(&drawing->lines.strength, x, y) +
-			                                       0.1f * darkness + 0.03f * tooth,
-			                               LINES_EDGE - 0.07f, LINES_EDGE + 0.13f);
+				weight * lanes_ease(plane_load(&drawing->lines.strength, x, y) +
+			                                    0.1f * darkness + 0.03f * tooth,
+			                            LINES_EDGE - 0.07f, LINES_EDGE + 0.13f);
 			const floats hatched = lanes_clamp(
 				plane_load(subject->scratch, x, y) * (1 + 0.25f * tooth), 0, 1);
 			const floats bare = (1 - hatched) * (1 - line) *
@@ -85,7 +85,7 @@ pencil_band(const void *context, int top, int bottom)
 	const struct nib sharp = {.width = greater(1.15f * subject->scale, 1) * finish.lines,
 	                          .chisel = 0.2f,
 	                          .fade = 1};
-	const float has_lines = finish.lines > 0;
+	const float weight = finish.lines > 0 ? drawing->lines.weight : 0;
 
 	for (int i = 0; i < DRAWING_FAMILIES; i++) {
 		plane_clear_band(&sheets[i], top, bottom);
@@ -99,7 +99,7 @@ pencil_band(const void *context, int top, int bottom)
 			const floats tooth = tooth_at(&finish, x, y),
 				     darkness = plane_load(&drawing->shading.darkness, x, y);
 			floats bare =
-				(1 - 0.8f * has_lines *
+				(1 - 0.8f * weight *
 			                     lanes_ease(plane_load(&drawing->lines.strength, x, y),
 			                                0.12f, 0.62f)) *
 				(1 - darkness * (0.22f + 0.4f * darkness * darkness));

@@ -4,8 +4,14 @@
 
 enum { BINS = 256, CELL = 1 << BROAD_HALVINGS };
 
-/* A picture's range is stretched no more than from this. */
-#define LEAST_RANGE 0.75f
+/* A narrow range is taken to be so many times as wide, within these bounds. */
+#define MODESTY 4.0f
+#define LEAST_RANGE 0.2f
+#define FULL_RANGE 0.75f
+
+/* Levels that are further off than this are then followed all the way, at this pace. */
+#define NOTICED 0.03f
+#define PACE 0.2f
 
 /* In pixels at a scale of 1: what counts as around, and how far detail lasts from a guide line. */
 #define AROUND 18.0f
@@ -31,8 +37,9 @@ measure_levels(float levels[3], const struct plane *luma)
 		for (below += counts[bin];
 		     found < 3 && below >= shares[found] * luma->width * luma->height; found++)
 			levels[found] = ((float)bin + 0.5f) / BINS;
-	const float lack = greater(LEAST_RANGE - (levels[2] - levels[0]), 0) /
-	                   (1 - (levels[2] - levels[0]) + 1e-6f);
+	const float range = levels[2] - levels[0];
+	const float lack = greater(clampf(MODESTY * range, LEAST_RANGE, FULL_RANGE) - range, 0) /
+	                   (1 - range + 1e-6f);
 
 	levels[0] -= lack * levels[0];
 	levels[2] += lack * (1 - levels[2]);
@@ -49,13 +56,22 @@ shading_survey(struct shading *shading, const struct subject *subject, struct er
 	for (int i = 0; i < 3; i++) {
 		const float off = levels[i] - shading->levels[i];
 
+		shading->is_moving[i] =
+			subject->age > 0 &&
+			fabsf(off) > (shading->is_moving[i] ? NOTICED / 10 : NOTICED);
 		shading->levels[i] =
 			subject->age == 0
 				? levels[i]
-				: shading->levels[i] + 0.08f * (off - clampf(off, -0.03f, 0.03f));
+				: shading->levels[i] + (shading->is_moving[i] ? PACE * off : 0);
 	}
 	return plane_blur(&shading->around, &shading->spare[1], AROUND * subject->scale / CELL,
 	                  subject->threads, err);
+}
+
+float
+shading_faintness(const struct shading *shading)
+{
+	return greater(FULL_RANGE / (shading->levels[2] - shading->levels[0]), 1);
 }
 
 /* Every pixel of a mask counts, so that a thin line on a large one is not missed. */

@@ -16,6 +16,7 @@ struct shading_job {
 	float bias; /* of Schlick's curve */
 };
 
+/* Unless the user has drawn the guides, solid black is left whole. */
 static void
 shade_row(const void *context, int y)
 {
@@ -35,6 +36,8 @@ shade_row(const void *context, int y)
 
 		if (style.indication > 0)
 			darkness *= 1 - style.indication *
+			                        (style.guide ? lanes_of(1)
+			                                     : lanes_ramp(darkness, 1, 0.75f)) *
 			                        (1 - lanes_ease(plane_magnify(&shading->guided,
 			                                                      BROAD_HALVINGS, x, y),
 			                                        0, 0.9f));
@@ -47,8 +50,7 @@ SIMD(shading_find)(struct shading *shading, const struct subject *subject,
                    const struct field *field, const struct lines *lines,
                    const struct shading_style *style, struct error *err)
 {
-	if (!shading_survey(shading, subject, err) ||
-	    !planes_resize(&shading->darkness, 1, subject->width, subject->height, err) ||
+	if (!planes_resize(&shading->darkness, 1, subject->width, subject->height, err) ||
 	    (style->indication > 0 &&
 	     !shading_find_guides(shading, subject, field, lines, style->guide, err)))
 		return false;

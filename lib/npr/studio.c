@@ -1,5 +1,7 @@
 #include "npr/studio.h"
 
+#include <string.h>
+
 #include "math/noise.h"
 #include "plane/channels.h"
 
@@ -16,6 +18,8 @@ struct studio {
 	void *state;
 	struct converter to_integers, to_floats;
 	struct image picture;
+	struct image last; /* a copy of the frame that it was drawn from */
+	long count;        /* of frames so far */
 };
 
 const char *const paint_preset_names[] = {"oil",  "impressionist", "expressionist",
@@ -45,7 +49,7 @@ npr_defaults(void)
 }
 
 static bool
-draw(struct studio *studio, const struct image *frame, struct error *err)
+draw_anew(struct studio *studio, const struct image *frame, struct error *err)
 {
 	const struct npr_params *params = &studio->easel.params;
 	struct subject *subject = &studio->easel.subject;
@@ -57,7 +61,11 @@ draw(struct studio *studio, const struct image *frame, struct error *err)
 	subject->boil = (float)params->boil * subject->scale;
 	if (!subject_take(subject, frame, err))
 		return false;
-	const long count = params->afresh ? subject->number : subject->age;
+	const long count = !params->afresh                  ? subject->age
+	                   : subject->number == TAG_UNKNOWN ? studio->count
+	                                                    : subject->number;
+
+	studio->count++;
 
 	subject->drawing =
 		params->boil > 0
@@ -72,6 +80,33 @@ draw(struct studio *studio, const struct image *frame, struct error *err)
 		SIMD_PICK(studio_waver)(subject);
 	subject_deliver(subject, &studio->picture);
 	return true;
+}
+
+static bool
+is_repeat(const struct image *last, const struct image *frame)
+{
+	return last->width == frame->width && last->height == frame->height &&
+	       last->channels == frame->channels && last->type == frame->type &&
+	       last->maxval == frame->maxval &&
+	       memcmp(last->samples, frame->samples, image_size(frame)) == 0;
+}
+
+/* A frame that is held gets the very same picture. */
+static bool
+draw(struct studio *studio, const struct image *frame, struct error *err)
+{
+	if (studio->easel.params.boil > 0 || frame->geometry.count > 0) {
+		studio->last.width = 0;
+		return draw_anew(studio, frame, err);
+	}
+	if (is_repeat(&studio->last, frame)) {
+		studio->picture.tag = frame->tag;
+		return true;
+	}
+	if (!image_shape_like(&studio->last, frame, err))
+		return false;
+	memcpy(studio->last.samples, frame->samples, image_size(frame));
+	return draw_anew(studio, frame, err);
 }
 
 /* Floats are drawn as a screen would show them. */
@@ -139,6 +174,7 @@ release(void *context)
 	converter_free(&studio->to_integers);
 	converter_free(&studio->to_floats);
 	image_free(&studio->picture);
+	image_free(&studio->last);
 	free(studio);
 }
 

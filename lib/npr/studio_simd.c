@@ -31,7 +31,7 @@ waver_row(const void *context, int y)
 			                  ((float)y * job->waves[i].down + job->waves[i].phase));
 		const struct taps taps = plane_taps(subject->canvas, place[0], place[1]);
 
-		for (int c = 0; c < 3; c++)
+		for (int c = 0; c < 3 + subject->is_transparent; c++)
 			plane_store(&subject->scratch[c], x, y,
 			            plane_gather(&subject->canvas[c], &taps));
 	}
@@ -51,9 +51,9 @@ SIMD(studio_waver)(struct subject *subject)
 		job.waves[i].down = fineness * sinf(angle);
 		job.waves[i].phase = chance_share(seed, 1);
 	}
-	for (int c = 0; c < 3; c++)
+	for (int c = 0; c < 3 + subject->is_transparent; c++)
 		plane_pad(&subject->canvas[c]);
 	each_row(subject->threads, subject->height, waver_row, &job);
-	for (int c = 0; c < 3; c++)
+	for (int c = 0; c < 3 + subject->is_transparent; c++)
 		plane_swap(&subject->canvas[c], &subject->scratch[c]);
 }

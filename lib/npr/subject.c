@@ -19,7 +19,8 @@ load(struct subject *subject, const struct image *frame, struct error *err)
 	struct plane *canvas = subject->canvas;
 
 	if (!planes_from_image(canvas, frame->channels, frame, subject->threads, err) ||
-	    !planes_resize(subject->scratch, 3, frame->width, frame->height, err) ||
+	    !planes_resize(subject->scratch, 3 + image_has_alpha(frame), frame->width,
+	                   frame->height, err) ||
 	    !planes_resize(&subject->luma, 1, frame->width, frame->height, err))
 		return false;
 	if (!image_has_color(frame)) {
@@ -155,7 +156,7 @@ subject_free(struct subject *subject)
 	planes_free(subject->half, 3);
 	planes_free(&subject->change, 1);
 	planes_free(subject->canvas, 4);
-	planes_free(subject->scratch, 3);
+	planes_free(subject->scratch, 4);
 	movement_free(&subject->movement);
 	flow_free(&subject->flow);
 }

@@ -34,7 +34,7 @@ struct subject {
 
 	/* The style paints the first three. The fourth is the frame's alpha, if it has any. */
 	struct plane canvas[4];
-	struct plane scratch[3];
+	struct plane scratch[4]; /* the fourth likewise */
 
 	struct flow flow;
 	bool has_flow; /* it has been given the last frame */

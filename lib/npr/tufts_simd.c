@@ -68,6 +68,10 @@ draw_blade(const struct tufting *job, const struct tuft *tuft, const struct blad
 			                  rib),
 				lanes_of(line));
 
+			if (subject->is_transparent)
+				plane_store(&subject->canvas[3], x, y,
+				            lanes_mix(plane_load(&subject->canvas[3], x, y),
+				                      lanes_of(1), cover));
 			for (int c = 0; c < 3; c++) {
 				const floats color = tuft->color[c] * (1 + blade->shade * along);
 

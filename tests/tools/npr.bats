@@ -267,6 +267,32 @@ glowing_box() {
 	cmp <(npr tufts box) <(npr cartoon box)
 }
 
+@test "a cut-out is outlined all round, and tufts add to its alpha" {
+	local side
+
+	pgmmake 1 40 40 | pnmpad -black -left 20 -right 20 -top 20 -bottom 20 | pamstack -quiet -tupletype GRAYSCALE_ALPHA <(pgmmake 1 80 80) - |
+		npr ink | pamchannel 0 >drawn
+	for side in '21 30 1 20' '58 30 1 20' '30 21 20 1' '30 58 20 1'; do
+		# shellcheck disable=SC2086 # they are four words
+		rising "$(mean $side <drawn)" 100
+	done
+	disc 0 | trace -s 200x200 --alpha --format gbuffer | npr tufts | pamchannel 3 >alpha
+	rising 100 "$(mean 153 80 5 40 <alpha)"
+}
+
+@test "a dark picture is still drawn, black stays black, light lines are faint, and a held frame is held" {
+	window 0 >in.ppm
+	pamfunc -multiplier 0.12 in.ppm | npr ink | npr blur --radius 4 >dark.ppm
+	near "$(apart dark.ppm <(npr ink in.ppm | npr blur --radius 4))" 0 40
+	rising "$(pgmmake 0 200 200 | npr ink | mean)" 30
+	rising "$(npr ink --tone 0 in.ppm | mean)" "$(npr ink --tone 0 --lines 0.3 in.ppm | mean)" "$(npr ink --tone 0 --lines 0.05 in.ppm | mean)"
+	cat in.ppm in.ppm in.ppm >still
+	npr ink still -o 'f%d.ppm'
+	cmp <(tail -c 96000 f0.ppm) <(tail -c 96000 f2.ppm)
+	npr ink --afresh --boil still -o 'f%d.ppm'
+	rising 1 "$(apart f0.ppm f2.ppm)"
+}
+
 @test "the largest and smallest settings draw something" {
 	local options
 
