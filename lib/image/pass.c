@@ -16,15 +16,6 @@ pass_frame(const struct image_filter *filter, const struct image_reader *reader,
 	return !reader->selection.wanted || image_write(writer, &whole, err);
 }
 
-static bool
-read_frame(const struct image_filter *filter, struct image_reader *reader, struct error *err)
-{
-	const bool may_matter =
-		filter->remembers && reader->selection.number < reader->selection.range.last;
-
-	return may_matter ? image_read_any(reader, err) : image_read(reader, err);
-}
-
 bool
 image_pass(const struct image_filter *filter, const struct image_reader_params *input,
            const struct image_writer_params *output, struct error *err)
@@ -33,7 +24,7 @@ image_pass(const struct image_filter *filter, const struct image_reader_params *
 	struct image_writer writer;
 
 	if (image_writer_open(&writer, output, err))
-		while (read_frame(filter, &reader, err) &&
+		while ((filter->remembers ? image_read_through : image_read)(&reader, err) &&
 		       pass_frame(filter, &reader, &writer, err))
 			continue;
 	image_reader_close(&reader);

@@ -54,5 +54,13 @@ bool image_read(struct image_reader *reader, struct error *err);
 /* The same for a filter with a memory: it gets skipped frames too, and asks selection.wanted. */
 bool image_read_any(struct image_reader *reader, struct error *err);
 
+/* As that up to the range's last frame, and from there as image_read. */
+static inline bool
+image_read_through(struct image_reader *reader, struct error *err)
+{
+	return (reader->selection.number < reader->selection.range.last ? image_read_any
+	                                                                : image_read)(reader, err);
+}
+
 /* Safe on a zeroed struct. */
 void image_reader_close(struct image_reader *reader);

@@ -4,6 +4,7 @@
 #include "render/matte.h"
 #include "render/survey.h"
 #include "scene/form.h"
+#include "scene/frame_tag.h"
 
 enum { MOST_MOMENTS = 256 };
 
@@ -80,19 +81,6 @@ make_picture(struct renderer *renderer, struct error *err)
 	                    params->alpha || params->gbuffer ? 4 : 3, SAMPLE_FLOAT, err);
 }
 
-static struct image_tag
-tag_of(const struct scene *scene, struct range range)
-{
-	struct image_tag tag = image_tag_unknown();
-	const long last = scene_last_frame(scene);
-
-	tag.frame = scene->frame;
-	tag.fps = scene_rate(scene);
-	if (last >= 0)
-		tag.left = range_count_after(range, scene->frame, last);
-	return tag;
-}
-
 static bool
 draw_puffs(struct renderer *renderer, struct error *err)
 {
@@ -142,7 +130,7 @@ draw(struct renderer *renderer, struct error *err)
 		return false;
 	if (!renderer->saw_shape && renderer->empty_count++ == 0)
 		renderer->first_empty = scene->frame;
-	picture->tag = tag_of(scene, params->range);
+	picture->tag = scene_frame_tag(scene, params->range);
 	survey_tag(picture, &renderer->now.eye);
 	return !params->gbuffer || survey(renderer, err);
 }

@@ -39,6 +39,7 @@ enum kind {
 	KIND_EMITTER,
 	KIND_VORTEX,
 	KIND_ATTRACTOR,
+	KIND_SCREEN,
 	/* Nodes that deform the shapes at and under their parent */
 	KIND_MORPH,
 	KIND_TWIST,

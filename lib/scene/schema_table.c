@@ -109,6 +109,12 @@ static const struct key_spec camera_keys[] = {
 	{0},
 };
 
+static const struct key_spec screen_keys[] = {
+	{"size",   KEY_SIZE,   VALUE_PAIR, LENGTH, FROM(1e-9), {1.6, 0.9}, NULL},
+	{"length", KEY_LENGTH, VALUE_REAL, LENGTH, FROM(1e-9), {0.2},      NULL},
+	{0},
+};
+
 static const struct key_spec light_keys[] = {
 	{"type",     KEY_TYPE,     VALUE_WORD,      NULL,      ANY,        {NONE},    light_types},
 	{"color",    KEY_COLOR,    VALUE_COLOR,     NULL,      FROM(0),    {1, 1, 1}, NULL},
@@ -451,6 +457,7 @@ const struct kind_spec schema_kinds[KIND_USER] = {
 	[KIND_EMITTER]  = {"emitter",  true,  true,  emitter_keys},
 	[KIND_VORTEX]   = {"vortex",   true,  true,  vortex_keys},
 	[KIND_ATTRACTOR] = {"attractor", true,  true,  attractor_keys},
+	[KIND_SCREEN]    = {"screen",    true,  true,  screen_keys},
 	[KIND_MORPH]    = {"morph",    true,  true,  morph_keys},
 	[KIND_TWIST]    = {"twist",    true,  true,  turn_keys},
 	[KIND_TAPER]    = {"taper",    true,  true,  taper_keys},
