@@ -16,7 +16,7 @@ main(int argc, char **argv)
 	         CLI_SIZE(&params.width, &params.height)},
 		{"pins", 0, "COLSxROWS", "have so many pins",
 	         CLI_SIZE(&params.columns, &params.rows)},
-		{"spacing", 0, "PIXELS", "or have them this far apart (default 3)",
+		{"spacing", 0, "PIXELS", "or have them this far apart (default 2)",
 	         CLI_REAL(&params.spacing, 0.1, 10000)},
 		{"lattice", 0, "KIND", "stand them in this pattern",
 	         CLI_CHOICE(&params.lattice, lattice_names)},

@@ -13,7 +13,7 @@ struct plate {
 	struct stencil stencil;
 	int first[2], count[2];  /* the columns and rows that are in view */
 	struct plane unevenness; /* of each pin's length */
-	struct plane out;        /* how far each stands out, with that */
+	struct plane out;        /* the emergence of each, with that */
 	struct plane parts, light;
 	struct resizer resizer;
 	int threads;

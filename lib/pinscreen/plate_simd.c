@@ -15,11 +15,14 @@ raise_row(const void *context, int y)
 	const struct shading *job = context;
 	const struct plate *plate = job->plate;
 
-	for (int x = 0; x < plate->out.width; x += LANES)
+	for (int x = 0; x < plate->out.width; x += LANES) {
+		const floats out = lanes_clamp(PLATE_UNEVEN(1 - plane_load(job->depths, x, y),
+		                                            plane_load(&plate->unevenness, x, y)),
+		                               0, 1);
+
 		plane_store(&plate->out, x, y,
-		            lanes_clamp(PLATE_UNEVEN(1 - plane_load(job->depths, x, y),
-		                                     plane_load(&plate->unevenness, x, y)),
-		                        0, 1));
+		            out + plate->stencil.sunk * lanes_ramp(out, 0, STENCIL_EMERGING));
+	}
 }
 
 /* Each shadow adds what it covers beyond those that start nearer the light. */

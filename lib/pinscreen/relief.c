@@ -2,8 +2,8 @@
 
 enum { BINS = 512 };
 
-/* How far the furthest thing presses, so that it still shows against nothing. */
-#define LEAST 0.15f
+/* The share of the way from rest that the furthest thing presses, so that it still shows. */
+#define LEAST 0.3f
 
 /* The share of what is seen that may be beyond the range; and the seconds that it takes to shrink.
  */
@@ -63,6 +63,7 @@ relief_press(struct relief *relief, const struct plane *depths, const struct pin
              double seconds)
 {
 	const bool is_given = params->near < params->far;
+	const float least = LEAST + (1 - LEAST) * (float)params->rest;
 
 	if (!is_given)
 		follow(relief, depths, seconds);
@@ -75,7 +76,7 @@ relief_press(struct relief *relief, const struct plane *depths, const struct pin
 				*at = clampf((far - *at) / (far - near), 0, 1);
 			else
 				*at = *at < INFINITY
-				              ? LEAST + (1 - LEAST) * clampf((far / *at -
+				              ? least + (1 - least) * clampf((far / *at -
 				                                              1) / (far / near - 1),
 				                                             0, 1)
 				              : 0;

@@ -6,7 +6,7 @@
 #include "plane/channels.h"
 
 /* In pixels. */
-#define USUAL_SPACING 3.0
+#define USUAL_SPACING 2.0
 
 bool
 pinscreen_open(struct pinscreen *screen, const struct pin_params *params, const char *path,
@@ -61,6 +61,7 @@ pinscreen_build(struct pinscreen *screen, int width, int height, struct error *e
 		return false;
 	const struct spring_law law = spring_law_for(params, lattice);
 
+	params->rest = law.rest;
 	return planes_resize(&screen->pressed, 1, lattice->columns, lattice->rows, err) &&
 	       springs_prepare(&screen->springs, &law, lattice, params->threads, err) &&
 	       stencil_fit_lights(params, lattice, err) &&

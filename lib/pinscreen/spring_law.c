@@ -2,7 +2,7 @@
 #include "pinscreen/springs.h"
 
 #define USUAL_REMANENCE 0.5
-#define USUAL_GRAIN 0.22
+#define USUAL_GRAIN 0.3
 
 /* A pin that is not to ring has at least this damping ratio, and stops in 1/STOPPING seconds. */
 #define DEAD 3.0
@@ -21,15 +21,15 @@ struct effect {
 
 static const struct effect plain = {.remanence = USUAL_REMANENCE, .grain = USUAL_GRAIN};
 static const struct effect effects[] = {
-	[PRESET_SAND] = {.remanence = 10, .rest = 0.12, .spread = 0.002, .grain = 0.5},
-	[PRESET_BLOTTER] = {.remanence = 20, .spread = 0.018, .grain = 0.3},
+	[PRESET_SAND] = {.remanence = 10, .rest = 0.18, .spread = 0.002, .grain = 0.5},
+	[PRESET_BLOTTER] = {.remanence = 20, .spread = 0.018, .grain = 0.4},
 	[PRESET_DEVELOP] = {.remanence = 3, .develop = 0.8, .grain = USUAL_GRAIN},
-	[PRESET_WATER] = {.remanence = 0.25,
-                          .ratio = 0.14,
-                          .rest = 0.35,
-                          .ripple = 0.13,
-                          .smooth = 0.005,
-                          .grain = 0.12},
+	[PRESET_WATER] = {.remanence = 0.065,
+                          .ratio = 0.085,
+                          .rest = 0.24,
+                          .ripple = 0.05,
+                          .smooth = 0.003,
+                          .grain = 0.2},
 	[PRESET_BLUR] = {.remanence = 0.12, .spread = 0.018, .grain = USUAL_GRAIN},
 };
 

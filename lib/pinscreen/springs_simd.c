@@ -41,15 +41,29 @@ unless_tiny(floats x)
 	return lanes_keep(lanes_abs(x) > STILL, x);
 }
 
+/* A link that would leave the top or the bottom goes to the pin itself, and so does nothing. */
+static void
+list_links(const struct springs *springs, int y, ptrdiff_t links[SPRINGS_MOST_LINKS])
+{
+	for (int i = 0; i < SPRINGS_MOST_LINKS; i++) {
+		const ptrdiff_t link = springs->neighbours[y % springs->period][i];
+
+		links[i] = (y == 0 && link < -1) || (y + 1 == springs->depth.height && link > 1)
+		                   ? 0
+		                   : link;
+	}
+}
+
 static void
 move_row(const void *context, int y)
 {
 	const struct stepping *job = context;
 	const struct springs springs = *job->springs;
-	const ptrdiff_t *neighbours = springs.neighbours[y % springs.period];
+	ptrdiff_t neighbours[SPRINGS_MOST_LINKS];
 	const float rest = (float)springs.law.rest, *markers = plane_row(job->markers, y);
 	float terms[2][3];
 
+	list_links(&springs, y, neighbours);
 	for (int i = 0; i < 6; i++)
 		terms[i / 3][i % 3] = (float)springs.step.terms[i / 3][i % 3];
 	for (int x = 0; x < springs.depth.width; x += LANES) {

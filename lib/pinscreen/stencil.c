@@ -5,8 +5,9 @@
 /* The length of a pointed pin's tip, in its shadow, as a share of the longest. */
 #define TIP 0.35
 
-/* The share of what it can that a light must cover. */
+/* A light must cover this share of what it can, and its shadows are then so much longer. */
 #define COVERED 0.997
+#define AMPLE 1.12
 
 /* A pin, from a part's middle: along the light, and to the side. */
 struct nearby {
@@ -81,7 +82,6 @@ find_pins(struct cutting *job, int row, double x, double y, struct error *err)
 	return true;
 }
 
-/* A pin that is flush is as white as the plate. Its own shape slides out first, then its shadow. */
 static bool
 add_strip(struct cutting *job, double from, double to, struct error *err)
 {
@@ -96,14 +96,15 @@ add_strip(struct cutting *job, double from, double to, struct error *err)
 			continue;
 		const double half =
 			job->params->shape == PIN_SQUARE ? radius : radius * sqrt(1 - off * off);
-		const double end = pin->along + half - 2 * radius -
+		const double end = pin->along + half - job->stencil->sunk * length -
 		                   (job->params->shape == PIN_POINTED ? TIP * length * off : 0);
 		const struct caster caster = {
 			(int16_t)pin->right, (int16_t)pin->down,
 			(float)fmax((pin->along - half) / job->depth + 0.5, 0),
-			(float)(end / job->depth + 0.5), (float)((length + radius) / job->depth)};
+			(float)(end / job->depth + 0.5), (float)(length / job->depth)};
 
-		if (caster.base < 1 && caster.least + caster.gain > caster.base) {
+		if (caster.base < 1 &&
+		    caster.least + caster.gain * (1 + job->stencil->sunk) > caster.base) {
 			if (!list_push(&job->stencil->casters, caster, err))
 				return false;
 			strip.count++;
@@ -147,8 +148,12 @@ stencil_cut(struct stencil *stencil, const struct lattice *lattice, const struct
 	stencil_free(stencil);
 	*stencil =
 		(struct stencil){.across = across, .down = down, .period = lattice_period(lattice)};
-	for (int i = 0; i < params->light_count; i++)
+	for (int i = 0; i < params->light_count; i++) {
 		power += params->lights[i].power;
+		stencil->sunk =
+			greater((float)(params->diameter / fmax(params->lights[i].length, 1e-3)),
+		                stencil->sunk);
+	}
 	for (int part = 0;
 	     list_push(&stencil->starts,
 	               ((struct stencil_start){stencil->strips.count, stencil->casters.count}),
@@ -170,6 +175,7 @@ stencil_cut(struct stencil *stencil, const struct lattice *lattice, const struct
 double
 stencil_light(const struct stencil *stencil, double out)
 {
+	const double emergence = out + stencil->sunk * fmin(out / STENCIL_EMERGING, 1);
 	double dark = 0;
 
 	for (size_t i = 0, next = 0; i < stencil->strips.count; i++) {
@@ -180,7 +186,7 @@ stencil_light(const struct stencil *stencil, double out)
 			const struct caster *caster = &stencil->casters.items[next++];
 			const double start = fmax(front, caster->base);
 
-			front = fmax(fmin(caster->least + caster->gain * out, 1), start);
+			front = fmax(fmin(caster->least + caster->gain * emergence, 1), start);
 			dark += strip->light * (front - start);
 		}
 	}
@@ -219,6 +225,7 @@ stencil_fit_lights(struct pin_params *params, const struct lattice *lattice, str
 			          ? &low
 			          : &light->length) = middle;
 		}
+		light->length = fmin(AMPLE * light->length, PIN_LONGEST_SHADOW);
 	}
 	stencil_free(&stencil);
 	return !error_failed(err);

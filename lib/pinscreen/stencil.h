@@ -11,7 +11,7 @@
 struct caster {
 	int16_t right, down; /* the pin, in cells from this one */
 	float base;          /* where its shadow starts, or 0 if that is sooner */
-	float least, gain;   /* where it ends: least + gain × how far the pin is out */
+	float least, gain;   /* where it ends: least + gain × the pin's emergence */
 };
 
 struct strip {
@@ -28,12 +28,19 @@ struct stencil_start {
 struct stencil {
 	int across, down; /* parts in a cell */
 	int period;
+	float sunk; /* how far below the plate a pin that is right in is taken to be */
 	LIST(struct strip) strips;
 	LIST(struct caster) casters;
 
 	/* For each part of each row of the period, in reading order, and then for their end. */
 	LIST(struct stencil_start) starts;
 };
+
+/*
+ * A pin that is right in is as white as the plate. Its own shape slides into view while it comes
+ * this far out, and from then on its shadow is exact.
+ */
+#define STENCIL_EMERGING 0.12f
 
 /* The lights' lengths must be above 0. */
 bool stencil_cut(struct stencil *stencil, const struct lattice *lattice,

@@ -89,3 +89,13 @@ load support
 	done
 	[[ ! -s log ]]
 }
+
+@test "the pin screen's scripts make their pictures, and the physical screen shows more than the geometric" {
+	"$EXAMPLES/pins/figure5" -s 60x60 --pins 30x34
+	pngtopnm figure5.png >three.pgm
+	(($(pamcut 120 0 60 60 three.pgm | pamsumm -sum -brief) > $(pamcut 0 0 60 60 three.pgm | pamsumm -sum -brief)))
+	"$EXAMPLES/pins/portrait" three.pgm
+	[[ $(pngtopnm portrait.png | pamfile) == *'180 by 60'* ]]
+	"$EXAMPLES/pins/dancer" "$EXAMPLES/walk.bvh" -s 64x36 -r 0:3
+	[[ $(movie dancer.mp4 | pamfile -count) == *'4 images' ]]
+}
