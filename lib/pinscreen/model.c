@@ -41,7 +41,7 @@ add_declarations(struct buffer *text, const struct lattice *lattice,
 	const double spacing = spacing_of(lattice),
 		     height = lattice->rows * lattice->cell[1] * spacing;
 	const double length = params->length * spacing, radius = params->diameter / 2 * spacing,
-		     tip = params->shape == PIN_POINTED ? 0.35 * length : 0;
+		     tip = params->shape == PIN_POINTED ? PIN_TIP * length : 0;
 
 	buffer_print(text,
 	             "camera front pos=0,0,2 projection=orthographic height=%.9g\ncamera aside "

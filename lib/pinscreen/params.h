@@ -27,6 +27,9 @@ enum { PIN_UNSAID = -1 };
 
 enum { PIN_MOST_LIGHTS = 32, PIN_MOST_PINS = 1 << 26 };
 
+/* The share of a pointed pin that is its point. */
+#define PIN_TIP 0.35
+
 /* In spacings. */
 #define PIN_LONGEST_SHADOW 12.0
 

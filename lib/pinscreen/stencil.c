@@ -2,12 +2,9 @@
 
 #include "plane/plane.h"
 
-/* The length of a pointed pin's tip, in its shadow, as a share of the longest. */
-#define TIP 0.35
-
 /* A light must cover this share of what it can, and its shadows are then so much longer. */
 #define COVERED 0.997
-#define AMPLE 1.12
+#define AMPLE 1.05
 
 /* A pin, from a part's middle: along the light, and to the side. */
 struct nearby {
@@ -96,8 +93,9 @@ add_strip(struct cutting *job, double from, double to, struct error *err)
 			continue;
 		const double half =
 			job->params->shape == PIN_SQUARE ? radius : radius * sqrt(1 - off * off);
-		const double end = pin->along + half - job->stencil->sunk * length -
-		                   (job->params->shape == PIN_POINTED ? TIP * length * off : 0);
+		const double end =
+			pin->along - job->stencil->sunk * length +
+			(job->params->shape == PIN_POINTED ? -PIN_TIP * length * off : half);
 		const struct caster caster = {
 			(int16_t)pin->right, (int16_t)pin->down,
 			(float)fmax((pin->along - half) / job->depth + 0.5, 0),

@@ -12,7 +12,7 @@ report "x264's CPU on the same frames, over ours" "$CPU / $few" times
 measure 'pinscreen --pins 1341x753 --remanence 0.3 -s 4048x2278 clip.ppm'
 report "a million at the same pixels a pin, over 100,000" "$CPU / $few" times
 
-# With a picture in, part of the cost does not grow with the pins.
+# Reading pictures does not grow with the pins, but all the work on a scene does.
 measure 'pinscreen --pins 424x238 --remanence 0.3 -s 1280x720 walk.scene'
 few=$CPU
 report "100,000 pressed by a scene" "1000 * $few / 48" "CPU ms a frame"
