@@ -67,7 +67,7 @@ shade_line(const void *context, int line)
 	const int row = plate->first[1] + line / stencil->down, across = stencil->across,
 		  cells = plate->count[0];
 	const size_t first =
-		(size_t)((row % stencil->period * stencil->down + line % stencil->down) * across);
+		(size_t)across * (row % stencil->period * stencil->down + line % stencil->down);
 	const float *pins = plane_row(&plate->out, row) + plate->first[0];
 	float *parts = plane_row(&plate->parts, line), light[RUN];
 
