@@ -113,6 +113,7 @@ markers_press(struct markers *markers, const struct plane *pressed, struct scene
 	    !ray_world_update(markers->world, markers->items.items, markers->items.count,
 	                      markers->anchor, err))
 		return false;
+	markers->has_had_any |= markers->items.count > 0;
 	SIMD_PICK(markers_cast)(markers, pressed, lattice, params->threads);
 	if (scene->cut)
 		markers->relief = (struct relief){0};

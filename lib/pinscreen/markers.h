@@ -13,6 +13,7 @@ struct markers {
 	LIST(float) spheres;
 	struct ray_world *world;
 	struct vec3 anchor;
+	bool has_had_any;
 
 	const struct thing *screen; /* this frame's, or NULL to look through a camera: */
 	struct viewfinder finder;

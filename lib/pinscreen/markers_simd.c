@@ -4,6 +4,12 @@
 
 #define ENDLESS 1e30f
 
+/* Rays start this share of a pin above the plate: what stands on it presses, and a floor does not.
+ */
+#define LIFT 1e-4
+
+enum { MOST_CROSSINGS = 64 };
+
 struct casting {
 	const struct markers *markers;
 	const struct plane *pressed;
@@ -19,10 +25,11 @@ line_at(const struct markers *markers, double x, double y)
 		                           y * markers->projector.height);
 	const struct affine *world = &markers->screen->pose.world;
 	const double *size = thing_numbers(markers->screen, KEY_SIZE);
+	const double length = thing_real(markers->screen, KEY_LENGTH);
 
 	return (struct sightline){
-		affine_point(world, vec3((x - 0.5) * size[0], (0.5 - y) * size[1], 0)),
-		vec3_scale(world->z, thing_real(markers->screen, KEY_LENGTH))};
+		affine_point(world, vec3((x - 0.5) * size[0], (0.5 - y) * size[1], LIFT * length)),
+		vec3_scale(world->z, length)};
 }
 
 /* Also gives the length of each lane's step. */
@@ -52,31 +59,48 @@ rays_at(const struct casting *job, int x, int y, floats *steps)
 	return rays;
 }
 
+/* The item at which each ray has left more shapes than it has entered, or RAY_NOTHING. */
 static ints
-is_inward(const struct ray_world *world, const struct rays *rays, const struct hits *hits)
+way_out(const struct ray_world *world, struct rays rays)
 {
-	const ints has_hit = rays->active & (hits->item != RAY_NOTHING);
-	struct landing landing;
+	ints item = lanes_of_int(RAY_NOTHING), entered = {0};
 
-	if (!lanes_any(has_hit))
-		return has_hit;
-	ray_land(world, rays, hits, &landing);
-	return has_hit & ~landing.from_outside;
+	for (int i = 0; i < MOST_CROSSINGS && lanes_any(rays.active); i++) {
+		struct hits hits;
+		struct landing landing;
+
+		ray_nearest(world, &rays, &hits);
+		rays.active &= hits.item != RAY_NOTHING;
+		if (!lanes_any(rays.active))
+			break;
+		ray_land(world, &rays, &hits, &landing);
+		entered +=
+			lanes_select_int(landing.from_outside, lanes_of_int(1), lanes_of_int(-1));
+		item = lanes_select_int(rays.active & (entered < 0), hits.item, item);
+		const struct lanes3 beyond =
+			lanes3_sub(lanes3_scale(rays.direction, hits.distance),
+		                   lanes3_scale(landing.face_normal, landing.clearance));
+
+		rays.origin = lanes3_add(rays.origin, lanes3_keep(rays.active, beyond));
+		rays.active &= entered >= 0;
+	}
+	return item;
 }
 
-/* A marker that goes through the plate is around a pin's foot, and is seen from inside both ways.
- */
+/* Whether a marker is around a pin's foot. A mesh may be open, so it must be there both ways. */
 static ints
-is_buried(const struct ray_world *world, struct rays rays, const struct hits *ahead)
+is_buried(const struct markers *markers, struct rays up, const struct hits *ahead)
 {
-	struct hits behind;
+	struct rays down = up;
 
-	rays.active = is_inward(world, &rays, ahead);
-	if (!lanes_any(rays.active))
-		return rays.active;
-	rays.direction = lanes3_scale(rays.direction, lanes_of(-1));
-	ray_nearest(world, &rays, &behind);
-	return is_inward(world, &rays, &behind);
+	down.active &= ahead->item != RAY_NOTHING;
+	down.direction = lanes3_scale(up.direction, lanes_of(-1));
+	const ints below = way_out(markers->world, down);
+
+	for (int i = 0; i < LANES; i++)
+		up.active[i] = -(below[i] != RAY_NOTHING &&
+		                 markers->items.items[below[i]].shape.type == SHAPE_MESH);
+	return ((below != RAY_NOTHING) & ~up.active) | (way_out(markers->world, up) != RAY_NOTHING);
 }
 
 static void
@@ -96,8 +120,8 @@ cast_row(const void *context, int y)
 
 		if (job->markers->screen)
 			plane_store(job->pressed, x, y,
-			            lanes_select(is_buried(world, rays, &hits), lanes_of(1),
-			                         lanes_clamp(1 - depth, 0, 1)));
+			            lanes_select(is_buried(job->markers, rays, &hits), lanes_of(1),
+			                         lanes_clamp(1 - (float)LIFT - depth, 0, 1)));
 		else
 			plane_store(job->pressed, x, y,
 			            lanes_select(rays.active, depth, lanes_of(0)));

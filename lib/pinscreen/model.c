@@ -1,7 +1,5 @@
 #include "pinscreen/model.h"
 
-#include "base/limits.h"
-
 /* How far a pin that is right in lies under the face of the plate, as a share of its length. */
 #define SUNK 0.002
 
@@ -76,9 +74,6 @@ add_points(struct pin_model *model, const struct plane *depths, const struct lat
 	const size_t count = (size_t)lattice->columns * (size_t)lattice->rows;
 	const double spacing = spacing_of(lattice);
 
-	if (count > LIMIT_PLACEMENTS / 4)
-		return error_set(err, "a scene can hold from 1 to %d pins, not %zu",
-		                 LIMIT_PLACEMENTS / 4, count);
 	if (model->points.count == 0 && !array_create(&model->points, ARRAY_REALS, 3 * count, err))
 		return false;
 	float *next = model->points.reals;

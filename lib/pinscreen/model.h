@@ -1,11 +1,14 @@
 /* The pins as a scene: a screen a metre wide that stands in the xy plane, and faces +z. */
 #pragma once
 
+#include "base/limits.h"
 #include "base/series.h"
 #include "image/tag.h"
 #include "pinscreen/params.h"
 #include "plane/plane.h"
 #include "stream/array.h"
+
+enum { PIN_MODEL_MOST_PINS = LIMIT_PLACEMENTS / 4 };
 
 /* Start with {.series.path = the value of -o}. */
 struct pin_model {

@@ -71,7 +71,7 @@ parse_lights(struct pin_params *params, const struct pin_texts *texts, struct er
 			return error_misuse(
 				err,
 				"--light wants DEGREES[,LENGTH[,POWER]], with a length from 0 to "
-			        "%g and a power from 0.001 to 1000, not \"%.80s\"",
+				"%g and a power from 0.001 to 1000, not \"%.80s\"",
 				PIN_LONGEST_SHADOW, texts->lights[i]);
 		params->lights[i] =
 			(struct pin_light){fmod(numbers[0], 360), numbers[1], numbers[2]};
@@ -89,8 +89,9 @@ parse_others(struct pin_params *params, const struct pin_texts *texts, struct er
 	                       fabs(centre[0] - 0.5) <= 0.5 && fabs(centre[1] - 0.5) <= 0.5))
 		return error_misuse(err, "--center wants X,Y, each from 0 to 1, not \"%.80s\"",
 		                    texts->centre);
-	if (texts->depth && !(parse_numbers(texts->depth, depths, 2) == 2 && depths[0] >= 0 &&
-	                      depths[0] < depths[1] && depths[1] <= 1e12))
+	if (texts->depth &&
+	    !(parse_numbers(texts->depth, depths, 2) == 2 && depths[0] >= 0 && depths[1] <= 1e12 &&
+	      (float)fmin(depths[0], 1e12) < (float)fmax(depths[1], 0)))
 		return error_misuse(
 			err, "--depth wants NEAR,FAR, rising and from 0 to 1e12, not \"%.80s\"",
 			texts->depth);
@@ -120,6 +121,9 @@ check(const struct pin_params *params, struct error *err)
 	    (params->stiffness != PIN_UNSAID || params->viscosity != PIN_UNSAID))
 		return error_misuse(err,
 		                    "give --remanence, or --stiffness and --viscosity, not both");
+	if (params->remanence == 0 && (params->develop > 0 || params->preset == PRESET_DEVELOP))
+		return error_misuse(
+			err, "with --remanence 0 a pin returns at once, so it cannot develop");
 	if (links == PIN_UNSAID || links == 0 || links == 2)
 		return true;
 	if (params->lattice == LATTICE_HEXAGONAL)

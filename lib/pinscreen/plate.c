@@ -5,6 +5,8 @@
 
 enum { MOST_PARTS = 256, SAMPLES = 16 };
 
+#define NEARLY_BLACK 0.1
+
 static double
 unevenness_of(double grain, double chance)
 {
@@ -57,6 +59,17 @@ mean_light(const struct stencil *stencil, double depth, double grain)
 	return sum / SAMPLES;
 }
 
+/* Where the screen cannot be black, the shadows ease into the darkest grey that it has. */
+static double
+within_reach(double grey, double darkest)
+{
+	const double toe = 2 * darkest;
+
+	return toe > 1      ? darkest + (1 - darkest) * grey
+	       : grey < toe ? darkest + grey * grey / (2 * toe)
+	                    : grey;
+}
+
 static bool
 invert_tones(struct plate *plate, const struct lattice *lattice, const struct pin_params *params,
              double grain, struct error *err)
@@ -68,8 +81,15 @@ invert_tones(struct plate *plate, const struct lattice *lattice, const struct pi
 		return false;
 	for (int i = 0; i <= STEPS; i++)
 		greys[i] = srgb_encode(mean_light(&plate->stencil, (double)i / STEPS, grain));
+	const double darkest = srgb_encode(mean_light(&plate->stencil, params->rest, grain));
+
+	if (darkest > NEARLY_BLACK)
+		error_warn(err, NOWHERE,
+		           "this screen is never darker than a grey of %.2f, so --tones compresses "
+		           "the shadows",
+		           darkest);
 	for (int tone = 0, i = 0; tone <= PLATE_TONES; tone++) {
-		const double grey = (double)tone / PLATE_TONES;
+		const double grey = within_reach((double)tone / PLATE_TONES, darkest);
 
 		while (i + 1 < STEPS && greys[i + 1] < grey)
 			i++;
@@ -89,8 +109,11 @@ plate_prepare(struct plate *plate, const struct lattice *lattice, const struct p
 
 	plate->threads = params->threads;
 	plate->resizer.period = 1;
+	if (params->keeps_tones && !invert_tones(plate, lattice, params, grain, err))
+		return false;
+	if (params->writes_heights || params->writes_scene)
+		return true;
 	return make_uneven(plate, lattice, grain, params->seed, err) &&
-	       (!params->keeps_tones || invert_tones(plate, lattice, params, grain, err)) &&
 	       frame_axis(plate, params, 0, lattice->columns, &across, err) &&
 	       frame_axis(plate, params, 1, lattice->rows, &down, err) &&
 	       stencil_cut(&plate->stencil, lattice, params, across, down, err);

@@ -8,6 +8,8 @@
 
 enum { USUAL_WIDTH = 1280, USUAL_HEIGHT = 720 };
 
+#define NOTICED_STRETCH 0.02
+
 static bool
 press_image(struct pinscreen *screen, struct stamp *stamp, struct image_reader *reader,
             struct error *err)
@@ -51,7 +53,17 @@ build_for(struct pinscreen *screen, struct scene *scene, struct error *err)
 	const double *size = thing_numbers(own, KEY_SIZE),
 		     shape = size[0] * vec3_length(own->pose.world.x) /
 	                     (size[1] * vec3_length(own->pose.world.y));
+	const int width = screen->params.width, height = screen->params.height;
 
+	if (width > 0 &&
+	    fabs(log(shape * height / width)) > NOTICED_STRETCH + 1.0 / fmin(width, height))
+		error_warn(err, own->where,
+		           "screen \"%.60s\" is stretched to %dx%d; %.0fx%d has its shape",
+		           own->name, width, height, shape * height, height);
+	if (screen->params.near < screen->params.far)
+		error_warn(err, own->where,
+		           "--depth is ignored, as markers press screen \"%.60s\" itself",
+		           own->name);
 	return pinscreen_build(
 		screen, 2 * (int)clamp(round(USUAL_HEIGHT * shape / 2), 1, USUAL_WIDTH / 2.0),
 		2 * (int)clamp(round(USUAL_WIDTH / shape / 2), 1, USUAL_HEIGHT / 2.0), err);
@@ -87,6 +99,10 @@ run_scene(struct pinscreen *screen, const struct image_reader_params *input, str
 		while (scene_reader_next_within(&reader, input->range, err) &&
 		       press_frame(screen, &markers, &reader.scene, input->range, err))
 			continue;
+	if (markers.world && !markers.has_had_any && !error_failed(err))
+		error_warn(
+			err, NOWHERE,
+			"the scene has no shapes to press the pins; stage gives a skeleton some");
 	markers_free(&markers);
 	scene_reader_close(&reader);
 }

@@ -39,6 +39,9 @@ lay_lattice(struct lattice *lattice, const struct pin_params *params, struct err
 		return error_misuse(err,
 		                    "there may be from 1 to %d pins, and %d a side, not %.0fx%.0f",
 		                    PIN_MOST_PINS, LIMIT_IMAGE_SIDE, columns, rows);
+	if (params->writes_scene && columns * rows > PIN_MODEL_MOST_PINS)
+		return error_misuse(err, "a scene can hold from 1 to %d pins, not %.0fx%.0f",
+		                    PIN_MODEL_MOST_PINS, columns, rows);
 	const double stretch = sqrt(params->width * rows / (params->height * columns));
 
 	*lattice =

@@ -8,7 +8,7 @@
 #define DEAD 3.0
 #define STOPPING 40.0
 
-/* Distances are shares of the screen's width, so that a preset looks the same with any pins. */
+/* Distances are shares of the screen's width, so that a preset suits any number of pins. */
 struct effect {
 	double remanence;
 	double ratio; /* of damping; 0 for a pin that does not ring */

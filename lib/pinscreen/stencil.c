@@ -40,10 +40,11 @@ by_size(const void *a, const void *b)
 	       (*(const double *)a < *(const double *)b);
 }
 
+/* The cells that a distance along an axis may cross, or none if it is negative, and a margin. */
 static int
-cells_within(double length, double cell)
+cells_within(double distance, double margin, double cell)
 {
-	return (int)fmin(ceil(length / cell) + 1, PLANE_BORDER - 1);
+	return (int)fmin(ceil((fmax(distance, 0) + margin) / cell), PLANE_BORDER - 1);
 }
 
 /* Those whose shadows can touch the part with this middle, and where their sides cut it. */
@@ -53,11 +54,16 @@ find_pins(struct cutting *job, int row, double x, double y, struct error *err)
 	const double radius = job->params->diameter / 2,
 		     reach = job->light->length + radius + job->depth, half = job->breadth / 2;
 	const double *cell = job->lattice->cell;
-	const int columns = cells_within(reach, cell[0]), rows = cells_within(reach, cell[1]);
+	const double margin = half + job->depth + 2 * radius;
+	int before[2], after[2];
 
+	for (int axis = 0; axis < 2; axis++) {
+		before[axis] = cells_within(reach * job->way[axis], margin, cell[axis]);
+		after[axis] = cells_within(-reach * job->way[axis], margin, cell[axis]);
+	}
 	job->pins.count = job->cuts.count = 0;
-	for (int down = -rows; down <= rows; down++)
-		for (int right = -columns; right <= columns; right++) {
+	for (int down = -before[1]; down <= after[1]; down++)
+		for (int right = -before[0]; right <= after[0]; right++) {
 			const double to[] = {(right + lattice_shift(job->lattice, row + down) - x) *
 			                             cell[0],
 			                     (down + 0.5 - y) * cell[1]};

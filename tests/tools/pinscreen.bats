@@ -140,6 +140,27 @@ repeat() {
 	[[ $(pinscreen s | pamfile) == *'720 by 720'* ]]
 }
 
+@test "what stands on the plate presses, a floor under it does not, and no marker hides another" {
+	pressed() { scene "$@" | pinscreen --pins 1x1 --lattice rectangular --heights | values; }
+	near "$(pressed 'screen s rot=-90,0,0' 'box a size=0.4 pos=0,0.2,0')" 1 0.001
+	near "$(pressed 'screen s' 'box a size=0.4 pos=0,0,0.2' 'box b size=0.4 pos=0,0,0.6')" 1 0.001
+	near "$(pressed 'screen s' 'box floor size=1 pos=0,0,-0.5' 'box a size=0.4 pos=0,0,0.3')" 0.5 0.001
+	near "$(pressed 'screen s' 'box a size=0.5' 'box b size=0.6,0.6,0.1 pos=0,0,-0.15')" 1 0
+	near "$(pressed 'screen s' 'box a size=0.5' 'sphere b radius=0.05 pos=0,0,0.15')" 1 0
+	near "$(pressed 'screen s' 'particles p points=0,0,0,0,0,-0.4,0,0,0.4 radius=0.3 simulated=1')" 1 0
+	near "$(pressed 'screen s' 'mesh under vertices=-2,-1,-1,0,2,-1,2,-1,-1 faces=0,1,2' 'box a size=0.4 pos=0,0,0.3')" 0.5 0.001
+}
+
+@test "a screen that cannot be black keeps the order of dark greys, and what surprises is warned of" {
+	pgmramp -lr 256 64 | pinscreen --tones --diameter 0.1 --grain 0 >thin.pgm 2>said
+	grep -q 'never darker than' said
+	[[ $(calculate "($(mean 64 0 32 64 <thin.pgm) > $(mean 0 0 32 64 <thin.pgm) + 0.02)") == 1 ]]
+	[[ -z $(pgmramp -lr 256 64 | pinscreen --tones 2>&1 >/dev/null) ]]
+	[[ $(scene 'screen s size=1' 'sphere a' | pinscreen -s 48x27 2>&1 >/dev/null) == *'27x27 has its shape'* ]]
+	[[ $(scene 'screen s' 'sphere a' | pinscreen --depth 1,2 2>&1 >/dev/null) == *'--depth is ignored'* ]]
+	[[ $(scene 'node a' | pinscreen -s 48x27 2>&1 >/dev/null) == *'no shapes'* ]]
+}
+
 @test "through a camera, spheres, particles, masses and meshes press by their depth, as in a G-buffer" {
 	scene 'camera c pos=0,0,10 projection=orthographic height=1' 'sphere a radius=0.25 pos=-1.5,0,1' 'particles p points=-0.5,0,0.75 radius=0.25 simulated=1' \
 		'mass m radius=0.25 pos=0.5,0,0.5 simulated=1' 'mesh t vertices=1,-1,0.5,3,-1,0.5,1,2,0.5 faces=0,1,2' >s
@@ -170,6 +191,9 @@ repeat() {
 	refuses 2 '0, 2 or 6' pinscreen --links 4 in.pgm
 	refuses 2 'a length from 0 to 12' pinscreen --light 10,13 in.pgm
 	refuses 2 'NEAR,FAR, rising' pinscreen --depth 3,2 in.pgm
+	refuses 2 'NEAR,FAR, rising' pinscreen --depth 1,1.00000001 in.pgm
+	refuses 2 'cannot develop' pinscreen --develop 5 --remanence 0 in.pgm
+	refuses 2 'from 1 to 4194304 pins' pinscreen --pins 8192x8192 --scene in.pgm
 	refuses 2 'not both' pinscreen --remanence 1 --stiffness 3 in.pgm
 	refuses 1 'in.pgm: it has no depth' pinscreen --marker depth in.pgm
 	refuses 1 'empty' pinscreen </dev/null
