@@ -68,6 +68,8 @@ main(int argc, char **argv)
 	         CLI_INTEGER_OR(&params.colors.wavelengths, PALETTE_FEWEST_WAVELENGTHS,
 	                        PALETTE_MOST_WAVELENGTHS, "9")},
 		{"xyz", 0, NULL, "carry light as CIE XYZ", CLI_FLAG(&xyz)},
+		{"texels", 0, "WAY", "draw texels in this way",
+	         CLI_CHOICE(&params.texels, texel_drawing_names)},
 		{"bands", 0, "N", "shade cels in N bands",
 	         CLI_INTEGER(&params.sketch.bands, 1, SKETCH_MOST_BANDS)},
 		{"light-map", 0, "LEVELS", "or in these, from dark to light, such as 0.3,0.7,1",

@@ -31,7 +31,7 @@ add_beacon(struct lanes3 *color, const struct fork *fork, const struct beacon *b
 
 	floats share =
 		lamp_share(fork->direct->shot, beacon, &surfaces->spots, &arrival, rays, count);
-	if (fork->direct->shot->fog_count > 0 && lanes_any(share > 0))
+	if (shot_is_hazy(fork->direct->shot) && lanes_any(share > 0))
 		share *= lamp_clarity(fork->direct->shot, beacon, &surfaces->spots, &arrival);
 	if (lanes_any(share > 0))
 		shade_lamp(color, surfaces, beacon, &arrival, &share);

@@ -37,12 +37,27 @@ beacon_is_soft(const struct beacon *beacon)
 	return beacon->lamp.radius > 0 || beacon->lamp.type == LIGHT_AREA;
 }
 
-/* The share of the arriving light that gets through, as these rays find it. */
-#define lamp_share SIMD(lamp_share)
-floats lamp_share(const struct shot *shot, const struct beacon *beacon, const struct spots *spots,
-                  const struct arrival *arrival, const struct shadow_ray *rays, int count);
+enum obstacle { OBSTACLE_SHAPES, OBSTACLE_TEXELS };
 
-/* The share that the shot's fogs let by. They are soft enough for one ray to tell. */
+/* The share of the arriving light that gets through, as these rays find it. */
+#define lamp_share_past SIMD(lamp_share_past)
+floats lamp_share_past(enum obstacle obstacle, const struct shot *shot, const struct beacon *beacon,
+                       const struct spots *spots, const struct arrival *arrival,
+                       const struct shadow_ray *rays, int count);
+
+static inline floats
+lamp_share(const struct shot *shot, const struct beacon *beacon, const struct spots *spots,
+           const struct arrival *arrival, const struct shadow_ray *rays, int count)
+{
+	return lamp_share_past(OBSTACLE_SHAPES, shot, beacon, spots, arrival, rays, count);
+}
+
+/* The same for spots that have no neighbours to learn from. It chooses its own rays. */
+#define lamp_scout SIMD(lamp_scout)
+floats lamp_scout(enum obstacle obstacle, const struct shot *shot, const struct beacon *beacon,
+                  const struct spots *spots, const struct arrival *arrival);
+
+/* The share that fogs and texels let by. */
 #define lamp_clarity SIMD(lamp_clarity)
 floats lamp_clarity(const struct shot *shot, const struct beacon *beacon, const struct spots *spots,
                     const struct arrival *arrival);

@@ -1,7 +1,7 @@
 #include "direct/lamp.h"
 
 #include "shot/beam.h"
-#include "shot/mist.h"
+#include "texel/cast.h"
 
 static floats
 area_strength(const struct beacon *beacon, const struct spots *spots, const struct arrival *arrival)
@@ -92,16 +92,6 @@ lamp_arrival(struct arrival *arrival, const struct beacon *beacon, const struct 
 		spots->active & (spots->item != beacon->item) & (strength > 0), strength);
 }
 
-floats
-lamp_clarity(const struct shot *shot, const struct beacon *beacon, const struct spots *spots,
-             const struct arrival *arrival)
-{
-	const struct rays rays = {spots->origin, arrival->toward_lamp, arrival->distance,
-	                          arrival->strength > 0};
-
-	return beacon->is_ember ? lanes_of(1) : mist_clarity(mist_depth(shot, &rays));
-}
-
 /* A step across the pixel, cut short where the surface is seen so flatly that it may end. */
 static struct lanes3
 within_reason(struct lanes3 step, struct lanes3 other)
@@ -190,8 +180,9 @@ lift_of(const struct paintwork *paintwork, ints items)
 }
 
 floats
-lamp_share(const struct shot *shot, const struct beacon *beacon, const struct spots *spots,
-           const struct arrival *arrival, const struct shadow_ray *rays, int count)
+lamp_share_past(enum obstacle obstacle, const struct shot *shot, const struct beacon *beacon,
+                const struct spots *spots, const struct arrival *arrival,
+                const struct shadow_ray *rays, int count)
 {
 	const struct basis disc = disc_of(beacon, arrival);
 	const ints wanted = arrival->strength > 0;
@@ -221,9 +212,12 @@ lamp_share(const struct shot *shot, const struct beacon *beacon, const struct sp
 		                              : aim_at_disc(&cast, beacon, spots, &disc, ray);
 
 		cast.active &= cast.reach > 0;
-		through += weight * lanes_select(cast.active,
-		                                 look_passage(&shot->paintwork, &cast, true),
-		                                 lanes_of(1));
+		through +=
+			weight * lanes_select(cast.active,
+		                              obstacle == OBSTACLE_TEXELS
+		                                      ? pile_clarity(&shot->pile, &cast)
+		                                      : look_passage(&shot->paintwork, &cast, true),
+		                              lanes_of(1));
 		total += weight;
 	}
 	return lanes_keep(wanted, through / total);

@@ -19,9 +19,10 @@ record(struct tile *tile, int packet, const struct beam *beam, const struct meet
 		sheet->items + packet * LANES,
 		lanes_select_int(beam->sight.rays.active, spots->item, lanes_of_int(TILE_NO_RAY)));
 	if (tile_adapts(tile)) {
-		const floats glow = lanes3_largest(
-			tile->shot->overlay ? lanes3_sub(meeting->haul.color, meeting->misted)
-					    : meeting->haul.color);
+		const floats glow =
+			lanes3_largest(tile->shot->overlay || pile_is_deep(&tile->shot->pile)
+		                               ? lanes3_sub(meeting->haul.color, meeting->misted)
+		                               : meeting->haul.color);
 
 		sheet->weight.packets[packet] =
 			lanes_keep(beam->sight.rays.active, lanes3_largest(beam->weight));
@@ -113,7 +114,7 @@ look(struct tile *tile, int packet, const struct beam *beam)
 	struct meeting meeting;
 
 	beam_meet(tile->direct, beam, surfaces, &meeting);
-	tile->saw_shape |= meeting.any_hit;
+	tile->saw_shape |= meeting.any_hit || meeting.has_texels;
 	haul_add(&tile->sums[packet], meeting.haul);
 	record(tile, packet, beam, &meeting);
 	if (!meeting.forks)

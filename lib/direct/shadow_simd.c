@@ -276,7 +276,7 @@ tile_add_lamp(struct tile *tile, const struct beacon *beacon)
 		if (!lanes_any(tile->share.packets[i] > 0))
 			continue;
 		lamp_arrival(&arrival, beacon, &tile->surfaces[i].spots);
-		if (tile->shot->fog_count > 0)
+		if (shot_is_hazy(tile->shot))
 			tile->share.packets[i] *= lamp_clarity(tile->shot, beacon,
 			                                       &tile->surfaces[i].spots, &arrival);
 		shade_lamp(&tile->sums[i].color, &tile->surfaces[i], beacon, &arrival,

@@ -54,9 +54,9 @@ struct surfaces {
 /* The rest of what a beam has met, which is needed only at once. */
 struct meeting {
 	struct haul haul; /* all that needs no light, weighted: emission, haze, or the background */
-	struct lanes3 misted; /* the part of that which billboards and points add */
+	struct lanes3 misted; /* the part of that which clouds and texels add */
 	struct hits hits;
-	bool any_hit, forks;
+	bool any_hit, has_texels, forks;
 
 	/* If anything was hit. */
 	struct landing landing;
@@ -100,6 +100,18 @@ void beam_from_camera(struct beam *beam, const struct view *view, const struct a
 #define beam_meet SIMD(beam_meet)
 void beam_meet(const struct direct *direct, const struct beam *beam, struct surfaces *surfaces,
                struct meeting *meeting);
+
+/* What a beam sees of texels, up to the surface that it meets. */
+struct texels_seen {
+	struct lanes3 light;
+	floats clarity;
+	floats cover;    /* for alpha */
+	floats openness; /* that they leave to that surface */
+};
+
+#define beam_cross_texels SIMD(beam_cross_texels)
+void beam_cross_texels(struct texels_seen *seen, const struct direct *direct,
+                       const struct beam *beam, const floats *distance);
 
 /* What a matte white surface shows under the open sky, without a panorama's peaks. */
 #define dome_irradiance SIMD(dome_irradiance)

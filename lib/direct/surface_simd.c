@@ -270,7 +270,8 @@ pass_mist(const struct shot *shot, const struct beam *beam, struct surfaces *sur
 	const struct lanes3 light = lanes3_scale(mist.light, is_seen ? *opacity : lanes_of(1));
 
 	meeting->haul.color = lanes3_step(light, meeting->haul.color, mist.clarity);
-	meeting->misted = lanes3_keep(rays->active, lanes3_mul(light, beam->weight));
+	meeting->misted = lanes3_step(lanes3_keep(rays->active, lanes3_mul(light, beam->weight)),
+	                              meeting->misted, mist.clarity);
 	meeting->haul.coverage *= 1 - mist.cover;
 	if (!shot->hides_overlay)
 		meeting->haul.coverage +=
@@ -280,6 +281,27 @@ pass_mist(const struct shot *shot, const struct beam *beam, struct surfaces *sur
 	surfaces->weight = lanes3_scale(surfaces->weight, mist.clarity);
 	if (!is_seen)
 		meeting->veil = lanes3_scale(meeting->veil, mist.clarity);
+}
+
+/* Puts texels before what was met. Returns the share of the sky that they leave to it. */
+static __attribute__((noinline)) floats
+pass_texels(const struct direct *direct, const struct beam *beam, struct surfaces *surfaces,
+            struct meeting *meeting)
+{
+	struct texels_seen seen;
+
+	beam_cross_texels(&seen, direct, beam, &meeting->hits.distance);
+	meeting->haul.color = lanes3_step(seen.light, meeting->haul.color, seen.clarity);
+	meeting->haul.coverage =
+		meeting->haul.coverage * seen.clarity + seen.cover * beam->weight.x;
+	meeting->misted = lanes3_mul(seen.light, beam->weight);
+	meeting->has_texels = lanes_any(seen.clarity < 1);
+	if (meeting->any_hit) {
+		surfaces->weight = lanes3_scale(surfaces->weight, seen.clarity);
+		surfaces->spots.active &= seen.clarity > 0;
+		meeting->veil = lanes3_scale(meeting->veil, seen.clarity);
+	}
+	return seen.openness;
 }
 
 static void
@@ -322,12 +344,17 @@ beam_meet(const struct direct *direct, const struct beam *beam, struct surfaces 
 		land(direct->shot, &beam->sight, surfaces, meeting);
 		opacity = weigh(direct, beam, surfaces, meeting);
 	}
+	meeting->misted = (struct lanes3){0};
+	meeting->has_texels = false;
+	const floats openness = pile_is_deep(&direct->shot->pile)
+	                                ? pass_texels(direct, beam, surfaces, meeting)
+	                                : lanes_of(1);
+
 	if (beam->bounces == 0 ? direct->shot->overlay != NULL : direct->shot->fog_count > 0)
 		pass_mist(direct->shot, beam, surfaces, meeting, &opacity);
-	else
-		meeting->misted = (struct lanes3){0};
 	if (meeting->any_hit) {
 		answer_light(direct, beam, surfaces, meeting);
+		surfaces->ambient = lanes3_scale(surfaces->ambient, openness);
 		meeting->forks = lanes_any(
 			hit &
 			(lanes3_largest(lanes3_add(lanes3_add(meeting->mirror, meeting->glass),

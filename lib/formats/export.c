@@ -17,6 +17,7 @@ static const struct {
 } losses[] = {
 	[LOSS_PLANE] = {"endless planes", "they are left out"},
 	[LOSS_SHAPE] = {"shapes", "they are left out"},
+	[LOSS_TEXELS] = {"texels", "their shapes are left bare"},
 	[LOSS_CLOUD] = {"particles, flocks or matter", "they are left out"},
 	[LOSS_PUFF] = {"points or billboards", "they are left out, unless given draw=spheres"},
 	[LOSS_DYE] = {"a cloud's opacities or glows", "its points keep only their colours"},
@@ -93,6 +94,8 @@ exporter_lose_node(struct exporter *exporter, const struct thing *node, struct e
 		exporter_lose(exporter, LOSS_SHAPE, node->name, err);
 	else if (schema_is_cloud(node->kind))
 		exporter_lose(exporter, LOSS_CLOUD, node->name, err);
+	else if (node->kind == KIND_TEXELS)
+		exporter_lose(exporter, LOSS_TEXELS, node->name, err);
 	else if (node->kind == KIND_PLANE)
 		exporter_lose(exporter, LOSS_PLANE, node->name, err);
 	else if (node->kind == KIND_CAMERA)

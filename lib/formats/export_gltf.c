@@ -199,7 +199,7 @@ show(struct gltf_writer *writer, const struct visit *visit, struct error *err)
 	const enum kind kind = visit->node->kind;
 	struct load load = {.kind = kind, .index = NO_INDEX};
 
-	if (kind == KIND_PLANE || schema_is_cloud(kind))
+	if (kind == KIND_PLANE || kind == KIND_TEXELS || schema_is_cloud(kind))
 		exporter_lose_node(writer->exporter, visit->node, err);
 	if (kind == KIND_CAMERA || kind == KIND_LIGHT)
 		load.index = gltf_look(writer, visit->node, false, err);

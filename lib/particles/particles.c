@@ -176,15 +176,6 @@ step(struct troupe *troupe, struct setting *setting, struct error *err)
 	return take_turns(troupe, &turn, 0, err);
 }
 
-static bool
-leave_to_heed(struct troupe *troupe, struct setting *setting, struct error *err)
-{
-	(void)troupe;
-	(void)setting;
-	(void)err;
-	return true;
-}
-
 static void
 free_state(void *swarm)
 {
@@ -209,6 +200,6 @@ free_shared(void *shared)
 const struct solver particle_solver = {.kinds = {KIND_PARTICLES, KIND_PARTICLES},
                                        .heed = heed,
                                        .step = step,
-                                       .publish = leave_to_heed,
+                                       .publish = solver_idle,
                                        .free_state = free_state,
                                        .free_shared = free_shared};

@@ -1,8 +1,10 @@
 /* One step along a packet of paths. */
 #include "path/bsdf.h"
+#include "path/texels.h"
 #include "path/wave.h"
 #include "shot/mist.h"
 #include "shot/sky.h"
+#include "texel/cast.h"
 
 /* A path lives on for sure while its beam is brighter than this. */
 #define HARDY 0.2f
@@ -15,6 +17,7 @@ struct vertex {
 	struct rays rays;
 	struct hits hits;
 	ints active; /* they hit something, and can still carry light */
+	struct specks specks;
 	struct landing landing;
 	struct look look;
 	struct lanes3 above,
@@ -167,10 +170,17 @@ land(const struct wave *wave, struct paths *paths, struct vertex *vertex, const 
 	struct patch patch;
 
 	paths->travelled += lanes_keep(vertex->active, vertex->hits.distance);
-	ray_land(paintwork->world, &vertex->rays, &vertex->hits, &vertex->landing);
-	if (paintwork->any_varied)
-		patch = patch_of(wave, paths, vertex, sight);
-	look_at(&vertex->look, paintwork, &vertex->hits, landing, &patch);
+	if (lanes_any(vertex->hits.item != RAY_NOTHING)) {
+		ray_land(paintwork->world, &vertex->rays, &vertex->hits, &vertex->landing);
+		if (paintwork->any_varied)
+			patch = patch_of(wave, paths, vertex, sight);
+		look_at(&vertex->look, paintwork, &vertex->hits, landing, &patch);
+	} else {
+		vertex->landing = (struct landing){0};
+		vertex->look = (struct look){0};
+	}
+	if (lanes_any(vertex->specks.where))
+		specks_show(&vertex->specks, wave->shot, &vertex->landing, &vertex->look);
 	vertex->above = lanes3_step(lanes3_add(point, landing->bulge), landing->face_normal,
 	                            landing->clearance);
 	vertex->below = lanes3_step(point, landing->face_normal, -landing->clearance);
@@ -185,8 +195,8 @@ glow_of(const struct wave *wave, const struct paths *paths, const struct vertex 
 	if (wave->depth == 0 ||
 	    !lanes_any(vertex->active & (lanes3_largest(vertex->look.emit) > 0)))
 		return vertex->look.emit;
-	const floats by_area =
-		lanes_gather(emitters->densities.items, vertex->hits.item & vertex->active);
+	const floats by_area = lanes_gather(emitters->densities.items,
+	                                    vertex->hits.item & (vertex->hits.item != RAY_NOTHING));
 	const floats spread = -lanes3_dot(paths->direction, vertex->landing.face_normal) /
 	                      (vertex->hits.distance * vertex->hits.distance * by_area);
 
@@ -271,10 +281,11 @@ accept(const struct wave *wave, const struct vertex *vertex, const struct offer 
 	if (!lanes_any(rays.active))
 		return (struct lanes3){0};
 	floats share = look_passage(&wave->shot->paintwork, &rays, false);
-	if (wave->shot->fog_count > 0) {
-		rays.active &= share > 0;
+	rays.active &= share > 0;
+	if (wave->shot->fog_count > 0)
 		share *= mist_clarity(mist_depth(wave->shot, &rays));
-	}
+	if (pile_is_deep(&wave->shot->pile))
+		share *= pile_clarity(&wave->shot->pile, &rays);
 	return lanes3_keep(rays.active, lanes3_scale(light, share));
 }
 
@@ -382,7 +393,13 @@ wave_step(struct wave *wave, struct paths *paths, const ints *active, const stru
 
 	vertex.rays = (struct rays){paths->origin, paths->direction, lanes_of(FAR), *active};
 	look_nearest(&shot->paintwork, &vertex.rays, &veil, &vertex.hits);
-	vertex.active = *active & (vertex.hits.item != RAY_NOTHING);
+	vertex.specks.where = (ints){0};
+	if (pile_is_deep(&shot->pile)) {
+		const floats chance = wave_random_single(wave, paths, DRAW_TEXEL);
+
+		specks_find(&vertex.specks, shot, &vertex.rays, &chance, &vertex.hits);
+	}
+	vertex.active = *active & ((vertex.hits.item != RAY_NOTHING) | vertex.specks.where);
 	struct lanes3 light = light_on_the_way(wave, paths, &vertex);
 	if (shot->pass.guides && !sight)
 		take_guides(wave, paths, lanes3_grey(lanes_of(1)),

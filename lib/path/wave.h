@@ -49,6 +49,7 @@ enum draw {
 	DRAW_FATE,
 	DRAW_VEIL,
 	DRAW_COLOR,
+	DRAW_TEXEL,
 	DRAW_COUNT
 };
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/simd.h"
+#include "math/spring.h"
 #include "pinscreen/params.h"
 #include "plane/plane.h"
 
@@ -21,13 +22,6 @@ struct spring_law {
 };
 
 struct spring_law spring_law_for(const struct pin_params *params, const struct lattice *lattice);
-
-/* What a step makes of a pin's distance from rest, its speed and a force: the first two again. */
-struct spring_step {
-	double terms[2][3];
-};
-
-struct spring_step spring_step_for(double stiffness, double viscosity, double seconds);
 
 enum { SPRINGS_MOST_LINKS = 8 };
 

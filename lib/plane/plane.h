@@ -7,6 +7,7 @@
 #include <stddef.h>
 
 #include "base/memory.h"
+#include "math/least.h"
 
 /* Pixels on every side, beyond a width that is rounded up to the widest vector. */
 enum { PLANE_BORDER = 16 };
@@ -58,26 +59,6 @@ plane_swap(struct plane *a, struct plane *b)
 
 	*a = *b;
 	*b = kept;
-}
-
-/* Unlike fminf and fmaxf, these are one instruction. Where a is NaN they give b. */
-static inline float
-lesser(float a, float b)
-{
-	return a < b ? a : b;
-}
-
-static inline float
-greater(float a, float b)
-{
-	return a > b ? a : b;
-}
-
-/* NaN becomes `low`. */
-static inline float
-clampf(float x, float low, float high)
-{
-	return lesser(greater(x, low), high);
 }
 
 /* Of the pixel at a place, or the nearest to it, in any plane of this size. */

@@ -7,6 +7,9 @@ enum { BLURRED_SAMPLES = 32, PATH_SAMPLES = 64, MOST_ADAPTIVE_SAMPLES = 1024 };
 
 enum { FEWEST_ADAPTIVE_SAMPLES = 16 };
 
+/* As a share of a pixel, among texels. */
+#define NARROWEST_RAY 0.25
+
 static bool
 use_palette(struct renderer *renderer, const struct moment *moment, size_t index, struct error *err)
 {
@@ -16,16 +19,34 @@ use_palette(struct renderer *renderer, const struct moment *moment, size_t index
 	paintwork_use(&shot->paintwork, palette);
 	mat3_store_floats(shot->to_rgb, palette->to_rgb);
 	shot->palette_share = 1 / (float)renderer->palettes.count;
-	return lighting_collect(&shot->lighting, renderer->scene, moment->placed, &moment->eye,
-	                        palette, err);
+	if (!lighting_collect(&shot->lighting, renderer->scene, moment->placed, &moment->eye,
+	                      palette, err))
+		return false;
+	pile_measure_sky(&shot->pile, shot->lighting.sky.reach);
+	return true;
+}
+
+/* Many rays in a pixel filter it themselves, so each is narrower. */
+static void
+focus_texels(struct shot *shot)
+{
+	const struct view *view = &shot->view;
+	const double width = view->pixel * fmax(1 / sqrt(fmax(shot->pass.total, 1)), NARROWEST_RAY);
+	const bool is_parallel = view->projection == PROJECTION_ORTHOGRAPHIC;
+
+	shot->pile.eye = vec3_load_floats(view->origin);
+	shot->pile.pixel = is_parallel ? width : 0;
+	shot->pile.spread = is_parallel ? 0 : width;
 }
 
 bool
 exposure_arrange(struct renderer *renderer, const struct moment *moment, enum showing showing,
                  struct error *err)
 {
-	return scenery_arrange(&renderer->scenery, &renderer->shot, moment, showing, err) &&
-	       use_palette(renderer, moment, 0, err);
+	if (!scenery_arrange(&renderer->scenery, &renderer->shot, moment, showing, err))
+		return false;
+	focus_texels(&renderer->shot);
+	return use_palette(renderer, moment, 0, err);
 }
 
 static bool

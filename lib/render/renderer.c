@@ -8,6 +8,7 @@
 
 enum { MOST_MOMENTS = 256 };
 
+const char *const texel_drawing_names[] = {"volume", "geometry", NULL};
 const char *const render_mode_names[] = {"direct", "path", "cel", "flat", "wireframe", NULL};
 
 struct renderer_params
@@ -160,6 +161,9 @@ renderer_draw(struct renderer *renderer, struct scene *scene, struct error *err)
 	renderer->scene = scene;
 	renderer->now.placed = &renderer->placed;
 	renderer->now.clouds = &renderer->clouds;
+	renderer->now.time = scene_time(scene);
+	renderer->shot.pile.is_geometry =
+		params->texels == TEXELS_GEOMETRY || params->mode > RENDER_PATH;
 	if (!placements_list_drawn(&renderer->placed, scene, err) ||
 	    !viewfinder_follow(&renderer->finder, scene, &renderer->placed, aspect,
 	                       &renderer->now.eye, err))
@@ -200,6 +204,7 @@ renderer_close(struct renderer *renderer)
 	ray_world_free(renderer->shot.world);
 	paintwork_free(&renderer->shot.paintwork);
 	lighting_free(&renderer->shot.lighting);
+	pile_free(&renderer->shot.pile);
 	scenery_free(&renderer->scenery);
 	splatter_free(&renderer->splatter);
 	shutter_free(&renderer->shutter);

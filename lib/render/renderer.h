@@ -11,12 +11,15 @@
 
 enum render_mode { RENDER_DIRECT, RENDER_PATH, RENDER_CEL, RENDER_FLAT, RENDER_WIREFRAME };
 
-/* In the order of the enum, and ending with NULL. */
-extern const char *const render_mode_names[];
+enum texel_drawing { TEXELS_VOLUME, TEXELS_GEOMETRY };
+
+/* In the order of the enums, and ending with NULL. */
+extern const char *const render_mode_names[], *const texel_drawing_names[];
 
 struct renderer_params {
 	int width, height; /* 0 for a size that suits the projection */
 	enum render_mode mode;
+	enum texel_drawing texels;
 	int samples; /* camera rays a pixel; 0 for as many as the mode and the camera need */
 	int bounces;
 	int seed;

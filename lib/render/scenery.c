@@ -90,6 +90,45 @@ add_item(struct scenery *scenery, struct shot *shot, const struct placement *pla
 	return true;
 }
 
+static bool
+is_covered_alone(const struct pile *pile, const struct placement *placement)
+{
+	for (size_t i = 0; i < pile->coats.count; i++)
+		if (pile->coats.items[i]->shape == placement &&
+		    thing_int(pile->coats.items[i]->texels->node, KEY_ALONE))
+			return true;
+	return false;
+}
+
+/* A volume's item has nothing to hit, and stands for the shape beneath. */
+static bool
+add_coat(struct scenery *scenery, struct shot *shot, size_t index, enum showing showing,
+         struct error *err)
+{
+	struct texel_coat *coat = shot->pile.coats.items[index];
+	struct placement plain = *coat->texels;
+	struct ray_item item = shot->pile.items.items[index];
+
+	plain.material = NULL;
+	plain.is_in_crowd = true;
+	if (!shot->pile.is_geometry)
+		item.shape.mesh = (struct mesh){0};
+	coat->item = (int)scenery->items.count;
+	if (!list_push(&scenery->items, item, err) ||
+	    !list_push(&scenery->sources, shot->pile.is_geometry ? coat->texels : coat->shape,
+	               err) ||
+	    !paintwork_add(&shot->paintwork, &plain, &item.shape, err))
+		return false;
+	struct finish_numbers *numbers = &shot->paintwork.finishes.items[coat->item].numbers;
+
+	numbers->color[0] = numbers->color[1] = numbers->color[2] = 1;
+	numbers->specular = 0;
+	numbers->translucency = coat->translucency;
+	numbers->presence = showing != SHOW_CATCHERS;
+	shot->paintwork.any_cloth |= coat->translucency > 0;
+	return true;
+}
+
 bool
 scenery_arrange(struct scenery *scenery, struct shot *shot, const struct moment *moment,
                 enum showing showing, struct error *err)
@@ -98,8 +137,16 @@ scenery_arrange(struct scenery *scenery, struct shot *shot, const struct moment 
 	shot->view = view_from(&moment->eye, shot->width, shot->height);
 	shot->paintwork.world = shot->world;
 	paintwork_begin(&shot->paintwork);
+	if (!pile_update(&shot->pile,
+	                 showing == SHOW_BARE_CATCHERS ? &(placements){0} : moment->placed,
+	                 moment->eye.anchor, moment->time, err))
+		return false;
+	for (size_t i = 0; i < shot->pile.coats.count; i++)
+		if (!add_coat(scenery, shot, i, showing, err))
+			return false;
 	for (size_t i = 0; i < moment->placed->count; i++)
-		if (!add_item(scenery, shot, &moment->placed->items[i], moment, showing, err))
+		if (!is_covered_alone(&shot->pile, &moment->placed->items[i]) &&
+		    !add_item(scenery, shot, &moment->placed->items[i], moment, showing, err))
 			return false;
 	if (showing != SHOW_BARE_CATCHERS)
 		paintwork_end(&shot->paintwork);

@@ -1,6 +1,7 @@
 #include "render/survey_parts.h"
 
 #include "shot/sight.h"
+#include "texel/cast.h"
 
 static struct lanes3
 find_normal(const struct shot *shot, const struct sight *sight, const struct hits *hits)
@@ -27,6 +28,32 @@ find_depth(const struct view *view, const struct rays *rays, const struct hits *
 	return lanes_select(hits->item != RAY_NOTHING, hits->distance * slant, lanes_of(INFINITY));
 }
 
+/* Texels count where they have stopped half of a ray, and move with the face that they stand on. */
+static void
+meet_texels(const struct pile *pile, const struct rays *rays, struct hits *hits,
+            struct lanes3 *normal)
+{
+	const floats half = lanes_of(0.5f);
+	struct glimpse glimpses[LANES];
+
+	for (unsigned bits = lanes_bits(pile_stop(
+		     pile,
+		     &(struct rays){rays->origin, rays->direction, hits->distance, rays->active},
+		     &half, glimpses));
+	     bits; bits &= bits - 1) {
+		const int lane = __builtin_ctz(bits);
+		const struct glimpse *glimpse = &glimpses[lane];
+		const struct vec3 to_eye = vec3_scale(lane_vector(&rays->direction, lane), -1);
+
+		lane_set_vector(normal, lane, vec3_unit(glimpse_normal(glimpse, to_eye), to_eye));
+		hits->item[lane] = glimpse->coat->item;
+		hits->distance[lane] = (float)glimpse->distance;
+		hits->face[lane] =
+			(int32_t)glimpse->coat->ground.quilt.patches.items[glimpse->cell].face;
+		hits->u[lane] = hits->v[lane] = 1.0f / 3;
+	}
+}
+
 void
 SIMD(survey_cast)(struct survey_run *run, const struct shot *shot, const struct view *view,
                   int left, int y, int count)
@@ -41,7 +68,10 @@ SIMD(survey_cast)(struct survey_run *run, const struct shot *shot, const struct 
 
 		sight_take(&sight, view, &aim);
 		look_nearest(&shot->paintwork, &sight.rays, &half, &hits);
-		const struct lanes3 normal = find_normal(shot, &sight, &hits);
+		struct lanes3 normal = find_normal(shot, &sight, &hits);
+
+		if (pile_is_deep(&shot->pile))
+			meet_texels(&shot->pile, &sight.rays, &hits, &normal);
 		lanes_store_int(run->items + i, hits.item);
 		lanes_store_int(run->faces + i, hits.face);
 		lanes_store(run->u + i, hits.u);

@@ -240,9 +240,9 @@ check_kind(const struct thing *thing, struct error *err)
 		return spectrum_check(thing, err);
 	default:
 		return check_cloth(thing, err) && check_curve(thing, err) &&
-		       check_cloud(thing, err) && check_particles(thing, err) &&
-		       check_flock(thing, err) && check_network(thing, err) &&
-		       check_pane(thing, err);
+		       check_cloud(thing, err) && check_texels(thing, err) &&
+		       check_particles(thing, err) && check_flock(thing, err) &&
+		       check_network(thing, err) && check_pane(thing, err);
 	}
 }
 

@@ -17,11 +17,12 @@ extern const struct key_spec curve_keys[], surface_keys[], strands_keys[];
 extern const struct key_spec particles_keys[], emitter_keys[], vortex_keys[], attractor_keys[];
 extern const struct key_spec flock_keys[];
 extern const struct key_spec mass_keys[], link_keys[], matter_keys[];
-extern const struct key_spec pane_keys[];
+extern const struct key_spec pane_keys[], texels_keys[];
 
 /* Each passes every kind but those of its file. Errors here are not located. */
 bool check_cloth(const struct thing *thing, struct error *err);
 bool check_cloud(const struct thing *thing, struct error *err);
+bool check_texels(const struct thing *thing, struct error *err);
 bool check_curve(const struct thing *thing, struct error *err);
 bool check_flock(const struct thing *thing, struct error *err);
 bool check_network(const struct thing *thing, struct error *err);

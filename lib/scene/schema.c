@@ -139,7 +139,8 @@ schema_is_soft(enum kind kind)
 bool
 schema_has_solver(enum kind kind)
 {
-	return kind == KIND_PANE || (kind >= KIND_CLOTH && kind <= KIND_MATTER);
+	return kind == KIND_PANE || kind == KIND_TEXELS ||
+	       (kind >= KIND_CLOTH && kind <= KIND_MATTER);
 }
 
 bool

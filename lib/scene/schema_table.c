@@ -458,6 +458,7 @@ const struct kind_spec schema_kinds[KIND_USER] = {
 	[KIND_VORTEX]   = {"vortex",   true,  true,  vortex_keys},
 	[KIND_ATTRACTOR] = {"attractor", true,  true,  attractor_keys},
 	[KIND_SCREEN]    = {"screen",    true,  true,  screen_keys},
+	[KIND_TEXELS]    = {"texels",    true,  true,  texels_keys},
 	[KIND_MORPH]    = {"morph",    true,  true,  morph_keys},
 	[KIND_TWIST]    = {"twist",    true,  true,  turn_keys},
 	[KIND_TAPER]    = {"taper",    true,  true,  taper_keys},

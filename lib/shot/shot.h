@@ -5,6 +5,7 @@
 #include "paint/finish.h"
 #include "shot/fog.h"
 #include "shot/overlay.h"
+#include "texel/pile.h"
 
 /* What a denoiser goes by: the first surface that is no mirror or glass. Colours are linear RGB. */
 struct guide {
@@ -43,7 +44,16 @@ struct shot {
 	const struct lamp *embers; /* see fog_find_ember */
 	size_t fog_count, ember_count;
 
+	struct pile pile; /* each of its coats also has an item in the world, for its finish */
+
 	struct pass pass;
 	float to_rgb[3][3];  /* the palette's */
 	float palette_share; /* one over the count of palettes */
 };
+
+/* Whether light may be dimmed on its way, by more than shapes. */
+static inline bool
+shot_is_hazy(const struct shot *shot)
+{
+	return shot->fog_count > 0 || pile_is_deep(&shot->pile);
+}

@@ -10,6 +10,7 @@
 struct moment {
 	const placements *placed;
 	struct eye eye;
+	double time;     /* of the frame, in seconds */
 	throngs *clouds; /* as they are in the frame, */
 	double ago;      /* which is this share of a frame later */
 };

@@ -111,7 +111,7 @@ news_of(const struct thing *thing, uint64_t tick)
 	const bool is_unfelt = thing->kind == KIND_CAMERA || thing->kind == KIND_LIGHT ||
 	                       thing->kind == KIND_MATERIAL || thing->kind == KIND_TEXTURE ||
 	                       schema_is_soft(thing->kind) ||
-	                       (thing->kind >= KIND_PIN && thing->kind <= KIND_SCREEN) ||
+	                       (thing->kind >= KIND_PIN && thing->kind <= KIND_TEXELS) ||
 	                       thing->kind == KIND_LINK;
 
 	if (thing->stamp != tick || (is_unfelt && !thing->first_child && !thing_is_body(thing)))

@@ -4,8 +4,9 @@
 #include "scene/settle.h"
 
 /* Masses come before all that may hang from them. */
-static const struct solver *const solvers[SOLVER_COUNT] = {
-	&pane_solver, &network_solver, &cloth_solver, &flock_solver, &particle_solver};
+static const struct solver *const solvers[SOLVER_COUNT] = {&pane_solver,     &network_solver,
+                                                           &cloth_solver,    &flock_solver,
+                                                           &particle_solver, &sway_solver};
 
 static struct troupe *
 troupe_for(struct troupes *troupes, enum kind kind)

@@ -4,7 +4,7 @@
 #include "simulation/build.h"
 #include "soft/solver.h"
 
-enum { SOLVER_COUNT = 5 };
+enum { SOLVER_COUNT = 6 };
 
 /* Fill in the setting's threads, quality and seed. */
 struct troupes {

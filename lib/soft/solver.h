@@ -23,6 +23,9 @@ struct troupe {
 
 typedef bool solver_call(struct troupe *troupe, struct setting *setting, struct error *err);
 
+/* For a call in which a solver has nothing to do. */
+solver_call solver_idle;
+
 struct solver {
 	enum kind kinds[2]; /* of its members; the same twice if there is only one */
 	solver_call *heed;  /* also writes the state in which a new member starts */
@@ -32,4 +35,5 @@ struct solver {
 	void (*free_shared)(void *shared); /* or NULL */
 };
 
-extern const struct solver pane_solver, network_solver, cloth_solver, flock_solver, particle_solver;
+extern const struct solver pane_solver, network_solver, cloth_solver, flock_solver, particle_solver,
+	sway_solver;

@@ -261,6 +261,10 @@ expose(const struct exposure *exposure, const struct survey *survey, struct scen
 		else if (exposure->number == 1 && (is_drawn || kind == KIND_PLANE ||
 		                                   kind == KIND_LIGHT || kind == KIND_CAMERA))
 			copy_placement(&scenery, placement, err);
+		else if (exposure->number == 1 && kind == KIND_TEXELS)
+			error_warn(err, placement->node->where,
+			           "texels \"%.60s\" are left out of the still",
+			           placement->node->name);
 	}
 	list_free(&placed);
 	return !error_failed(err);

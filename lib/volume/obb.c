@@ -1,5 +1,6 @@
 #include "volume/obb.h"
 
+#include "math/least.h"
 #include "math/mat3.h"
 
 enum { MOST_SAMPLES = 96, SQUARINGS = 5 };
@@ -77,18 +78,6 @@ triangle_axes(const struct vec3 corners[3])
 	const struct vec3 normal = vec3_across(along, vec3_unit(vec3_cross(u, v), along));
 
 	return (struct mat3){{along, vec3_cross(normal, along), normal}};
-}
-
-static inline double
-lesser(double a, double b)
-{
-	return a < b ? a : b;
-}
-
-static inline double
-greater(double a, double b)
-{
-	return a > b ? a : b;
 }
 
 struct affine

@@ -1,0 +1,159 @@
+/* Rays find coats by their hulls. One that starts in a coat finds its way out, and walks back. */
+#include "texel/cast.h"
+
+enum { MOST_MEETINGS = 64, MOST_VISITS = 8 };
+
+#define ENDLESS 1e16f
+
+/* The coats that a ray has been through, and where it left each. */
+struct visits {
+	struct {
+		int coat;
+		double left;
+	} each[MOST_VISITS];
+	int count;
+};
+
+static double *
+visit_to(struct visits *visits, int coat)
+{
+	for (int i = 0; i < visits->count && i < MOST_VISITS; i++)
+		if (visits->each[i].coat == coat)
+			return &visits->each[i].left;
+	return NULL;
+}
+
+static bool
+is_entering(const struct texel_walk *walk, int wall)
+{
+	const struct vec3 pace = walk->pace;
+	const bool is_half = patch_is_half(&walk->coat->ground.quilt.patches.items[walk->cell]);
+	const double inward[] = {
+		pace.y, is_half ? -pace.x - pace.y : -pace.x, -pace.y, pace.x, -pace.z, pace.z};
+
+	return inward[wall] > 0;
+}
+
+/* To where the ray came in, but no nearer to its origin than `least`. */
+static void
+walk_back(struct texel_walk *walk, double least)
+{
+	struct texel_walk back = *walk;
+
+	back.origin = vec3_step(walk->origin, walk->direction, walk->gone);
+	back.direction = vec3_scale(walk->direction, -1);
+	back.reach = walk->gone - least;
+	back.gone = 0;
+	for (int cells = 0; cells < MARCH_MOST_CELLS && walk_plan(&back) && walk_on(&back);)
+		cells++;
+	walk->cell = back.cell;
+	walk->at = back.at;
+	walk->gone = fmax(walk->gone - back.gone, least);
+}
+
+/* Returns how far along the ray to look for the next hull. */
+static double
+meet(const struct pile *pile, struct texel_walk *walk, const struct hits *hits, int lane,
+     struct visits *visits, struct passing *passing)
+{
+	const struct hull_face *face = &walk->coat->hull_faces.items[hits->face[lane]];
+	const double weights[] = {1 - hits->u[lane] - hits->v[lane], hits->u[lane], hits->v[lane]},
+		     met = walk->gone;
+	double *left = visit_to(visits, hits->item[lane]);
+
+	walk->cell = face->cell;
+	for (int i = 0; i < 3; i++)
+		walk->at = vec3_step(walk->at,
+		                     vec3(face->corners[i] & 1, face->corners[i] >> 1 & 1,
+		                          face->corners[i] >> 2),
+		                     weights[i]);
+	if (!walk_face_cell(walk))
+		return met;
+	const bool enters = is_entering(walk, face->wall);
+
+	if (enters && met >= walk->reach)
+		return INFINITY;
+
+	/* The hull is not quite the cells' own skin, so a walk may have ended well short of it. */
+	if (left && met < *left + (enters ? 0 : walk->coat->width))
+		return met;
+	if (!enters)
+		walk_back(walk, left ? *left : 0);
+	if (walk->gone < walk->reach)
+		texel_march(pile, walk, passing);
+	if (!left) {
+		visits->each[visits->count % MOST_VISITS].coat = hits->item[lane];
+		left = &visits->each[visits->count++ % MOST_VISITS].left;
+	}
+	*left = enters ? walk->gone : fmax(walk->gone, met);
+	return pile->coats.count == 1 ? fmax(met, walk->gone) : met;
+}
+
+void
+pile_cast(const struct pile *pile, const struct rays *rays, struct passing passings[LANES])
+{
+	struct rays onward = {rays->origin, rays->direction, lanes_of(ENDLESS), rays->active};
+	struct visits visits[LANES];
+	floats gone = {0};
+
+	for (int lane = 0; lane < LANES; lane++)
+		visits[lane].count = 0;
+	for (int round = 0; round < MOST_MEETINGS && lanes_any(onward.active); round++) {
+		struct hits hits;
+
+		ray_nearest(pile->hulls, &onward, &hits);
+		onward.active &= hits.item != RAY_NOTHING;
+		for (unsigned bits = lanes_bits(onward.active); bits; bits &= bits - 1) {
+			const int lane = __builtin_ctz(bits);
+			struct texel_walk walk = {.coat = pile->coats.items[hits.item[lane]],
+			                          .origin = lane_vector(&rays->origin, lane),
+			                          .direction = lane_vector(&rays->direction, lane),
+			                          .reach = rays->reach[lane],
+			                          .gone = gone[lane] + hits.distance[lane]};
+			const double next =
+				meet(pile, &walk, &hits, lane, &visits[lane], &passings[lane]) *
+					1.00001 +
+				0.002 * walk.coat->height;
+
+			gone[lane] = (float)fmin(next, ENDLESS);
+			onward.active[lane] = -(next < walk.reach &&
+			                        passings[lane].clarity > passings[lane].enough);
+		}
+		onward.origin =
+			lanes3_step(rays->origin, rays->direction, lanes_keep(onward.active, gone));
+	}
+}
+
+floats
+pile_clarity(const struct pile *pile, const struct rays *rays)
+{
+	struct passing passings[LANES];
+	floats clarity = {0};
+
+	for (int lane = 0; lane < LANES; lane++)
+		passings[lane] = (struct passing){.clarity = 1, .enough = 0.01f};
+	pile_cast(pile, rays, passings);
+	for (int lane = 0; lane < LANES; lane++)
+		clarity[lane] =
+			passings[lane].clarity > passings[lane].enough ? passings[lane].clarity : 0;
+	return clarity;
+}
+
+ints
+pile_stop(const struct pile *pile, const struct rays *rays, const floats *share,
+          struct glimpse glimpses[LANES])
+{
+	struct passing passings[LANES];
+	ints is_stopped = {0};
+
+	for (int lane = 0; lane < LANES; lane++)
+		passings[lane] = (struct passing){.clarity = 1,
+		                                  .enough = 0.9999f - (*share)[lane],
+		                                  .glimpses = &glimpses[lane],
+		                                  .keeps_last = true};
+	pile_cast(pile, rays, passings);
+	for (int lane = 0; lane < LANES; lane++)
+		is_stopped[lane] = -(passings[lane].count > 0 &&
+		                     passings[lane].clarity <= passings[lane].enough);
+	return is_stopped;
+}

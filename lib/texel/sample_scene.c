@@ -1,0 +1,136 @@
+/* A texel's content from the scene's own shapes. */
+#include "scene/form.h"
+#include "texel/sample.h"
+
+enum { DEEPEST = 64, MOST_FACES = 1 << 22 };
+
+/* As a shape with no material is drawn. */
+#define USUAL_COLOR 0.6
+
+struct gathering {
+	struct texel_content *content;
+	struct error *err;
+};
+
+static bool
+add_shape(struct gathering *job, struct thing *shape, const struct affine *map,
+          const struct thing *material)
+{
+	struct mesh_buffer *all = &job->content->mesh;
+	const struct form *form = form_evaluate(shape, job->err);
+
+	if (!form)
+		return false;
+	const struct mesh *mesh = &form->mesh;
+	const double plain = mesh->colors ? 1 : USUAL_COLOR;
+	const struct vec3 color =
+		material ? thing_vector_or(material, KEY_COLOR, vec3(plain, plain, plain))
+			 : vec3(plain, plain, plain);
+	const uint32_t first = (uint32_t)(all->vertices.count / 3);
+	const int side = shape->kind > KIND_CYLINDER                        ? 0
+	                 : vec3_dot(vec3_cross(map->x, map->y), map->z) < 0 ? -1
+	                                                                    : 1;
+
+	if (all->faces.count / 3 + mesh->face_count > MOST_FACES)
+		return error_set(job->err, "its sample has over %d triangles", MOST_FACES);
+	if (!texel_content_make_room(job->content, mesh->vertex_count, mesh->face_count, job->err))
+		return false;
+	for (size_t i = 0; i < mesh->vertex_count; i++) {
+		const struct vec3 own =
+			mesh->colors ? vec3_load_floats(mesh->colors + 3 * i) : vec3(1, 1, 1);
+
+		texel_content_put(job->content,
+		                  affine_point(map, vec3_load_floats(mesh->vertices + 3 * i)),
+		                  vec3(color.x * own.x, color.y * own.y, color.z * own.z), side);
+	}
+	for (const uint32_t *face = mesh->faces; face < mesh->faces + 3 * mesh->face_count;
+	     face += 3)
+		mesh_buffer_put_face(all, first + face[0], first + face[1], first + face[2]);
+	return true;
+}
+
+static bool
+gather(struct gathering *job, struct thing *node, const struct affine *map,
+       const struct thing *material, bool is_imposed, int depth)
+{
+	const struct thing *own = thing_target(node, KEY_MATERIAL);
+
+	if (depth > DEEPEST)
+		return error_set(job->err, "its sample is over %d nodes deep", DEEPEST);
+	material = own && !is_imposed ? own : material;
+	if (node->kind == KIND_INSTANCE
+	            ? !gather(job, thing_target(node, KEY_OF), map, material, own || is_imposed,
+	                      depth + 1)
+	            : schema_is_shape(node->kind) && !add_shape(job, node, map, material))
+		return false;
+	for (struct thing *child = node->first_child; child; child = child->next_sibling) {
+		const struct affine placed = affine_mul(map, &child->pose.local);
+
+		if (thing_int(child, KEY_VISIBLE) &&
+		    !gather(job, child, &placed, material, false, depth + 1))
+			return false;
+	}
+	return true;
+}
+
+bool
+texel_content_gather(struct texel_content *content, struct thing *node, struct error *err)
+{
+	struct gathering job = {content, err};
+
+	if (!gather(&job, node, &AFFINE_IDENTITY, NULL, false, 0))
+		return false;
+
+	return content->mesh.faces.count > 0 ||
+	       error_set(err, "there is no bounded shape at or under \"%.60s\"", node->name);
+}
+
+static uint64_t
+stamp_within(const struct thing *node, int depth)
+{
+	const struct thing *material = thing_target(node, KEY_MATERIAL);
+	uint64_t stamp = stamp_later(schema_is_shape(node->kind) ? form_stamp(node) : 0,
+	                             material ? material->stamp : 0);
+
+	if (depth > DEEPEST)
+		return stamp;
+	if (node->kind == KIND_INSTANCE)
+		stamp = stamp_later(stamp, stamp_within(thing_target(node, KEY_OF), depth + 1));
+	for (const struct thing *child = node->first_child; child; child = child->next_sibling)
+		stamp = stamp_later(stamp_later(stamp, child->stamp),
+		                    stamp_within(child, depth + 1));
+	return stamp;
+}
+
+uint64_t
+texel_content_stamp(const struct thing *node)
+{
+	return stamp_within(node, 0);
+}
+
+struct bounds
+texel_content_bounds(const struct texel_content *content)
+{
+	struct bounds box = BOUNDS_EMPTY;
+
+	for (size_t i = 0; i < content->mesh.vertices.count; i += 3)
+		box = bounds_add(box, vec3_load_floats(content->mesh.vertices.items + i));
+	return box;
+}
+
+/* A box with no thickness puts all in the middle. */
+static double
+share_of(double x, double low, double high)
+{
+	return high > low ? (x - low) / (high - low) : 0.5;
+}
+
+void
+texel_content_fit(struct texel_content *content, struct bounds box)
+{
+	for (float *at = content->mesh.vertices.items;
+	     at < content->mesh.vertices.items + content->mesh.vertices.count; at += 3)
+		vec3_store_floats(at, vec3(share_of(at[0], box.low.x, box.high.x),
+		                           1 - share_of(at[2], box.low.z, box.high.z),
+		                           share_of(at[1], box.low.y, box.high.y)));
+}
