@@ -2,8 +2,7 @@
 
 #include "math/lanes_shuffle.h"
 
-/* A voxel's first terms, which hold its ellipsoid. */
-typedef float octet __attribute__((vector_size(32), aligned(4), may_alias));
+/* A voxel's terms before this hold its ellipsoid. */
 enum { REST = 8 };
 
 struct reading {
@@ -65,7 +64,7 @@ add_level(struct reading *job, int level, float share, bool adds, bool is_whole)
 			texel_volume_brick(volume, level, path[lane])->voxels + first[lane];
 		union voxel *sum = &job->sums[lane];
 		octet shape = adds ? *(octet *)sum : (octet){0};
-		quad rest = adds ? sum->quads[REST / 4] : (quad){0};
+		quartet rest = adds ? sum->quartets[REST / 4] : (quartet){0};
 
 #pragma GCC unroll 8
 		for (int i = 0; i < 8; i++) {
@@ -73,10 +72,10 @@ add_level(struct reading *job, int level, float share, bool adds, bool is_whole)
 
 			shape += *(const octet *)corner * weights[i][lane];
 			if (is_whole)
-				rest += corner->quads[REST / 4] * weights[i][lane];
+				rest += corner->quartets[REST / 4] * weights[i][lane];
 		}
 		*(octet *)sum = shape;
-		sum->quads[REST / 4] = rest;
+		sum->quartets[REST / 4] = rest;
 	}
 	steps->void_depth =
 		level > 1 ? texel_volume_void(volume, level, path[steps->count - 1]) : 0;
@@ -151,7 +150,7 @@ steps_read(struct steps *steps)
 #pragma GCC unroll 16
 	for (int lane = 0; lane < LANES; lane++) {
 		*(octet *)&job.sums[lane] = (octet){0};
-		job.sums[lane].quads[REST / 4] = (quad){0};
+		job.sums[lane].quartets[REST / 4] = (quartet){0};
 		rows[lane] = job.sums[lane].terms;
 	}
 	if (steps->is_whole) {

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "math/quartet.h"
 #include "texel/sample.h"
 
 /*
@@ -26,11 +27,9 @@ enum voxel_term {
 
 #define VOXEL_AREA(terms) ((terms)[VOXEL_XX] + (terms)[VOXEL_YY] + (terms)[VOXEL_ZZ])
 
-typedef float quad __attribute__((vector_size(16)));
-
 union voxel {
 	float terms[VOXEL_TERMS];
-	quad quads[VOXEL_TERMS / 4];
+	quartet quartets[VOXEL_TERMS / 4];
 };
 
 /* Values are at the corners of a brick's cells, so each brick can be read alone. */
@@ -75,7 +74,7 @@ voxel_add(union voxel *sum, const union voxel *voxel, float weight)
 {
 #pragma GCC unroll 3
 	for (int i = 0; i < VOXEL_TERMS / 4; i++)
-		sum->quads[i] += voxel->quads[i] * weight;
+		sum->quartets[i] += voxel->quartets[i] * weight;
 }
 
 static inline struct vec3
