@@ -100,6 +100,29 @@ is_covered_alone(const struct pile *pile, const struct placement *placement)
 	return false;
 }
 
+/* Only one that is mapped by the mesh's own coordinates. */
+static bool
+lend_picture(struct pelt *pelt, struct paintwork *paintwork, struct error *err)
+{
+	const struct texture *texture =
+		pelt->texture
+			? textures_require(&paintwork->pictures, pelt->texture, CONTENT_COLOR, err)
+			: NULL;
+
+	if (!texture || !texture->picture.texels || texture->mapping != MAPPING_UV)
+		return !error_failed(err);
+	pelt->width = texture->picture.width;
+	pelt->height = texture->picture.height;
+	pelt->stride = pelt->width + 2;
+	pelt->pixels = (const uint16_t(*)[4])texture->picture.texels + texture->picture.starts[0] +
+	               pelt->stride + 1;
+	for (int axis = 0; axis < 2; axis++) {
+		pelt->repeat[axis] = texture->repeat[axis];
+		pelt->offset[axis] = texture->offset[axis];
+	}
+	return true;
+}
+
 /* A volume's item has nothing to hit, and stands for the shape beneath. */
 static bool
 add_coat(struct scenery *scenery, struct shot *shot, size_t index, enum showing showing,
@@ -137,9 +160,14 @@ scenery_arrange(struct scenery *scenery, struct shot *shot, const struct moment 
 	shot->view = view_from(&moment->eye, shot->width, shot->height);
 	shot->paintwork.world = shot->world;
 	paintwork_begin(&shot->paintwork);
-	if (!pile_update(&shot->pile,
-	                 showing == SHOW_BARE_CATCHERS ? &(placements){0} : moment->placed,
-	                 moment->eye.anchor, moment->time, err))
+	if (!pile_list(&shot->pile,
+	               showing == SHOW_BARE_CATCHERS ? &(placements){0} : moment->placed,
+	               moment->eye.anchor, moment->time, err))
+		return false;
+	for (size_t i = 0; i < shot->pile.coats.count; i++)
+		if (!lend_picture(&shot->pile.coats.items[i]->pelt, &shot->paintwork, err))
+			return false;
+	if (!pile_build(&shot->pile, moment->eye.anchor, err))
 		return false;
 	for (size_t i = 0; i < shot->pile.coats.count; i++)
 		if (!add_coat(scenery, shot, i, showing, err))

@@ -1,6 +1,7 @@
 #include "shot/view.h"
 
 #include "geom/framing.h"
+#include "texel/ground.h"
 
 /* Metres between the places where the anchor may be. */
 #define ANCHOR_SPACING 64
@@ -74,6 +75,9 @@ take_in_shapes(struct viewfinder *finder, const struct scene *scene, placements 
 		if (placement->stamp > finder->tick && placement_shape(placement, &shape))
 			finder->seen =
 				bounds_join(finder->seen, shape_bounds(&shape, &placement->world));
+		if (placement->stamp > finder->tick)
+			finder->seen =
+				bounds_join(finder->seen, ground_covered_bounds(placed, placement));
 	}
 	finder->tick = scene->tick;
 	return true;

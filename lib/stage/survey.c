@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "scene/form.h"
+#include "texel/ground.h"
 
 /* Strands go with the shape that they grow on. */
 static bool
@@ -58,6 +59,13 @@ take_in(struct survey *survey, const struct placement *placement, struct bounds 
 	if (placement->node->kind == KIND_CAMERA && !survey->has_camera) {
 		survey->has_camera = true;
 		survey->camera_back = placement->world.z;
+	}
+	if (placement->node->kind == KIND_TEXELS) {
+		const struct bounds coat = ground_covered_bounds(&survey->placed, placement);
+
+		survey->shapes = bounds_join(survey->shapes, coat);
+		if (!survey_is_worn(placement))
+			survey->scenery = bounds_join(survey->scenery, coat);
 	}
 	if (!placement_shape(placement, &shape))
 		return;

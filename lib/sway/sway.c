@@ -21,6 +21,7 @@ struct tip {
 
 struct sward {
 	LIST(struct ground) grounds;
+	struct vec3 anchor; /* of those */
 	LIST(struct tip) tips;
 	LIST(float) offsets;
 	long frame; /* that they were last moved to */
@@ -38,12 +39,13 @@ find_grounds(struct sward *sward, const placements *placed, const struct thing *
 	while (texels < end && texels->node != node)
 		texels++;
 	*count = 0;
+	sward->anchor = texels < end ? texels->world.origin : vec3(0, 0, 0);
 	for (const struct placement *shape = placed->items; texels < end && shape < end; shape++) {
 		if (!ground_is_under(placed, shape, texels))
 			continue;
 		if ((*count == sward->grounds.count &&
 		     !list_push(&sward->grounds, (struct ground){0}, err)) ||
-		    !ground_update(&sward->grounds.items[*count], shape, vec3(0, 0, 0), err))
+		    !ground_update(&sward->grounds.items[*count], shape, sward->anchor, err))
 			return 0;
 		total += ground_vertex_count(&sward->grounds.items[(*count)++]);
 	}
@@ -85,6 +87,7 @@ move_tip(const struct swaying *job, struct tip *tip, struct vec3 root, struct ve
 	                      terms[0][2] * job->stiffness);
 	tip->swing = vec3_step(vec3_step(vec3_scale(lean, terms[1][0]), swing, terms[1][1]), aim,
 	                       terms[1][2] * job->stiffness);
+	tip->lean = vec3_scale(tip->lean, FURTHEST / fmax(vec3_length(tip->lean), FURTHEST));
 }
 
 static struct swaying
@@ -124,7 +127,8 @@ move_sward(struct sward *sward, struct thing *texels, const placements *placed,
 			if (job.known == 0)
 				sward->tips.items[next] = (struct tip){0};
 			move_tip(&job, &sward->tips.items[next],
-			         vec3_scale(vec3_load_floats(ground->roots.items + i),
+			         vec3_scale(vec3_add(sward->anchor,
+			                             vec3_load_floats(ground->roots.items + i)),
 			                    setting->unit),
 			         vec3_load_floats(ground->normals.items + i));
 			vec3_store_floats(sward->offsets.items + 3 * next,

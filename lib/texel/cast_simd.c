@@ -5,22 +5,47 @@ enum { MOST_MEETINGS = 64, MOST_VISITS = 8 };
 
 #define ENDLESS 1e16f
 
-/* The coats that a ray has been through, and where it left each. */
+/* A coat that a ray is in, or has been through. Its walk is as far as the ray has come there. */
+struct visit {
+	struct texel_walk walk;
+	bool is_open;
+};
+
+/* The latest so many. */
 struct visits {
-	struct {
-		int coat;
-		double left;
-	} each[MOST_VISITS];
+	struct visit each[MOST_VISITS];
 	int count;
 };
 
-static double *
-visit_to(struct visits *visits, int coat)
+static struct visit *
+visit_to(struct visits *visits, const struct texel_coat *coat)
 {
 	for (int i = 0; i < visits->count && i < MOST_VISITS; i++)
-		if (visits->each[i].coat == coat)
-			return &visits->each[i].left;
+		if (visits->each[i].walk.coat == coat)
+			return &visits->each[i];
 	return NULL;
+}
+
+/* Takes the ray this far through each coat that it is in. Those it entered last are likely inside
+ * the rest. */
+static void
+advance(const struct pile *pile, struct visits *visits, double until, struct passing *passing)
+{
+	for (int i = visits->count - 1; i >= 0 && i >= visits->count - MOST_VISITS; i--) {
+		struct visit *visit = &visits->each[i % MOST_VISITS];
+		struct texel_walk *walk = &visit->walk;
+		const double reach = walk->reach;
+
+		if (!visit->is_open || walk->gone >= until)
+			continue;
+		walk->reach = fmin(until, reach);
+		texel_march(pile, walk, passing);
+		visit->is_open = walk->wall < 0 && until < reach;
+		walk->reach = reach;
+		if (reach - walk->gone < 0.05 * walk->coat->height)
+			passing->openness =
+				lesser(coat_openness(walk->coat, walk->at.z, 1), passing->openness);
+	}
 }
 
 static bool
@@ -51,15 +76,12 @@ walk_back(struct texel_walk *walk, double least)
 	walk->gone = fmax(walk->gone - back.gone, least);
 }
 
-/* Returns how far along the ray to look for the next hull. */
-static double
-meet(const struct pile *pile, struct texel_walk *walk, const struct hits *hits, int lane,
-     struct visits *visits, struct passing *passing)
+/* The hull's flat faces only say roughly where in its cell a point is. False if that has no volume.
+ */
+static bool
+stand_on_hull(struct texel_walk *walk, const struct hull_face *face, double u, double v)
 {
-	const struct hull_face *face = &walk->coat->hull_faces.items[hits->face[lane]];
-	const double weights[] = {1 - hits->u[lane] - hits->v[lane], hits->u[lane], hits->v[lane]},
-		     met = walk->gone;
-	double *left = visit_to(visits, hits->item[lane]);
+	const double weights[] = {1 - u - v, u, v};
 
 	walk->cell = face->cell;
 	for (int i = 0; i < 3; i++)
@@ -68,25 +90,40 @@ meet(const struct pile *pile, struct texel_walk *walk, const struct hits *hits, 
 		                          face->corners[i] >> 2),
 		                     weights[i]);
 	if (!walk_face_cell(walk))
+		return false;
+	walk->at = walk_correct(walk, walk->at, walk->gone);
+	return true;
+}
+
+/* Returns how far along the ray to look for the next hull. */
+static double
+meet(const struct pile *pile, struct texel_walk *walk, const struct hits *hits, int lane,
+     struct visits *visits, struct passing *passing)
+{
+	const struct hull_face *face = &walk->coat->hull_faces.items[hits->face[lane]];
+	const double met = walk->gone;
+
+	if (!stand_on_hull(walk, face, hits->u[lane], hits->v[lane]))
 		return met;
 	const bool enters = is_entering(walk, face->wall);
+	struct visit *visit = visit_to(visits, walk->coat);
 
 	if (enters && met >= walk->reach)
 		return INFINITY;
+	advance(pile, visits, met, passing);
 
 	/* The hull is not quite the cells' own skin, so a walk may have ended well short of it. */
-	if (left && met < *left + (enters ? 0 : walk->coat->width))
+	if (visit && (visit->is_open || met < visit->walk.gone + (enters ? 0 : walk->coat->width)))
 		return met;
 	if (!enters)
-		walk_back(walk, left ? *left : 0);
-	if (walk->gone < walk->reach)
-		texel_march(pile, walk, passing);
-	if (!left) {
-		visits->each[visits->count % MOST_VISITS].coat = hits->item[lane];
-		left = &visits->each[visits->count++ % MOST_VISITS].left;
-	}
-	*left = enters ? walk->gone : fmax(walk->gone, met);
-	return pile->coats.count == 1 ? fmax(met, walk->gone) : met;
+		walk_back(walk, visit ? visit->walk.gone : 0);
+	visit = visit ? visit : &visits->each[visits->count++ % MOST_VISITS];
+	*visit = (struct visit){*walk, walk->gone < walk->reach};
+	if (pile->coats.count > 1)
+		return met;
+	advance(pile, visits, INFINITY, passing);
+	visit->walk.gone = fmax(met, visit->walk.gone);
+	return visit->walk.gone;
 }
 
 void
@@ -122,6 +159,8 @@ pile_cast(const struct pile *pile, const struct rays *rays, struct passing passi
 		onward.origin =
 			lanes3_step(rays->origin, rays->direction, lanes_keep(onward.active, gone));
 	}
+	for (int lane = 0; lane < LANES; lane++)
+		advance(pile, &visits[lane], INFINITY, &passings[lane]);
 }
 
 floats

@@ -1,12 +1,16 @@
 #include "texel/coat.h"
 
-#include "math/least.h"
-
 enum { MOST_REPEATS = 4096 };
+
+/* Not quite a half, or a count that lies just between two would flicker as its shape turned. */
+#define ROUNDING 0.5037
 
 /* The least that an edge rises, as the tangent of its angle; and its least share of the height. */
 #define LOWEST 0.15
 #define SHORTEST 1e-3
+
+/* A cell whose edges all rise less than this is left bare, as on the rim of a thin slab. */
+#define FLATTEST 0.04
 
 struct standing {
 	struct texel_coat *coat;
@@ -66,6 +70,17 @@ folds(const struct texel_coat *coat, const float *heights, const struct quilt_pa
 	                vec3_cross(vec3_sub(tips[1], tips[0]), vec3_sub(tips[3], tips[0]))) < 0;
 }
 
+/* A cell turns from bilinear to its two triangles as they part from it, so that nothing jumps. */
+static void
+crease(struct texel_cell *cell, struct vec3 normal, double height)
+{
+	const struct vec3 twist = cell_term(cell, 3);
+	const double share = clamp(4 * fabs(vec3_dot(twist, normal)) / height - 0.5, 0, 1);
+
+	vec3_store_floats(cell->crease, vec3_scale(twist, share));
+	vec3_store_floats(cell->terms[3], vec3_scale(twist, 1 - share));
+}
+
 static void
 stand_cell(const struct standing *job, const struct quilt_patch *patch, struct texel_cell *cell)
 {
@@ -80,6 +95,15 @@ stand_cell(const struct standing *job, const struct quilt_patch *patch, struct t
 		}
 	set_terms(cell->terms, roots, patch_is_half(patch));
 	set_terms(cell->terms + 4, edges, patch_is_half(patch));
+	const struct vec3 normal =
+		vec3_unit(vec3_cross(cell_term(cell, 1), cell_term(cell, 2)), vec3(0, 0, 0));
+	double rise = 0;
+
+	crease(cell, normal, coat->height);
+	for (int i = 0; i < 4; i++)
+		rise = fmax(rise, fabs(vec3_dot(vec3_unit(edges[i], vec3(0, 0, 0)), normal)));
+	if (rise < FLATTEST)
+		cell->repeats[0] = cell->repeats[1] = 0;
 	if (!coat->is_folded && folds(coat, job->heights, patch, roots)) {
 		coat->is_folded = true;
 		coat->tightest = cell_point(cell, vec3(0.4, 0.4, 0));
@@ -96,16 +120,20 @@ count_repeats(struct texel_coat *coat, double size, struct error *err)
 		return false;
 	coat->cells.count = count;
 	for (size_t i = 0; i < count; i++) {
-		const float *lengths = coat->ground.quilt.patches.items[i].lengths;
 		float *repeats = coat->cells.items[i].repeats;
+		double lengths[2];
 
-		for (int axis = 0; axis < 2; axis++)
-			repeats[axis] = (float)clamp(
-				round(lengths[axis] * coat->ground.scale / size), 1, MOST_REPEATS);
+		for (int axis = 0; axis < 2; axis++) {
+			lengths[axis] = vec3_length(affine_vector(
+				&coat->shape->world,
+				vec3_load_floats(coat->ground.quilt.patches.items[i].sides[axis])));
+			repeats[axis] = (float)clamp(floor(lengths[axis] / size + ROUNDING), 1,
+			                             MOST_REPEATS);
+		}
 		area += lengths[0] * lengths[1];
 		texels += repeats[0] * repeats[1];
 	}
-	coat->width = coat->ground.scale * sqrt(area / texels);
+	coat->width = sqrt(area / texels);
 	return true;
 }
 
@@ -122,7 +150,7 @@ texel_coat_stand(struct texel_coat *coat, size_t first, size_t total, struct err
 {
 	const struct thing *texels = coat->texels->node;
 	const struct affine *world = &coat->texels->world;
-	const double scale = cbrt(fabs(vec3_dot(vec3_cross(world->x, world->y), world->z)));
+	const double scale = ground_scale_of(coat->texels);
 	const struct standing job = {
 		coat, array_for(texels, KEY_HEIGHTS, 1, first, total),
 		array_for(texels, KEY_OFFSETS, 3, first, total),

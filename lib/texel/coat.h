@@ -4,7 +4,9 @@
  */
 #pragma once
 
+#include "math/least.h"
 #include "texel/ground.h"
+#include "texel/pelt.h"
 #include "texel/volume.h"
 
 /* What a record's texels hold, through their cycle. */
@@ -15,10 +17,14 @@ struct texel_reel {
 	LIST(struct texel_volume) volumes;
 };
 
-/* The factors of 1, u, v, uv, w, uw, vw and uvw. */
+/*
+ * The factors of 1, u, v, uv, w, uw, vw and uvw. A quad that is not flat is drawn as two triangles,
+ * so the cell bends along their seam, where u + v is 1, rather than all over.
+ */
 struct texel_cell {
 	float terms[8][3];
-	float repeats[2]; /* texels along u and v */
+	float crease[3];  /* what is taken from uv's factor for that */
+	float repeats[2]; /* texels along u and v; 0 if the cell has no room for any */
 };
 
 /* A triangle of the hull: each corner's u, v and w are its bits. */
@@ -42,6 +48,7 @@ struct texel_coat {
 	uint32_t seed, luck_bits; /* the mask of those that count */
 	float cycle;              /* how far through it the reel is */
 	float color[3], variety, translucency;
+	struct pelt pelt;
 
 	struct mesh_buffer hull; /* its outer faces; or for geometry, all its triangles */
 	LIST(struct hull_face) hull_faces;
@@ -110,17 +117,40 @@ cell_point(const struct texel_cell *cell, struct vec3 at)
 			vec3_step(cell_term(cell, 4 * i), cell_term(cell, 4 * i + 1), at.x),
 			vec3_step(cell_term(cell, 4 * i + 2), cell_term(cell, 4 * i + 3), at.x),
 			at.y);
-	return vec3_step(layers[0], layers[1], at.z);
+	return vec3_step(vec3_step(layers[0], layers[1], at.z), vec3_load_floats(cell->crease),
+	                 greater(at.x + at.y - 1, 0));
 }
 
 /* Its slopes along u, v and w. */
 static inline void
 cell_slopes(const struct texel_cell *cell, struct vec3 at, struct vec3 slopes[3])
 {
-	const struct vec3 twist = vec3_step(cell_term(cell, 3), cell_term(cell, 7), at.z);
+	const struct vec3 twist = vec3_step(cell_term(cell, 3), cell_term(cell, 7), at.z),
+			  bend = vec3_scale(vec3_load_floats(cell->crease), at.x + at.y > 1);
 
-	slopes[0] = vec3_step(vec3_step(cell_term(cell, 1), cell_term(cell, 5), at.z), twist, at.y);
-	slopes[1] = vec3_step(vec3_step(cell_term(cell, 2), cell_term(cell, 6), at.z), twist, at.x);
+	slopes[0] =
+		vec3_step(vec3_step(vec3_add(cell_term(cell, 1), bend), cell_term(cell, 5), at.z),
+	                  twist, at.y);
+	slopes[1] =
+		vec3_step(vec3_step(vec3_add(cell_term(cell, 2), bend), cell_term(cell, 6), at.z),
+	                  twist, at.x);
 	slopes[2] = vec3_step(vec3_step(cell_term(cell, 4), cell_term(cell, 5), at.x),
 	                      vec3_step(cell_term(cell, 6), cell_term(cell, 7), at.x), at.y);
+}
+
+/* Of the texel at a place, which is counted in texels. */
+static inline struct vec3
+coat_color(const struct texel_coat *coat, uint32_t cell, double u, double v)
+{
+	const float *repeats = coat->cells.items[cell].repeats;
+	const struct vec3 own = vec3_load_floats(coat->color);
+
+	if (pelt_is_plain(&coat->pelt))
+		return own;
+	const struct vec3 beneath =
+		pelt_color(&coat->pelt, &coat->ground.quilt.patches.items[cell],
+	                   (clamp(floor(u), 0, repeats[0] - 1) + 0.5) / repeats[0],
+	                   (clamp(floor(v), 0, repeats[1] - 1) + 0.5) / repeats[1]);
+
+	return vec3(own.x * beneath.x, own.y * beneath.y, own.z * beneath.z);
 }

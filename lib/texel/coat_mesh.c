@@ -87,7 +87,7 @@ place_in_cell(const struct texel_cell *cell, uint32_t luck, const float point[3]
 	            (row + (luck & LUCK_FLIPS_V ? 1 - y : y)) / cell->repeats[1], point[2]);
 }
 
-/* A triangle is kept if its middle is in the texel, and in the half of it that there is. */
+/* A triangle is kept if its middle is in the half of the patch that there is. */
 static bool
 spell_texel(struct texel_coat *coat, struct texel_content *all, uint32_t index, int column, int row,
             struct error *err)
@@ -97,14 +97,16 @@ spell_texel(struct texel_coat *coat, struct texel_content *all, uint32_t index, 
 	const struct mesh mesh =
 		mesh_buffer_view(&coat->reel->contents.items[coat_stage(coat, luck)].mesh);
 	const uint32_t first = (uint32_t)(all->mesh.vertices.count / 3);
+	float dye[3];
 
+	vec3_store_floats(dye, coat_color(coat, index, column, row));
 	if (!texel_content_make_room(all, mesh.vertex_count, mesh.face_count, err))
 		return false;
 	for (size_t i = 0; i < 3 * mesh.vertex_count; i += 3) {
 		float color[3];
 
 		for (size_t c = 0; c < 3; c++)
-			color[c] = mesh.colors[i + c] * coat->color[c] *
+			color[c] = mesh.colors[i + c] * dye[c] *
 			           (1 + coat->variety * LUCK_TINT((float)LUCK_SHADE(luck),
 			                                          (float)LUCK_HUE(luck), (int)c));
 		texel_content_put(
@@ -114,18 +116,13 @@ spell_texel(struct texel_coat *coat, struct texel_content *all, uint32_t index, 
 	}
 	for (const uint32_t *face = mesh.faces; face < mesh.faces + 3 * mesh.face_count;
 	     face += 3) {
-		float middle[3] = {0}, furthest = 0;
+		float middle[3] = {0};
 
 		for (size_t i = 0; i < 9; i++)
 			middle[i % 3] += mesh.vertices[3 * (size_t)face[i / 3] + i % 3] / 3;
-		for (int axis = 0; axis < 3; axis++)
-			furthest = fabsf(middle[axis] - 0.5f) > furthest
-			                   ? fabsf(middle[axis] - 0.5f)
-			                   : furthest;
 		const struct vec3 at = place_in_cell(cell, luck, middle, column, row);
 
-		if (furthest < 0.501f &&
-		    !(patch_is_half(&coat->ground.quilt.patches.items[index]) && at.x + at.y > 1))
+		if (!(patch_is_half(&coat->ground.quilt.patches.items[index]) && at.x + at.y > 1))
 			mesh_buffer_put_face(&all->mesh, first + face[0], first + face[1],
 			                     first + face[2]);
 	}

@@ -19,6 +19,23 @@ ground_is_under(const placements *placed, const struct placement *shape,
 	return at == texels->above;
 }
 
+struct bounds
+ground_covered_bounds(const placements *placed, const struct placement *texels)
+{
+	struct bounds box = BOUNDS_EMPTY;
+	struct shape shape;
+
+	if (texels->node->kind != KIND_TEXELS || !thing_find(texels->node, KEY_HEIGHT))
+		return box;
+	for (const struct placement *under = placed->items; under < placed->items + placed->count;
+	     under++)
+		if (ground_is_under(placed, under, texels) && placement_shape(under, &shape))
+			box = bounds_join(box, shape_bounds(&shape, &under->world));
+	return bounds_empty(box) ? box
+	                         : bounds_widen(box, thing_real(texels->node, KEY_HEIGHT) *
+	                                                     ground_scale_of(texels));
+}
+
 /* Each face counts by its area. A mirror would turn them inward. */
 static void
 find_normals(struct ground *ground, const struct mesh *mesh, double sign)
@@ -71,7 +88,6 @@ ground_update(struct ground *ground, const struct placement *shape, struct vec3 
 	    !list_reserve(&ground->normals, 3 * mesh->vertex_count + 1, err))
 		return false;
 	ground->roots.count = 3 * mesh->vertex_count;
-	ground->scale = cbrt(fabs(volume));
 	for (size_t i = 0; i < ground->roots.count; i += 3)
 		vec3_store_floats(
 			ground->roots.items + i,

@@ -33,7 +33,7 @@ struct passing {
 	float openness; /* of a surface at its end, if that is in a coat; else 1 */
 };
 
-/* Takes the walk as far as the ray goes in this coat. */
+/* Takes the walk as far as the ray goes in this coat. Its wall is negative if it could go on. */
 #define texel_march SIMD(texel_march)
 void texel_march(const struct pile *pile, struct texel_walk *walk, struct passing *passing);
 

@@ -204,6 +204,10 @@ march_cell(struct marching *job, bool is_last)
 {
 	enum { MOST_ROUNDS = 4096 };
 
+	if (job->walk->coat->cells.items[job->walk->cell].repeats[0] == 0) {
+		job->next = job->walk->gone + job->walk->length;
+		return;
+	}
 	enter_cell(job);
 	for (int i = 0; i < MOST_ROUNDS && job->passing->clarity > job->passing->enough; i++) {
 		choose_level(job);
@@ -226,14 +230,12 @@ texel_march(const struct pile *pile, struct texel_walk *walk, struct passing *pa
 	job.steps.is_whole = passing->glimpses != NULL;
 	for (size_t i = 0; i < walk->coat->reel->volumes.count; i++)
 		job.steps.is_whole |= walk->coat->reel->volumes.items[i].has_fronts;
+	walk->wall = WALL_TOP;
 	for (int cells = 0;
 	     cells < MARCH_MOST_CELLS && passing->clarity > passing->enough && walk_plan(walk);
 	     cells++) {
 		march_cell(&job, walk->wall < 0 || walk->wall >= WALL_TOP);
-		if (walk_on(walk))
-			continue;
-		if (walk->reach - walk->gone < 0.05 * walk->coat->height)
-			passing->openness *= coat_openness(walk->coat, walk->at.z, 1);
-		return;
+		if (!walk_on(walk))
+			return;
 	}
 }

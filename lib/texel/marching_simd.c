@@ -69,13 +69,16 @@ add_to_glimpse(const struct marching *job, struct glimpse *glimpse, floats share
 		     hue = lanes_to_float((ints)LUCK_HUE(steps->luck));
 	const floats for_area = lanes_keep(weight > 0, weight / VOXEL_AREA(steps->terms)),
 		     for_density = lanes_keep(weight > 0, weight / job->density);
+	const int first = lanes_any(weight > 0) ? lanes_first(weight > 0) : 0;
+	float color[3];
 
+	vec3_store_floats(color, coat_color(steps->coat, steps->cell, steps->at.x[first],
+	                                    steps->at.y[first]));
 	place_glimpse(job, glimpse, weight);
 	glimpse->weight += lanes_sum(weight);
 #pragma GCC unroll 3
 	for (int c = 0; c < 3; c++)
-		glimpse->color[c] +=
-			steps->coat->color[c] * lanes_sum(for_area * steps->terms[VOXEL_RED + c] *
+		glimpse->color[c] += color[c] * lanes_sum(for_area * steps->terms[VOXEL_RED + c] *
 		                                          (1 + job->variety * steps->coat->variety *
 		                                                       LUCK_TINT(shade, hue, c)));
 	if (glimpse->cell != steps->cell || glimpse->coat != steps->coat)

@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 #include "math/noise.h"
+#include "scene/form.h"
 
-/* The coats are kept in the order of their placements, and each is reused by whatever comes to its
- * place. */
+/* Each coat is reused by whatever comes to its place in the list. */
 static struct texel_coat *
 next_coat(struct pile *pile, size_t *used, struct error *err)
 {
@@ -22,10 +22,9 @@ next_coat(struct pile *pile, size_t *used, struct error *err)
 	return pile->coats.items[(*used)++];
 }
 
-/* Fur has the colour of what it grows on. Other samples have their own, unless the record gives
- * one. */
+/* Fur has the colours of what it grows on, unless its record has a material. */
 static void
-dress(struct texel_coat *coat, double time)
+dress(struct texel_coat *coat, double time, struct error *err)
 {
 	const struct thing *texels = coat->texels->node,
 			   *material = thing_target(texels, KEY_MATERIAL);
@@ -36,6 +35,13 @@ dress(struct texel_coat *coat, double time)
 
 	vec3_store_floats(coat->color,
 	                  dye ? thing_vector_or(dye, KEY_COLOR, vec3(1, 1, 1)) : vec3(1, 1, 1));
+	const struct form *form =
+		is_fur && !material ? form_evaluate(coat->shape->node, err) : NULL;
+
+	coat->pelt = form ? (struct pelt){.colors = form->mesh.colors,
+	                                  .uvs = form->mesh.uvs,
+	                                  .texture = dye ? thing_target(dye, KEY_TEXTURE) : NULL}
+	                  : (struct pelt){0};
 	coat->translucency = material ? (float)thing_real(material, KEY_TRANSLUCENCY) : 0;
 	coat->variety = (float)thing_real(texels, KEY_VARY_COLOR) / 1.7f;
 	coat->luck_bits = thing_int(texels, KEY_TURN)
@@ -72,7 +78,7 @@ list_coats(struct pile *pile, const placements *placed, const struct placement *
 		coat->texels = texels;
 		coat->shape = shape;
 		coat->reel = reel;
-		dress(coat, time);
+		dress(coat, time, err);
 		const uint64_t causes[] = {texels->identity, texels->stamp, texels->node->stamp,
 		                           shape->identity,  shape->stamp,  shape->shape_stamp,
 		                           reel->stamp};
@@ -80,6 +86,11 @@ list_coats(struct pile *pile, const placements *placed, const struct placement *
 		note(state, causes, sizeof causes);
 		if (pile->is_geometry) {
 			note(state, coat->color, sizeof coat->color);
+			note(state,
+			     &(uint64_t){coat->pelt.texture ? coat->pelt.texture->stamp +
+			                                              coat->pelt.texture->id
+			                                    : 0},
+			     sizeof(uint64_t));
 			note(state, &coat->cycle, sizeof coat->cycle);
 		}
 	}
@@ -147,9 +158,12 @@ stand_coats(struct pile *pile, size_t first, struct vec3 anchor, struct error *e
 	return end;
 }
 
-static bool
-build(struct pile *pile, struct vec3 anchor, struct error *err)
+bool
+pile_build(struct pile *pile, struct vec3 anchor, struct error *err)
 {
+	if (!pile->is_stale)
+		return true;
+	pile->is_stale = false;
 	for (size_t first = 0; first < pile->coats.count && !error_failed(err);)
 		first = stand_coats(pile, first, anchor, err);
 	pile->builds++;
@@ -184,8 +198,8 @@ keep_coats(struct pile *pile, size_t count)
 }
 
 bool
-pile_update(struct pile *pile, const placements *placed, struct vec3 anchor, double time,
-            struct error *err)
+pile_list(struct pile *pile, const placements *placed, struct vec3 anchor, double time,
+          struct error *err)
 {
 	uint64_t state = 0;
 	size_t used = 0;
@@ -199,10 +213,9 @@ pile_update(struct pile *pile, const placements *placed, struct vec3 anchor, dou
 			                    "texels \"%.60s\": ", texels->node->name);
 	keep_coats(pile, used);
 	pile_sweep_reels(pile);
-	if (state == pile->state)
-		return true;
+	pile->is_stale = state != pile->state;
 	pile->state = state;
-	return build(pile, anchor, err);
+	return true;
 }
 
 void

@@ -13,19 +13,22 @@ struct pile {
 	struct ray_world *hulls; /* its items are the coats */
 	LIST(struct ray_item) items;
 
-	/* Set by the caller, for the level of detail: a pixel is `pixel` + `spread` × distance
-	 * wide. */
+	/* Set by the caller, for the level of detail: a ray is pixel + spread × distance wide. */
 	struct vec3 eye;
 	double pixel, spread;
 
 	uint64_t state;  /* a hash of all that the coats depend on */
+	bool is_stale;   /* it has changed since they were built */
 	uint64_t builds; /* how often that has changed */
 	bool has_warned_of_fold, has_warned_of_arrays, has_warned_of_ground;
 };
 
-/* The placements must outlast its use. Places are measured from the anchor. */
-bool pile_update(struct pile *pile, const placements *placed, struct vec3 anchor, double time,
-                 struct error *err);
+/* Finds the coats. The placements must outlast its use. Places are measured from the anchor. */
+bool pile_list(struct pile *pile, const placements *placed, struct vec3 anchor, double time,
+               struct error *err);
+
+/* Follows that, once the caller has given pictures to the pelts that want them. */
+bool pile_build(struct pile *pile, struct vec3 anchor, struct error *err);
 
 /* Sets the coats' openness, for contact shading that reaches so far. */
 void pile_measure_sky(const struct pile *pile, double reach);

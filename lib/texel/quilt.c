@@ -4,15 +4,16 @@
 #define DIAGONAL 0.7
 
 struct triangle {
+	const uint32_t *vertices;
 	uint32_t corners[3];
 	double sides[3]; /* facing each */
 };
 
-static double
-distance_between(const struct mesh *mesh, uint32_t a, uint32_t b)
+static struct vec3
+way_between(const struct mesh *mesh, uint32_t from, uint32_t to)
 {
-	return vec3_distance(vec3_load_floats(mesh->vertices + 3 * (size_t)a),
-	                     vec3_load_floats(mesh->vertices + 3 * (size_t)b));
+	return vec3_sub(vec3_load_floats(mesh->vertices + 3 * (size_t)to),
+	                vec3_load_floats(mesh->vertices + 3 * (size_t)from));
 }
 
 /* False if it has two corners in one place. */
@@ -20,11 +21,12 @@ static bool
 take_triangle(struct triangle *triangle, const struct quilt *quilt, const struct mesh *mesh,
               size_t face)
 {
+	triangle->vertices = mesh->faces + 3 * face;
 	for (int i = 0; i < 3; i++)
-		triangle->corners[i] = quilt->graph.welds[mesh->faces[3 * face + (size_t)i]];
+		triangle->corners[i] = quilt->graph.welds[triangle->vertices[i]];
 	for (int i = 0; i < 3; i++)
-		triangle->sides[i] = distance_between(mesh, triangle->corners[(i + 1) % 3],
-		                                      triangle->corners[(i + 2) % 3]);
+		triangle->sides[i] = vec3_length(way_between(mesh, triangle->corners[(i + 1) % 3],
+		                                             triangle->corners[(i + 2) % 3]));
 	return triangle->sides[0] * triangle->sides[1] * triangle->sides[2] > 0;
 }
 
@@ -39,10 +41,12 @@ widest_corner(const struct triangle *triangle)
 static struct quilt_patch
 half_patch(const struct triangle *triangle, int first)
 {
-	const uint32_t *corners = triangle->corners;
+	const uint32_t *corners = triangle->corners, *vertices = triangle->vertices;
 
 	return (struct quilt_patch){.corners = {corners[first], corners[(first + 1) % 3],
-	                                        QUILT_NOTHING, corners[(first + 2) % 3]}};
+	                                        QUILT_NOTHING, corners[(first + 2) % 3]},
+	                            .vertices = {vertices[first], vertices[(first + 1) % 3],
+	                                         vertices[first], vertices[(first + 2) % 3]}};
 }
 
 static bool
@@ -57,6 +61,7 @@ join(struct quilt_patch *patch, const struct triangle *a, const struct triangle 
 			    a->corners[i] != b->corners[k] && a->sides[i] >= DIAGONAL * longest) {
 				*patch = half_patch(a, i);
 				patch->corners[2] = b->corners[k];
+				patch->vertices[2] = b->vertices[k];
 				return true;
 			}
 	return false;
@@ -76,10 +81,10 @@ list_patches(struct quilt *quilt, const struct mesh *mesh, struct error *err)
 		                      join(&patch, &first, &second);
 
 		patch.face = (uint32_t)face;
-		patch.lengths[0] =
-			(float)distance_between(mesh, patch.corners[0], patch.corners[1]);
-		patch.lengths[1] =
-			(float)distance_between(mesh, patch.corners[0], patch.corners[3]);
+		for (int axis = 0; axis < 2; axis++)
+			vec3_store_floats(
+				patch.sides[axis],
+				way_between(mesh, patch.corners[0], patch.corners[axis ? 3 : 1]));
 		for (int side = 0; side < 4; side++)
 			patch.neighbours[side] = QUILT_NOTHING;
 		face += is_whole;

@@ -13,7 +13,8 @@ struct quilt_patch {
 	uint32_t corners[4];    /* welded vertices */
 	uint32_t neighbours[4]; /* beyond each side: 4 × a patch + its own side, or QUILT_NOTHING */
 	uint32_t face;          /* its first triangle */
-	float lengths[2];       /* along u and v, at rest */
+	uint32_t vertices[4];   /* at its corners, as the triangles have them */
+	float sides[2][3];      /* along u and v, at rest */
 };
 
 /* Empty when zeroed. */

@@ -1,3 +1,4 @@
+#include "math/noise.h"
 #include "texel/pile.h"
 
 static void
@@ -21,11 +22,11 @@ stamp_of(const struct thing *texels)
 	uint64_t stamp = TICK_DECLARATIONS;
 
 	for (size_t i = 0; i < COUNT_OF(keys); i++)
-		stamp = stamp_later(stamp, thing_find(texels, keys[i])
-		                                   ? thing_find(texels, keys[i])->stamp
-		                                   : 0);
+		stamp = noise_seed(stamp, thing_find(texels, keys[i])
+		                                  ? thing_find(texels, keys[i])->stamp
+		                                  : 0);
 	for (size_t i = 0; i < count; i++)
-		stamp = stamp_later(stamp, texel_content_stamp(nodes[i]));
+		stamp = noise_seed(stamp, texel_content_stamp(nodes[i]));
 	return stamp;
 }
 
@@ -52,8 +53,9 @@ fill_contents(struct texel_reel *reel, const struct thing *texels, struct error 
 	for (size_t i = 0; i < given; i++)
 		texel_content_fit(&reel->contents.items[i],
 		                  (struct bounds){thing_vector_or(texels, KEY_MIN, box.low),
-		                                  thing_vector_or(texels, KEY_MAX, box.high)});
-	return true;
+		                                  thing_vector_or(texels, KEY_MAX, box.high)},
+		                  err);
+	return !error_failed(err);
 }
 
 static bool

@@ -18,12 +18,12 @@ bool texel_content_grow(struct texel_content *content, enum texel_sample sample,
 /* All that is at and under a node, in that node's own space and with y up. The scene is posed. */
 bool texel_content_gather(struct texel_content *content, struct thing *node, struct error *err);
 
-/* Takes gathered content from this box to the unit cube. */
-void texel_content_fit(struct texel_content *content, struct bounds box);
+/* Takes gathered content from this box to the unit cube, and cuts off what is outside. */
+bool texel_content_fit(struct texel_content *content, struct bounds box, struct error *err);
 
 struct bounds texel_content_bounds(const struct texel_content *content);
 
-/* The latest change to what would be gathered. */
+/* A hash, which changes with what would be gathered. */
 uint64_t texel_content_stamp(const struct thing *node);
 
 /* Adds a vertex, for which there must be room. */

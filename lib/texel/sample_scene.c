@@ -1,4 +1,5 @@
 /* A texel's content from the scene's own shapes. */
+#include "math/noise.h"
 #include "scene/form.h"
 #include "texel/sample.h"
 
@@ -73,12 +74,21 @@ gather(struct gathering *job, struct thing *node, const struct affine *map,
 	return true;
 }
 
+/* Its own, or the nearest. */
+static const struct thing *
+material_above(const struct thing *node)
+{
+	while (node && !thing_target(node, KEY_MATERIAL))
+		node = thing_target(node, KEY_PARENT);
+	return node ? thing_target(node, KEY_MATERIAL) : NULL;
+}
+
 bool
 texel_content_gather(struct texel_content *content, struct thing *node, struct error *err)
 {
 	struct gathering job = {content, err};
 
-	if (!gather(&job, node, &AFFINE_IDENTITY, NULL, false, 0))
+	if (!gather(&job, node, &AFFINE_IDENTITY, material_above(node), false, 0))
 		return false;
 
 	return content->mesh.faces.count > 0 ||
@@ -86,51 +96,29 @@ texel_content_gather(struct texel_content *content, struct thing *node, struct e
 }
 
 static uint64_t
-stamp_within(const struct thing *node, int depth)
+stamp_within(const struct thing *node, const struct thing *material, int depth)
 {
-	const struct thing *material = thing_target(node, KEY_MATERIAL);
-	uint64_t stamp = stamp_later(schema_is_shape(node->kind) ? form_stamp(node) : 0,
-	                             material ? material->stamp : 0);
+	uint64_t hash = noise_seed(node->id, schema_is_shape(node->kind) ? form_stamp(node) : 0);
 
+	if (material)
+		hash = noise_seed(noise_seed(hash, material->id), material->stamp);
 	if (depth > DEEPEST)
-		return stamp;
-	if (node->kind == KIND_INSTANCE)
-		stamp = stamp_later(stamp, stamp_within(thing_target(node, KEY_OF), depth + 1));
+		return hash;
+	const struct thing *original =
+		node->kind == KIND_INSTANCE ? thing_target(node, KEY_OF) : NULL;
+
+	if (original)
+		hash = noise_seed(hash, stamp_within(original, thing_target(original, KEY_MATERIAL),
+		                                     depth + 1));
 	for (const struct thing *child = node->first_child; child; child = child->next_sibling)
-		stamp = stamp_later(stamp_later(stamp, child->stamp),
-		                    stamp_within(child, depth + 1));
-	return stamp;
+		hash = noise_seed(
+			noise_seed(hash, child->stamp),
+			stamp_within(child, thing_target(child, KEY_MATERIAL), depth + 1));
+	return hash;
 }
 
 uint64_t
 texel_content_stamp(const struct thing *node)
 {
-	return stamp_within(node, 0);
-}
-
-struct bounds
-texel_content_bounds(const struct texel_content *content)
-{
-	struct bounds box = BOUNDS_EMPTY;
-
-	for (size_t i = 0; i < content->mesh.vertices.count; i += 3)
-		box = bounds_add(box, vec3_load_floats(content->mesh.vertices.items + i));
-	return box;
-}
-
-/* A box with no thickness puts all in the middle. */
-static double
-share_of(double x, double low, double high)
-{
-	return high > low ? (x - low) / (high - low) : 0.5;
-}
-
-void
-texel_content_fit(struct texel_content *content, struct bounds box)
-{
-	for (float *at = content->mesh.vertices.items;
-	     at < content->mesh.vertices.items + content->mesh.vertices.count; at += 3)
-		vec3_store_floats(at, vec3(share_of(at[0], box.low.x, box.high.x),
-		                           1 - share_of(at[2], box.low.z, box.high.z),
-		                           share_of(at[1], box.low.y, box.high.y)));
+	return stamp_within(node, material_above(node), 0);
 }

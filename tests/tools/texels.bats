@@ -110,6 +110,53 @@ leans() {
 	near "$(apart ours baseline)" 0 0.01
 }
 
+@test "texels lie on a quad that is not flat, and are as wide as they are told on one that is stretched" {
+	for bend in 1.5 -1.5; do
+		scene "$FRONT" "$SUN" "mesh wall vertices=-2,-2,0,2,-2,$bend,2,2,0,-2,2,$bend faces=0,1,2,0,2,3" 'box tile visible=0' \
+			'material red color=1,0,0' 'texels t parent=wall of=tile material=red size=0.2 height=0.05' >s
+		near "$(pixels s | awk '$2 > 0.2 * $1 { bare++ } END { print bare / NR }')" 0 0.01
+	done
+	scene "$FRONT" "$SUN" 'node n' 'texels t parent=n size=0.5 height=0.3' >s
+	pixels s <(scene 'box b parent=n size=4,4,0.125') >sized
+	pixels s <(scene 'box b parent=n scale=4,4,0.125') >scaled
+	near "$(apart sized scaled)" 0 0.001
+}
+
+@test "a sample is cut at its box, has its parent's material, and is made again when it changes" {
+	local sample=("$FRONT" "$SUN" "$WALL" 'material red color=1,0,0' 'material blue color=0,0,1' 'node all visible=0 material=red' 'node n parent=all'
+		'box post parent=n size=0.6,2,0.6' 'sphere ball parent=n radius=0.2 pos=0.4,0.3,0.4' 'texels t parent=wall of=n min=-0.6,0,-0.6 max=0.6,0.5,0.6 size=1')
+
+	scene "${sample[@]}" >s
+	exceeds "$(geometry --texels geometry s | awk 'NR == 1 || $2 < least { least = $2 } END { print least }')" 3.99
+	exceeds "$(means s | awk '{ print $1 - $3 }')" 0.01
+	for change in 'drop ball' 'set ball parent=all' 'set n material=blue' 'set all material=blue'; do
+		scene "${sample[@]}" 'frame 0' end 'frame 1' "$change" end >s
+		cmp <(pixels s) <(pixels -r 1 s)
+	done
+}
+
+@test "fur has the colours of the vertices and the picture beneath it" {
+	printf 'P3 2 2 255  255 0 0  0 255 0  0 0 255  255 255 0\n' >paint.ppm
+	for skin in 'colors=1,0,0,0,1,0,0,0,1,1,1,0' 'uvs=0,0,1,0,1,1,0,1 material=painted'; do
+		scene "$FRONT" "$SUN" 'texture paint file=paint.ppm smooth=0' 'material painted color=1 texture=paint specular=0' "$WALL $skin" >bare
+		scene 'texels t parent=wall sample=fur size=0.1 comb=2,0,0 vary-color=0 alone=1' >fur
+		for way in volume geometry; do
+			near "$(paste <(pixels bare) <(pixels --texels "$way" bare fur) | awk '{ same += ($1 > $3 + 0.1) == ($4 > $6) || ($1 - $3) ^ 2 < 0.04 } END { print same / NR }')" 1 0.1
+		done
+	done
+}
+
+@test "a camera that is made for a furred ball has all its fur in view" {
+	scene 'sphere b radius=0.3' 'texels t parent=b sample=fur height=0.6' >s
+	near "$(geometry --alpha s | awk -v side="$SIDE" 'NR <= side { sum += $1 } END { print sum }')" 0 0
+}
+
+@test "fur in long grass is not hidden by the grass behind it" {
+	scene "$FRONT" "$SUN" "$WALL" 'texels t parent=wall sample=foliage size=0.5 height=3' 'material red color=1,0,0' \
+		'sphere ball radius=0.2 pos=0,0,2.2 material=red' 'texels f parent=ball sample=fur height=0.6 comb=3,0,0' >s
+	near "$(pixels s | awk '{ red += $1 > $2 } END { print red }')" "$(pixels --texels geometry --samples 64 s | awk '{ red += $1 > $2 } END { print red }')" 25
+}
+
 @test "a cycle comes round in its period, with each texel at its own stage" {
 	scene 'clip fps=4 frames=5' "$FRONT" 'light sun type=sun dir=0,0,-1 power=1 softness=0' "$WALL" 'material r color=1,0,0' 'material g color=0,1,0' \
 		'box red visible=0 material=r' 'box green visible=0 material=g' 'texels t parent=wall of=red,green size=0.25 height=0.05 vary-color=0 period=1' | animate >s
@@ -126,6 +173,14 @@ leans() {
 		near "$(leans "$frame" <moved)" "$(awk -v t="$frame" 'BEGIN { t /= 50; w = 16 * atan2(1, 1); d = w * sqrt(0.99)
 			print 0.1 * exp(-0.1 * w * t) * (cos(d * t) + 0.1 * w / d * sin(d * t)) }')" 0.001
 	done
+}
+
+@test "leaning is the same far from the origin, and has its limit" {
+	for x in 0 1000000; do
+		scene 'clip fps=25 frames=9' "$PLOT" 'texels t parent=plot' "drive plot pos=\"$x+t,0,0\"" | animate | simulate --plain | leans 8 >"at$x"
+	done
+	near "$(cat at1000000)" "$(cat at0)" 0.005
+	near "$(scene "$PLOT" 'wind w' 'texels t parent=plot damping=0.1' 'frame 0' end 'frame 1' 'set w velocity=40,0,0' end 'frame 5' end | simulate --plain | leans 5)" 2.9 0.1001
 }
 
 @test "tips trail behind an accelerating shape" {
