@@ -39,7 +39,7 @@ load support
 }
 
 @test "the Cornell box's metamers match in RGB, on the left, and part under the lamp on the right" {
-	"$EXAMPLES/cornell" -s 28x28 --samples 16
+	"$EXAMPLES/cornell" -s 28x28 --samples 128
 	colorconv --to srgb cornell.png >both.ppm
 	for x in 11 39; do
 		for y in 13 16; do
