@@ -15,8 +15,8 @@ struct glimpse {
 
 	/* Of its weightiest step. */
 	float most, solidity, grain; /* the last is a voxel's width, in texels */
-	const struct texel_coat *coat;
 	uint32_t cell;
+	const struct texel_coat *coat;
 	struct vec3 at;
 	double distance;
 	struct vec3 rows[3]; /* from the world to lengths of texels along u, v and w */

@@ -106,8 +106,8 @@ leans() {
 		cmp <(pixels --texels "$way" -j 3 s) <(pixels --texels "$way" -j 1 -r 3 s)
 	done
 	pixels s >ours
-	PEGBAR_SIMD=baseline pixels s >baseline
-	near "$(apart ours baseline)" 0 0.01
+	PEGBAR_SIMD=baseline pixels s >plain
+	near "$(apart ours plain)" 0 0.01
 }
 
 @test "texels lie on a quad that is not flat, and are as wide as they are told on one that is stretched" {
