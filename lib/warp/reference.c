@@ -1,0 +1,159 @@
+#include "warp/reference.h"
+
+#include <string.h>
+
+/* A cut is so many times steeper than a slope that crosses all the picture's depths. */
+#define CUT 9
+
+/* The least difference of nearness between two layers, as a share. */
+#define APART 1e-4f
+
+bool
+reference_take_geometry(struct reference *reference, struct error *err)
+{
+	const struct image *picture = &reference->picture;
+	const size_t layer = picture->geometry.count / (size_t)reference->layers;
+
+	if (!planes_resize(&reference->nearness, 1, picture->width, picture->height, err))
+		return false;
+	for (int y = 0; y < picture->height; y++)
+		for (int x = 0; x < picture->width; x++) {
+			const size_t index = (size_t)y * (size_t)picture->width + (size_t)x;
+			const float depth = picture->geometry.items[index].depth,
+				    before = index < layer
+			                             ? 0
+			                             : picture->geometry.items[index - layer].depth;
+
+			plane_row(&reference->nearness, y)[x] =
+				depth > 1e-20f && depth > before * (1 + APART) ? 1 / depth
+									       : NEARNESS_NONE;
+		}
+	reference->is_exact = true;
+	return true;
+}
+
+static inline __attribute__((always_inline)) void
+take_row(quartet *row, const struct image *picture, int y, enum sample_type type)
+{
+	const size_t channels = (size_t)picture->channels, apart = image_has_color(picture);
+	const float unit = type == SAMPLE_FLOAT ? 1 : 1 / (float)picture->maxval;
+	const void *samples = image_row(picture, y);
+
+	for (size_t x = 0; x < (size_t)picture->width; x++) {
+		const size_t places[] = {x * channels, x * channels + apart,
+		                         x * channels + 2 * apart, x * channels + channels - 1};
+		quartet color;
+
+#pragma GCC unroll 4
+		for (int c = 0; c < 4; c++)
+			color[c] = type == SAMPLE_U8 ? (float)((const uint8_t *)samples)[places[c]]
+			           : type == SAMPLE_U16
+			                   ? (float)((const uint16_t *)samples)[places[c]]
+			           : isfinite(((const float *)samples)[places[c]])
+			                   ? ((const float *)samples)[places[c]]
+			                   : 0;
+		const float alpha = image_is_transparent(picture) ? color[3] * unit : 1;
+
+		row[x] = color * (unit * alpha);
+		row[x][3] = alpha;
+	}
+}
+
+/* Counts the rows of the borders too, which repeat the nearest. */
+static void
+color_row(const void *context, int index)
+{
+	const struct reference *reference = context;
+	const struct image *picture = &reference->picture;
+	const int height = reference->projector.height, each = reference_layer_rows(reference),
+		  y = index / each * height +
+	              (int)clamp(index % each - REFERENCE_BORDER, 0, height - 1);
+	quartet *row = reference_row(reference, index - REFERENCE_BORDER);
+
+	if (picture->type == SAMPLE_U8)
+		take_row(row, picture, y, SAMPLE_U8);
+	else if (picture->type == SAMPLE_U16)
+		take_row(row, picture, y, SAMPLE_U16);
+	else
+		take_row(row, picture, y, SAMPLE_FLOAT);
+	for (int i = 1; i <= REFERENCE_BORDER; i++) {
+		row[-i] = row[0];
+		row[picture->width - 1 + i] = row[picture->width - 1];
+	}
+}
+
+static void
+bound_row(const void *context, int y)
+{
+	const struct reference *reference = context;
+	struct relief_range range = {.far = INFINITY, .near = NEARNESS_NONE};
+
+	for (int row = y; row < reference->nearness.height; row += reference->projector.height)
+		for (const float *at = plane_row(&reference->nearness, row),
+		                 *end = at + reference->nearness.width;
+		     at < end; at++) {
+			range.far = *at > NEARNESS_NONE ? lesser(*at, range.far) : range.far;
+			range.near = greater(*at, range.near);
+		}
+	reference->rows.items[y] = range;
+}
+
+/* It borrows the plane's memory. */
+static struct plane
+layer_of(const struct plane *plane, int layer, int height)
+{
+	return (struct plane){plane->width, height, plane->stride, plane_row(plane, layer * height),
+	                      NULL,         0};
+}
+
+/* Only the front layer is smoothed at its edges, so only there do colours spill over them. */
+static void
+cut_layers(struct reference *reference, double cut, int threads)
+{
+	const int height = reference->projector.height;
+	const struct plane front = layer_of(&reference->nearness, 0, height);
+
+	reference->range = relief_measure(&front);
+	reference->step =
+		(float)(cut * CUT * (reference->range.near - fminf(reference->range.far, 0)) /
+	                sqrt((double)front.width * height)) +
+		1e-30f;
+	if (!reference->is_exact)
+		relief_sharpen(&front, reference->step, threads);
+	relief_widen(&front,
+	             &(struct relief_colors){reference_row(reference, 0), reference->stride},
+	             reference->step, threads);
+	for (int i = 0; i < reference->layers; i++) {
+		const struct plane nearness = layer_of(&reference->nearness, i, height),
+				   roughness = layer_of(&reference->roughness, i, height);
+
+		relief_roughness(&roughness, &nearness, reference->step, i > 0, threads);
+	}
+}
+
+bool
+reference_prepare(struct reference *reference, double cut, int threads, struct error *err)
+{
+	const int width = reference->projector.width, height = reference->projector.height,
+		  rows = reference->layers * reference_layer_rows(reference);
+
+	reference->stride = width + 2 * REFERENCE_BORDER;
+	if (!list_reserve(&reference->colors, (size_t)rows * (size_t)reference->stride, err) ||
+	    !list_reserve(&reference->rows, (size_t)height, err) ||
+	    !planes_resize(&reference->roughness, 1, width, reference->picture.height, err))
+		return false;
+	each_row(threads, rows, color_row, reference);
+	cut_layers(reference, cut, threads);
+	each_row(threads, height, bound_row, reference);
+	return true;
+}
+
+void
+reference_free(struct reference *reference)
+{
+	image_free(&reference->picture);
+	planes_free(&reference->nearness, 1);
+	planes_free(&reference->roughness, 1);
+	list_free(&reference->colors);
+	list_free(&reference->rows);
+}
