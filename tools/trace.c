@@ -1,6 +1,7 @@
 /* trace - ray trace a scene into images */
 #include "cli/cli.h"
 #include "cli/progress.h"
+#include "image/tag_layers.h"
 #include "image/writer.h"
 #include "render/renderer.h"
 #include "scene/reader.h"
@@ -9,6 +10,8 @@ static bool
 suit_format(struct renderer_params *params, enum image_format format, struct error *err)
 {
 	params->gbuffer = format == IMAGE_FORMAT_GBUFFER;
+	if (params->layers > 1 && !params->gbuffer)
+		return error_misuse(err, "--layers makes a G-buffer, and no other format");
 	params->alpha |= params->planes_catch || format == IMAGE_FORMAT_PAM;
 	return !params->alpha || params->gbuffer || format == IMAGE_FORMAT_PAM ||
 	       format == IMAGE_FORMAT_PNG ||
@@ -33,7 +36,7 @@ trace(struct cli *cli, struct renderer_params *params, enum image_format format)
 
 		while (!error_failed(err) && scene_reader_next_within(&reader, params->range, err))
 			if (renderer_draw(&renderer, &reader.scene, err) &&
-			    image_write(&writer, &renderer.picture, err))
+			    image_write(&writer, renderer_result(&renderer), err))
 				progress_step(&progress, renderer.picture.tag.left);
 		progress_end(&progress);
 		renderer_report(&renderer, err);
@@ -91,6 +94,8 @@ main(int argc, char **argv)
 		{"alpha", 0, NULL, "leave the background clear", CLI_FLAG(&params.alpha)},
 		{"catch-shadows", 0, NULL, "and the planes too, but for the shadows on them",
 	         CLI_FLAG(&params.planes_catch)},
+		{"layers", 0, "N", "write a G-buffer of the first N surfaces along each ray",
+	         CLI_INTEGER(&params.layers, 1, IMAGE_MOST_LAYERS)},
 		{"format", 0, "FORMAT", "write this format, whatever the suffix",
 	         CLI_CHOICE(&format, image_format_names)},
 		CLI_OPTION_RANGE(&params.range),
@@ -99,6 +104,8 @@ main(int argc, char **argv)
 	struct cli cli;
 
 	cli_parse(&cli, argc, argv, "trace", "Ray trace a scene into images.", options);
+	if (params.layers > 1 && format == IMAGE_FORMAT_AUTO)
+		format = IMAGE_FORMAT_GBUFFER;
 	params.threads = cli.threads;
 	params.seed = cli.seed;
 	params.colors.strategy = xyz                             ? STRATEGY_XYZ

@@ -77,11 +77,8 @@ way_out(const struct ray_world *world, struct rays rays)
 		entered +=
 			lanes_select_int(landing.from_outside, lanes_of_int(1), lanes_of_int(-1));
 		item = lanes_select_int(rays.active & (entered < 0), hits.item, item);
-		const struct lanes3 beyond =
-			lanes3_sub(lanes3_scale(rays.direction, hits.distance),
-		                   lanes3_scale(landing.face_normal, landing.clearance));
-
-		rays.origin = lanes3_add(rays.origin, lanes3_keep(rays.active, beyond));
+		rays.origin =
+			lanes3_select(rays.active, ray_beyond(&rays, &hits, &landing), rays.origin);
 		rays.active &= entered >= 0;
 	}
 	return item;

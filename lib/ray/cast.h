@@ -57,6 +57,14 @@ ints ray_might_hit(const struct ray_world *world, const struct lanes3 *origin,
 void ray_land(const struct ray_world *world, const struct rays *rays, const struct hits *hits,
               struct landing *landing);
 
+/* Just through the surface that each has landed on. */
+static inline struct lanes3
+ray_beyond(const struct rays *rays, const struct hits *hits, const struct landing *landing)
+{
+	return lanes3_step(lanes3_step(rays->origin, rays->direction, hits->distance),
+	                   landing->face_normal, -landing->clearance);
+}
+
 /* A vector in the item's own space. */
 #define ray_localize SIMD(ray_localize)
 struct lanes3 ray_localize(const struct ray_world *world, int item, const struct lanes3 *vector);

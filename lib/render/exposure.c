@@ -177,7 +177,11 @@ count_samples(const struct renderer *renderer)
 		return params->samples;
 	if (params->mode == RENDER_PATH)
 		return params->noise > 0 ? MOST_ADAPTIVE_SAMPLES : PATH_SAMPLES;
-	return renderer->moment_count > 1 || view.has_lens ? BLURRED_SAMPLES : 0;
+	if (renderer->moment_count > 1 || view.has_lens)
+		return BLURRED_SAMPLES;
+
+	/* A hidden layer's neighbours need not be beside it in any view, so it is not smoothed. */
+	return renderer->shot.layer > 0 ? 1 : 0;
 }
 
 bool

@@ -1,5 +1,8 @@
 #include "render/renderer.h"
 
+#include <string.h>
+
+#include "image/tag_layers.h"
 #include "render/exposure.h"
 #include "render/matte.h"
 #include "render/survey.h"
@@ -17,6 +20,7 @@ renderer_defaults(void)
 	return (struct renderer_params){.bounces = 8,
 	                                .view = VIEW_PARAMS_NONE,
 	                                .sketch = {.bands = 3, .line_width = -1, .crease = 40},
+	                                .layers = 1,
 	                                .range = RANGE_ALL,
 	                                .threads = 1};
 }
@@ -112,6 +116,45 @@ survey(struct renderer *renderer, struct error *err)
 }
 
 static bool
+develop(struct renderer *renderer, struct error *err)
+{
+	return renderer->params.alpha
+	               ? matte_develop(renderer, err)
+	               : exposure_develop(renderer, SHOW_ALL, renderer->picture.samples, err);
+}
+
+/* The picture holds the first, and is left with the last. Only the first has any billboards. */
+static bool
+stack_layers(struct renderer *renderer, struct error *err)
+{
+	const struct image *picture = &renderer->picture;
+	const int layers = renderer->params.layers;
+	const size_t pixels = picture->geometry.count;
+	struct image *stack = &renderer->stack;
+	struct shot *shot = &renderer->shot;
+
+	if (!image_resize(stack, picture->width, picture->height * layers, picture->channels,
+	                  picture->type, err) ||
+	    !list_reserve(&stack->geometry, pixels * (size_t)layers, err))
+		return false;
+	stack->has_backdrop = picture->has_backdrop;
+	stack->tag = picture->tag;
+	image_tag_set_layers(&stack->tag, layers);
+	shot->overlay = NULL;
+	for (; shot->layer < layers &&
+	       (shot->layer == 0 || (develop(renderer, err) && survey(renderer, err)));
+	     shot->layer++) {
+		memcpy(image_row(stack, shot->layer * picture->height), picture->samples,
+		       image_size(picture));
+		memcpy(stack->geometry.items + stack->geometry.count, picture->geometry.items,
+		       pixels * sizeof *picture->geometry.items);
+		stack->geometry.count += pixels;
+	}
+	shot->layer = 0;
+	return !error_failed(err);
+}
+
+static bool
 draw(struct renderer *renderer, struct error *err)
 {
 	const struct renderer_params *params = &renderer->params;
@@ -126,14 +169,14 @@ draw(struct renderer *renderer, struct error *err)
 	renderer->saw_shape = renderer->shot.overlay != NULL;
 	renderer->moment_count = shutter_count_moments(
 		&renderer->shutter, &renderer->now, picture->width, picture->height, MOST_MOMENTS);
-	if (!(params->alpha ? matte_develop(renderer, err)
-	                    : exposure_develop(renderer, SHOW_ALL, picture->samples, err)))
+	if (!develop(renderer, err))
 		return false;
 	if (!renderer->saw_shape && renderer->empty_count++ == 0)
 		renderer->first_empty = scene->frame;
 	picture->tag = scene_frame_tag(scene, params->range);
 	survey_tag(picture, &renderer->now.eye);
-	return !params->gbuffer || survey(renderer, err);
+	return !params->gbuffer ||
+	       (survey(renderer, err) && (params->layers <= 1 || stack_layers(renderer, err)));
 }
 
 /* Paths can aim only at triangles, so solids that glow are cut into some. */
@@ -204,6 +247,7 @@ renderer_close(struct renderer *renderer)
 	ray_world_free(renderer->shot.world);
 	paintwork_free(&renderer->shot.paintwork);
 	lighting_free(&renderer->shot.lighting);
+	image_free(&renderer->stack);
 	pile_free(&renderer->shot.pile);
 	scenery_free(&renderer->scenery);
 	splatter_free(&renderer->splatter);

@@ -35,6 +35,7 @@ struct renderer_params {
 	bool alpha;        /* leave the background out */
 	bool planes_catch; /* and every plane, but for the shadows on it */
 	bool gbuffer;
+	int layers; /* of that */
 
 	struct range range; /* of the frames to draw */
 	int threads;
@@ -44,6 +45,7 @@ struct renderer_params renderer_defaults(void);
 
 struct renderer {
 	struct image picture; /* linear RGB, with straight alpha if asked for, and tagged */
+	struct image stack;   /* all its layers, one under another, if it has several */
 
 	struct renderer_params params;
 	struct viewfinder finder;
@@ -76,6 +78,12 @@ bool renderer_open(struct renderer *renderer, const struct renderer_params *para
  * false if it is not, or on error.
  */
 bool renderer_draw(struct renderer *renderer, struct scene *scene, struct error *err);
+
+static inline const struct image *
+renderer_result(const struct renderer *renderer)
+{
+	return renderer->params.layers > 1 ? &renderer->stack : &renderer->picture;
+}
 
 /* After the last frame, warns of those with nothing in view, unless there has been an error. */
 void renderer_report(const struct renderer *renderer, struct error *err);

@@ -158,6 +158,8 @@ scenery_arrange(struct scenery *scenery, struct shot *shot, const struct moment 
 {
 	scenery->items.count = scenery->sources.count = 0;
 	shot->view = view_from(&moment->eye, shot->width, shot->height);
+	shot->view.layer = shot->layer;
+	shot->view.world = shot->world;
 	shot->paintwork.world = shot->world;
 	paintwork_begin(&shot->paintwork);
 	if (!pile_list(&shot->pile,

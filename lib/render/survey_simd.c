@@ -18,14 +18,15 @@ find_normal(const struct shot *shot, const struct sight *sight, const struct hit
 }
 
 static floats
-find_depth(const struct view *view, const struct rays *rays, const struct hits *hits)
+find_depth(const struct view *view, const struct sight *sight, const struct hits *hits)
 {
 	const floats slant =
 		projection_is_panoramic(view->projection)
 			? lanes_of(1)
-			: lanes_abs(lanes3_dot(rays->direction, lanes3_of(view->axes[2])));
+			: lanes_abs(lanes3_dot(sight->rays.direction, lanes3_of(view->axes[2])));
 
-	return lanes_select(hits->item != RAY_NOTHING, hits->distance * slant, lanes_of(INFINITY));
+	return lanes_select(hits->item != RAY_NOTHING, (sight->skipped + hits->distance) * slant,
+	                    lanes_of(INFINITY));
 }
 
 /* Texels count where they have stopped half of a ray, and move with the face that they stand on. */
@@ -76,7 +77,7 @@ SIMD(survey_cast)(struct survey_run *run, const struct shot *shot, const struct 
 		lanes_store_int(run->faces + i, hits.face);
 		lanes_store(run->u + i, hits.u);
 		lanes_store(run->v + i, hits.v);
-		lanes_store(run->depths + i, find_depth(view, &sight.rays, &hits));
+		lanes_store(run->depths + i, find_depth(view, &sight, &hits));
 		lanes_store(run->normals[0] + i, normal.x);
 		lanes_store(run->normals[1] + i, normal.y);
 		lanes_store(run->normals[2] + i, normal.z);

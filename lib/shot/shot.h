@@ -30,6 +30,7 @@ struct pass {
 
 struct shot {
 	int width, height;
+	int layer; /* that its view is to show, from 0 */
 	struct view view;
 	struct lighting lighting;
 	struct paintwork paintwork;

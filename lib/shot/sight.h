@@ -15,6 +15,7 @@ struct aim {
 
 struct sight {
 	struct rays rays;
+	floats skipped; /* how far from the camera they start, for a deeper layer */
 
 	/* How the origin and the direction change from one pixel to the next, across and down. */
 	struct lanes3 shift[2], turn[2];

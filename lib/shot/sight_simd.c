@@ -106,13 +106,9 @@ take_panorama(struct sight *sight, const struct view *view, const struct aim *ai
 	normalize(sight);
 }
 
-void
-sight_take(struct sight *sight, const struct view *view, const struct aim *aim)
+static inline void
+take_flat(struct sight *sight, const struct view *view, const struct aim *aim)
 {
-	if (projection_is_panoramic(view->projection)) {
-		take_panorama(sight, view, aim);
-		return;
-	}
 	const struct lanes3 across = lanes3_of(view->across), down = lanes3_of(view->down);
 	const struct lanes3 place =
 		lanes3_step(lanes3_step(lanes3_of(view->corner), across, aim->x), down, aim->y);
@@ -136,4 +132,46 @@ sight_take(struct sight *sight, const struct view *view, const struct aim *aim)
 	if (view->has_lens)
 		cross_lens(sight, view, aim, lanes3_of(view->axes[0]), lanes3_of(view->axes[1]));
 	normalize(sight);
+}
+
+/* The inside of a shape is passed too, since no view from outside would show it. */
+static __attribute__((noinline)) void
+peel(struct sight *sight, const struct view *view)
+{
+	enum { MOST_CROSSINGS = 256 };
+	struct rays rays = sight->rays;
+	ints passed = {0};
+
+	for (int i = 0; i < MOST_CROSSINGS; i++) {
+		struct hits hits;
+		struct landing landing;
+
+		ray_nearest(view->world, &rays, &hits);
+		rays.active &= hits.item != RAY_NOTHING;
+		if (!lanes_any(rays.active))
+			break;
+		ray_land(view->world, &rays, &hits, &landing);
+		const ints counts = landing.from_outside | (passed == 0);
+
+		rays.active &= ~counts | (passed < view->layer);
+		passed -= rays.active & counts;
+		rays.origin =
+			lanes3_select(rays.active, ray_beyond(&rays, &hits, &landing), rays.origin);
+		sight->skipped += lanes_keep(rays.active, hits.distance);
+	}
+	sight->rays.origin = rays.origin;
+	for (int i = 0; i < 2; i++)
+		sight->shift[i] = lanes3_step(sight->shift[i], sight->turn[i], sight->skipped);
+}
+
+void
+sight_take(struct sight *sight, const struct view *view, const struct aim *aim)
+{
+	if (projection_is_panoramic(view->projection))
+		take_panorama(sight, view, aim);
+	else
+		take_flat(sight, view, aim);
+	sight->skipped = lanes_of(0);
+	if (view->layer > 0)
+		peel(sight, view);
 }

@@ -4,6 +4,8 @@
 #include "geom/camera.h"
 #include "scene/placement.h"
 
+struct ray_world;
+
 /* An eye fitted to a picture, as the vector code wants it. Places are in pixels from the top left.
  */
 struct view {
@@ -24,6 +26,9 @@ struct view {
 	bool has_lens;     /* so it matters where on the lens a ray starts */
 	float lens_radius; /* and that over the focus distance: */
 	float lens_slope;
+
+	int layer; /* rays start beyond so many of the surfaces that face them, */
+	const struct ray_world *world; /* in this */
 };
 
 /* A camera in the world. */
