@@ -13,7 +13,8 @@ beam_from_camera(struct beam *beam, const struct view *view, const struct aim *a
 	}
 	beam->weight = lanes3_grey(lanes_of(1));
 	beam->gleam = lanes_of(1);
-	beam->travelled = beam->blur = beam->wavelength = lanes_of(0);
+	beam->travelled = beam->sight.skipped;
+	beam->blur = beam->wavelength = lanes_of(0);
 	beam->x = lanes_to_int(aim->x);
 	beam->y = lanes_to_int(aim->y);
 	beam->bounces = beam->veils = 0;

@@ -85,9 +85,10 @@ start(struct wave *wave, int left, int top, ints pixel, ints sample, ints active
 	sight_take(&sight, &shot->view, &aim);
 	paths->origin = sight.rays.origin;
 	paths->direction = sight.rays.direction;
+	paths->travelled = sight.skipped;
 	if (shot->paintwork.any_varied) {
-		paths->width = length_of(sight.shift[1]);
 		paths->spread = length_of(sight.turn[1]);
+		paths->width = length_of(sight.shift[1]) - paths->spread * sight.skipped;
 	}
 	keep(wave, &packet, wave_step(wave, paths, &sight.rays.active, &sight));
 }

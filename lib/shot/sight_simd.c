@@ -134,7 +134,7 @@ take_flat(struct sight *sight, const struct view *view, const struct aim *aim)
 	normalize(sight);
 }
 
-/* The inside of a shape is passed too, since no view from outside would show it. */
+/* No view from this side would show the inside of a shape, or what is beyond a plane. */
 static __attribute__((noinline)) void
 peel(struct sight *sight, const struct view *view)
 {
@@ -147,7 +147,7 @@ peel(struct sight *sight, const struct view *view)
 		struct landing landing;
 
 		ray_nearest(view->world, &rays, &hits);
-		rays.active &= hits.item != RAY_NOTHING;
+		rays.active &= (hits.item != RAY_NOTHING) & ~hits.on_plane;
 		if (!lanes_any(rays.active))
 			break;
 		ray_land(view->world, &rays, &hits, &landing);

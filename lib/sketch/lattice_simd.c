@@ -141,7 +141,7 @@ see_surfaces(struct lattice *lattice, int first, const struct sketch *sketch,
 	look_at(&look, &shot->paintwork, hits, &landing,
 	        &(struct patch){lanes3_scale(patch.across, lanes_of(blur)),
 	                        lanes3_scale(patch.down, lanes_of(blur))});
-	const floats clarity = look_clarity(&look, hits->distance);
+	const floats clarity = look_clarity(&look, sight->skipped + hits->distance);
 	const ints is_outlined = hit & (look.presence > 0) & (look.fade == 0);
 	struct shading shading = {lanes3_step(lanes3_add(point, landing.bulge), landing.face_normal,
 	                                      landing.clearance),

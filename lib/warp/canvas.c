@@ -71,7 +71,7 @@ aim_between(struct canvas *canvas, const struct reference *references, size_t co
 	canvas->throw_count = 0;
 	offer(canvas, &references[first], fmax(1 - share, 1e-9), 2);
 	offer(canvas, &references[first + 1], fmax(share, 1e-9), 2);
-	for (struct throw *job = canvas->throws; job < canvas->throws + 2; job++) {
+	for (struct volley *job = canvas->throws; job < canvas->throws + 2; job++) {
 		const bool is_first = job->reference == &references[first];
 		const struct projector other =
 			sized(&references[first + is_first].projector, &canvas->nearness);
@@ -111,7 +111,7 @@ canvas_paint(struct canvas *canvas, const struct reference *references, size_t c
 		return false;
 	const struct projector fine = sized(view, &canvas->nearness);
 
-	for (struct throw *job = canvas->throws; job < canvas->throws + canvas->throw_count;
+	for (struct volley *job = canvas->throws; job < canvas->throws + canvas->throw_count;
 	     job++) {
 		job->transfer = transfer_between(&job->reference->projector, &fine);
 		job->share = 1;

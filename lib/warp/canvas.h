@@ -15,7 +15,7 @@ struct outlook {
 
 /* Empty when zeroed. */
 struct canvas {
-	struct throw throws[CANVAS_MOST_THROWS]; /* the weightiest first */
+	struct volley throws[CANVAS_MOST_THROWS]; /* the weightiest first */
 	int throw_count;
 	int fineness; /* its pixels along one of the view's */
 	float step;   /* of nearness, between two surfaces */
@@ -39,7 +39,7 @@ bool canvas_peel(struct canvas *canvas, struct error *err);
 SIMD_DECLARE(void, canvas_blend, (const struct canvas *canvas));
 
 /* Gives the holes colours, from their far side. They stay holes. */
-bool canvas_fill(struct canvas *canvas, struct error *err);
+SIMD_DECLARE(bool, canvas_fill, (struct canvas * canvas, struct error *err));
 
 /* Writes so many rows down an image, which has its shape. Any geometry is written too. */
 SIMD_DECLARE(void, canvas_develop,

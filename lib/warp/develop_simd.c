@@ -80,7 +80,7 @@ take_run(quartet colors[RUN], const struct developing *job, int left, int count,
 				smoothed(canvas, left + i + __builtin_ctz(bits), y);
 }
 
-/* The usual kind of image has a way of its own, for speed. */
+/* The usual kinds of image have ways of their own, for speed. */
 static inline void
 store_run(struct image *image, const quartet colors[RUN], int left, int count, int y)
 {
@@ -106,6 +106,15 @@ store_run(struct image *image, const quartet colors[RUN], int left, int count, i
 				<< 8 * c;
 		lanes_store_triples((uint8_t *)image->samples + index, packed);
 	}
+	for (; image->type == SAMPLE_U16 && image->channels == 3 && done < count;
+	     done++, index += 3) {
+		const quartet scaled = colors[done] * (float)image->maxval + 0.5f;
+
+#pragma GCC unroll 3
+		for (size_t c = 0; c < 3; c++)
+			((uint16_t *)image->samples)[index + c] =
+				(uint16_t)clampf(scaled[c], 0, (float)image->maxval);
+	}
 	for (; done < count; done++) {
 		const quartet color = colors[done];
 		const float share = image_is_transparent(image) && color[3] > 0 ? 1 / color[3] : 1;
@@ -122,7 +131,7 @@ static struct gbuffer_pixel
 geometry_at(const struct canvas *canvas, int x, int y)
 {
 	const float front = plane_row(&canvas->nearness, y)[x];
-	const struct throw *job = canvas->throws;
+	const struct volley *job = canvas->throws;
 	struct gbuffer_pixel pixel = {0};
 
 	if (front == NEARNESS_NONE)

@@ -5,6 +5,10 @@
 /* A cut is so many times steeper than a slope that crosses all the picture's depths. */
 #define CUT 9
 
+/* See relief_colors. A photograph's noise would pass for a faint tinge. */
+#define EXACT_TINGE 0.05f
+#define PHOTO_TINGE 0.3f
+
 /* The least difference of nearness between two layers, as a share. */
 #define APART 1e-4f
 
@@ -82,6 +86,20 @@ color_row(const void *context, int index)
 	}
 }
 
+/* Where a hidden layer has nothing, its surface most likely goes on in the layer before. */
+static void
+continue_row(const void *context, int y)
+{
+	const struct reference *reference = context;
+	const int height = reference->projector.height, each = reference_layer_rows(reference);
+
+	for (int layer = 1; layer < reference->layers; layer++)
+		for (int x = 0; x < reference->projector.width; x++)
+			if (plane_row(&reference->nearness, layer * height + y)[x] == NEARNESS_NONE)
+				reference_row(reference, layer * each + y)[x] =
+					reference_row(reference, (layer - 1) * each + y)[x];
+}
+
 static void
 bound_row(const void *context, int y)
 {
@@ -106,6 +124,56 @@ layer_of(const struct plane *plane, int layer, int height)
 	                      NULL,         0};
 }
 
+static void
+push_back(const struct reference *reference, int x, int y, float nearness, quartet color)
+{
+	const int height = reference->projector.height, each = reference_layer_rows(reference);
+
+	for (int layer = 1; layer < reference->layers; layer++) {
+		float *own = plane_row(&reference->nearness, layer * height + y) + x;
+		quartet *own_color = reference_row(reference, layer * each + y) + x;
+		const float next = *own;
+		const quartet next_color = *own_color;
+
+		*own = nearness;
+		*own_color = color;
+		nearness = next;
+		color = next_color;
+	}
+}
+
+/*
+ * What a near thing has taken from the surface behind would leave a crack in that, so it goes to
+ * the next layer, in the colour of the likest neighbour. The roughness holds the front as it was.
+ */
+static void
+restore_row(const void *context, int y)
+{
+	const struct reference *reference = context;
+	const struct projector *size = &reference->projector;
+
+	for (int x = 0; x < size->width; x++) {
+		const float old = plane_row(&reference->roughness, y)[x];
+		quartet color = reference_row(reference, y)[x];
+		float least = INFINITY;
+
+		if (old == plane_row(&reference->nearness, y)[x])
+			continue;
+		for (int i = 0; i < 9; i++) {
+			const int column = (int)clamp(x + i % 3 - 1, 0, size->width - 1),
+				  row = (int)clamp(y + (i - i % 3) / 3.0 - 1, 0, size->height - 1);
+			const float apart =
+				fabsf(plane_row(&reference->nearness, row)[column] - old);
+
+			if (apart < least) {
+				least = apart;
+				color = reference_row(reference, row)[column];
+			}
+		}
+		push_back(reference, x, y, old, color);
+	}
+}
+
 /* Only the front layer is smoothed at its edges, so only there do colours spill over them. */
 static void
 cut_layers(struct reference *reference, double cut, int threads)
@@ -120,9 +188,14 @@ cut_layers(struct reference *reference, double cut, int threads)
 		1e-30f;
 	if (!reference->is_exact)
 		relief_sharpen(&front, reference->step, threads);
+	if (reference->layers > 1)
+		plane_copy(&reference->roughness, &reference->nearness);
 	relief_widen(&front,
-	             &(struct relief_colors){reference_row(reference, 0), reference->stride},
+	             &(struct relief_colors){reference_row(reference, 0), reference->stride,
+	                                     reference->is_exact ? EXACT_TINGE : PHOTO_TINGE},
 	             reference->step, threads);
+	if (reference->layers > 1)
+		each_row(threads, height, restore_row, reference);
 	for (int i = 0; i < reference->layers; i++) {
 		const struct plane nearness = layer_of(&reference->nearness, i, height),
 				   roughness = layer_of(&reference->roughness, i, height);
@@ -144,6 +217,7 @@ reference_prepare(struct reference *reference, double cut, int threads, struct e
 		return false;
 	each_row(threads, rows, color_row, reference);
 	cut_layers(reference, cut, threads);
+	each_row(threads, height, continue_row, reference);
 	each_row(threads, height, bound_row, reference);
 	return true;
 }

@@ -10,8 +10,7 @@ enum { SAMPLES = 96 };
 #define STEEPEST 12
 #define WIDEST_EDGE 0.025
 
-/* The share of a near thing's colour that makes a pixel its own; and a contrast too low to tell. */
-#define TINGED 0.3f
+/* A contrast too low to tell. */
 #define FAINT 0.01f
 
 static int
@@ -165,14 +164,18 @@ color_dot(quartet a, quartet b)
 	return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
 }
 
-/* `edge` is the near side's last colour, and those `apart` from there lead across the cut. */
+/*
+ * `edge` is the near side's last colour, and those `apart` from there lead across the cut. It may
+ * be mostly the far side's already, and then the one before stands for it.
+ */
 static bool
-is_tinged(const quartet *edge, ptrdiff_t apart)
+is_tinged(const quartet *edge, ptrdiff_t apart, float tinge)
 {
-	const quartet far = edge[2 * apart], way = *edge - far;
+	const quartet far = edge[2 * apart], last = *edge - far, inner = edge[-apart] - far,
+		      way = 4 * color_dot(last, last) < color_dot(inner, inner) ? inner : last;
 
 	return color_dot(edge[apart] - far, way) >=
-	       TINGED * color_dot(way, way) - FAINT * sqrtf(color_dot(way, way));
+	       tinge * color_dot(way, way) - FAINT * sqrtf(color_dot(way, way));
 }
 
 static void
@@ -193,7 +196,7 @@ widen_line(const void *context, int index)
 			  edge = way > 0 ? cut : cut + 1;
 
 		if ((way > 0 ? next - cut : cut - last) > 1 &&
-		    is_tinged(first + edge * apart, way * apart))
+		    is_tinged(first + edge * apart, way * apart, colors->tinge))
 			*at(line, edge + way) = *at(line, edge);
 	}
 }

@@ -28,6 +28,7 @@ void relief_sharpen(const struct plane *nearness, float step, int threads);
 struct relief_colors {
 	const quartet *first;
 	ptrdiff_t stride;
+	float tinge; /* the share of a near thing's colour that makes a pixel its own */
 };
 
 /* Lets near things take in each pixel around them that has their colour, or it would be left as a

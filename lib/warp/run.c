@@ -15,13 +15,16 @@ struct warping {
 	long written;
 };
 
-/* It has the depth of the first picture, and the colour and alpha of any. */
+/* It has the depth of the first picture, unless that would be lost, and any one's colour and alpha.
+ */
 static bool
 shape_picture(struct warping *job, struct error *err)
 {
 	const struct warp_params *params = job->params;
 	const struct image *first = &job->sources.references.items->picture;
 	const bool is_gbuffer = job->writer->format == IMAGE_FORMAT_GBUFFER;
+	const bool narrows =
+		first->type == SAMPLE_U16 && image_writer_type(job->writer, first) == SAMPLE_U8;
 	bool has_color = params->holes == HOLES_MARK || is_gbuffer,
 	     is_transparent = params->holes == HOLES_CLEAR;
 
@@ -30,9 +33,10 @@ shape_picture(struct warping *job, struct error *err)
 		is_transparent |= image_is_transparent(&job->sources.references.items[i].picture);
 	}
 	if (!image_resize(&job->picture, job->course.width, job->course.height * params->layers,
-	                  (has_color ? 3 : 1) + (is_transparent || is_gbuffer), first->type, err))
+	                  (has_color ? 3 : 1) + (is_transparent || is_gbuffer),
+	                  narrows ? SAMPLE_U8 : first->type, err))
 		return false;
-	job->picture.maxval = first->maxval;
+	job->picture.maxval = narrows ? UINT8_MAX : first->maxval;
 	job->picture.has_backdrop = is_gbuffer && !is_transparent;
 	if (is_gbuffer &&
 	    list_reserve(&job->picture.geometry,
@@ -54,7 +58,7 @@ draw(struct warping *job, long index, const struct image_tag *tag, struct error 
 	                    sources->references.count, &outlook, err) ||
 	    !canvas_paint(&job->canvas, sources->references.items, sources->references.count,
 	                  &outlook, params, err) ||
-	    (params->holes == HOLES_FILL && !canvas_fill(&job->canvas, err)))
+	    (params->holes == HOLES_FILL && !SIMD_PICK(canvas_fill)(&job->canvas, err)))
 		return false;
 	for (int layer = 0; layer < params->layers; layer++) {
 		if (layer > 0 && !canvas_peel(&job->canvas, err))

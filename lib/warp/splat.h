@@ -12,8 +12,7 @@
 /* What has landed on each pixel of a view. */
 enum { LANDED_NEARNESS, LANDED_X, LANDED_Y, LANDED_PLANES };
 
-struct throw
-{
+struct volley {
 	const struct reference *reference;
 	struct transfer transfer;
 
@@ -28,4 +27,4 @@ struct throw
 };
 
 /* The landed planes must have their size. Y counts rows of colour, through the layers. */
-SIMD_DECLARE(void, throw_splats, (const struct throw *job, int threads));
+SIMD_DECLARE(void, throw_splats, (const struct volley *job, int threads));

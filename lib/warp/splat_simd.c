@@ -20,7 +20,7 @@ struct splats {
 
 /* One thread's rows of the view. */
 struct band {
-	const struct throw *job;
+	const struct volley *job;
 	int top, bottom;
 	float turn[3][3], slide[3];
 	float share, kept[2];
@@ -62,8 +62,8 @@ first_beyond(floats place, int low, int high)
 	return lanes_to_int(lanes_clamp(place + 0.5f, (float)low, (float)high));
 }
 
-/* Beside a cut in a hidden layer, its neighbours' colours are another thing's, so it gives only its
- * own. */
+/* Beside a cut in a hidden layer, a pixel's neighbours are another thing's: it gives only its own.
+ */
 static inline void
 shape_splats(struct splats *splats, const struct band *band, int x, int y, int layer)
 {
@@ -104,7 +104,7 @@ shape_splats(struct splats *splats, const struct band *band, int x, int y, int l
 }
 
 static inline void
-land_one(const struct throw *job, const struct splats *splats, int lane)
+land_one(const struct volley *job, const struct splats *splats, int lane)
 {
 	const float nearness = splats->nearness[lane];
 
@@ -136,7 +136,7 @@ store_where(float *to, ints where, floats values)
 
 /* The same for all of these lanes at once, whose splats lie side by side and a pixel wide. */
 static inline void
-land_abreast(const struct throw *job, const struct splats *splats, ints lanes, int left, int top,
+land_abreast(const struct volley *job, const struct splats *splats, ints lanes, int left, int top,
              int bottom)
 {
 	floats x = splats->x, y = splats->y;
@@ -156,7 +156,7 @@ land_abreast(const struct throw *job, const struct splats *splats, ints lanes, i
 
 /* With a test of depth, lanes need not wait their turn. */
 static inline void
-land_together(const struct throw *job, const struct splats *splats, ints is_there)
+land_together(const struct volley *job, const struct splats *splats, ints is_there)
 {
 	const ints starts = splats->left - lanes_index(), seen = is_there &
 	                                                         (splats->bottom > splats->top) &
@@ -181,7 +181,7 @@ land_together(const struct throw *job, const struct splats *splats, ints is_ther
 static void
 throw_row(const struct band *band, struct scan scan, int y)
 {
-	const struct throw *job = band->job;
+	const struct volley *job = band->job;
 	const int layers = job->reference->layers;
 	const bool keeps_turns = job->trusts_order || job->ceiling;
 	struct splats splats[IMAGE_MOST_LAYERS];
@@ -225,7 +225,7 @@ may_land(const struct band *band, int y)
 }
 
 struct throwing {
-	const struct throw *job;
+	const struct volley *job;
 	int bands;
 };
 
@@ -233,7 +233,7 @@ static void
 throw_band(void *context, size_t index, int worker)
 {
 	const struct throwing *all = context;
-	const struct throw *job = all->job;
+	const struct volley *job = all->job;
 	const struct projector *from = &job->reference->projector;
 	const struct scan across = transfer_scan(&job->transfer, 0, from->width),
 			  down = transfer_scan(&job->transfer, 1, from->height);
@@ -257,7 +257,7 @@ throw_band(void *context, size_t index, int worker)
 
 /* The bands are the same at any number of threads, since their edges change the last bits. */
 void
-SIMD(throw_splats)(const struct throw *job, int threads)
+SIMD(throw_splats)(const struct volley *job, int threads)
 {
 	const int bands = job->landed->height > 1200 ? 16 : job->landed->height > 200 ? 4 : 1;
 

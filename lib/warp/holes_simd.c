@@ -3,6 +3,7 @@
  * mean of a wedge of that side, which widens with its distance, so that nothing is drawn out in
  * streaks.
  */
+#include "math/lanes.h"
 #include "warp/canvas.h"
 
 /* The wedge's half width for each pixel into the hole, and its most, as a share of the view's
@@ -105,6 +106,19 @@ fill_gap(struct gap gap)
 		spread(&gap, gap.end, -1);
 }
 
+/* From this pixel on; if there is none, the width or more. */
+static int
+next_hole(const float *row, int x, int width)
+{
+	for (; x < width; x += LANES) {
+		const ints holes = lanes_load(row + x) == NEARNESS_NONE;
+
+		if (lanes_any(holes))
+			return x + lanes_first(holes);
+	}
+	return width;
+}
+
 /* Blending has left holes black. */
 static void
 fill_row(const void *context, int y)
@@ -112,14 +126,13 @@ fill_row(const void *context, int y)
 	const struct canvas *canvas = context;
 	const float *row = plane_row(&canvas->nearness, y);
 
-	for (int x = 0; x < canvas->nearness.width; x++) {
+	for (int x = next_hole(row, 0, canvas->nearness.width); x < canvas->nearness.width;
+	     x = next_hole(row, x, canvas->nearness.width)) {
 		const int first = x;
 
 		for (; x < canvas->nearness.width && row[x] == NEARNESS_NONE; x++)
 			plane_row(&canvas->weights, y)[x] = 0;
-		if (x > first)
-			fill_gap((struct gap){
-				.canvas = canvas, .line = y, .first = first, .end = x});
+		fill_gap((struct gap){.canvas = canvas, .line = y, .first = first, .end = x});
 	}
 }
 
@@ -131,11 +144,11 @@ fill_columns(const void *context, int y)
 	const struct plane *nearness = &canvas->nearness;
 	const float *row = plane_row(nearness, y);
 
-	for (int x = 0; x < nearness->width; x++) {
+	for (int x = next_hole(row, 0, nearness->width); x < nearness->width;
+	     x = next_hole(row, x + 1, nearness->width)) {
 		int end = y;
 
-		if (row[x] != NEARNESS_NONE ||
-		    (y > 0 && row[x - nearness->stride] == NEARNESS_NONE))
+		if (y > 0 && row[x - nearness->stride] == NEARNESS_NONE)
 			continue;
 		while (end < nearness->height && plane_row(nearness, end)[x] == NEARNESS_NONE)
 			end++;
@@ -174,7 +187,7 @@ fill_corners(const void *context, int y)
 }
 
 bool
-canvas_fill(struct canvas *canvas, struct error *err)
+SIMD(canvas_fill)(struct canvas *canvas, struct error *err)
 {
 	const int height = canvas->nearness.height;
 
