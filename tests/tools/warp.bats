@@ -124,6 +124,8 @@ strip() {
 		}' >matches.csv
 	exceeds "$(warp --at 0.5 --matches matches.csv --fov 40 a.ppm b.ppm 2>log | psnr true.ppm)" 28
 	grep -F 'matches.csv:18: this match is' log
+	awk -F , -v OFS=';' '{ print $3, $4, $1, $2, "tip" }' matches.csv >others.csv
+	cmp <(warp -q --at 0.5 --matches matches.csv a.ppm b.ppm) <(warp -q --at 0.5 --matches others.csv a.ppm b.ppm)
 	head -n 8 matches.csv >few.csv
 	refuses 1 'few.csv: it has 7 matches, and at least 8' warp --matches few.csv a.ppm b.ppm
 	echo 1,2,3 >>few.csv
