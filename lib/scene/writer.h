@@ -8,6 +8,7 @@
 struct scene_writer {
 	struct series series;
 	bool plain;
+	bool restarts; /* the first write declares a new clip, even if it is of a later frame */
 
 	uint64_t written; /* the last tick */
 	struct buffer text;
