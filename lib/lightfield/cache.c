@@ -2,6 +2,7 @@
 
 #include "lightfield/codec.h"
 #include "lightfield/crew.h"
+#include "lightfield/strata.h"
 
 bool
 lf_cache_open(struct lf_cache *cache, double bytes, struct error *err)
@@ -106,13 +107,12 @@ static bool
 equip(void *context, int index, int worker, struct error *err)
 {
 	const struct lf_cache *cache = context;
-	const struct lf_layout *layout = &cache->file->layout;
 	struct lf_view *view = &cache->holdings[index].view;
 
 	(void)worker;
 	(void)err;
-	if (!view->has_brackets)
-		lf_view_bracket(view, &layout->slabs[lf_spot_of(layout, index).slab]);
+	if (!view->has_strata)
+		lf_strata_chart(view);
 	if (cache->needs_halvings && !view->has_halvings)
 		lf_view_halve(view);
 	return true;

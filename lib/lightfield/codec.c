@@ -7,9 +7,8 @@
 #define RELIEF_REACH 1.5
 
 /* The pixels that one grain moves it there, and the squared steps that a bit of relief is worth. */
-#define RELIEF_GRAIN TUNE("G", 0.1)
-#define RELIEF_PRICE TUNE("P", 0.15)
-#define TUNE(n, d) (getenv(n) ? atof(getenv(n)) : d)
+#define RELIEF_GRAIN 0.1
+#define RELIEF_PRICE 0.15
 
 enum { GAIN_BITS = 10 };
 
@@ -75,7 +74,7 @@ code_view(struct lf_coder *coder, const struct lf_subject *subject, const struct
 	struct lf_view *view = subject->view;
 	struct lf_steps steps;
 
-	view->has_brackets = view->has_halvings = false;
+	view->has_strata = view->has_halvings = false;
 	if (grain > 0 || !is_predicted)
 		lf_relief_code(coder, view, lf_most(grain, 1), choices->facets);
 	else

@@ -4,88 +4,145 @@
 #include "lightfield/view.h"
 #include "math/lanes.h"
 
-/* The four channels of one pixel. */
-typedef int32_t lf_quad __attribute__((vector_size(16)));
-
 /* The weights of four pixels in a line, in 64ths, at each 16th of the way from the second on. */
-/* clang-format off */
-#define LF_TAPS(ROW) \
-	ROW(0, 64, 0, 0) ROW(-2, 63, 3, 0) ROW(-4, 62, 7, -1) ROW(-5, 59, 11, -1) \
-	ROW(-6, 56, 16, -2) ROW(-6, 52, 21, -3) ROW(-6, 48, 26, -4) ROW(-6, 42, 32, -4) \
-	ROW(-5, 37, 37, -5) ROW(-4, 32, 42, -6) ROW(-4, 26, 48, -6) ROW(-3, 21, 52, -6) \
-	ROW(-2, 16, 56, -6) ROW(-1, 11, 59, -5) ROW(-1, 7, 62, -4) ROW(0, 3, 63, -2)
-#define LF_ONCE(a, b, c, d) {a, b, c, d},
-#define LF_EIGHT(a) a, a, a, a, a, a, a, a
-#define LF_EIGHTFOLD(a, b, c, d) {LF_EIGHT(a), LF_EIGHT(b), LF_EIGHT(c), LF_EIGHT(d)},
-/* clang-format on */
+static _Alignas(64) const int8_t lf_taps[16][4] = {
+	{0, 64, 0, 0},    {-2, 63, 3, 0},   {-4, 62, 7, -1},  {-5, 59, 11, -1},
+	{-6, 56, 16, -2}, {-6, 52, 21, -3}, {-6, 48, 26, -4}, {-6, 42, 32, -4},
+	{-5, 37, 37, -5}, {-4, 32, 42, -6}, {-4, 26, 48, -6}, {-3, 21, 52, -6},
+	{-2, 16, 56, -6}, {-1, 11, 59, -5}, {-1, 7, 62, -4},  {0, 3, 63, -2},
+};
 
-static const int8_t lf_taps[16][4] = {LF_TAPS(LF_ONCE)};
+#define LF_INLINE static inline __attribute__((always_inline))
 
-#if LANES > 4
-static _Alignas(64) const int16_t lf_wide_taps[16][32] = {LF_TAPS(LF_EIGHTFOLD)};
-
-static inline __m256i
-lf_cubic_rows(const struct lf_pixel *first, ptrdiff_t stride, __m256i across, const int16_t *down)
+static inline ints
+lf_clamp_lanes(ints x, int32_t high)
 {
-	const __m256i by_channel = _mm256_broadcastsi128_si256(
-		_mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15));
-	const __m256i rows =
-		_mm256_loadu2_m128i((const __m128i *)(first + stride), (const __m128i *)first);
-
-	return _mm256_madd_epi16(
-		_mm256_maddubs_epi16(_mm256_shuffle_epi8(rows, by_channel), across),
-		_mm256_load_si256((const __m256i *)down));
+	return lanes_select_int(x > high, lanes_of_int(high), x & (x > 0));
 }
-#endif
 
-/* 4096 times the colour at so many 16ths right of a pixel and below it. */
-static inline lf_quad
-lf_cubic(const struct lf_pixel *pixel, ptrdiff_t stride, int right, int down)
-{
-	const struct lf_pixel *first = pixel - stride - 1;
 #if LANES > 4
-	int32_t taps;
+/* Each 16 bytes of one of these work on a pixel of their own. */
+typedef long long lf_wide __attribute__((vector_size(4 * LANES)));
 
-	memcpy(&taps, lf_taps[right], sizeof taps);
-	const __m256i across = _mm256_set1_epi32(taps);
-	const __m256i sum = _mm256_add_epi32(
-		lf_cubic_rows(first, stride, across, lf_wide_taps[down]),
-		lf_cubic_rows(first + 2 * stride, stride, across, lf_wide_taps[down] + 16));
-
-	return (lf_quad)_mm256_castsi256_si128(sum) + (lf_quad)_mm256_extracti128_si256(sum, 1);
+LF_INLINE lf_wide
+lf_taps_at(ints sixteenths)
+{
+#if LANES == 16
+	return _mm512_permutexvar_epi32((lf_wide)sixteenths, _mm512_load_si512(lf_taps));
 #else
-	int16_t columns[16] = {0};
-	lf_quad sum = {0};
+	return (lf_wide)lanes_gather_int((const int32_t *)lf_taps, sixteenths);
+#endif
+}
 
+/* Four pixels from each of every fourth offset. */
+LF_INLINE lf_wide
+lf_load_runs(const struct lf_pixel *row, const int32_t *offsets)
+{
+#define LF_RUN(i) _mm_loadu_si128((const __m128i *)(row + offsets[i]))
+#if LANES == 16
+	const lf_wide two = _mm512_inserti32x4(_mm512_castsi128_si512(LF_RUN(0)), LF_RUN(4), 1);
+
+	return _mm512_inserti32x4(_mm512_inserti32x4(two, LF_RUN(8), 2), LF_RUN(12), 3);
+#else
+	return _mm256_set_m128i(LF_RUN(4), LF_RUN(0));
+#endif
+}
+
+/* Fills the first and the last 8 of each 16 bytes with two of its bytes; 0x80 picks a zero. */
+LF_INLINE lf_wide
+lf_spread_taps(lf_wide taps, int first, int last)
+{
+	const uint32_t twice = 0x10001;
+	const ints order =
+		lanes_select_int((lanes_index() & 2) == 0, lanes_of_int((int32_t)(twice * first)),
+	                         lanes_of_int((int32_t)(twice * last)));
+
+	return LANES_X86(shuffle_epi8)(taps, (lf_wide)order);
+}
+
+/* Filters every fourth lane from `lane` on, to two halves that are still to be added. */
+LF_INLINE lf_wide
+lf_cubic_halves(const struct lf_pixel *first, ptrdiff_t stride, const int32_t *offsets,
+                lf_wide across, lf_wide down, int lane)
+{
+	const int pair = 0x100 + 0x404 * lane, high = 0x80 + 0x400 * lane;
+	const lf_wide upper = lf_spread_taps(down, pair, pair),
+		      lower = lf_spread_taps(down, pair + 0x202, pair + 0x202);
+	const lf_wide a = lf_load_runs(first, offsets + lane),
+		      b = lf_load_runs(first + stride, offsets + lane),
+		      c = lf_load_runs(first + 2 * stride, offsets + lane),
+		      d = lf_load_runs(first + 3 * stride, offsets + lane);
+	const lf_wide left = LANES_X86(add_epi16)(
+		LANES_X86(maddubs_epi16)(LANES_X86(unpacklo_epi8)(a, b), upper),
+		LANES_X86(maddubs_epi16)(LANES_X86(unpacklo_epi8)(c, d), lower));
+	const lf_wide right = LANES_X86(add_epi16)(
+		LANES_X86(maddubs_epi16)(LANES_X86(unpackhi_epi8)(a, b), upper),
+		LANES_X86(maddubs_epi16)(LANES_X86(unpackhi_epi8)(c, d), lower));
+
+	return LANES_X86(add_epi16)(
+		LANES_X86(mulhrs_epi16)(left, lf_spread_taps(across, high, high + 0x100)),
+		LANES_X86(mulhrs_epi16)(right, lf_spread_taps(across, high + 0x200, high + 0x300)));
+}
+
+LF_INLINE lf_wide
+lf_join_halves(lf_wide a, lf_wide b)
+{
+	return LANES_X86(mulhrs_epi16)(LANES_X86(add_epi16)(LANES_X86(unpacklo_epi64)(a, b),
+	                                                    LANES_X86(unpackhi_epi64)(a, b)),
+	                               LANES_X86(set1_epi16)(1 << 10));
+}
+#else
+/* What the wider versions must equal, to the bit. */
+LF_INLINE int32_t
+lf_cubic_pixel(const struct lf_pixel *first, ptrdiff_t stride, int right, int down)
+{
+	typedef uint8_t run __attribute__((vector_size(16)));
+	typedef int16_t words __attribute__((vector_size(32)));
+	typedef int16_t column __attribute__((vector_size(8)));
+	words sums = {0};
+	column columns[4];
+	ints sum = lanes_of_int(16);
+
+#pragma GCC unroll 4
 	for (int y = 0; y < 4; y++) {
-		const uint8_t *row = (const uint8_t *)(first + y * stride);
+		run row;
 
-		for (int i = 0; i < 16; i++)
-			columns[i] = (int16_t)(columns[i] + row[i] * lf_taps[down][y]);
+		memcpy(&row, first + y * stride, sizeof row);
+		sums += __builtin_convertvector(row, words) * (int16_t)lf_taps[down][y];
 	}
-	for (size_t x = 0; x < 4; x++) {
-		const int16_t *column = columns + 4 * x;
-
-		sum += (lf_quad){column[0], column[1], column[2], column[3]} * lf_taps[right][x];
-	}
-	return sum;
-#endif
+	memcpy(columns, &sums, sizeof columns);
+#pragma GCC unroll 4
+	for (int x = 0; x < 4; x++)
+		sum += (__builtin_convertvector(columns[x], ints) * lf_taps[right][x] + 64) >> 7;
+	sum = lf_clamp_lanes(sum >> 5, 255);
+	return sum[0] | sum[1] << 8 | sum[2] << 16;
 }
-
-/* Clips each channel. */
-static inline struct lf_pixel
-lf_pixel_of(lf_quad quad)
-{
-	struct lf_pixel pixel;
-#ifdef LANES_X86
-	const __m128i words = _mm_packs_epi32((__m128i)quad, (__m128i)quad);
-
-	memcpy(&pixel, &(int32_t){_mm_cvtsi128_si32(_mm_packus_epi16(words, words))}, sizeof pixel);
-#else
-	for (int i = 0; i < 4; i++)
-		pixel.color[i] = (uint8_t)lf_clamp(quad[i], 0, 255);
 #endif
-	return pixel;
+
+/*
+ * The colours at so many 16ths right of and below the pixels at these offsets. Red is the lowest
+ * byte of each, and the highest means nothing.
+ */
+LF_INLINE ints
+lf_cubic(const struct lf_pixel *pixels, ptrdiff_t stride, const int32_t offsets[LANES], ints right,
+         ints down)
+{
+	const struct lf_pixel *first = pixels - stride - 1;
+#if LANES > 4
+	const lf_wide across = lf_taps_at(right), under = lf_taps_at(down);
+
+	return (ints)LANES_X86(packus_epi16)(
+		lf_join_halves(lf_cubic_halves(first, stride, offsets, across, under, 0),
+	                       lf_cubic_halves(first, stride, offsets, across, under, 1)),
+		lf_join_halves(lf_cubic_halves(first, stride, offsets, across, under, 2),
+	                       lf_cubic_halves(first, stride, offsets, across, under, 3)));
+#else
+	ints colors = {0};
+
+	for (int i = 0; i < LANES; i++)
+		colors[i] = lf_cubic_pixel(first + offsets[i], stride, right[i], down[i]);
+	return colors;
+#endif
 }
 
 static inline ints
@@ -108,10 +165,4 @@ lf_gather_levels(const uint16_t *levels, ints places)
 #else
 	return (ints){levels[places[0]], levels[places[1]], levels[places[2]], levels[places[3]]};
 #endif
-}
-
-static inline ints
-lf_clamp_lanes(ints x, int32_t high)
-{
-	return lanes_select_int(x > high, lanes_of_int(high), x & (x > 0));
 }

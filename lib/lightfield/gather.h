@@ -9,8 +9,10 @@
 
 enum { LF_TILE_WIDTH = 32, LF_TILE_HEIGHT = 8, LF_TILE = LF_TILE_WIDTH * LF_TILE_HEIGHT };
 
-/* The squares of the codes, which stand for light, times a weight; and last the weight. */
-typedef float lf_light __attribute__((vector_size(16)));
+/* The weighted sums of the squares of the codes, which stand for light, and of the weights. */
+struct lf_light {
+	float colors[3][LF_TILE], weights[LF_TILE];
+};
 
 /* One ray through every pixel. */
 struct lf_sample {
@@ -35,19 +37,22 @@ struct lf_reach {
 	int low[2], high[2];
 };
 
-/* A tile's rays, in one slab's terms. */
+/* A tile's rays, in one slab's terms. Their depths are shares of the levels. */
 struct lf_rays {
-	float grid[2][LF_TILE];  /* the column and row, kept within the reach */
-	float start[2][LF_TILE]; /* where level 0 is in the middle view, from its first pixel's
-	                            centre */
-	float slope[2][LF_TILE]; /* and what all the levels add */
-	float nearest[LF_TILE];  /* the share of the levels that is ahead of the eye */
-	float sharp[LF_TILE];    /* and that which is in focus */
-	float share[LF_TILE];    /* 1, or 0 if it is another slab's */
-	float least_gap[LF_TILE], gap[LF_TILE]; /* between samples, in a view's pixels: at the
-	                                           focus, and for all the levels from it */
-	float dither; /* multiplies the gaps before they are rounded down to a halving; 0 for none
-	               */
+	/* The column and row, kept within the reach. */
+	_Alignas(64) float grid[2][LF_TILE];
+
+	/* The pixel of the middle view that shows level 0, and what all the levels add. */
+	float start[2][LF_TILE], slope[2][LF_TILE];
+
+	float share[LF_TILE]; /* 1, or 0 if it is another slab's */
+	float sharp[LF_TILE]; /* the depth that is in focus */
+
+	/* Between samples, in a view's pixels: at the focus, and for all the levels from it. */
+	float least_gap[LF_TILE], gap[LF_TILE];
+
+	float dither;  /* multiplies gaps before they are rounded down to a halving; 0 for none */
+	float nearest; /* what is nearer than this is behind the eye */
 };
 
 /* The ray of a sample through a place, in the world. */
@@ -61,7 +66,7 @@ SIMD_DECLARE(void, lf_rays_cast,
 
 /* Adds what one view shows of the rays. */
 SIMD_DECLARE(void, lf_rays_gather,
-             (lf_light light[LF_TILE], const struct lf_rays *rays, const struct lf_chart *chart,
+             (struct lf_light * light, const struct lf_rays *rays, const struct lf_chart *chart,
               const struct lf_view *view, struct lf_spot spot));
 
 /* Where the first ray meets a surface in the view, as a share of the levels. */
@@ -69,6 +74,6 @@ SIMD_DECLARE(float, lf_rays_probe,
              (const struct lf_rays *rays, const struct lf_chart *chart, const struct lf_view *view,
               struct lf_spot spot));
 
-/* Turns so many pixels into RGB, and may spoil one byte more. What has no light is background. */
+/* Turns a tile into RGB, and may spoil four bytes more. What has no light is background. */
 SIMD_DECLARE(void, lf_light_develop,
-             (uint8_t * rgb, const lf_light *light, int count, const uint8_t background[3]));
+             (uint8_t * rgb, const struct lf_light *light, const uint8_t background[3]));

@@ -4,8 +4,7 @@
 enum { LONGEST_GAP = 4 };
 
 /* The share of its references' error that a view keeps. */
-#define HEREDITY (getenv("H") ? atof(getenv("H")) : 0.7)
-#include <stdlib.h>
+#define HEREDITY 0.7
 
 /* A place along one axis: how many halvings of a gap reach it, and the two that it lies between. */
 struct rung {

@@ -7,8 +7,12 @@ enum { SEEN = 32, HIDDEN = 2, OUTSIDE = 1 };
 
 /* Where some pixels fall in one reference. */
 struct landing {
-	ints offset, right, down, weight;
+	int32_t offsets[LANES];
+	ints right, down, weight;
 };
+
+/* So many pixels land before any is read, so that neither waits for the other. */
+enum { RUN = 64 };
 
 static inline ints
 shift_of(const struct lf_shift *shift, int axis, ints levels)
@@ -23,8 +27,9 @@ slack_of(const struct lf_shift *shift)
 	return 96 * LF_LEVELS / (abs(shift->span[0]) + abs(shift->span[1]) + 1);
 }
 
-static inline struct landing
-land(const struct lf_reference *reference, int slack, int left, int row, ints levels)
+static inline void
+land(struct landing *landing, const struct lf_reference *reference, int slack, int left, int row,
+     ints levels)
 {
 	const struct lf_view *view = reference->view;
 	const ints free_x =
@@ -37,9 +42,11 @@ land(const struct lf_reference *reference, int slack, int left, int row, ints le
 	const ints trust =
 		lanes_select_int(found - levels > slack, lanes_of_int(HIDDEN), lanes_of_int(SEEN));
 
-	return (struct landing){(y >> 4) * view->stride + (x >> 4), x & 15, y & 15,
-	                        reference->weight * lanes_select_int((x == free_x) & (y == free_y),
-	                                                             trust, lanes_of_int(OUTSIDE))};
+	lanes_store_int(landing->offsets, (y >> 4) * view->stride + (x >> 4));
+	landing->right = x & 15;
+	landing->down = y & 15;
+	landing->weight = reference->weight * lanes_select_int((x == free_x) & (y == free_y), trust,
+	                                                       lanes_of_int(OUTSIDE));
 }
 
 /* Makes the weights add up to 256. Numbers this small divide as exactly in floats. */
@@ -58,50 +65,56 @@ share_out(struct landing *landings, int count)
 	landings[0].weight = rest;
 }
 
-static inline __attribute__((always_inline)) void
-predict_row(const struct lf_view *view, const struct lf_references *from, int count, int y)
+/* Red and blue share a word, as their sums fit in 16 bits. */
+static inline void
+blend(struct lf_pixel *to, const struct lf_references *from, const struct landing *landings)
 {
-	struct lf_pixel *restrict row = lf_pixel_row(view, y);
-	const ptrdiff_t stride = view->stride;
-	const struct lf_pixel *pictures[LF_MOST_REFERENCES];
-	int slacks[LF_MOST_REFERENCES];
+	uints outer = (uints)lanes_of_int(0x800080), green = (uints)lanes_of_int(0x8000);
 
-	for (int i = 0; i < count; i++) {
-		slacks[i] = slack_of(&from->items[i].there);
-		pictures[i] = from->items[i].view->pixels;
+	for (int i = 0; i < from->count; i++) {
+		const struct lf_view *view = from->items[i].view;
+		const struct landing *at = &landings[i];
+		const uints colors = (uints)lf_cubic(view->pixels, view->stride, at->offsets,
+		                                     at->right, at->down);
+
+		outer += (colors & 0xff00ff) * (uints)at->weight;
+		green += (colors & 0xff00) * (uints)at->weight;
 	}
-	for (int x = 0; x < view->width; x += LANES) {
-		const ints levels = lf_load_levels(lf_level_row(view, y) + x);
-		struct landing at[LF_MOST_REFERENCES];
+	const uints colors = (outer >> 8 & 0xff00ff) | (green >> 8 & 0xff00) | 0xff000000;
 
-		for (int i = 0; i < count; i++)
-			at[i] = land(&from->items[i], slacks[i], x, y, levels);
-		share_out(at, count);
-		for (int lane = 0; lane < LANES; lane++) {
-			lf_quad sum = {0};
+	memcpy(to, &colors, sizeof colors);
+}
 
-#pragma GCC unroll 4
-			for (int i = 0; i < count; i++)
-				sum += at[i].weight[lane] *
-				       lf_cubic(pictures[i] + at[i].offset[lane], stride,
-				                at[i].right[lane], at[i].down[lane]);
-			row[x + lane] = lf_pixel_of((sum + (1 << 19)) >> 20);
-		}
+static void
+predict_run(const struct lf_view *view, const struct lf_references *from, const int *slacks,
+            int left, int y)
+{
+	const int length = lf_least(RUN, view->width - left);
+	struct landing landings[RUN / LANES][LF_MOST_REFERENCES];
+
+	for (int x = 0; x < length; x += LANES) {
+		const ints levels = lf_load_levels(lf_level_row(view, y) + left + x);
+
+		for (int i = 0; i < from->count; i++)
+			land(&landings[x / LANES][i], &from->items[i], slacks[i], left + x, y,
+			     levels);
+		share_out(landings[x / LANES], from->count);
 	}
+	for (int x = 0; x < length; x += LANES)
+		blend(lf_pixel_row(view, y) + left + x, from, landings[x / LANES]);
 }
 
 void
 SIMD(lf_predict)(const struct lf_view *view, const struct lf_references *from)
 {
+	int slacks[LF_MOST_REFERENCES] = {0};
+
+	for (int i = 0; i < from->count; i++)
+		slacks[i] = slack_of(&from->items[i].there);
 	for (int y = 0; y < view->height; y++)
-		if (from->count == 4)
-			predict_row(view, from, 4, y);
-		else if (from->count == 3)
-			predict_row(view, from, 3, y);
-		else if (from->count == 2)
-			predict_row(view, from, 2, y);
-		else if (from->count == 1)
-			predict_row(view, from, 1, y);
+		if (from->count > 0)
+			for (int x = 0; x < view->width; x += RUN)
+				predict_run(view, from, slacks, x, y);
 		else
 			for (int x = 0; x < view->width; x++)
 				lf_pixel_row(view, y)[x] = (struct lf_pixel){{128, 128, 128, 255}};

@@ -1,5 +1,6 @@
 #include "lightfield/gather.h"
 #include "math/lanes.h"
+#include "math/least.h"
 
 /* A ray that is flatter than this against the slab is not in it. */
 #define FLATTEST 1e-3f
@@ -137,10 +138,6 @@ project(struct lf_rays *rays, int at, const struct bundle *bundle, const struct 
 		                    terms->scale[i] * (tangent[i] + terms->far * crossing[i]));
 		lanes_store(rays->slope[i] + at, terms->scale[i] * terms->range * crossing[i]);
 	}
-	lanes_store(
-		rays->nearest + at,
-		lanes_clamp((1 / lanes_max(ahead, lanes_of(1e-30f)) - terms->far) / terms->range, 0,
-	                    1));
 }
 
 /*
@@ -176,6 +173,8 @@ SIMD(lf_rays_cast)(struct lf_rays *rays, const struct lf_sight *sight,
 	const struct fan fan = fan_of(sight, sample, chart, corner);
 	const struct terms terms = terms_of(sight, sample, chart, reach);
 
+	rays->nearest =
+		clampf((1 / greater(fan.origin[0][2], 1e-30f) - terms.far) / terms.range, 0, 1);
 	rays->dither =
 		sight->lens_gap > 0 || sight->pixel_gap > 0 ? exp2f(sample->dither[2] + 0.5f) : 0;
 	for (int at = 0; at < LF_TILE; at += LANES) {

@@ -169,20 +169,38 @@ lf_stock_colors(const struct lf_stock *stock, const struct lf_layout *layout, in
 	       lf_shelf_get(&stock->colors, index, view->memory, err);
 }
 
+/*
+ * A smooth outline tints the pixels just outside it. Left at their own depth, they would hang in
+ * the air as its ghost, so a pixel takes the depth of a neighbour that is nearer by over `cliff`.
+ */
+static float
+outline_depth(const float *depths, const struct lf_view *view, int x, int y, float cliff)
+{
+	const float own = depths[(size_t)y * view->width + x];
+	float nearest = own;
+
+	for (int v = lf_most(y - 1, 0); v <= lf_least(y + 1, view->height - 1); v++)
+		for (int u = lf_most(x - 1, 0); u <= lf_least(x + 1, view->width - 1); u++)
+			nearest = greater(depths[(size_t)v * view->width + u], nearest);
+	return nearest - own > cliff ? nearest : own;
+}
+
 bool
 lf_stock_levels(const struct lf_stock *stock, const struct lf_layout *layout, int index,
                 const struct lf_view *view, struct error *err)
 {
 	const struct lf_slab *slab = &layout->slabs[lf_spot_of(layout, index).slab];
 	const float far = (float)slab->far, scale = (float)(LF_LEVELS / (slab->near - slab->far));
+	const float pixel = (float)((slab->near - slab->far) / lf_slab_span(slab));
 	float *depths = memory_new(stock->depths.size, 1, err);
-	const float *next = depths;
 
 	if (depths && lf_shelf_get(&stock->depths, index, depths, err))
 		for (int y = 0; y < view->height; y++)
 			for (int x = 0; x < view->width; x++)
 				lf_level_row(view, y)[x] = (uint16_t)clampf(
-					(*next++ - far) * scale + 0.5f, 0, LF_LEVELS - 1);
+					(outline_depth(depths, view, x, y, pixel) - far) * scale +
+						0.5f,
+					0, LF_LEVELS - 1);
 	free(depths);
 	return !error_failed(err);
 }

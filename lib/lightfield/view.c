@@ -1,8 +1,9 @@
 #include "lightfield/view.h"
 
 #include "base/memory.h"
+#include "lightfield/strata.h"
 
-enum { WIDEST_VECTOR = 16, LONGEST_REACH = 128 };
+enum { WIDEST_VECTOR = 16 };
 
 static int
 halved(int size, int times)
@@ -18,8 +19,6 @@ measure(const struct lf_layout *layout)
 		.width = layout->width,
 		.height = layout->height,
 		.stride = (layout->width / WIDEST_VECTOR + 3) * WIDEST_VECTOR,
-		.patch_columns = (layout->width + LF_PATCH - 1) / LF_PATCH,
-		.patch_rows = (layout->height + LF_PATCH - 1) / LF_PATCH,
 	};
 
 	view.origins[1] = (view.height + 2 * LF_BORDER) * view.stride;
@@ -46,10 +45,8 @@ lf_view_size(const struct lf_layout *layout)
 {
 	const struct lf_view view = measure(layout);
 
-	/* Spreading the brackets takes a second set. */
 	return pixel_count(&view) * sizeof *view.pixels + level_count(&view) * sizeof *view.levels +
-	       (2 * (size_t)view.patch_columns * (size_t)view.patch_rows + 1) *
-	               sizeof *view.brackets;
+	       lf_strata_count(view.width, view.height) * sizeof **view.strata;
 }
 
 bool
@@ -65,7 +62,7 @@ lf_view_create(struct lf_view *view, const struct lf_layout *layout, struct erro
 
 	view->pixels = first + (ptrdiff_t)LF_BORDER * view->stride + WIDEST_VECTOR;
 	view->levels = (uint16_t *)(first + pixel_count(view));
-	view->brackets = (struct lf_bracket *)(view->levels + level_count(view));
+	view->strata[0] = (uint64_t *)(view->levels + level_count(view));
 	return true;
 }
 
@@ -149,66 +146,4 @@ lf_view_halve(struct lf_view *view)
 		lf_view_pad(&to);
 	}
 	view->has_halvings = true;
-}
-
-static struct lf_bracket
-join(struct lf_bracket a, struct lf_bracket b)
-{
-	return (struct lf_bracket){a.low < b.low ? a.low : b.low,
-	                           a.high > b.high ? a.high : b.high};
-}
-
-static struct lf_bracket
-bracket_patch(const struct lf_view *view, int left, int top)
-{
-	uint16_t lows[LF_PATCH], highs[LF_PATCH] = {0};
-	struct lf_bracket bracket = {LF_LEVELS, 0};
-
-	for (int x = 0; x < LF_PATCH; x++)
-		lows[x] = LF_LEVELS;
-	for (int y = top; y < lf_least(top + LF_PATCH, view->height); y++) {
-		const uint16_t *row = lf_level_row(view, y) + left;
-
-		for (int x = 0; x < LF_PATCH; x++) {
-			lows[x] = row[x] < lows[x] ? row[x] : lows[x];
-			highs[x] = row[x] > highs[x] ? row[x] : highs[x];
-		}
-	}
-	for (int x = 0; x < lf_least(LF_PATCH, view->width - left); x++)
-		bracket = join(bracket, (struct lf_bracket){lows[x], highs[x]});
-	return bracket;
-}
-
-/* Spreads along the rows and transposes, so that twice does both ways. */
-static void
-spread(struct lf_bracket *to, const struct lf_bracket *from, int columns, int rows, int patches)
-{
-	for (int y = 0; y < rows; y++)
-		for (int x = 0; x < columns; x++) {
-			struct lf_bracket bracket = from[y * columns + x];
-
-			for (int i = lf_most(x - patches, 0);
-			     i <= lf_least(x + patches, columns - 1); i++)
-				bracket = join(bracket, from[y * columns + i]);
-			to[x * rows + y] = bracket;
-		}
-}
-
-void
-lf_view_bracket(struct lf_view *view, const struct lf_slab *slab)
-{
-	const int columns = view->patch_columns, rows = view->patch_rows, count = columns * rows;
-	const int patches = (int)fmin(lf_slab_span(slab) / 2 + 1, LONGEST_REACH) / LF_PATCH + 1;
-	struct lf_bracket *brackets = view->brackets, whole = {LF_LEVELS, 0};
-
-	for (int i = 0; i < count; i++) {
-		brackets[i] = bracket_patch(view, i % columns * LF_PATCH, i / columns * LF_PATCH);
-		whole = join(whole, brackets[i]);
-	}
-	brackets[count] = whole;
-	spread(brackets + count + 1, brackets, columns, rows, patches);
-	spread(brackets, brackets + count + 1, rows, columns,
-	       patches); /* NOLINT(*-suspicious-call-argument) */
-	view->reach = patches * LF_PATCH;
-	view->has_brackets = true;
 }

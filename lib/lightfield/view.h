@@ -7,16 +7,11 @@
 enum {
 	LF_BORDER = 2, /* pixels round a picture, for the cubic filter */
 	LF_SCALES = 6, /* the picture and its halvings */
-	LF_PATCH = 8,  /* pixels along the side of what one bracket covers */
+	LF_STRATA_TIERS = 8,
 };
 
 struct lf_pixel {
 	uint8_t color[4]; /* red, green, blue and 255 */
-};
-
-/* The least and the greatest level in some part of a view. */
-struct lf_bracket {
-	uint16_t low, high;
 };
 
 /* Empty when zeroed. Rows may be read and written to a whole number of 16 pixels. */
@@ -27,10 +22,8 @@ struct lf_view {
 	int32_t origins[LF_SCALES]; /* of each halving, from `pixels` */
 	bool has_halvings;
 
-	/* For each patch and all within `reach` pixels of it; and then one for the whole view. */
-	struct lf_bracket *brackets;
-	int patch_columns, patch_rows, reach;
-	bool has_brackets;
+	uint64_t *strata[LF_STRATA_TIERS]; /* see strata.h */
+	bool has_strata;
 
 	void *memory;
 };
@@ -47,9 +40,6 @@ void lf_view_free(struct lf_view *view);
 void lf_view_pad(const struct lf_view *view);
 
 void lf_view_halve(struct lf_view *view);
-
-/* The reach suits rays that pass within a step of the view in this slab. */
-void lf_view_bracket(struct lf_view *view, const struct lf_slab *slab);
 
 static inline struct lf_pixel *
 lf_pixel_row(const struct lf_view *view, int y)

@@ -11,6 +11,7 @@ lf_viewer_open(struct lf_viewer *viewer, const struct lf_file *file, double memo
 	const size_t count = (size_t)lf_view_count(&file->layout);
 
 	viewer->cache = (struct lf_cache){.file = file, .threads = threads};
+	viewer->level = simd_level();
 	viewer->sight.layout = &file->layout;
 	for (int i = 0; i < file->layout.slab_count; i++)
 		viewer->sight.charts[i] = lf_chart_make(&file->layout, i);
@@ -26,13 +27,14 @@ struct errand {
 	int slab;
 	unsigned slabs;
 	const struct lf_reach *reach;
-	lf_light *light;
+	struct lf_light *light;
 };
 
 typedef void errand_task(struct lf_viewer *viewer, const struct errand *errand);
 
 static void
-each_errand(struct lf_viewer *viewer, const int corner[2], lf_light *light, errand_task *task)
+each_errand(struct lf_viewer *viewer, const int corner[2], struct lf_light *light,
+            errand_task *task)
 {
 	struct lf_reach reaches[LF_MOST_SLABS];
 
@@ -91,42 +93,49 @@ gather_views(struct lf_viewer *viewer, const struct errand *errand)
 			    view > viewer->batch[viewer->batch_count - 1])
 				continue;
 			if (!is_cast)
-				SIMD_PICK(lf_rays_cast)
-				(&rays, sight, errand->sample, errand->corner, errand->slab,
-				 errand->slabs, reach);
+				SIMD_AT(viewer->level, lf_rays_cast)
+			(&rays, sight, errand->sample, errand->corner, errand->slab, errand->slabs,
+			 reach);
 			is_cast = true;
-			SIMD_PICK(lf_rays_gather)
+			SIMD_AT(viewer->level, lf_rays_gather)
 			(errand->light, &rays, &sight->charts[errand->slab],
 			 &viewer->cache.holdings[view].view, spot);
 		}
 }
 
 static void
-develop(struct lf_viewer *viewer, const int corner[2], const lf_light *light)
+develop(struct lf_viewer *viewer, const int corner[2], const struct lf_light *light)
 {
 	const int width = lf_least(LF_TILE_WIDTH, viewer->picture.width - corner[0]);
-	uint8_t rgb[3 * LF_TILE + 1];
+	uint8_t rgb[3 * LF_TILE + 4];
 
-	SIMD_PICK(lf_light_develop)(rgb, light, LF_TILE, viewer->sight.layout->background);
-	for (int y = 0; y < lf_least(LF_TILE_HEIGHT, viewer->picture.height - corner[1]); y++)
-		memcpy((uint8_t *)image_row(&viewer->picture, corner[1] + y) +
-		               (size_t)3 * corner[0],
-		       rgb + (size_t)3 * LF_TILE_WIDTH * y, (size_t)3 * width);
+	SIMD_AT(viewer->level, lf_light_develop)(rgb, light, viewer->sight.layout->background);
+	for (int y = 0; y < lf_least(LF_TILE_HEIGHT, viewer->picture.height - corner[1]); y++) {
+		uint8_t *to = (uint8_t *)image_row(&viewer->picture, corner[1] + y) +
+		              (size_t)3 * corner[0];
+		const uint8_t *from = rgb + (size_t)3 * LF_TILE_WIDTH * y;
+
+		/* A copy of a known size is a few moves. */
+		if (width == LF_TILE_WIDTH)
+			memcpy(to, from, (size_t)3 * LF_TILE_WIDTH);
+		else
+			memcpy(to, from, (size_t)3 * width);
+	}
 }
 
 static void
 draw_row(void *context, size_t row, int worker)
 {
 	struct lf_viewer *viewer = context;
-	lf_light own[LF_TILE];
+	_Alignas(64) struct lf_light own;
 
 	(void)worker;
 	for (int column = 0; column < viewer->tile_columns; column++) {
 		const int corner[2] = {column * LF_TILE_WIDTH, (int)row * LF_TILE_HEIGHT};
-		lf_light *light = viewer->is_first && viewer->is_last
-		                          ? own
-		                          : viewer->light.items +
-		                                    (row * viewer->tile_columns + column) * LF_TILE;
+		struct lf_light *light =
+			viewer->is_first && viewer->is_last
+				? &own
+				: viewer->light.items + row * viewer->tile_columns + column;
 
 		if (viewer->is_first)
 			memset(light, 0, sizeof own);
@@ -171,8 +180,7 @@ lf_viewer_draw(struct lf_viewer *viewer, const struct projector *eye, const stru
 		next = choose_batch(viewer, next);
 		viewer->is_last = next == count;
 		if ((!viewer->is_last &&
-		     !list_reserve(&viewer->light,
-		                   (size_t)viewer->tile_columns * viewer->tile_rows * LF_TILE,
+		     !list_reserve(&viewer->light, (size_t)viewer->tile_columns * viewer->tile_rows,
 		                   err)) ||
 		    !lf_cache_fetch(&viewer->cache, viewer->batch, viewer->batch_count,
 		                    viewer->sight.lens_gap > 0 || viewer->sight.pixel_gap > 0, err))
@@ -198,7 +206,8 @@ lf_viewer_probe(struct lf_viewer *viewer, const struct projector *eye, double x,
 	const int slab = lf_sight_slab(&sight, world.step);
 	const struct lf_chart *chart = &sight.charts[slab];
 
-	SIMD_PICK(lf_rays_cast)(&rays, &sight, &sample, (const int[]){0, 0}, slab, 0, &all);
+	SIMD_AT(viewer->level, lf_rays_cast)
+	(&rays, &sight, &sample, (const int[]){0, 0}, slab, 0, &all);
 
 	const struct lf_spot spot = {slab, (int)rays.grid[0][0], (int)rays.grid[1][0]};
 	const int view = lf_view_at(layout, spot);
@@ -209,8 +218,8 @@ lf_viewer_probe(struct lf_viewer *viewer, const struct projector *eye, double x,
 		return false;
 	const double found =
 		chart->far +
-		chart->range * SIMD_PICK(lf_rays_probe)(&rays, chart,
-	                                                &viewer->cache.holdings[view].view, spot);
+		chart->range * SIMD_AT(viewer->level, lf_rays_probe)(
+				       &rays, chart, &viewer->cache.holdings[view].view, spot);
 	const struct sightline line = lf_chart_line(chart, world);
 
 	*inverse_depth = fmax(found * line.step.z, 0) / fmax(1 - found * line.origin.z, 1e-3);

@@ -9,6 +9,7 @@ enum { LF_MOST_SAMPLES = 1024 };
 
 struct lf_viewer {
 	struct lf_cache cache;
+	enum simd_level level;
 	struct lf_sight sight;
 	struct lf_sample samples[LF_MOST_SAMPLES];
 	int sample_count;
@@ -16,8 +17,8 @@ struct lf_viewer {
 	_Atomic bool *is_needed; /* by view */
 	int *batch;              /* the views that are being drawn from, in order, */
 	int batch_count;
-	bool is_first, is_last; /* and whether that batch is */
-	LIST(lf_light) light;   /* by tile, when there are several batches */
+	bool is_first, is_last;      /* and whether that batch is */
+	LIST(struct lf_light) light; /* by tile, when there are several batches */
 	struct image picture;
 };
 

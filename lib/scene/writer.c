@@ -124,8 +124,7 @@ write_declarations(struct scene_writer *writer, const struct scene *scene, struc
 	buffer_print(&writer->text, "pegbar %d sealed=1\n", SCENE_FORMAT_VERSION);
 	if (scene->world.values.count > 0)
 		write_thing(writer, &scene->world, 0, err);
-	if (scene->clip.values.count > 0 &&
-	    (scene->tick == TICK_DECLARATIONS || writer->restarts))
+	if (scene->clip.values.count > 0 && (scene->tick == TICK_DECLARATIONS || writer->restarts))
 		write_thing(writer, &scene->clip, 0, err);
 	if (scene->tick != TICK_DECLARATIONS)
 		write_notes(writer, &writer->declared_notes, err);
