@@ -11,11 +11,11 @@
 #define FLAT 0.2f
 
 /* The trust in a ray that met a surface after passing behind another, and in one that met none. */
-#define EMERGED 0.25f
-#define LOST 0.004f
+#define EMERGED 0.04f
+#define LOST 0.001f
 
 /* A view with less of a share than this is left out, and gradually, so that nothing jumps. */
-#define LEAST_SHARE 0.02f
+#define LEAST_SHARE 0.03f
 
 /* One step of a tile's rays: where they look, and the depths of the surfaces that they meet. */
 struct step {
@@ -28,7 +28,7 @@ struct course {
 	float start[2], slope[2]; /* what is added to their lines in the middle view */
 	float last[2];            /* the view's last column and row */
 	float length;             /* the most pixels that all the levels move any of them */
-	bool is_flat;
+	bool is_all_ahead, is_flat;
 	int step_count;
 	struct step steps[LF_STRATA];
 };
@@ -115,6 +115,7 @@ set_course(struct course *course, const struct lf_rays *rays, const struct lf_ch
 
 	course->view = view;
 	course->length = 0;
+	course->is_all_ahead = ahead == LF_STRATA;
 	for (int i = 0; i < 2; i++) {
 		course->start[i] = (float)(across * chart->base[0][i] + down * chart->base[1][i]);
 		course->slope[i] = (float)(across * chart->span[0][i] + down * chart->span[1][i]);
@@ -169,7 +170,9 @@ find_edge(const struct course *course, const struct lines *lines, floats hidden,
 		hidden = lanes_select(is_hidden, middle, hidden);
 		clear = lanes_select(is_hidden, clear, middle);
 	}
-	return lanes_min(clear + THICKNESS * pixel, lanes_of(1));
+	const floats further = lanes_min(clear + 2 * THICKNESS * pixel, lanes_of(1));
+
+	return lanes_select(surface_at(course, lines, further) < clear, further, clear);
 }
 
 /*
@@ -182,6 +185,8 @@ march(const struct course *course, const struct lines *lines)
 	floats depth = {0}, clear = lanes_of(course->steps[0].depth);
 	ints open = lanes_of_int(-1), was_hidden = {0};
 
+	if (course->step_count == 1 && course->is_all_ahead)
+		return (struct meeting){surface_at(course, lines, clear), lanes_of(1)};
 	for (int i = 0; i < course->step_count && lanes_any(open); i++) {
 		const struct step *step = &course->steps[i];
 		const floats here = lanes_of(step->depth),
@@ -282,6 +287,14 @@ tent(const float *grid, int place)
 	return lanes_max(1 - lanes_abs(lanes_load(grid) - (float)place), lanes_of(0));
 }
 
+/* The next tile reads more rows at once than the processor follows by itself. */
+static inline void
+fetch_ahead(const struct lf_view *view, ptrdiff_t offset)
+{
+	__builtin_prefetch(view->pixels + offset + LF_TILE_WIDTH + 16 + view->stride);
+	__builtin_prefetch(view->levels + offset + LF_TILE_WIDTH + 16);
+}
+
 /* All the rays are aimed before any is read, so that neither waits for the other. */
 void
 SIMD(lf_rays_gather)(struct lf_light *light, const struct lf_rays *rays,
@@ -305,8 +318,11 @@ SIMD(lf_rays_gather)(struct lf_light *light, const struct lf_rays *rays,
 		aim(&reading, rays, at, &course, lanes_max(share, lanes_of(0)));
 	}
 	for (int at = 0; at < LF_TILE; at += LANES)
-		if (reading.is_read[at / LANES])
+		if (reading.is_read[at / LANES]) {
+			if (at % 16 == 0 && rays->dither == 0)
+				fetch_ahead(view, reading.offsets[at]);
 			add_light(light, view, &reading, at);
+		}
 }
 
 float

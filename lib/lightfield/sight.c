@@ -1,12 +1,19 @@
 #include "lightfield/sight.h"
 
+#include "math/least.h"
+
 /* A ray within this many steps of a camera is taken to pass through it. */
 #define NEAR_ENOUGH 2e-3
 
 /* Beyond this many of a view's pixels to one of the picture's, a single ray would alias. */
 #define MOST_SHRINKING 1.1
 
+/* Of the square of rays in a pixel. */
+enum { MOST_SIDE = 4 };
+
 #define GOLDEN_ANGLE 2.399963229728653
+
+static const struct lf_reach no_reach = {{LF_MOST_SIDE, LF_MOST_SIDE}, {-1, -1}};
 
 struct sightline
 lf_sight_line(const struct lf_sight *sight, const struct lf_sample *sample, double x, double y)
@@ -85,27 +92,34 @@ lf_sight_aim(struct lf_sight *sight, struct lf_sample *samples, const struct pro
 	sight->lens_gap = sight->is_dithered ? lens->aperture * sqrt(M_PI / 4 / lens->samples) : 0;
 
 	/* The rays of a pixel spread gradually, so that a zoom has no jump. */
-	const double blur = clamp(2 * (shrinking(sight) - MOST_SHRINKING), 0, 1);
+	const double shrunk = shrinking(sight), blur = clamp(2 * (shrunk - MOST_SHRINKING), 0, 1);
 
-	sight->pixel_gap = 0.7 * blur;
-	samples[0] = (struct lf_sample){0};
 	if (sight->is_dithered) {
+		sight->pixel_gap = blur / sqrt(lens->samples);
 		fill_lens(samples, sight, lens, blur);
 		return lens->samples;
 	}
-	for (int i = 0; i < 4 && blur > 0; i++)
-		samples[i] = (struct lf_sample){
-			.within = {blur * (i % 2 ? 0.25 : -0.25), blur * (i < 2 ? 0.25 : -0.25)}};
-	return blur > 0 ? 4 : 1;
+	/* Halvings mix the two sides of an outline, so more rays are taken before those are. */
+	const int side = blur > 0 ? (int)clamp(ceil(shrunk / MOST_SHRINKING), 2, MOST_SIDE) : 1;
+
+	sight->pixel_gap = shrunk > MOST_SIDE ? 1.0 / side : 0;
+	for (int y = 0; y < side; y++)
+		for (int x = 0; x < side; x++)
+			samples[y * side + x] =
+				(struct lf_sample){.within = {blur * ((x + 0.5) / side - 0.5),
+			                                      blur * ((y + 0.5) / side - 0.5)}};
+	return side * side;
 }
 
-/* Widens the reach for one ray, if that goes forward in the slab. */
-static void
+/* Widens the reach for one ray. False, and it does not, unless that goes forward in the slab. */
+static bool
 extend(struct lf_reach *reach, const struct lf_sight *sight, const struct lf_sample *sample,
-       const struct lf_chart *chart, struct sightline line)
+       const struct lf_chart *chart, struct sightline world)
 {
-	if (line.step.z <= 0)
-		return;
+	const struct sightline line = lf_chart_line(chart, world);
+
+	if (!(line.step.z > 0))
+		return false;
 	const struct vec3 crossing =
 		vec3_step(line.origin, line.step, -line.origin.z / line.step.z);
 	const double slack = sight->is_dithered ? 0.5 : NEAR_ENOUGH;
@@ -113,11 +127,12 @@ extend(struct lf_reach *reach, const struct lf_sight *sight, const struct lf_sam
 	for (int i = 0; i < 2; i++) {
 		const double place = chart->centre[i] + chart->to_grid[i][0] * crossing.x +
 		                     chart->to_grid[i][1] * crossing.y + sample->dither[i];
-		const double kept = fmin(fmax(place, 0), 2 * chart->centre[i]);
+		const double kept = lesser(greater(place, 0.0), 2 * chart->centre[i]);
 
 		reach->low[i] = lf_least(reach->low[i], (int)(kept + slack));
 		reach->high[i] = lf_most(reach->high[i], (int)(kept + 1 - slack));
 	}
+	return true;
 }
 
 unsigned
@@ -133,12 +148,26 @@ lf_sight_reach(const struct lf_sight *sight, const struct lf_sample *sample, con
 		slabs |= 1U << lf_sight_slab(sight, lines[i].step);
 	}
 	for (int slab = 0; slab < sight->layout->slab_count; slab++) {
-		const struct lf_chart *chart = &sight->charts[slab];
-
-		reaches[slab] = (struct lf_reach){{LF_MOST_SIDE, LF_MOST_SIDE}, {-1, -1}};
+		reaches[slab] = no_reach;
 		for (int i = 0; i < 4 && slabs >> slab & 1; i++)
-			extend(&reaches[slab], sight, sample, chart,
-			       lf_chart_line(chart, lines[i]));
+			extend(&reaches[slab], sight, sample, &sight->charts[slab], lines[i]);
 	}
 	return slabs;
+}
+
+bool
+lf_sight_shares_reach(const struct lf_sight *sight, const struct lf_sample *sample,
+                      struct lf_reach *reach)
+{
+	const struct projector *eye = &sight->eye;
+
+	if (sight->layout->slab_count > 1 || projection_is_panoramic(eye->camera.projection))
+		return false;
+	*reach = no_reach;
+	for (int i = 0; i < 4; i++)
+		if (!extend(reach, sight, sample, sight->charts,
+		            lf_sight_line(sight, sample, i % 2 ? eye->width : 0,
+		                          i < 2 ? 0 : eye->height)))
+			return false;
+	return reach->high[0] - reach->low[0] < 2 && reach->high[1] - reach->low[1] < 2;
 }

@@ -40,6 +40,12 @@ each_errand(struct lf_viewer *viewer, const int corner[2], struct lf_light *ligh
 
 	for (int i = 0; i < viewer->sample_count; i++) {
 		const struct lf_sample *sample = &viewer->samples[i];
+
+		if (viewer->is_shared) {
+			task(viewer,
+			     &(struct errand){sample, corner, 0, 1, &viewer->shared[i], light});
+			continue;
+		}
 		const unsigned slabs = lf_sight_reach(&viewer->sight, sample, corner, reaches);
 
 		for (int slab = 0; slab < viewer->sight.layout->slab_count; slab++)
@@ -74,6 +80,20 @@ plan_row(void *context, size_t row, int worker)
 		each_errand(viewer,
 		            (const int[]){column * LF_TILE_WIDTH, (int)row * LF_TILE_HEIGHT}, NULL,
 		            mark_views);
+}
+
+/* Marks the views that the picture needs. */
+static void
+plan(struct lf_viewer *viewer)
+{
+	viewer->is_shared = true;
+	for (int i = 0; i < viewer->sample_count && viewer->is_shared; i++)
+		viewer->is_shared = lf_sight_shares_reach(&viewer->sight, &viewer->samples[i],
+		                                          &viewer->shared[i]);
+	if (viewer->is_shared)
+		each_errand(viewer, (const int[]){0, 0}, NULL, mark_views);
+	else
+		parallel_for(viewer->cache.threads, (size_t)viewer->tile_rows, plan_row, viewer);
 }
 
 static void
@@ -174,7 +194,7 @@ lf_viewer_draw(struct lf_viewer *viewer, const struct projector *eye, const stru
 	viewer->sample_count = lf_sight_aim(&viewer->sight, viewer->samples, eye, lens);
 	viewer->tile_columns = (eye->width + LF_TILE_WIDTH - 1) / LF_TILE_WIDTH;
 	viewer->tile_rows = (eye->height + LF_TILE_HEIGHT - 1) / LF_TILE_HEIGHT;
-	parallel_for(threads, (size_t)viewer->tile_rows, plan_row, viewer);
+	plan(viewer);
 	for (int next = 0; next < count;) {
 		viewer->is_first = next == 0;
 		next = choose_batch(viewer, next);

@@ -13,6 +13,8 @@ struct lf_viewer {
 	struct lf_sight sight;
 	struct lf_sample samples[LF_MOST_SAMPLES];
 	int sample_count;
+	struct lf_reach shared[LF_MOST_SAMPLES]; /* by sample, */
+	bool is_shared;                          /* if each has one for the whole picture */
 	int tile_columns, tile_rows;
 	_Atomic bool *is_needed; /* by view */
 	int *batch;              /* the views that are being drawn from, in order, */
