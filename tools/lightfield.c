@@ -59,7 +59,7 @@ main(int argc, char **argv)
 	struct settings settings = {
 		.rig.frame = -1,
 		.show = {.range = RANGE_ALL,
-	                 .samples = 32,
+	                 .samples = 64,
 	                 .memory = 512,
 	                 .writer = {.format = IMAGE_FORMAT_AUTO, .fallback = IMAGE_FORMAT_AUTO}},
 	};

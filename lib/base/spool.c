@@ -44,8 +44,8 @@ spool_create_file(struct error *err)
 	return fd;
 }
 
-static bool
-write_at(int fd, size_t offset, const void *bytes, size_t count, struct error *err)
+bool
+spool_write_at(int fd, size_t offset, const void *bytes, size_t count, struct error *err)
 {
 	for (size_t done = 0; done < count;) {
 		const ssize_t written = pwrite(fd, (const char *)bytes + done, count - done,
@@ -53,6 +53,22 @@ write_at(int fd, size_t offset, const void *bytes, size_t count, struct error *e
 		if (written < 0)
 			return file_failed(err);
 		done += (size_t)written;
+	}
+	return true;
+}
+
+bool
+spool_read_at(int fd, size_t offset, void *bytes, size_t count)
+{
+	for (size_t done = 0; done < count;) {
+		const ssize_t got =
+			pread(fd, (char *)bytes + done, count - done, (off_t)(offset + done));
+
+		if (got == 0)
+			errno = EIO;
+		if (got <= 0)
+			return false;
+		done += (size_t)got;
 	}
 	return true;
 }
@@ -65,7 +81,8 @@ spool_copy_input(struct input *input, struct error *err)
 
 	if (fd < 0)
 		return -1;
-	while ((count = input_peek(input, 1, err)) && write_at(fd, offset, input->at, count, err)) {
+	while ((count = input_peek(input, 1, err)) &&
+	       spool_write_at(fd, offset, input->at, count, err)) {
 		input->at += count;
 		offset += count;
 	}
@@ -89,8 +106,8 @@ spool_add(struct spool *spool, const void *bytes, size_t count, struct error *er
 		spool->has_file = spool->fd >= 0;
 	}
 	if (!spool->has_file ||
-	    !write_at(spool->fd, spool->filed, tail->bytes, tail->length, err) ||
-	    !write_at(spool->fd, spool_size(spool), bytes, count, err))
+	    !spool_write_at(spool->fd, spool->filed, tail->bytes, tail->length, err) ||
+	    !spool_write_at(spool->fd, spool_size(spool), bytes, count, err))
 		return false;
 	spool->filed += tail->length + count;
 	buffer_truncate(tail, 0);
@@ -100,19 +117,14 @@ spool_add(struct spool *spool, const void *bytes, size_t count, struct error *er
 bool
 spool_read(const struct spool *spool, size_t offset, void *bytes, size_t count, struct error *err)
 {
-	char *to = bytes;
+	const size_t filed = offset < spool->filed ? spool->filed - offset : 0;
+	const size_t first = count < filed ? count : filed;
 
-	while (count > 0 && offset < spool->filed) {
-		const size_t wanted = count < spool->filed - offset ? count : spool->filed - offset;
-		const ssize_t got = pread(spool->fd, to, wanted, (off_t)offset);
-		if (got <= 0)
-			return file_failed(err);
-		to += got;
-		offset += (size_t)got;
-		count -= (size_t)got;
-	}
-	if (count > 0)
-		memcpy(to, spool->tail.bytes + (offset - spool->filed), count);
+	if (!spool_read_at(spool->fd, offset, bytes, first))
+		return file_failed(err);
+	if (count > first)
+		memcpy((char *)bytes + first, spool->tail.bytes + (offset + first - spool->filed),
+		       count - first);
 	return true;
 }
 

@@ -32,3 +32,9 @@ int spool_create_file(struct error *err);
 
 /* The same, holding the rest of the input and ready to be read from its start. */
 int spool_copy_input(struct input *input, struct error *err);
+
+/* Writes all the bytes at a place in such a file. Threads may share it. */
+bool spool_write_at(int fd, size_t offset, const void *bytes, size_t count, struct error *err);
+
+/* Reads them all back, or from any other file, or else sets errno. */
+bool spool_read_at(int fd, size_t offset, void *bytes, size_t count);

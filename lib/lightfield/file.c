@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "base/spool.h"
-#include "lightfield/shelf.h"
 
 static bool
 make_seekable(struct lf_file *file, struct error *err)
@@ -26,7 +25,7 @@ read_head(struct lf_file *file, struct error *err)
 		return error_set(err, "the light field is cut off");
 	uint8_t *head = memory_new(size, 1, err);
 
-	if (head && (lf_read_at(file->input.fd, 0, head, size) || error_system(err, "reading")))
+	if (head && (spool_read_at(file->input.fd, 0, head, size) || error_system(err, "reading")))
 		lf_head_read(&file->layout, head, err);
 	free(head);
 	return !error_failed(err);
@@ -77,7 +76,7 @@ lf_file_read(const struct lf_file *file, int view, struct error *err)
 
 	if (!bytes)
 		return NULL;
-	if (!lf_read_at(file->input.fd, entry->offset, bytes, entry->size))
+	if (!spool_read_at(file->input.fd, entry->offset, bytes, entry->size))
 		error_system(err, file->name);
 	else if (lf_checksum(bytes, entry->size) != entry->checksum)
 		error_at(err, ((struct location){.file = file->name}),

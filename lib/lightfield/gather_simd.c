@@ -128,7 +128,7 @@ set_course(struct course *course, const struct lf_rays *rays, const struct lf_ch
 	const uint64_t strata = sift(UINT64_MAX >> (LF_STRATA - ahead), course, &sheaf);
 
 	/* Fewer strata make a shorter way, which may have fewer still. */
-	lay_steps(course, course->length > LF_TILE_HEIGHT ? sift(strata, course, &sheaf) : strata);
+	lay_steps(course, course->length > 8 ? sift(strata, course, &sheaf) : strata);
 }
 
 static inline struct lines
@@ -289,10 +289,17 @@ tent(const float *grid, int place)
 
 /* The next tile reads more rows at once than the processor follows by itself. */
 static inline void
-fetch_ahead(const struct lf_view *view, ptrdiff_t offset)
+fetch_ahead(const struct lf_view *view, const struct reading *reading, int at)
 {
-	__builtin_prefetch(view->pixels + offset + LF_TILE_WIDTH + 16 + view->stride);
-	__builtin_prefetch(view->levels + offset + LF_TILE_WIDTH + 16);
+	const ptrdiff_t next = (ptrdiff_t)reading->offsets[at] + LF_TILE_WIDTH + 16;
+	const int row = at / LF_TILE_WIDTH;
+
+	__builtin_prefetch(view->levels + next);
+	__builtin_prefetch(view->pixels + next + view->stride);
+	if (row < 2)
+		__builtin_prefetch(view->pixels + next - view->stride);
+	else if (row == LF_TILE_HEIGHT - 1)
+		__builtin_prefetch(view->pixels + next + 2 * (ptrdiff_t)view->stride);
 }
 
 /* All the rays are aimed before any is read, so that neither waits for the other. */
@@ -320,7 +327,7 @@ SIMD(lf_rays_gather)(struct lf_light *light, const struct lf_rays *rays,
 	for (int at = 0; at < LF_TILE; at += LANES)
 		if (reading.is_read[at / LANES]) {
 			if (at % 16 == 0 && rays->dither == 0)
-				fetch_ahead(view, reading.offsets[at]);
+				fetch_ahead(view, &reading, at);
 			add_light(light, view, &reading, at);
 		}
 }

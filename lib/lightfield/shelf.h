@@ -15,6 +15,3 @@ bool lf_shelf_open(struct lf_shelf *shelf, size_t size, struct error *err);
 bool lf_shelf_put(const struct lf_shelf *shelf, int index, const void *record, struct error *err);
 bool lf_shelf_get(const struct lf_shelf *shelf, int index, void *record, struct error *err);
 void lf_shelf_close(struct lf_shelf *shelf);
-
-/* Reads all of so many bytes from a file, or sets errno. */
-bool lf_read_at(int fd, size_t offset, void *bytes, size_t count);

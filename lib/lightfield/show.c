@@ -143,6 +143,11 @@ write_frame(struct show *show, struct image_tag tag, long last, struct error *er
 	const struct image *picture = &show->viewer.picture;
 	struct lf_lens lens;
 
+	if (eye.camera.projection == PROJECTION_CUBE &&
+	    (eye.width % CUBE_COLUMNS || eye.height % CUBE_ROWS))
+		return error_misuse(err,
+		                    "%dx%d does not divide into a cube's faces; try -s 768x512",
+		                    eye.width, eye.height);
 	if (!find_lens(&lens, show, &eye, progress, err) ||
 	    !lf_viewer_draw(&show->viewer, &eye, &lens, err))
 		return false;

@@ -68,6 +68,7 @@ static const struct {
 	{"GIF8", "a GIF image"},         {"#?RADIANCE", "a Radiance image"},
 	{"\x1a\x45\xdf\xa3", "a video"}, {"\x1f\x8b", "compressed with gzip"},
 	{"PK\x03\x04", "a zip archive"}, {"version http", "a Git LFS pointer"},
+	{"\x89PEGLF", "a light field"},
 };
 
 static const char *
