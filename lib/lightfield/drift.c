@@ -173,10 +173,7 @@ by_amount(const void *a, const void *b)
 	return (x > y) - (x < y);
 }
 
-/*
- * Of the clues that keep to the ways, leaving out the few most extreme. Flow understates the motion of
- * small things, so the margin is wide.
- */
+/* Of the clues that keep to the ways, leaving out the few most extreme and adding a margin. */
 static void
 fit_amounts(struct lf_drift *drift, const double known[2][2], struct survey *survey)
 {
@@ -203,7 +200,7 @@ fit_amounts(struct lf_drift *drift, const double known[2][2], struct survey *sur
 	qsort(clues, count, sizeof *clues, by_amount);
 
 	const double low = clues[count / 500].amount, high = clues[count - 1 - count / 500].amount;
-	const double margin = 0.3 * (high - low) + 0.4;
+	const double margin = 0.2 * (high - low) + 0.25;
 
 	drift->low = low - margin;
 	drift->high = high + margin;

@@ -87,30 +87,30 @@ take_medians(const struct plane *to, const struct plane *from)
 	plane_pad(to);
 }
 
-/* How ill a level suits a pixel, by the better of each two opposite witnesses. */
 static float
-misfit(const struct lf_stereo *stereo, int x, int y, int level)
+mismatch(const struct lf_stereo *stereo, const struct lf_witness *witness, int x, int y, int level)
 {
-	const float own = plane_row(stereo->own.looks, y)[x];
-	float sides[LF_SIDES];
+	if (!witness->is_present)
+		return INFINITY;
+	const float u = (float)x + 0.5f + (float)lf_shift_at(&witness->shift, 0, level) / 64,
+		    v = (float)y + 0.5f + (float)lf_shift_at(&witness->shift, 1, level) / 64;
 
-	for (int i = 0; i < LF_SIDES; i++) {
-		const struct lf_witness *witness = stereo->others[i];
+	return fabsf(plane_row(stereo->own.looks, y)[x] - plane_sample(witness->looks, u, v));
+}
 
-		sides[i] = !witness->is_present
-		                   ? 255
-		                   : fabsf(own -
-		                           plane_sample(witness->looks,
-		                                        (float)x + 0.5f +
-		                                                (float)lf_shift_at(&witness->shift,
-		                                                                   0, level) /
-		                                                        64,
-		                                        (float)y + 0.5f +
-		                                                (float)lf_shift_at(&witness->shift,
-		                                                                   1, level) /
-		                                                        64));
+float
+lf_stereo_misfit(const struct lf_stereo *stereo, int x, int y, int level)
+{
+	float sum = 0;
+
+	for (int side = 0; side < LF_SIDES; side += 2) {
+		const float better =
+			lesser(mismatch(stereo, stereo->others[side], x, y, level),
+		               mismatch(stereo, stereo->others[side + 1], x, y, level));
+
+		sum += better < INFINITY ? better : 0;
 	}
-	return lesser(sides[0], sides[1]) + lesser(sides[2], sides[3]);
+	return sum;
 }
 
 /* A pixel at an edge of depth takes the side that suits it, if that is clearly the other. */
@@ -130,8 +130,8 @@ enlarge(const struct lf_stereo *stereo, const struct lf_view *view)
 
 			if (fabsf(other - level) <= edge)
 				level = (2 * level + beside + over) / 4;
-			else if (misfit(stereo, x, y, (int)other) + 6 <
-			         misfit(stereo, x, y, (int)level))
+			else if (lf_stereo_misfit(stereo, x, y, (int)other) + 6 <
+			         lf_stereo_misfit(stereo, x, y, (int)level))
 				level = other;
 			lf_level_row(view, y)[x] = (uint16_t)clampf(level + 0.5f, 0, LF_LEVELS - 1);
 		}

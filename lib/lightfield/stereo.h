@@ -29,7 +29,10 @@ bool lf_stereo_find(struct lf_stereo *stereo, const struct lf_stock *stock,
                     const struct lf_layout *layout, int index, struct lf_view *view,
                     struct error *err);
 
-/* Of the view last found: whether its neighbours look as if low levels hid high ones. */
+/* Of the view last found: in codes, how ill a level suits a pixel. Hidden witnesses are ignored. */
+float lf_stereo_misfit(const struct lf_stereo *stereo, int x, int y, int level);
+
+/* Of the same: whether its neighbours look as if low levels hid high ones. */
 bool lf_stereo_is_inverted(const struct lf_stereo *stereo, const struct lf_view *view,
                            struct error *err);
 

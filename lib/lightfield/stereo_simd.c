@@ -6,12 +6,11 @@
 #define UNSEEN 8.0f
 
 /* The weight of the worse of two opposite witnesses, from which the point may be hidden. */
-#define DOUBT TUNE("D", 0.15)
+#define DOUBT 0.15f
 
 /* What a path pays to change by one label, and by more where the picture is even. */
-#define SLOPE TUNE("S", 8)
-#define JUMP TUNE("J", 120)
-#define TUNE(n, d) ((float)(d))
+#define SLOPE 8.0f
+#define JUMP 120.0f
 
 #define ENDLESS 1e9f
 

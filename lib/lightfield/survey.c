@@ -1,7 +1,7 @@
 #include "lightfield/survey.h"
 
 #include "lightfield/drift.h"
-#include "lightfield/stereo.h"
+#include "lightfield/strays.h"
 
 /* In pixels: the least span of parallax, and the most that either part of it may be. */
 #define LEAST_SPAN 0.5
@@ -10,6 +10,9 @@
 /* How far a camera may be from its place in the grid, in steps, and how far turned, in pixels. */
 #define ASTRAY 0.02
 #define ASKEW 0.5
+
+/* Strays are sought this share of a view's longer side beyond the parallax that flow found. */
+#define SEARCH 0.035
 
 /* Photographs are taken to have this field of view, and a step of 1 between them. */
 #define USUAL_FOV 40
@@ -27,6 +30,37 @@ set_parallax(struct lf_slab *slab, const struct lf_drift *drift, const double kn
 		parallax->span[i % 2] = (int32_t)lround(
 			LF_PIXEL * clamp((drift->high - drift->low) * way, -LONGEST, LONGEST));
 	}
+}
+
+static int
+middle_view(const struct lf_layout *layout, int slab)
+{
+	return lf_view_at(
+		layout, (struct lf_spot){slab, (layout->columns - 1) / 2, (layout->rows - 1) / 2});
+}
+
+/* Matches the middle view over a far wider range, and keeps as much of that as is used. */
+static bool
+include_strays(struct lf_drift *drift, const double known[2][2], struct lf_layout *layout,
+               const struct lf_stock *stock, int slab, struct error *err)
+{
+	const double reach = fmax(SEARCH * lf_most(layout->width, layout->height), 2);
+	const double low = drift->low - reach, span = drift->high + reach - low;
+	const int margin = (int)(LF_LEVELS * reach / span);
+	int range[2] = {margin, LF_LEVELS - margin};
+	struct lf_stereo stereo = {0};
+	struct lf_view view = {0};
+
+	drift->low = low;
+	drift->high = low + span;
+	set_parallax(&layout->slabs[slab], drift, known);
+	if (lf_stereo_find(&stereo, stock, layout, middle_view(layout, slab), &view, err))
+		lf_strays_include(range, &stereo, &view, span);
+	drift->low = low + span * range[0] / LF_LEVELS;
+	drift->high = low + span * range[1] / LF_LEVELS;
+	lf_stereo_free(&stereo);
+	lf_view_free(&view);
+	return !error_failed(err);
 }
 
 static struct projector
@@ -153,7 +187,8 @@ survey_cameras(struct lf_layout *layout, const struct lf_stock *stock, int index
 
 	if (stock->has_depths)
 		span_depths(&drift, layout, stock, index, pixels);
-	else if (!lf_drift_find_amounts(&drift, known, stock, layout, index, threads, err))
+	else if (!lf_drift_find_amounts(&drift, known, stock, layout, index, threads, err) ||
+	         !include_strays(&drift, known, layout, stock, index, err))
 		return false;
 	drift.low = fmax(drift.low, 0);
 	drift.high = fmax(drift.high, drift.low + LEAST_SPAN);
@@ -180,17 +215,16 @@ survey_pictures(struct lf_layout *layout, const struct lf_stock *stock, int thre
                 struct error *err)
 {
 	static const double no_motion[2][2];
-	const int middle = lf_view_at(
-		layout, (struct lf_spot){0, (layout->columns - 1) / 2, (layout->rows - 1) / 2});
 	struct lf_slab *slab = layout->slabs;
 	struct lf_stereo stereo = {0};
 	struct lf_view view = {0};
 	struct lf_drift drift;
 
-	if (!lf_drift_find(&drift, stock, layout, threads, err))
+	if (!lf_drift_find(&drift, stock, layout, threads, err) ||
+	    !include_strays(&drift, no_motion, layout, stock, 0, err))
 		return false;
 	set_parallax(slab, &drift, no_motion);
-	if (lf_stereo_find(&stereo, stock, layout, middle, &view, err) &&
+	if (lf_stereo_find(&stereo, stock, layout, middle_view(layout, 0), &view, err) &&
 	    lf_stereo_is_inverted(&stereo, &view, err))
 		drift = reversed(&drift);
 	set_parallax(slab, &drift, no_motion);

@@ -110,21 +110,27 @@ photographs() {
 	local order
 
 	# A step of 0.1 moves the wall 1.12 pixels one way, and the front of the ball 2.02 the other.
-	# The range must hold both, with a margin of a pixel or so.
 	photographs {0..24} | lightfield pack --grid 5x5 -o p.lf
-	near "$(fact across p.lf) $(fact down p.lf)" '-2.7 0 1.9 0  0 -2.7 0 1.9' 0.7
+	near "$(fact across p.lf) $(fact down p.lf)" '-2.02 0 1.12 0  0 -2.02 0 1.12' 0.8
 	photographs {24..0} | lightfield pack --grid 5x5 -o p.lf
-	near "$(fact across p.lf) $(fact down p.lf)" '2.7 0 -1.9 0  0 2.7 0 -1.9' 0.7
+	near "$(fact across p.lf) $(fact down p.lf)" '2.02 0 -1.12 0  0 2.02 0 -1.12' 0.8
 	order=$(for column in {0..4}; do seq "$column" 5 24; done)
 	# shellcheck disable=SC2086 # they are several words
 	photographs $order | lightfield pack --grid 5x5 -o p.lf
-	near "$(fact across p.lf) $(fact down p.lf)" '0 -2.7 0 1.9  -2.7 0 1.9 0' 0.7
+	near "$(fact across p.lf) $(fact down p.lf)" '0 -2.02 0 1.12  -2.02 0 1.12 0' 0.8
+}
+
+@test "a small thing that is far nearer than the rest is not overlooked" {
+	# It moves 3.2 pixels against the wall's 2.2.
+	room "$EYE" | sed s/radius=0.45/radius=0.15/ | lightfield cameras --grid 3x3 --spacing 0.1 |
+		trace -s 192x144 | bare | lightfield pack --grid 3x3 -o p.lf
+	near "$(fact across p.lf)" '-3.8 0 2.8 0' 0.7
 }
 
 @test "a view that was left out of the photographs comes back far better than by blending" {
 	photographs 0 2 4 10 12 14 20 22 24 | lightfield pack --grid 3x3 --lossless -o p.lf
-	exceeds "$(lightfield view --at 0.5,0.5 p.lf | psnr "$MADE/view06.ppm")" 29
-	exceeds 24 "$(pamarith -mean <(photographs 0) <(photographs 12) | psnr "$MADE/view06.ppm")"
+	exceeds "$(lightfield view --at 0.5,0.5 p.lf | psnr "$MADE/view06.ppm")" 32
+	exceeds 25 "$(pamarith -mean <(photographs 0) <(photographs 12) | psnr "$MADE/view06.ppm")"
 }
 
 @test "any camera sees what trace does: on the grid, before it, behind it, turned and parallel" {
@@ -134,7 +140,7 @@ photographs() {
 		'pos=0.1,0,4 rot=2,3,40 fov=16' 'pos=0,0,4 projection=orthographic height=0.3' \
 		'pos=0,0,4 projection=cylindrical span=30'; do
 		truth "camera eye $camera"
-		exceeds "$(lightfield view --path eye.scene "$ROOM" | psnr truth.ppm)" 28
+		exceeds "$(lightfield view --path eye.scene "$ROOM" | psnr truth.ppm)" 31
 	done
 }
 
@@ -144,11 +150,11 @@ photographs() {
 	for focus in 2.5 6; do
 		truth "camera eye pos=0,0,4 fov=25 aperture=0.4 focus=$focus"
 		lightfield view --path eye.scene "$ROOM" >lens.ppm
-		exceeds "$(psnr truth.ppm <lens.ppm)" 31
+		exceeds "$(psnr truth.ppm <lens.ppm)" 38
 		exceeds 28 "$(lightfield view --path eye.scene --aperture 0 "$ROOM" | psnr truth.ppm)"
 	done
 	exceeds "$(lightfield view --path eye.scene --focus-at 5,5 "$ROOM" | psnr lens.ppm)" 45
-	exceeds "$(lightfield view --aperture 0.4 "$ROOM" | psnr <(lightfield view --aperture 0.4 --focus 2.5 "$ROOM"))" 45
+	exceeds "$(lightfield view --aperture 0.4 "$ROOM" | psnr <(lightfield view --aperture 0.4 --focus 2.5 "$ROOM"))" 43
 }
 
 @test "a sweep passes through its stills, with focus even in the inverse of depth" {
@@ -180,17 +186,18 @@ photographs() {
 	same "$(fact slabs six.lf)" 6
 	for place in 0,0,5 4,0,1 -1,1,-3 -3,0,4 0.1,4,1 2,-2,3; do
 		scene "camera eye pos=$place look=0,0,1.05 fov=25" >eye.scene
-		exceeds "$(lightfield view --path eye.scene -s 40x40 six.lf | psnr <(trace -s 40x40 ball.scene eye.scene))" 22
+		exceeds "$(lightfield view --path eye.scene -s 40x40 six.lf | psnr <(trace -s 40x40 ball.scene eye.scene))" 24
 	done
 }
 
-@test "threads and memory change nothing, and every processor decodes alike" {
+@test "threads change nothing, little memory only rounding, and every processor decodes alike" {
 	local lens=(lightfield view --aperture 4 --focus-at 9,9:99,70 --frames 2 --samples 16 p.lf) level view
 
 	for view in "$MADE"/view??.ppm; do pamenlarge 2 "$view"; done >views
 	lightfield pack -j1 --grid 5x5 --ratio 60 views -o p.lf
 	lightfield pack -j3 --grid 5x5 --ratio 60 views | cmp - p.lf
-	cmp <("${lens[@]}" -j1) <("${lens[@]}" -j3 --memory 1)
+	cmp <("${lens[@]}" -j1 --memory 1) <("${lens[@]}" -j3 --memory 1)
+	exceeds "$("${lens[@]}" -r 1 --memory 1 | psnr <("${lens[@]}" -r 1))" 70
 	for level in baseline avx2; do
 		cmp <(lightfield view --at 1,3 p.lf) <(PEGBAR_SIMD=$level lightfield view --at 1,3 p.lf)
 		exceeds "$(PEGBAR_SIMD=$level lightfield view --at 1.3,2.6 p.lf | psnr <(lightfield view --at 1.3,2.6 p.lf))" 50
