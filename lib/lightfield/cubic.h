@@ -20,6 +20,13 @@ lf_clamp_lanes(ints x, int32_t high)
 	return lanes_select_int(x > high, lanes_of_int(high), x & (x > 0));
 }
 
+/* Whether places follow one another, as they mostly do, so that plain loads can fetch them. */
+static inline bool
+lf_is_in_line(ints places)
+{
+	return !lanes_any(places - lanes_index() != places[0]);
+}
+
 #if LANES > 4
 /* Each 16 bytes of one of these work on a pixel of their own. */
 typedef long long lf_wide __attribute__((vector_size(4 * LANES)));
@@ -36,8 +43,14 @@ lf_taps_at(ints sixteenths)
 
 /* Four pixels from each of every fourth offset. */
 LF_INLINE lf_wide
-lf_load_runs(const struct lf_pixel *row, const int32_t *offsets)
+lf_load_runs(const struct lf_pixel *row, const int32_t *offsets, bool is_in_line)
 {
+	if (is_in_line) {
+		lf_wide runs;
+
+		memcpy(&runs, row + offsets[0], sizeof runs);
+		return runs;
+	}
 #define LF_RUN(i) _mm_loadu_si128((const __m128i *)(row + offsets[i]))
 #if LANES == 16
 	const lf_wide two = _mm512_inserti32x4(_mm512_castsi128_si512(LF_RUN(0)), LF_RUN(4), 1);
@@ -63,15 +76,15 @@ lf_spread_taps(lf_wide taps, int first, int last)
 /* Filters every fourth lane from `lane` on, to two halves that are still to be added. */
 LF_INLINE lf_wide
 lf_cubic_halves(const struct lf_pixel *first, ptrdiff_t stride, const int32_t *offsets,
-                lf_wide across, lf_wide down, int lane)
+                lf_wide across, lf_wide down, int lane, bool is_in_line)
 {
 	const int pair = 0x100 + 0x404 * lane, high = 0x80 + 0x400 * lane;
 	const lf_wide upper = lf_spread_taps(down, pair, pair),
 		      lower = lf_spread_taps(down, pair + 0x202, pair + 0x202);
-	const lf_wide a = lf_load_runs(first, offsets + lane),
-		      b = lf_load_runs(first + stride, offsets + lane),
-		      c = lf_load_runs(first + 2 * stride, offsets + lane),
-		      d = lf_load_runs(first + 3 * stride, offsets + lane);
+	const lf_wide a = lf_load_runs(first, offsets + lane, is_in_line),
+		      b = lf_load_runs(first + stride, offsets + lane, is_in_line),
+		      c = lf_load_runs(first + 2 * stride, offsets + lane, is_in_line),
+		      d = lf_load_runs(first + 3 * stride, offsets + lane, is_in_line);
 	const lf_wide left = LANES_X86(add_epi16)(
 		LANES_X86(maddubs_epi16)(LANES_X86(unpacklo_epi8)(a, b), upper),
 		LANES_X86(maddubs_epi16)(LANES_X86(unpacklo_epi8)(c, d), lower));
@@ -90,6 +103,19 @@ lf_join_halves(lf_wide a, lf_wide b)
 	return LANES_X86(mulhrs_epi16)(LANES_X86(add_epi16)(LANES_X86(unpacklo_epi64)(a, b),
 	                                                    LANES_X86(unpackhi_epi64)(a, b)),
 	                               LANES_X86(set1_epi16)(1 << 10));
+}
+
+LF_INLINE ints
+lf_cubic_lanes(const struct lf_pixel *first, ptrdiff_t stride, const int32_t *offsets,
+               lf_wide across, lf_wide down, bool is_in_line)
+{
+	return (ints)LANES_X86(packus_epi16)(
+		lf_join_halves(
+			lf_cubic_halves(first, stride, offsets, across, down, 0, is_in_line),
+			lf_cubic_halves(first, stride, offsets, across, down, 1, is_in_line)),
+		lf_join_halves(
+			lf_cubic_halves(first, stride, offsets, across, down, 2, is_in_line),
+			lf_cubic_halves(first, stride, offsets, across, down, 3, is_in_line)));
 }
 #else
 /* What the wider versions must equal, to the bit. */
@@ -131,11 +157,9 @@ lf_cubic(const struct lf_pixel *pixels, ptrdiff_t stride, const int32_t offsets[
 #if LANES > 4
 	const lf_wide across = lf_taps_at(right), under = lf_taps_at(down);
 
-	return (ints)LANES_X86(packus_epi16)(
-		lf_join_halves(lf_cubic_halves(first, stride, offsets, across, under, 0),
-	                       lf_cubic_halves(first, stride, offsets, across, under, 1)),
-		lf_join_halves(lf_cubic_halves(first, stride, offsets, across, under, 2),
-	                       lf_cubic_halves(first, stride, offsets, across, under, 3)));
+	return lf_is_in_line(lanes_load_int(offsets))
+	               ? lf_cubic_lanes(first, stride, offsets, across, under, true)
+	               : lf_cubic_lanes(first, stride, offsets, across, under, false);
 #else
 	ints colors = {0};
 
@@ -158,6 +182,8 @@ lf_load_levels(const uint16_t *levels)
 static inline ints
 lf_gather_levels(const uint16_t *levels, ints places)
 {
+	if (lf_is_in_line(places))
+		return lf_load_levels(levels + places[0]);
 #if LANES == 16
 	return (ints)_mm512_i32gather_epi32((__m512i)places, levels, 2) & 0xffff;
 #elif LANES == 8

@@ -287,8 +287,11 @@ tent(const float *grid, int place)
 	return lanes_max(1 - lanes_abs(lanes_load(grid) - (float)place), lanes_of(0));
 }
 
-/* The next tile reads more rows at once than the processor follows by itself. */
-static inline void
+/*
+ * The next tile reads more rows at once than the processor follows by itself. Unless this is
+ * inlined early, gcc takes it to do nothing and drops it.
+ */
+LF_INLINE void
 fetch_ahead(const struct lf_view *view, const struct reading *reading, int at)
 {
 	const ptrdiff_t next = (ptrdiff_t)reading->offsets[at] + LF_TILE_WIDTH + 16;
