@@ -56,6 +56,7 @@ image_decode(struct input *input, struct image *image, struct error *err)
 {
 	image->tag = image_tag_unknown();
 	image->geometry.count = 0;
+	image->focal = 0;
 	image->has_backdrop = image->profile_is_broken = false;
 	buffer_free(&image->profile);
 	switch (image_sniff(input, err)) {

@@ -26,6 +26,8 @@ struct image {
 
 	struct buffer profile;  /* the ICC profile of a PNG or JPEG file; usually empty */
 	bool profile_is_broken; /* the file had one that could not even be taken out */
+
+	double focal; /* in pixels, as a JPEG file's EXIF has it; or 0 */
 };
 
 /*

@@ -1,3 +1,4 @@
+#include <math.h>
 #include <setjmp.h>
 #include <stdio.h> /* jpeglib.h needs FILE */
 #include <string.h>
@@ -96,15 +97,19 @@ is_marker(jpeg_saved_marker_ptr marker, int code, const char *name, size_t lengt
 }
 
 static bool
-read_markers(struct decoder *decoder, struct image_tag *tag)
+read_markers(struct decoder *decoder, struct image *image)
 {
 	for (jpeg_saved_marker_ptr at = decoder->jpeg.marker_list; at; at = at->next) {
-		if (is_marker(at, EXIF_MARKER, "Exif\0", EXIF_PREFIX))
+		if (is_marker(at, EXIF_MARKER, "Exif\0", EXIF_PREFIX)) {
 			decoder->orientation = exif_orientation(at->data + EXIF_PREFIX,
 			                                        at->data_length - EXIF_PREFIX);
+			image->focal =
+				exif_focal(at->data + EXIF_PREFIX, at->data_length - EXIF_PREFIX) *
+				hypot(decoder->jpeg.image_width, decoder->jpeg.image_height);
+		}
 		decoder->has_extras |= is_marker(at, MULTI_PICTURE_MARKER, "MPF", sizeof "MPF");
 		if (at->marker == JPEG_COM &&
-		    !decode_comment(at->data, at->data_length, tag, decoder->err))
+		    !decode_comment(at->data, at->data_length, &image->tag, decoder->err))
 			return false;
 	}
 	return true;
@@ -182,7 +187,7 @@ decompress(struct decoder *decoder, struct image *image)
 	jpeg_save_markers(jpeg, MULTI_PICTURE_MARKER, UINT16_MAX); /* profiles share this marker */
 	jpeg_save_markers(jpeg, JPEG_COM, DECODE_LINE_LENGTH);
 	jpeg_read_header(jpeg, TRUE);
-	return read_markers(decoder, &image->tag) && read_profile(jpeg, image, decoder->err) &&
+	return read_markers(decoder, image) && read_profile(jpeg, image, decoder->err) &&
 	       read_pixels(jpeg, image, decoder->err);
 }
 

@@ -79,6 +79,20 @@ lanes_permute(floats x, ints order)
 #endif
 }
 
+/* Three bytes in every four lanes, and in the fourth any byte. It may read 16 bytes. */
+static inline ints
+lanes_load_triples(const uint8_t *from)
+{
+#if LANES > 4
+	const __m128i order = _mm_setr_epi8(0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0);
+
+	return (ints)LANES_X86(cvtepu8_epi32)(
+		_mm_shuffle_epi8(_mm_loadu_si128((const __m128i *)from), order));
+#else
+	return (ints){from[0], from[1], from[2], 0};
+#endif
+}
+
 static inline uints
 lanes_reverse_bits(uints x)
 {

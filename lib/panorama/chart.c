@@ -1,0 +1,141 @@
+#include "panorama/chart.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "image/tag_camera.h"
+
+#define FRONT " front="
+
+const char *const chart_names[] = {"perspective", "cylinder",        "equirect", "cube",
+                                   "cylindrical", "equirectangular", NULL};
+
+enum projection
+chart_projection(int name)
+{
+	static const enum projection named[] = {
+		PROJECTION_PERSPECTIVE, PROJECTION_CYLINDRICAL, PROJECTION_EQUIRECTANGULAR,
+		PROJECTION_CUBE,        PROJECTION_CYLINDRICAL, PROJECTION_EQUIRECTANGULAR};
+
+	return named[name];
+}
+
+static bool
+read_front(struct chart *chart, const struct image_tag *tag, struct error *err)
+{
+	const char *field = strstr(tag->others, FRONT);
+	double x, y;
+
+	if (!field || chart->projector.camera.projection != PROJECTION_CYLINDRICAL)
+		return true;
+	const char *rest = number_scan(field + strlen(FRONT), &x);
+
+	if (!rest || *rest != ',' || !number_scan(rest + 1, &y) || fabs(x) > 1e6 || fabs(y) > 1e6)
+		return error_set(err, "in the tag, front wants 2 numbers, such as 0.5,0.5");
+	chart->heading = (x - 0.5) * chart->projector.camera.span;
+	chart->horizon = (y - 0.5) * chart->projector.height;
+	return true;
+}
+
+static bool
+guess_projection(const struct image *image, enum projection *projection, struct error *err)
+{
+	const int excess = image->width - 2 * image->height;
+
+	*projection = excess > 1 ? PROJECTION_CYLINDRICAL : PROJECTION_EQUIRECTANGULAR;
+	return excess >= -1 ||
+	       error_set(err,
+	                 "neither its tag nor its size of %dx%d tells what kind of panorama it is; "
+	                 "give --from cylinder, equirect or cube",
+	                 image->width, image->height);
+}
+
+bool
+chart_read(struct chart *chart, const struct image *image, struct chart_hints hints,
+           struct error *err)
+{
+	struct camera camera = {.rotation = QUAT_IDENTITY, .span = 360};
+	const bool is_tagged = image_tag_camera(&image->tag, &camera, err);
+
+	if (error_failed(err))
+		return false;
+	if (hints.name >= 0)
+		camera.projection = chart_projection(hints.name);
+	else if (!is_tagged && !guess_projection(image, &camera.projection, err))
+		return false;
+	if (camera.projection == PROJECTION_ORTHOGRAPHIC)
+		return error_set(err, "is an orthographic picture, which has no point of view");
+	if (camera.projection == PROJECTION_PERSPECTIVE && hints.span >= 180)
+		return error_set(err, "a perspective picture has a --span under 180 degrees");
+	if (hints.span > 0) {
+		camera.span = hints.span;
+		camera.fov = atan(tan(radians(hints.span) / 2) * image->height / image->width) *
+		             360 / M_PI;
+	}
+	if (camera.projection == PROJECTION_PERSPECTIVE && camera.fov == 0)
+		return error_set(err,
+		                 "its tag has no camera; give the degrees across it with --span");
+	*chart = (struct chart){.projector = projector_make(&camera, image->width, image->height)};
+	return chart_check_size(camera.projection, image->width, image->height, err) &&
+	       read_front(chart, &image->tag, err);
+}
+
+void
+chart_write(const struct chart *chart, struct image_tag *tag)
+{
+	const struct projector *projector = &chart->projector;
+	char *field = strstr(tag->others, FRONT);
+
+	if (field) {
+		const char *rest = field + 1 + strcspn(field + 1, " ");
+
+		memmove(field, rest, strlen(rest) + 1);
+	}
+	image_tag_set_camera(tag, &projector->camera);
+	if (chart->heading == 0 && chart->horizon == 0)
+		return;
+	const size_t length = strlen(tag->others);
+
+	snprintf(tag->others + length, sizeof tag->others - length, FRONT "%.7g,%.7g",
+	         0.5 + chart->heading / projector->camera.span,
+	         0.5 + chart->horizon / projector->height);
+}
+
+bool
+chart_check_size(enum projection projection, int width, int height, struct error *err)
+{
+	return projection != PROJECTION_CUBE ||
+	       (width % CUBE_COLUMNS == 0 && height % CUBE_ROWS == 0) ||
+	       error_set(err, "a cube has three faces across and two down, so it cannot be %dx%d",
+	                 width, height);
+}
+
+bool
+chart_wraps(const struct chart *chart)
+{
+	const struct camera *camera = &chart->projector.camera;
+
+	return camera->span == 360 && (camera->projection == PROJECTION_CYLINDRICAL ||
+	                               camera->projection == PROJECTION_EQUIRECTANGULAR);
+}
+
+struct quat
+chart_front(const struct chart *chart)
+{
+	return quat_mul(chart->projector.camera.rotation,
+	                quat_about(vec3_axis(1), -chart->heading));
+}
+
+bool
+chart_equal(const struct chart *a, const struct chart *b)
+{
+	const struct projector *p = &a->projector, *q = &b->projector;
+
+	return p->width == q->width && p->height == q->height && p->pixel == q->pixel &&
+	       p->camera.projection == q->camera.projection &&
+	       p->camera.shift[0] == q->camera.shift[0] &&
+	       p->camera.shift[1] == q->camera.shift[1] && vec3_distance(p->right, q->right) == 0 &&
+	       vec3_distance(p->up, q->up) == 0 && a->horizon == b->horizon &&
+	       a->distortion == b->distortion;
+}

@@ -1,0 +1,48 @@
+/* Which way each pixel of a picture looks: a camera, and what a tag or the options add to it. */
+#pragma once
+
+#include "geom/camera.h"
+#include "image/image.h"
+
+/* As enum projection, with the short names first. It ends with NULL. */
+extern const char *const chart_names[];
+
+/* The projection of a place in that list. */
+enum projection chart_projection(int name);
+
+/* A lens's distortion is followed out to this square of the distance, in half diagonals. */
+#define CHART_FIELD 1.3f
+
+struct chart {
+	struct projector projector;
+	double heading; /* degrees right from the middle column to where yaw is 0 */
+	double horizon; /* of a cylinder: pixels down from the middle */
+
+	/* Of a perspective: what belongs r half diagonals from the middle is at r + this × r³. */
+	double distortion;
+};
+
+/* What the options say of the input. */
+struct chart_hints {
+	int name;    /* a place in chart_names, or -1 */
+	double span; /* degrees, or 0 */
+};
+
+/* The hints come first, then the tag, and then the picture's shape. */
+bool chart_read(struct chart *chart, const struct image *image, struct chart_hints hints,
+                struct error *err);
+
+/* Replaces the tag's camera and front. */
+void chart_write(const struct chart *chart, struct image_tag *tag);
+
+/* Fails if a cube cannot have this size. */
+bool chart_check_size(enum projection projection, int width, int height, struct error *err);
+
+/* Whether its two sides meet. */
+bool chart_wraps(const struct chart *chart);
+
+/* The rotation of a camera at yaw 0 and pitch 0. */
+struct quat chart_front(const struct chart *chart);
+
+/* Whether the two put every direction at the same pixel. */
+bool chart_equal(const struct chart *a, const struct chart *b);

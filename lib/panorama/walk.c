@@ -1,0 +1,288 @@
+/* A walk among environment maps: each frame blends the views from the maps nearest to the eye. */
+#include "panorama/album.h"
+#include "panorama/gaze.h"
+#include "panorama/panorama.h"
+#include "plane/plane.h"
+
+enum { BLENDED = 4 };
+
+struct map {
+	struct chart chart;
+	bool has_depths;
+	size_t depths; /* where they are in the spool */
+	double nearest;
+};
+
+/* A map that is in memory. */
+struct station {
+	const struct map *map;
+	float weight; /* in the present frame, or 0 */
+	struct image image;
+	LIST(float) depths;
+	struct atlas atlas;
+	struct gaze gaze;
+};
+
+struct walker {
+	const struct panorama_params *params;
+	struct album album;
+	LIST(struct map) maps;
+	struct course course;
+	struct station stations[BLENDED];
+	struct image picture;
+	struct image_writer writer;
+};
+
+static struct vec3
+position_of(const struct map *map)
+{
+	return map->chart.projector.camera.position;
+}
+
+static bool
+keep_depths(struct walker *walker, struct map *map, const struct image *image, struct error *err)
+{
+	struct station *scratch = &walker->stations[0];
+	const size_t count = image->geometry.count;
+
+	map->has_depths = count > 0 && walker->params->depth == 0;
+	map->depths = spool_size(&walker->album.spool);
+	map->nearest = 1e15;
+	if (!map->has_depths)
+		return true;
+	if (!list_reserve(&scratch->depths, count, err))
+		return false;
+	for (size_t i = 0; i < count; i++) {
+		scratch->depths.items[i] = greater(image->geometry.items[i].depth, 0.0f);
+		map->nearest = lesser(map->nearest, scratch->depths.items[i]);
+	}
+	return spool_add(&walker->album.spool, scratch->depths.items, count * sizeof(float), err);
+}
+
+static bool
+add_map(struct walker *walker, const struct image *image, struct error *err)
+{
+	const struct panorama_params *params = walker->params;
+	struct map map;
+	struct camera *camera = &map.chart.projector.camera;
+
+	if (!chart_read(&map.chart, image, params->from, err))
+		return false;
+	if (!projection_is_panoramic(camera->projection))
+		return error_set(err, "is not a panorama; trace makes one with --projection");
+	if (params->columns > 0) {
+		const int index = (int)walker->maps.count, row = index / params->columns;
+
+		camera->position =
+			vec3_scale(vec3(index % params->columns, 0, row), params->spacing);
+	}
+	for (size_t i = 0; i < walker->maps.count; i++)
+		if (vec3_distance(camera->position, position_of(&walker->maps.items[i])) == 0)
+			return error_set(
+				err, "maps %zu and %zu are in the same place; --grid lays them out",
+				i + 1, walker->maps.count + 1);
+	return album_check_alike(&walker->album, image, err) &&
+	       album_add(&walker->album, image, err) && keep_depths(walker, &map, image, err) &&
+	       list_push(&walker->maps, map, err);
+}
+
+static bool
+read_maps(struct walker *walker, struct error *err)
+{
+	const struct panorama_params *params = walker->params;
+	struct image_reader reader = image_reader_start(&params->input);
+
+	while (image_read(&reader, err))
+		if (!add_map(walker, &reader.image, err))
+			error_locate(err, ((struct location){.file = reader.name}));
+	image_reader_close(&reader);
+	if (error_failed(err))
+		return false;
+	return !params->columns ||
+	       walker->maps.count == (size_t)params->columns * (size_t)params->rows ||
+	       error_set(err, "a grid of %dx%d is not the %zu maps that were given",
+	                 params->columns, params->rows, walker->maps.count);
+}
+
+struct neighbour {
+	const struct map *map;
+	double distance, weight;
+};
+
+/*
+ * Franke and Little's weights: all of it at a map's own place, and none by the time that another
+ * map is as near, so that nothing jumps as the eye moves.
+ */
+static void
+find_neighbours(const struct walker *walker, struct vec3 eye, struct neighbour near[BLENDED + 1])
+{
+	double sum = 0;
+
+	for (int i = 0; i <= BLENDED; i++)
+		near[i] = (struct neighbour){.distance = INFINITY};
+	for (size_t i = 0; i < walker->maps.count; i++) {
+		const struct map *map = &walker->maps.items[i];
+		struct neighbour next = {map, vec3_distance(eye, position_of(map)) + 1e-12, 0};
+
+		for (int j = 0; j <= BLENDED; j++)
+			if (next.distance < near[j].distance) {
+				const struct neighbour passed = near[j];
+
+				near[j] = next;
+				next = passed;
+			}
+	}
+	for (int i = 0; i < BLENDED && near[i].map; i++)
+		sum += near[i].weight = 1 / near[i].distance - (1 - 1e-9) / near[BLENDED].distance;
+	for (int i = 0; i < BLENDED; i++)
+		near[i].weight = near[i].weight > 1e-4 * sum ? near[i].weight / sum : 0;
+}
+
+static bool
+load_station(struct walker *walker, struct station *station, const struct map *map,
+             struct error *err)
+{
+	const size_t count =
+		(size_t)map->chart.projector.width * (size_t)map->chart.projector.height;
+
+	station->map = map;
+	return album_fetch(&walker->album, (size_t)(map - walker->maps.items), &station->image,
+	                   err) &&
+	       atlas_set(&station->atlas, &station->image, &map->chart, err) &&
+	       (!map->has_depths ||
+	        (list_reserve(&station->depths, count, err) &&
+	         spool_read(&walker->album.spool, map->depths, station->depths.items,
+	                    count * sizeof(float), err)));
+}
+
+static void
+swap_stations(struct station *a, struct station *b)
+{
+	const struct station kept = *a;
+
+	*a = *b;
+	*b = kept;
+	a->atlas.image = &a->image;
+	b->atlas.image = &b->image;
+}
+
+/* The stations go in order of distance, so that a frame's sums do not depend on those before it. */
+static bool
+aim_stations(struct walker *walker, const struct chart *chart, struct error *err)
+{
+	const struct vec3 eye = chart->projector.camera.position;
+	const int threads = walker->params->output.threads;
+	struct neighbour near[BLENDED + 1];
+
+	find_neighbours(walker, eye, near);
+	for (int i = 0; i < BLENDED; i++)
+		for (int j = 0; j < BLENDED; j++)
+			if (j != i && near[i].map && walker->stations[j].map == near[i].map)
+				swap_stations(&walker->stations[i], &walker->stations[j]);
+	for (int i = 0; i < BLENDED; i++) {
+		struct station *station = &walker->stations[i];
+		const struct map *map = near[i].map;
+
+		station->weight = (float)near[i].weight;
+		if (!map || station->weight == 0)
+			continue;
+		if (station->map != map && !load_station(walker, station, map, err))
+			return false;
+		const struct gaze_aim aim = {
+			.chart = *chart,
+			.width = chart->projector.width,
+			.height = chart->projector.height,
+			.parallax = {vec3_sub(eye, position_of(map)),
+		                     map->has_depths ? station->depths.items : NULL,
+		                     walker->params->depth, map->nearest}};
+
+		if (!gaze_plan(&station->gaze, &aim, &station->atlas, threads, err) ||
+		    !atlas_fill(&station->atlas, station->gaze.tiles.items, threads, err))
+			return false;
+	}
+	return true;
+}
+
+/* A map has no say where it shows nothing, as above a cylinder, unless no other shows more. */
+static void
+add_station(const struct station *station, int x, int y, int count, rgba *sums, float *weights)
+{
+	const size_t first = (size_t)y * station->gaze.stride + (size_t)x;
+	const float *trust = station->map->has_depths ? station->gaze.trust.items + first : NULL;
+	const int32_t *codes = station->gaze.codes.items + first;
+	rgba run[GAZE_RUN];
+
+	SIMD_PICK(gaze_draw)(run, &station->gaze, &station->atlas, x, y, count);
+	for (int i = 0; i < count; i++) {
+		const float cover = (float)((uint32_t)codes[i] >> GAZE_COVER) + 1e-3f;
+		const float weight = station->weight * cover * (trust ? trust[i] : 1);
+
+		sums[i] += run[i] * weight;
+		weights[i] += weight;
+	}
+}
+
+static void
+blend_row(const void *context, int y)
+{
+	const struct walker *walker = context;
+	struct image picture = walker->picture;
+
+	for (int x = 0; x < picture.width; x += GAZE_RUN) {
+		const int count = gaze_run(x, picture.width);
+		rgba sums[GAZE_RUN] = {0};
+		float weights[GAZE_RUN] = {0};
+
+		for (int i = 0; i < BLENDED; i++)
+			if (walker->stations[i].weight > 0)
+				add_station(&walker->stations[i], x, y, count, sums, weights);
+		for (int i = 0; i < count; i++)
+			sums[i] /= weights[i];
+		SIMD_PICK(rgba_store)(&picture, x, y, sums, count);
+	}
+}
+
+static bool
+draw(struct walker *walker, struct error *err)
+{
+	struct image *picture = &walker->picture;
+	struct chart chart;
+
+	if (!course_chart(&walker->course, &walker->maps.items[0].chart, &chart, err) ||
+	    !album_shape(&walker->album, picture, chart.projector.width, chart.projector.height,
+	                 false, err) ||
+	    !aim_stations(walker, &chart, err))
+		return false;
+	each_row(walker->params->output.threads, picture->height, blend_row, walker);
+	course_label(&walker->course, &chart, &picture->tag);
+	return image_write(&walker->writer, picture, err);
+}
+
+bool
+panorama_walk(const struct panorama_params *params, struct error *err)
+{
+	const struct image_tag still = image_tag_unknown();
+	struct walker walker = {.params = params};
+	struct course *course = &walker.course;
+
+	if (course_open(course, &params->course, err) &&
+	    image_writer_open(&walker.writer, &params->output, err) && read_maps(&walker, err)) {
+		while (course_next(course, &still, err) &&
+		       (!course->selection.wanted || draw(&walker, err)) && course_leads(course) &&
+		       !course_is_over(course))
+			continue;
+		if (!error_failed(err))
+			course_finish(course, err);
+	}
+	for (int i = 0; i < BLENDED; i++) {
+		image_free(&walker.stations[i].image);
+		list_free(&walker.stations[i].depths);
+		atlas_free(&walker.stations[i].atlas);
+		gaze_free(&walker.stations[i].gaze);
+	}
+	course_close(course);
+	album_free(&walker.album);
+	list_free(&walker.maps);
+	image_free(&walker.picture);
+	return image_writer_close(&walker.writer, err);
+}
