@@ -1,6 +1,7 @@
 /* From links between neighbours to one lens and one set of turns. */
 #include <string.h>
 
+#include "panorama/shading.h"
 #include "panorama/turn.h"
 
 enum { MOST_STEPS = 25, MOST_CLOSINGS = 6 };
@@ -74,12 +75,13 @@ count_circles(const struct turn *turn)
 static double
 mean_misfit(const struct turn *turn)
 {
+	static const double weights[] = {[LINK_CORNERS] = 1, [LINK_SHADING] = 0.25, [LINK_ASSUMED] = 0};
 	double sum = 0;
 
 	for (size_t i = 0; i < turn->links.count; i++) {
 		const struct link *link = &turn->links.items[i];
 
-		sum += bundle_misfit(link, &turn->lens,
+		sum += weights[link->basis] * bundle_misfit(link, &turn->lens,
 		                     lens_turn(turn->turns[link->from], turn->turns[link->to]));
 	}
 	return sum / (double)turn->links.count;
@@ -107,15 +109,18 @@ pull_closed(struct turn *turn, double open_misfit, struct error *err)
 	return true;
 }
 
+/* Shading is slow and less sure, so it is asked only if the two `ought_to_meet`. */
 static bool
-try_closing(struct turn *turn, int last, struct error *err)
+try_closing(struct turn *turn, int last, bool ought_to_meet, struct error *err)
 {
 	struct pairing pair = turn_pairing(turn, &turn->photos.items[last], turn->photos.items);
 	const struct lens lens = turn->lens;
 	const double misfit = mean_misfit(turn);
 	struct link link = {.from = last};
 
-	if (link_find(&link, &pair, NULL, err) && link.ties.count > 0 &&
+	if (link_find(&link, &pair, NULL, err) && link.ties.count == 0 && ought_to_meet)
+		shading_find(&link, &pair, NULL, err);
+	if (!error_failed(err) && link.ties.count > 0 &&
 	    list_push(&turn->links, link, err)) {
 		if (!pull_closed(turn, misfit, err) || turn->is_closed)
 			return !error_failed(err);
@@ -126,6 +131,13 @@ try_closing(struct turn *turn, int last, struct error *err)
 	}
 	list_free(&link.ties);
 	return !error_failed(err);
+}
+
+/* The radians from corner to corner of a photograph. */
+static double
+reach_of(const struct turn *turn)
+{
+	return 2 * atan(sqrt(turn->lens.corner) / turn->lens.focal);
 }
 
 /* Tries the photographs that seem nearest to having come round, as the lens may be well out. */
@@ -146,7 +158,9 @@ close_circle(struct turn *turn, struct error *err)
 				best = i;
 		if (tries == MOST_CLOSINGS - 1)
 			best = count - 1;
-		if (angles[best] > CIRCLE / 2 && !try_closing(turn, best, err))
+		const bool ought_to_meet = tries == 0 && fabs(CIRCLE - angles[best]) < reach_of(turn);
+
+		if (angles[best] > CIRCLE / 2 && !try_closing(turn, best, ought_to_meet, err))
 			return false;
 		angles[best] = 0;
 	}
@@ -171,12 +185,11 @@ tie_pair(struct turn *turn, int from, int to, struct error *err)
 {
 	const struct pairing pair =
 		turn_pairing(turn, &turn->photos.items[from], &turn->photos.items[to]);
-	struct link link = {
-		from, to, quat_mul(quat_inverse(turn->turns[from]), turn->turns[to]), {0}};
+	struct link link = {.from = from, .to = to, .turn = quat_mul(quat_inverse(turn->turns[from]), turn->turns[to])};
 	struct link *old = link_between(turn, from, to);
 
 	if (link_follow(&link, &pair, err) &&
-	    link.ties.count > (old ? old->ties.count * 3 / 4 : 0)) {
+	    link.ties.count > (old && old->basis == LINK_CORNERS ? old->ties.count * 3 / 4 : 0)) {
 		if (old) {
 			list_free(&old->ties);
 			*old = link;
@@ -186,6 +199,8 @@ tie_pair(struct turn *turn, int from, int to, struct error *err)
 			return true;
 	}
 	list_free(&link.ties);
+	if (!error_failed(err) && old && old->basis == LINK_SHADING && old->from == from)
+		return shading_follow(old, &pair, err);
 	return !error_failed(err);
 }
 
@@ -194,7 +209,7 @@ static bool
 tie_all(struct turn *turn, struct error *err)
 {
 	const int count = (int)turn->photos.count;
-	const double reach = 2 * atan(sqrt(turn->lens.corner) / turn->lens.focal);
+	const double reach = reach_of(turn);
 
 	for (int from = 0; from < count; from++) {
 		const struct vec3 back = quat_rotate(turn->turns[from], vec3_axis(2));

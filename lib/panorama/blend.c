@@ -10,18 +10,24 @@
 /* A difference of much more than this share is something that has moved, and is not spread. */
 #define TOLERANCE 0.08f
 
+/* Of the layers in one cell of the grid. */
+struct tally {
+	rgba sum; /* colours times weights, and the weights */
+	rgba low, high;
+};
+
 struct blending {
 	const struct mosaic *mosaic;
-	rgba *means; /* for each cell of the grid: colours times weights, and the weights */
+	struct tally *tallies;
 	struct plane differences[4], blurred[4]; /* of one layer, in the same form */
 };
 
-static rgba *
-mean_at(const struct blending *job, const struct mosaic_layer *layer, int x, int y)
+static struct tally *
+tally_at(const struct blending *job, const struct mosaic_layer *layer, int x, int y)
 {
 	const int column = mosaic_column(job->mosaic, layer->left + x);
 
-	return column < 0 ? NULL : job->means + (ptrdiff_t)y * job->mosaic->columns + column;
+	return column < 0 ? NULL : job->tallies + (ptrdiff_t)y * job->mosaic->columns + column;
 }
 
 static void
@@ -30,21 +36,27 @@ add_layer(const struct blending *job, const struct mosaic_layer *layer)
 	for (int y = 0; y < job->mosaic->rows; y++)
 		for (int x = 0; x < layer->width; x++) {
 			const struct mosaic_cell *cell = mosaic_row(layer, y) + x;
-			rgba *mean = mean_at(job, layer, x, y);
+			struct tally *tally = tally_at(job, layer, x, y);
 
-			if (mean)
-				*mean += (rgba){cell->color[0], cell->color[1], cell->color[2], 1} *
-				         cell->tent;
+			if (!tally || !(cell->tent > 0))
+				continue;
+			const bool is_first = tally->sum[3] == 0;
+
+			tally->low = is_first ? cell->color : rgba_lesser(tally->low, cell->color);
+			tally->high = is_first ? cell->color : -rgba_lesser(-tally->high, -cell->color);
+			tally->sum += (rgba){cell->color[0], cell->color[1], cell->color[2], 1} * cell->tent;
 		}
 }
 
+/* Doubt goes by the range, since a walker at a layer's edge shifts the mean by only a little. */
 static rgba
-difference_of(const struct mosaic_cell *cell, const rgba *sum)
+difference_of(const struct mosaic_cell *cell, const struct tally *tally)
 {
-	if (!sum || !(cell->tent > 0))
+	if (!tally || !(cell->tent > 0))
 		return (rgba){0};
-	rgba difference = *sum / (*sum)[3] - cell->color;
-	const float size = fabsf(difference[0]) + fabsf(difference[1]) + fabsf(difference[2]);
+	rgba difference = tally->sum / tally->sum[3] - cell->color;
+	const rgba range = tally->high - tally->low;
+	const float size = (range[0] + range[1] + range[2]) / 2;
 	const float level = 1 + fabsf(cell->color[0] + cell->color[1] + cell->color[2]);
 	const float off = size / (TOLERANCE * level), doubt = 1 + off * off;
 
@@ -62,7 +74,7 @@ offset_layer(struct blending *job, const struct mosaic_layer *layer, struct erro
 	for (int y = 0; y < rows; y++)
 		for (int x = 0; x < layer->width; x++) {
 			const rgba difference =
-				difference_of(mosaic_row(layer, y) + x, mean_at(job, layer, x, y));
+				difference_of(mosaic_row(layer, y) + x, tally_at(job, layer, x, y));
 
 			for (int i = 0; i < 4; i++)
 				plane_row(&job->differences[i], y)[x] = difference[i];
@@ -85,15 +97,15 @@ bool
 mosaic_blend(struct mosaic *mosaic, struct error *err)
 {
 	struct blending job = {.mosaic = mosaic,
-	                       .means = memory_new((size_t)mosaic->columns * (size_t)mosaic->rows,
-	                                           sizeof(rgba), err)};
-	bool is_done = job.means != NULL;
+	                       .tallies = memory_new((size_t)mosaic->columns * (size_t)mosaic->rows,
+	                                           sizeof(struct tally), err)};
+	bool is_done = job.tallies != NULL;
 
 	for (size_t i = 0; is_done && i < mosaic->layers.count; i++)
 		add_layer(&job, &mosaic->layers.items[i]);
 	for (size_t i = 0; is_done && i < mosaic->layers.count; i++)
 		is_done = offset_layer(&job, &mosaic->layers.items[i], err);
-	free(job.means);
+	free(job.tallies);
 	planes_free(job.differences, 4);
 	planes_free(job.blurred, 4);
 	return is_done;

@@ -9,11 +9,15 @@ struct tie {
 	double weight;
 };
 
+/* What a link goes by, from the surest down. */
+enum link_basis { LINK_CORNERS, LINK_SHADING, LINK_ASSUMED };
+
 /* Empty when zeroed. */
 struct link {
 	int from, to;     /* the photographs */
 	struct quat turn; /* the second's rotation if the first has none, by these ties alone */
 	LIST(struct tie) ties;
+	enum link_basis basis;
 };
 
 /* How firmly the lens is held to a focal length, and to having no distortion. */

@@ -12,14 +12,6 @@ cubic_weight(floats distance)
 	return lanes_select(x < 1, (1.5f * x - 2.5f) * x * x + 1, 0.5f * (1 - x) * rest * rest);
 }
 
-static inline rgba
-rgba_lesser(rgba a, rgba b)
-{
-	for (int i = 0; i < 4; i++)
-		a[i] = a[i] < b[i] ? a[i] : b[i];
-	return a;
-}
-
 /*
  * Beside a light thousands of times brighter than its sky, the filter's negative lobes would dig a
  * black ring. This keeps a result above half of the least of the pixels nearest to it.

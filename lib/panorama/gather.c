@@ -3,6 +3,7 @@
 
 #include "image/exif.h"
 #include "image/tag_camera.h"
+#include "panorama/shading.h"
 #include "panorama/turn.h"
 
 /* A picture that has moved by less than this share of its shorter side is left out. */
@@ -85,21 +86,24 @@ admit(struct turn *turn, struct candidate *candidate, struct error *err)
 	return true;
 }
 
+typedef bool linker(struct link *link, struct pairing *pair, const struct quat *usual,
+                    struct error *err);
+
 static bool
-link_candidate(const struct turn *turn, struct candidate *candidate, struct error *err)
+link_candidate(const struct turn *turn, struct candidate *candidate, linker *find, struct error *err)
 {
 	const size_t count = turn->photos.count;
 	struct pairing pair = turn_pairing(turn, &turn->photos.items[count - 1], &candidate->photo);
 
-	if (!link_find(&candidate->link, &pair,
-	               count > 1 ? &turn->links.items[count - 2].turn : NULL, err))
+	if (!find(&candidate->link, &pair, count > 1 ? &turn->links.items[count - 2].turn : NULL, err))
 		return false;
 	candidate->lens = pair.lens;
 	return true;
 }
 
+/* An error if there is no link, and a warning if it is only assumed. */
 static bool
-refuse_pair(const struct photo *a, const struct photo *b, struct error *err)
+judge_link(const struct link *link, const struct photo *a, const struct photo *b, struct error *err)
 {
 	char places[2][32] = {"", ""};
 
@@ -107,10 +111,16 @@ refuse_pair(const struct photo *a, const struct photo *b, struct error *err)
 		snprintf(places[0], sizeof places[0], "picture %ld of ", a->place);
 		snprintf(places[1], sizeof places[1], "picture %ld of ", b->place);
 	}
-	return error_set(err,
-	                 "%s%s and %s%s do not overlap, or show too little to match; give the "
-	                 "photographs in order, each sharing a third with the next",
-	                 places[0], a->file, places[1], b->file);
+	if (link->ties.count == 0)
+		return error_set(err,
+		                 "%s%s and %s%s do not overlap, or show too little to match; give the "
+		                 "photographs in order, each sharing a third with the next",
+		                 places[0], a->file, places[1], b->file);
+	if (link->basis == LINK_ASSUMED)
+		error_warn(err, NOWHERE,
+		           "%s%s and %s%s show too little to match, so a step like the last is assumed",
+		           places[0], a->file, places[1], b->file);
+	return true;
 }
 
 static bool
@@ -126,13 +136,15 @@ consider(struct turn *turn, struct candidate *next, struct candidate *spare, str
 {
 	if (turn->photos.count == 0)
 		return admit(turn, next, err);
-	if (!link_candidate(turn, next, err))
+	if (!link_candidate(turn, next, link_find, err))
 		return false;
 	if (next->link.ties.count == 0 && spare->photo.file &&
-	    !(admit(turn, spare, err) && link_candidate(turn, next, err)))
+	    !(admit(turn, spare, err) && link_candidate(turn, next, link_find, err)))
 		return false;
-	if (next->link.ties.count == 0)
-		return refuse_pair(&turn->photos.items[turn->photos.count - 1], &next->photo, err);
+	if (next->link.ties.count == 0 && !link_candidate(turn, next, shading_find, err))
+		return false;
+	if (!judge_link(&next->link, &turn->photos.items[turn->photos.count - 1], &next->photo, err))
+		return false;
 	discard(spare);
 	if (has_moved(next))
 		return admit(turn, next, err);

@@ -49,7 +49,7 @@ lens_way(const struct lens *lens, struct spot spot)
 	const double square = spot.x * spot.x + spot.y * spot.y;
 	double swelling = 1;
 
-	for (int i = 0; i < 4; i++)
+	for (int i = 0; i < 4 && lens->distortion != 0; i++)
 		swelling = lens_swelling(lens, square / (swelling * swelling));
 	return vec3(spot.x, -spot.y, -lens->focal * swelling);
 }

@@ -140,6 +140,7 @@ link_find(struct link *link, struct pairing *pair, const struct quat *usual, str
 	struct guesses guesses;
 	struct guess best = {0};
 
+	link->basis = LINK_CORNERS;
 	if (!list_reserve(&link->ties, pair->from->corners.count + 1, err) ||
 	    !guess_turns(&guesses, pair, err))
 		return false;

@@ -9,6 +9,14 @@ typedef float rgba __attribute__((vector_size(16)));
 
 enum { RGBA_ALPHA = 3 };
 
+static inline rgba
+rgba_lesser(rgba a, rgba b)
+{
+	for (int i = 0; i < 4; i++)
+		a[i] = a[i] < b[i] ? a[i] : b[i];
+	return a;
+}
+
 /* So many pixels of a row. What is not finite becomes 0, and a backdrop is opaque. */
 SIMD_DECLARE(void, rgba_load, (rgba * to, const struct image *image, int x, int y, int count));
 
