@@ -7,8 +7,8 @@
 
 #define COARSE 5.0f /* the deviation of the blur, in cells */
 
-/* A difference of much more than this share is something that has moved, and is not spread. */
-#define TOLERANCE 0.08f
+/* A difference of this share is something that has moved, and is not spread. */
+#define TOLERANCE 0.13f
 
 /* Of the layers in one cell of the grid. */
 struct tally {
@@ -58,10 +58,10 @@ difference_of(const struct mosaic_cell *cell, const struct tally *tally)
 	const rgba range = tally->high - tally->low;
 	const float size = (range[0] + range[1] + range[2]) / 2;
 	const float level = 1 + fabsf(cell->color[0] + cell->color[1] + cell->color[2]);
-	const float off = size / (TOLERANCE * level), doubt = 1 + off * off;
+	const float off = size / (TOLERANCE * level), trust = greater(1 - off * off, 0.0f);
 
 	difference[3] = 1;
-	return difference / (doubt * doubt);
+	return difference * (trust * trust);
 }
 
 static bool
