@@ -75,13 +75,15 @@ count_circles(const struct turn *turn)
 static double
 mean_misfit(const struct turn *turn)
 {
-	static const double weights[] = {[LINK_CORNERS] = 1, [LINK_SHADING] = 0.25, [LINK_ASSUMED] = 0};
+	static const double weights[] = {
+		[LINK_CORNERS] = 1, [LINK_SHADING] = 0.25, [LINK_ASSUMED] = 0};
 	double sum = 0;
 
 	for (size_t i = 0; i < turn->links.count; i++) {
 		const struct link *link = &turn->links.items[i];
 
-		sum += weights[link->basis] * bundle_misfit(link, &turn->lens,
+		sum += weights[link->basis] *
+		       bundle_misfit(link, &turn->lens,
 		                     lens_turn(turn->turns[link->from], turn->turns[link->to]));
 	}
 	return sum / (double)turn->links.count;
@@ -120,8 +122,7 @@ try_closing(struct turn *turn, int last, bool ought_to_meet, struct error *err)
 
 	if (link_find(&link, &pair, NULL, err) && link.ties.count == 0 && ought_to_meet)
 		shading_find(&link, &pair, NULL, err);
-	if (!error_failed(err) && link.ties.count > 0 &&
-	    list_push(&turn->links, link, err)) {
+	if (!error_failed(err) && link.ties.count > 0 && list_push(&turn->links, link, err)) {
 		if (!pull_closed(turn, misfit, err) || turn->is_closed)
 			return !error_failed(err);
 		turn->links.count--;
@@ -158,7 +159,8 @@ close_circle(struct turn *turn, struct error *err)
 				best = i;
 		if (tries == MOST_CLOSINGS - 1)
 			best = count - 1;
-		const bool ought_to_meet = tries == 0 && fabs(CIRCLE - angles[best]) < reach_of(turn);
+		const bool ought_to_meet =
+			tries == 0 && fabs(CIRCLE - angles[best]) < reach_of(turn);
 
 		if (angles[best] > CIRCLE / 2 && !try_closing(turn, best, ought_to_meet, err))
 			return false;
@@ -185,7 +187,9 @@ tie_pair(struct turn *turn, int from, int to, struct error *err)
 {
 	const struct pairing pair =
 		turn_pairing(turn, &turn->photos.items[from], &turn->photos.items[to]);
-	struct link link = {.from = from, .to = to, .turn = quat_mul(quat_inverse(turn->turns[from]), turn->turns[to])};
+	struct link link = {.from = from,
+	                    .to = to,
+	                    .turn = quat_mul(quat_inverse(turn->turns[from]), turn->turns[to])};
 	struct link *old = link_between(turn, from, to);
 
 	if (link_follow(&link, &pair, err) &&

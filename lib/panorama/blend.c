@@ -43,8 +43,10 @@ add_layer(const struct blending *job, const struct mosaic_layer *layer)
 			const bool is_first = tally->sum[3] == 0;
 
 			tally->low = is_first ? cell->color : rgba_lesser(tally->low, cell->color);
-			tally->high = is_first ? cell->color : -rgba_lesser(-tally->high, -cell->color);
-			tally->sum += (rgba){cell->color[0], cell->color[1], cell->color[2], 1} * cell->tent;
+			tally->high =
+				is_first ? cell->color : -rgba_lesser(-tally->high, -cell->color);
+			tally->sum += (rgba){cell->color[0], cell->color[1], cell->color[2], 1} *
+			              cell->tent;
 		}
 }
 
@@ -98,7 +100,7 @@ mosaic_blend(struct mosaic *mosaic, struct error *err)
 {
 	struct blending job = {.mosaic = mosaic,
 	                       .tallies = memory_new((size_t)mosaic->columns * (size_t)mosaic->rows,
-	                                           sizeof(struct tally), err)};
+	                                             sizeof(struct tally), err)};
 	bool is_done = job.tallies != NULL;
 
 	for (size_t i = 0; is_done && i < mosaic->layers.count; i++)

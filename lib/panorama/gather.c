@@ -90,12 +90,14 @@ typedef bool linker(struct link *link, struct pairing *pair, const struct quat *
                     struct error *err);
 
 static bool
-link_candidate(const struct turn *turn, struct candidate *candidate, linker *find, struct error *err)
+link_candidate(const struct turn *turn, struct candidate *candidate, linker *find,
+               struct error *err)
 {
 	const size_t count = turn->photos.count;
 	struct pairing pair = turn_pairing(turn, &turn->photos.items[count - 1], &candidate->photo);
 
-	if (!find(&candidate->link, &pair, count > 1 ? &turn->links.items[count - 2].turn : NULL, err))
+	if (!find(&candidate->link, &pair, count > 1 ? &turn->links.items[count - 2].turn : NULL,
+	          err))
 		return false;
 	candidate->lens = pair.lens;
 	return true;
@@ -112,13 +114,15 @@ judge_link(const struct link *link, const struct photo *a, const struct photo *b
 		snprintf(places[1], sizeof places[1], "picture %ld of ", b->place);
 	}
 	if (link->ties.count == 0)
-		return error_set(err,
-		                 "%s%s and %s%s do not overlap, or show too little to match; give the "
-		                 "photographs in order, each sharing a third with the next",
-		                 places[0], a->file, places[1], b->file);
+		return error_set(
+			err,
+			"%s%s and %s%s do not overlap, or show too little to match; give the "
+			"photographs in order, each sharing a third with the next",
+			places[0], a->file, places[1], b->file);
 	if (link->basis == LINK_ASSUMED)
 		error_warn(err, NOWHERE,
-		           "%s%s and %s%s show too little to match, so a step like the last is assumed",
+		           "%s%s and %s%s show too little to match, so a step like the last is "
+		           "assumed",
 		           places[0], a->file, places[1], b->file);
 	return true;
 }
@@ -143,7 +147,8 @@ consider(struct turn *turn, struct candidate *next, struct candidate *spare, str
 		return false;
 	if (next->link.ties.count == 0 && !link_candidate(turn, next, shading_find, err))
 		return false;
-	if (!judge_link(&next->link, &turn->photos.items[turn->photos.count - 1], &next->photo, err))
+	if (!judge_link(&next->link, &turn->photos.items[turn->photos.count - 1], &next->photo,
+	                err))
 		return false;
 	discard(spare);
 	if (has_moved(next))

@@ -12,9 +12,9 @@ enum { GAZE_STEP = 16, GAZE_RUN = 256 };
 /* For an eye that is not where the picture was taken. */
 struct parallax {
 	struct vec3 offset;  /* from there to the eye, in the world */
-	const float *depths; /* along the ray, for each pixel; or NULL, */
+	const float *depths; /* as relief_take_depths gives them; or NULL, */
 	double depth;        /* and then everything is this far away, or if it is 0 endlessly far */
-	double nearest;      /* the least of the depths */
+	const float *relief; /* with depths: what the eye sees, as in relief.h */
 };
 
 struct gaze_aim {

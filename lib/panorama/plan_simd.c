@@ -4,9 +4,12 @@
 #include "math/lanes_shuffle.h"
 #include "panorama/gaze.h"
 #include "panorama/rays.h"
+#include "panorama/relief.h"
 
-/* Of the search along a ray for the surface that a map's depths describe. */
-enum { STRIDES = 10, BISECTIONS = 4 };
+/* A map sees a point if its own depth there is within about this share of the point's. */
+#define TOLERANCE 0.04f
+#define FRINGE_DOUBT 30
+#define MOST_DOUBT 1000 /* so that maps which are all blind mix evenly */
 
 struct plan {
 	struct optics eye, source;
@@ -24,7 +27,6 @@ static struct plan
 plan_for(const struct gaze_aim *aim, const struct atlas *atlas)
 {
 	const struct projector *eye = &aim->chart.projector, *source = &atlas->chart.projector;
-	const struct vec3 eye_axes[] = {eye->right, eye->up, eye->back};
 	const struct vec3 source_axes[] = {source->right, source->up, source->back};
 	const enum projection projection = source->camera.projection;
 	struct plan plan = {
@@ -37,11 +39,9 @@ plan_for(const struct gaze_aim *aim, const struct atlas *atlas)
 		.first_tile = atlas->first_tile,
 	};
 
-	for (int i = 0; i < 3; i++) {
-		for (int j = 0; j < 3; j++)
-			plan.turn[i][j] = (float)vec3_dot(source_axes[i], eye_axes[j]);
+	turn_between(plan.turn, eye, source);
+	for (int i = 0; i < 3; i++)
 		plan.offset[i] = (float)vec3_dot(source_axes[i], aim->parallax.offset);
-	}
 	for (int i = 0; i < ATLAS_STEPS; i++) {
 		plan.scale_x[i] = (float)atlas->across[i].size / plan.source.width;
 		plan.scale_y[i] = (float)atlas->down[i].size / plan.source.height;
@@ -56,61 +56,44 @@ plan_for(const struct gaze_aim *aim, const struct atlas *atlas)
  * The point is way / nearness from the eye, so a nearness of 0 is endlessly far.
  */
 static inline floats
-sunk(const struct plan *plan, struct lanes3 way, floats nearness)
+sunk(const struct plan *plan, struct lanes3 way, floats nearness, ints *is_fringe)
 {
 	const struct optics *map = &plan->source;
 	const struct lanes3 point = lanes3_step(way, lanes3_of(plan->offset), nearness);
 	const struct spots at = spots_of(map, (struct rays){.way = point});
-	const int width = (int)map->width, height = (int)map->height;
-	const ints lower = at.sheet >= CUBE_COLUMNS;
-	const ints x = lanes_to_int(lanes_clamp(at.x, 0, map->width - 1)) +
-	               (at.sheet - (lower & CUBE_COLUMNS)) * width;
-	const ints y = lanes_to_int(lanes_clamp(at.y, 0, map->height - 1)) + (lower & height);
-	const int stride = map->projection == PROJECTION_CUBE ? CUBE_COLUMNS * width : width;
+	const ints x = lanes_to_int(lanes_clamp(at.x, 0, map->width - 1));
+	const ints y = lanes_to_int(lanes_clamp(at.y, 0, map->height - 1));
+	const int stride =
+		(int)map->width * (map->projection == PROJECTION_CUBE ? CUBE_COLUMNS : 1);
 	const floats depth =
-		lanes_min(lanes_gather(plan->parallax->depths, y * stride + x), lanes_of(1e15f));
+		lanes_gather(plan->parallax->depths, sheet_corner(map, at.sheet) + y * stride + x);
 
-	return 1 - depth * nearness * lanes_inverse_sqrt(lanes3_dot(point, point) + 1e-20f);
+	*is_fringe = depth < 0;
+	return lanes_max(1 - lanes_abs(depth) * nearness *
+	                                 lanes_inverse_sqrt(lanes3_dot(point, point) + 1e-20f),
+	                 lanes_of(-1));
 }
 
 /*
- * One over the distance at which each ray first goes behind the map's surface. If it does so with
- * a jump, it has only passed behind something nearer, and the map cannot tell what it meets.
+ * The relief is only right to a pixel, so a point that is nearly on the map's own surface is moved
+ * onto it. The map is not to be trusted about a point that is still well off.
  */
 static inline floats
-find_surface(const struct plan *plan, struct lanes3 way, floats *trust)
+find_surface(const struct plan *plan, struct lanes3 way, floats nearness, floats *trust)
 {
-	const float apart = (float)vec3_length(plan->parallax->offset);
-	const float nearest =
-		1 / fmaxf((float)plan->parallax->nearest - apart, fmaxf(apart / 2, 1e-9f));
-	floats before = lanes_of(nearest), behind = {0};
-	ints is_found = {0};
+	ints is_fringe;
+	const floats first = sunk(plan, way, nearness, &is_fringe);
+	const floats moved = nearness / (1 - lanes_clamp(first, -3 * TOLERANCE, 3 * TOLERANCE));
+	const floats second = lanes_abs(sunk(plan, way, moved, &is_fringe));
+	const floats doubt = lanes_min(lanes_abs(first), second) / TOLERANCE,
+		     square = doubt * doubt;
 
-	for (int i = STRIDES - 1; i > 0 && lanes_any(~is_found); i--) {
-		const float share = (float)i / STRIDES;
-		const floats nearness = lanes_of(nearest * share * share);
-		const ints is_behind = sunk(plan, way, nearness) > 0;
-
-		behind = lanes_select(is_behind & ~is_found, nearness, behind);
-		is_found |= is_behind;
-		before = lanes_select(is_found, before, nearness);
-	}
-	for (int i = 0; i < BISECTIONS; i++) {
-		const floats middle = (before + behind) / 2;
-		const ints is_behind = sunk(plan, way, middle) > 0;
-
-		behind = lanes_select(is_behind, middle, behind);
-		before = lanes_select(is_behind, before, middle);
-	}
-	const floats under = lanes_max(sunk(plan, way, behind), lanes_of(1e-6f));
-	const floats over = lanes_max(-sunk(plan, way, before), lanes_of(1e-6f));
-	const floats doubt = 10 * lanes_keep(behind > 0, under), square = doubt * doubt;
-
-	*trust = 1 / (1 + square * square * square);
-	return behind + (before - behind) * under / (under + over);
+	*trust = 1 / (1 + lanes_min(square * square, lanes_of(MOST_DOUBT)) +
+	              lanes_keep(is_fringe, lanes_of(FRINGE_DOUBT)));
+	return lanes_select(second < lanes_abs(first), moved, nearness);
 }
 
-/* The same for a sphere round the map. From outside it, that is the sphere through the eye. */
+/* The nearness of a sphere round the map. From outside it, that is the sphere through the eye. */
 static inline floats
 find_sphere(const struct plan *plan, struct lanes3 way)
 {
@@ -125,14 +108,14 @@ find_sphere(const struct plan *plan, struct lanes3 way)
 
 /* From the rays of the eye to those of the map that see the same points. */
 static inline void
-displace(const struct plan *plan, struct rays *rays, float *trusts)
+displace(const struct plan *plan, struct rays *rays, const float *relief, float *trusts)
 {
 	const floats length = lanes_sqrt(lanes3_dot(rays->way, rays->way));
 	const struct lanes3 way = lanes3_scale(rays->way, 1 / length);
 	floats nearness, trust;
 
-	if (plan->parallax->depths) {
-		nearness = find_surface(plan, way, &trust);
+	if (relief) {
+		nearness = find_surface(plan, way, lanes_load(relief), &trust);
 		lanes_store(trusts, trust);
 	} else {
 		nearness = find_sphere(plan, way);
@@ -168,6 +151,15 @@ to_byte(floats share)
 	return lanes_to_int(lanes_clamp(share, 0, 1) * 255 + 0.5f);
 }
 
+/* The least stretch takes twice the taps, so it waits until it would make a difference. */
+static inline ints
+stretch_for(floats spread)
+{
+	const float slack = 0.1f;
+
+	return to_byte((spread - 1 - slack) * (1 / (1 - slack)));
+}
+
 /* Neighbours mostly share a tile, and `last` is the one that was flagged last. */
 static inline void
 flag_tiles(const struct gaze *gaze, ints tiles, ints is_seen, int32_t *last)
@@ -199,8 +191,8 @@ note_spots(const struct gaze *gaze, const struct plan *plan, const struct spots 
 	lanes_store(gaze->x.items + index, x);
 	lanes_store(gaze->y.items + index, y);
 	lanes_store_int(gaze->codes.items + index,
-	                level | to_byte(at->wide * scale_x - 1) << GAZE_STRETCH_X |
-	                        to_byte(at->high * scale_y - 1) << GAZE_STRETCH_Y |
+	                level | stretch_for(at->wide * scale_x) << GAZE_STRETCH_X |
+	                        stretch_for(at->high * scale_y) << GAZE_STRETCH_Y |
 	                        (ints)((uints)to_byte(cover) << GAZE_COVER));
 	const ints first = lanes_any(level != level[0]) ? lanes_gather_int(plan->first_tile, level)
 	                                                : lanes_of_int(plan->first_tile[level[0]]);
@@ -225,13 +217,13 @@ plan_row(const struct gaze *gaze, const struct plan *plan, int y)
 		const struct rays own = rays_through(
 			&plan->eye, lanes_to_float(lanes_index() + aim->left + x) + 0.5f,
 			(float)(aim->top + y) + 0.5f);
-		struct rays rays = {lanes3_transform(plan->turn, own.way),
-		                    lanes3_transform(plan->turn, own.right),
-		                    lanes3_transform(plan->turn, own.down)};
+		struct rays rays = rays_turn(plan->turn, own);
 
-		if (aim->parallax.depths || aim->parallax.depth > 0)
-			displace(plan, &rays,
-			         aim->parallax.depths ? gaze->trust.items + index : NULL);
+		if (aim->parallax.depths)
+			displace(plan, &rays, aim->parallax.relief + (ptrdiff_t)y * aim->width + x,
+			         gaze->trust.items + index);
+		else if (aim->parallax.depth > 0)
+			displace(plan, &rays, NULL, NULL);
 		const struct spots spots = spots_of(&plan->source, rays);
 
 		note_spots(gaze, plan, &spots, index, &last);

@@ -46,6 +46,34 @@ struct rays {
 	struct lanes3 way, right, down;
 };
 
+/* The matrix that takes one camera's space to another's. */
+static inline void
+turn_between(float turn[3][3], const struct projector *from, const struct projector *to)
+{
+	const struct vec3 columns[] = {from->right, from->up, from->back};
+	const struct vec3 rows[] = {to->right, to->up, to->back};
+
+	for (int i = 0; i < 3; i++)
+		for (int j = 0; j < 3; j++)
+			turn[i][j] = (float)vec3_dot(rows[i], columns[j]);
+}
+
+RAYS_INLINE struct rays
+rays_turn(const float turn[3][3], struct rays rays)
+{
+	return (struct rays){lanes3_transform(turn, rays.way), lanes3_transform(turn, rays.right),
+	                     lanes3_transform(turn, rays.down)};
+}
+
+/* The index, in the whole picture, of each sheet's first pixel. */
+RAYS_INLINE ints
+sheet_corner(const struct optics *optics, ints sheet)
+{
+	const ints is_lower = sheet >= CUBE_COLUMNS;
+
+	return (sheet + (is_lower & CUBE_COLUMNS * ((int)optics->height - 1))) * (int)optics->width;
+}
+
 /* From a face's right, down and ahead to the camera's space, as cube_faces has them. */
 RAYS_INLINE struct lanes3
 face_out(ints face, floats right, floats down, floats ahead)

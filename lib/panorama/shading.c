@@ -127,10 +127,10 @@ compare(struct fit *fit, const struct pairing *pair, const struct level *level)
 
 	for (int y = 1; y < own->height - 1; y += 2)
 		for (int x = 1 + y / 2 % 2; x < own->width - 1; x += 2, all++) {
-			const struct spot to =
-				lens_carry(&guess.lens, turn,
-			                   (struct spot){(x + 0.5) * pixel - pair->from->width / 2,
-			                                 (y + 0.5) * pixel - pair->from->height / 2});
+			const struct spot to = lens_carry(
+				&guess.lens, turn,
+				(struct spot){(x + 0.5) * pixel - pair->from->width / 2,
+			                      (y + 0.5) * pixel - pair->from->height / 2});
 
 			if (photo_margin(pair->to, to) < MARGIN * pixel)
 				continue;
@@ -164,13 +164,15 @@ search_column(const void *context, int column)
 	const struct photo *from = search->pair->from;
 	const double pixel = 1 / search->levels[0].scale;
 	const double right = (column - (COLUMNS - 1) / 2.0) * pixel;
-	const int rows = (int)((fabs(right) < 0.15 * from->width ? 0.8 : 0.25) * from->height / pixel);
+	const int rows =
+		(int)((fabs(right) < 0.15 * from->width ? 0.8 : 0.25) * from->height / pixel);
 
 	for (int row = -rows; row <= rows && fabs(right) < from->width; row++)
 		for (int roll = -ROLLS; roll <= ROLLS; roll++) {
-			struct fit fit = {.moves = {right, row * pixel,
-			                            search->roll + roll * ROLL_STEP *
-			                                                   sqrt(search->pair->lens.corner)}};
+			struct fit fit = {
+				.moves = {right, row * pixel,
+			                  search->roll + roll * ROLL_STEP *
+			                                         sqrt(search->pair->lens.corner)}};
 
 			compare(&fit, search->pair, &search->levels[0]);
 			if (evidence(&fit) > evidence(&search->columns[column]))
@@ -280,7 +282,8 @@ make_ties(struct link *link, const struct pairing *pair, struct error *err)
 	link->ties.count = 0;
 	for (int row = 0; row < DOWN; row++)
 		for (int column = 0; column < ACROSS; column++) {
-			const struct spot from = {((column + 0.5) / ACROSS - 0.5) * pair->from->width,
+			const struct spot from = {((column + 0.5) / ACROSS - 0.5) *
+			                                  pair->from->width,
 			                          ((row + 0.5) / DOWN - 0.5) * pair->from->height};
 			const struct tie tie = {from, lens_carry(&pair->lens, turn, from),
 			                        link->basis == LINK_SHADING ? 0.05 : 1e-5};

@@ -1,7 +1,11 @@
 /* A walk among environment maps: each frame blends the views from the maps nearest to the eye. */
+#include <string.h>
+
+#include "base/parallel.h"
 #include "panorama/album.h"
 #include "panorama/gaze.h"
 #include "panorama/panorama.h"
+#include "panorama/relief.h"
 #include "plane/plane.h"
 
 enum { BLENDED = 4 };
@@ -10,7 +14,6 @@ struct map {
 	struct chart chart;
 	bool has_depths;
 	size_t depths; /* where they are in the spool */
-	double nearest;
 };
 
 /* A map that is in memory. */
@@ -18,7 +21,7 @@ struct station {
 	const struct map *map;
 	float weight; /* in the present frame, or 0 */
 	struct image image;
-	LIST(float) depths;
+	LIST(float) depths, relief;
 	struct atlas atlas;
 	struct gaze gaze;
 };
@@ -29,6 +32,7 @@ struct walker {
 	LIST(struct map) maps;
 	struct course course;
 	struct station stations[BLENDED];
+	struct chart chart; /* of the present frame */
 	struct image picture;
 	struct image_writer writer;
 };
@@ -47,15 +51,11 @@ keep_depths(struct walker *walker, struct map *map, const struct image *image, s
 
 	map->has_depths = count > 0 && walker->params->depth == 0;
 	map->depths = spool_size(&walker->album.spool);
-	map->nearest = 1e15;
 	if (!map->has_depths)
 		return true;
 	if (!list_reserve(&scratch->depths, count, err))
 		return false;
-	for (size_t i = 0; i < count; i++) {
-		scratch->depths.items[i] = greater(image->geometry.items[i].depth, 0.0f);
-		map->nearest = lesser(map->nearest, scratch->depths.items[i]);
-	}
+	relief_take_depths(scratch->depths.items, image);
 	return spool_add(&walker->album.spool, scratch->depths.items, count * sizeof(float), err);
 }
 
@@ -146,13 +146,16 @@ load_station(struct walker *walker, struct station *station, const struct map *m
 		(size_t)map->chart.projector.width * (size_t)map->chart.projector.height;
 
 	station->map = map;
+	if (map->has_depths) {
+		if (!list_reserve(&station->depths, count + RELIEF_SPARE, err))
+			return false;
+		memset(station->depths.items + count, 0, RELIEF_SPARE * sizeof(float));
+	}
 	return album_fetch(&walker->album, (size_t)(map - walker->maps.items), &station->image,
 	                   err) &&
 	       atlas_set(&station->atlas, &station->image, &map->chart, err) &&
-	       (!map->has_depths ||
-	        (list_reserve(&station->depths, count, err) &&
-	         spool_read(&walker->album.spool, map->depths, station->depths.items,
-	                    count * sizeof(float), err)));
+	       (!map->has_depths || spool_read(&walker->album.spool, map->depths,
+	                                       station->depths.items, count * sizeof(float), err));
 }
 
 static void
@@ -168,13 +171,11 @@ swap_stations(struct station *a, struct station *b)
 
 /* The stations go in order of distance, so that a frame's sums do not depend on those before it. */
 static bool
-aim_stations(struct walker *walker, const struct chart *chart, struct error *err)
+choose_stations(struct walker *walker, struct error *err)
 {
-	const struct vec3 eye = chart->projector.camera.position;
-	const int threads = walker->params->output.threads;
 	struct neighbour near[BLENDED + 1];
 
-	find_neighbours(walker, eye, near);
+	find_neighbours(walker, walker->chart.projector.camera.position, near);
 	for (int i = 0; i < BLENDED; i++)
 		for (int j = 0; j < BLENDED; j++)
 			if (j != i && near[i].map && walker->stations[j].map == near[i].map)
@@ -184,17 +185,76 @@ aim_stations(struct walker *walker, const struct chart *chart, struct error *err
 		const struct map *map = near[i].map;
 
 		station->weight = (float)near[i].weight;
-		if (!map || station->weight == 0)
-			continue;
-		if (station->map != map && !load_station(walker, station, map, err))
+		if (map && station->weight > 0 && station->map != map &&
+		    !load_station(walker, station, map, err))
 			return false;
+	}
+	return true;
+}
+
+static bool
+casts_relief(const struct station *station)
+{
+	return station->weight > 0 && station->map->has_depths;
+}
+
+static void
+cast_relief(void *context, size_t index, int worker)
+{
+	const struct walker *walker = context;
+	const struct station *station = &walker->stations[index];
+
+	(void)worker;
+	if (casts_relief(station))
+		SIMD_PICK(relief_cast)
+		(station->relief.items, &walker->chart, &station->map->chart,
+		 station->depths.items);
+}
+
+/* One for all the maps, so that they agree on what each pixel shows. It is NULL without depths. */
+static bool
+find_relief(struct walker *walker, float **relief, struct error *err)
+{
+	const struct projector *eye = &walker->chart.projector;
+	const size_t count = (size_t)eye->width * (size_t)eye->height;
+
+	for (int i = 0; i < BLENDED; i++)
+		if (casts_relief(&walker->stations[i]) &&
+		    !list_reserve(&walker->stations[i].relief, count + RELIEF_SPARE, err))
+			return false;
+	parallel_for(walker->params->output.threads, BLENDED, cast_relief, walker);
+	*relief = NULL;
+	for (int i = 0; i < BLENDED; i++) {
+		if (!casts_relief(&walker->stations[i]))
+			continue;
+		if (*relief)
+			relief_merge(*relief, walker->stations[i].relief.items, count);
+		else
+			*relief = walker->stations[i].relief.items;
+	}
+	for (int y = 0; *relief && y < eye->height; y++)
+		relief_fill_row(*relief + (ptrdiff_t)y * eye->width, eye->width);
+	return true;
+}
+
+static bool
+aim_stations(struct walker *walker, struct error *err)
+{
+	const struct projector *eye = &walker->chart.projector;
+	const int threads = walker->params->output.threads;
+	float *relief;
+
+	if (!choose_stations(walker, err) || !find_relief(walker, &relief, err))
+		return false;
+	for (int i = 0; i < BLENDED && walker->stations[i].weight > 0; i++) {
+		struct station *station = &walker->stations[i];
 		const struct gaze_aim aim = {
-			.chart = *chart,
-			.width = chart->projector.width,
-			.height = chart->projector.height,
-			.parallax = {vec3_sub(eye, position_of(map)),
-		                     map->has_depths ? station->depths.items : NULL,
-		                     walker->params->depth, map->nearest}};
+			.chart = walker->chart,
+			.width = eye->width,
+			.height = eye->height,
+			.parallax = {vec3_sub(eye->camera.position, position_of(station->map)),
+		                     station->map->has_depths ? station->depths.items : NULL,
+		                     walker->params->depth, relief}};
 
 		if (!gaze_plan(&station->gaze, &aim, &station->atlas, threads, err) ||
 		    !atlas_fill(&station->atlas, station->gaze.tiles.items, threads, err))
@@ -246,15 +306,15 @@ static bool
 draw(struct walker *walker, struct error *err)
 {
 	struct image *picture = &walker->picture;
-	struct chart chart;
+	struct chart *chart = &walker->chart;
 
-	if (!course_chart(&walker->course, &walker->maps.items[0].chart, &chart, err) ||
-	    !album_shape(&walker->album, picture, chart.projector.width, chart.projector.height,
+	if (!course_chart(&walker->course, &walker->maps.items[0].chart, chart, err) ||
+	    !album_shape(&walker->album, picture, chart->projector.width, chart->projector.height,
 	                 false, err) ||
-	    !aim_stations(walker, &chart, err))
+	    !aim_stations(walker, err))
 		return false;
 	each_row(walker->params->output.threads, picture->height, blend_row, walker);
-	course_label(&walker->course, &chart, &picture->tag);
+	course_label(&walker->course, chart, &picture->tag);
 	return image_write(&walker->writer, picture, err);
 }
 
@@ -277,6 +337,7 @@ panorama_walk(const struct panorama_params *params, struct error *err)
 	for (int i = 0; i < BLENDED; i++) {
 		image_free(&walker.stations[i].image);
 		list_free(&walker.stations[i].depths);
+		list_free(&walker.stations[i].relief);
 		atlas_free(&walker.stations[i].atlas);
 		gaze_free(&walker.stations[i].gaze);
 	}

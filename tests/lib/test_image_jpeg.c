@@ -120,6 +120,42 @@ exif_turns_the_picture_upright(void **state)
 	}
 }
 
+static double
+focal_in(struct bytes exif)
+{
+	struct buffer file = make_jpeg((struct recipe){JCS_RGB, false, JPEG_APP0 + 1, exif});
+	struct image image = decoded(bytes_of(&file));
+	const double share = image.focal / hypot(image.width, image.height);
+
+	image_free(&image);
+	buffer_free(&file);
+	return share;
+}
+
+static void
+exif_tells_the_focal_length(void **state)
+{
+	/* 28 mm on 35 mm film. */
+	static const char film[] = "Exif\0\0MM\0*\0\0\0\10\0\1"
+				   "\207\151\0\4\0\0\0\1\0\0\0\26\0\1"
+				   "\244\5\0\3\0\0\0\1\0\34\0\0";
+
+	/* 9/2 mm on a sensor of 40 by 30 pixels, with 254 to the inch. */
+	static const char sensor[] = "Exif\0\0MM\0*\0\0\0\10\0\1"
+				     "\207\151\0\4\0\0\0\1\0\0\0\26\0\4"
+				     "\222\12\0\5\0\0\0\1\0\0\0\110"
+				     "\240\2\0\3\0\0\0\1\0\50\0\0"
+				     "\240\3\0\4\0\0\0\1\0\0\0\36"
+				     "\242\16\0\5\0\0\0\1\0\0\0\120"
+				     "\0\0\0\11\0\0\0\2\0\0\0\376\0\0\0\1";
+
+	(void)state;
+	assert_near(focal_in((struct bytes)BYTES(film)), 28 / hypot(36, 24), 1e-4);
+	assert_near(focal_in((struct bytes)BYTES(sensor)), 45.0 / 50, 1e-9);
+	for (size_t count = 0; count < sizeof sensor - 1; count++)
+		assert_near(focal_in((struct bytes){sensor, count}), 0, 0);
+}
+
 static void
 damaged_exif_is_passed_over(void **state)
 {
@@ -223,6 +259,7 @@ main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(grey_rgb_and_inks),
 		cmocka_unit_test(exif_turns_the_picture_upright),
+		cmocka_unit_test(exif_tells_the_focal_length),
 		cmocka_unit_test(damaged_exif_is_passed_over),
 		cmocka_unit_test(a_marker_may_span_the_input_buffer),
 		cmocka_unit_test(a_comment_may_be_the_tag),
