@@ -13,7 +13,8 @@ enum { ROOM = 156, MOST_DIGITS = 9 };
 /* No camera stands further out, or shows more. */
 #define LARGEST 1e18
 
-static const char *const keys[] = {"pos", "quat", "projection", "fov", "height", "span", "shift"};
+static const char *const keys[] = {"pos",    "quat", "projection", "fov",
+                                   "height", "span", "shift",      "front"};
 
 /* Text that is cut off at its size, while its length goes on counting. */
 struct line {

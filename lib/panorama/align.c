@@ -121,7 +121,7 @@ try_closing(struct turn *turn, int last, bool ought_to_meet, struct error *err)
 	struct link link = {.from = last};
 
 	if (link_find(&link, &pair, NULL, err) && link.ties.count == 0 && ought_to_meet)
-		shading_find(&link, &pair, NULL, err);
+		link_find_by_shading(&link, &pair, NULL, err);
 	if (!error_failed(err) && link.ties.count > 0 && list_push(&turn->links, link, err)) {
 		if (!pull_closed(turn, misfit, err) || turn->is_closed)
 			return !error_failed(err);
@@ -204,7 +204,7 @@ tie_pair(struct turn *turn, int from, int to, struct error *err)
 	}
 	list_free(&link.ties);
 	if (!error_failed(err) && old && old->basis == LINK_SHADING && old->from == from)
-		return shading_follow(old, &pair, err);
+		return link_follow_by_shading(old, &pair, err);
 	return !error_failed(err);
 }
 

@@ -18,10 +18,10 @@ lay_axis(struct atlas_axis *steps, int size, int tile, int sheets)
 }
 
 bool
-atlas_set(struct atlas *atlas, const struct image *image, const struct chart *chart,
+atlas_set(struct atlas *atlas, const struct image *image, const struct vista *vista,
           struct error *err)
 {
-	const bool is_cube = chart->projector.camera.projection == PROJECTION_CUBE;
+	const bool is_cube = vista->projector.camera.projection == PROJECTION_CUBE;
 	const int sheets = is_cube ? CUBE_FACES : 1;
 	const int width = image->width / (is_cube ? CUBE_COLUMNS : 1);
 	const int height = image->height / (is_cube ? CUBE_ROWS : 1);
@@ -41,7 +41,7 @@ atlas_set(struct atlas *atlas, const struct image *image, const struct chart *ch
 	}
 	memset(atlas->states, ABSENT, atlas_tile_count(atlas));
 	atlas->image = image;
-	atlas->chart = *chart;
+	atlas->vista = *vista;
 	atlas->sheets = sheets;
 	return true;
 }
@@ -91,7 +91,7 @@ static void
 want_parents(struct atlas *atlas, struct atlas_tile tile)
 {
 	const bool is_across = atlas_halves_across(tile.level);
-	const bool wraps = is_across && chart_wraps(&atlas->chart);
+	const bool wraps = is_across && vista_wraps(&atlas->vista);
 	const struct atlas_axis *axis = is_across ? &atlas->across[tile.level % ATLAS_STEPS]
 	                                          : &atlas->down[tile.level / ATLAS_STEPS];
 	int *place = is_across ? &tile.x : &tile.y;

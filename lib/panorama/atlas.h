@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "panorama/chart.h"
 #include "panorama/rgba.h"
+#include "panorama/vista.h"
 
 enum {
 	ATLAS_STEPS = 16, /* sizes along each axis */
@@ -24,7 +24,7 @@ struct atlas_axis {
 
 struct atlas {
 	const struct image *image; /* borrowed */
-	struct chart chart;
+	struct vista vista;
 	int sheets;
 	struct atlas_axis across[ATLAS_STEPS], down[ATLAS_STEPS];
 
@@ -36,7 +36,7 @@ struct atlas {
 };
 
 /* Takes a new picture, in a zeroed atlas or a used one. It must last while the atlas is read. */
-bool atlas_set(struct atlas *atlas, const struct image *image, const struct chart *chart,
+bool atlas_set(struct atlas *atlas, const struct image *image, const struct vista *vista,
                struct error *err);
 
 /* Makes the tiles whose flags are set, and those around them. There is a flag for each tile. */

@@ -56,7 +56,7 @@ load_run(rgba *to, const struct atlas *atlas, int sheet, int x, int y, int count
 	const int width = atlas->across[0].size, height = atlas->down[0].size;
 	const int left = sheet % CUBE_COLUMNS * width;
 	const int row = sheet / CUBE_COLUMNS * height + within(y, height);
-	const bool wraps = chart_wraps(&atlas->chart);
+	const bool wraps = vista_wraps(&atlas->vista);
 
 	for (int i = 0, run; i < count; i += run) {
 		const int column = atlas_resolve(x + i, width, wraps),
@@ -84,7 +84,7 @@ find_run(rgba *room, const struct atlas *atlas, struct atlas_tile at, int count)
 		return room;
 	}
 	const rgba *row = pixel_at(atlas, at.level, at.sheet, 0, at.y);
-	const bool wraps = chart_wraps(&atlas->chart);
+	const bool wraps = vista_wraps(&atlas->vista);
 
 	if (at.x >= 0 && at.x + count <= width)
 		return row + at.x;

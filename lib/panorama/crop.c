@@ -52,14 +52,14 @@ find_window(struct window *best, const struct image *picture, const uint16_t *we
 }
 
 bool
-crop_cylinder(struct image *picture, struct chart *chart, const uint16_t *weights,
+crop_cylinder(struct image *picture, struct vista *vista, const uint16_t *weights,
               struct error *err)
 {
 	const size_t pixel = (size_t)picture->channels * sample_size(picture->type);
-	struct camera camera = chart->projector.camera;
+	struct camera camera = vista->projector.camera;
 	struct window kept = {0};
 
-	if (!find_window(&kept, picture, weights, chart_wraps(chart), err))
+	if (!find_window(&kept, picture, weights, vista_wraps(vista), err))
 		return false;
 	for (size_t y = 0; y < (size_t)kept.height; y++)
 		memmove((char *)picture->samples + y * (size_t)kept.width * pixel,
@@ -70,9 +70,9 @@ crop_cylinder(struct image *picture, struct chart *chart, const uint16_t *weight
 
 	camera.rotation = quat_mul(camera.rotation, quat_about(vec3_axis(1), -moved));
 	camera.span *= (double)kept.width / picture->width;
-	chart->heading -= moved;
-	chart->horizon += (picture->height - kept.height) / 2.0 - kept.top;
-	chart->projector = projector_make(&camera, kept.width, kept.height);
+	vista->heading -= moved;
+	vista->horizon += (picture->height - kept.height) / 2.0 - kept.top;
+	vista->projector = projector_make(&camera, kept.width, kept.height);
 	picture->width = kept.width;
 	picture->height = kept.height;
 	return true;

@@ -52,8 +52,7 @@ read_overlap(readings *all, const struct turn *turn, const struct link *link, st
 
 	for (int row = 0; row < STEPS; row++)
 		for (int column = 0; column < STEPS; column++) {
-			const struct spot from = {((column + 0.5) / STEPS - 0.5) * a->width,
-			                          ((row + 0.5) / STEPS - 0.5) * a->height};
+			const struct spot from = photo_grid_spot(a, column, row, STEPS, STEPS);
 			const struct spot to = lens_carry(&turn->lens, across, from);
 
 			if (photo_margin(b, to) * b->cells_per_pixel > 1 &&

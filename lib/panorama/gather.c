@@ -145,7 +145,7 @@ consider(struct turn *turn, struct candidate *next, struct candidate *spare, str
 	if (next->link.ties.count == 0 && spare->photo.file &&
 	    !(admit(turn, spare, err) && link_candidate(turn, next, link_find, err)))
 		return false;
-	if (next->link.ties.count == 0 && !link_candidate(turn, next, shading_find, err))
+	if (next->link.ties.count == 0 && !link_candidate(turn, next, link_find_by_shading, err))
 		return false;
 	if (!judge_link(&next->link, &turn->photos.items[turn->photos.count - 1], &next->photo,
 	                err))

@@ -1,6 +1,6 @@
 /*
  * Where each pixel of a new picture falls in an atlas, and how wide its filter is there. It holds
- * for every picture with the same chart, so a film that is seen from one angle needs only one.
+ * for every picture with the same vista, so a film that is seen from one angle needs only one.
  */
 #pragma once
 
@@ -18,7 +18,7 @@ struct parallax {
 };
 
 struct gaze_aim {
-	struct chart chart;           /* of the new picture, */
+	struct vista vista;           /* of the new picture, */
 	int left, top, width, height; /* and the part of it that is wanted, which may wrap */
 	struct parallax parallax;
 	const int (*spans)[2]; /* if not NULL, each row needs only these columns of the part */

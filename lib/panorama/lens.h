@@ -3,7 +3,7 @@
 
 #include "math/mat3.h"
 #include "math/quat.h"
-#include "panorama/chart.h"
+#include "panorama/vista.h"
 
 /* Right and down from the middle of a photograph. */
 struct spot {
@@ -12,7 +12,7 @@ struct spot {
 
 struct lens {
 	double focal;
-	double distortion; /* as a chart's, */
+	double distortion; /* as a vista's, */
 	double corner;     /* with this for the square of half the diagonal */
 };
 
@@ -27,7 +27,7 @@ lens_swelling(const struct lens *lens, double square)
 {
 	const double share = square / lens->corner;
 
-	return 1 + lens->distortion * (share < CHART_FIELD ? share : CHART_FIELD);
+	return 1 + lens->distortion * (share < VISTA_FIELD ? share : VISTA_FIELD);
 }
 
 /* Where a direction in the camera's space falls. What is behind falls far outside. */

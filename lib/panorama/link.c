@@ -87,9 +87,8 @@ correlation(const struct pairing *pair, const struct guess *guess)
 
 	for (int row = 0; row < STEPS; row++)
 		for (int column = 0; column < STEPS; column++) {
-			const struct spot from = {((column + 0.5) / STEPS - 0.5) *
-			                                  pair->from->width,
-			                          ((row + 0.5) / STEPS - 0.5) * pair->from->height};
+			const struct spot from =
+				photo_grid_spot(pair->from, column, row, STEPS, STEPS);
 			const struct spot to = lens_carry(&guess->lens, turn, from);
 
 			if (photo_margin(pair->to, to) < 0)

@@ -63,7 +63,7 @@ fit_limits(double focal, double span, double height, struct error *err)
 }
 
 static void
-choose_chart(struct mosaic *mosaic, const struct extent *extents, double scale, struct error *err)
+choose_vista(struct mosaic *mosaic, const struct extent *extents, double scale, struct error *err)
 {
 	const struct turn *turn = mosaic->turn;
 	struct extent whole = extents[0];
@@ -85,7 +85,7 @@ choose_chart(struct mosaic *mosaic, const struct extent *extents, double scale, 
 	                              .span = wraps ? 360 : span * 180 / M_PI};
 	const double cells = turn->lens.focal * turn->photos.items[0].cells_per_pixel;
 
-	mosaic->chart = (struct chart){.projector = projector_make(&camera, width, height),
+	mosaic->vista = (struct vista){.projector = projector_make(&camera, width, height),
 	                               .heading = -middle};
 	mosaic->columns = (int)clamp(round(span * cells), 1, width);
 	mosaic->rows = (int)clamp(round(2 * whole.height * cells), 1, height);
@@ -116,7 +116,7 @@ fill_layer(void *context, size_t index, int worker)
 {
 	const struct mosaic *mosaic = context;
 	const struct mosaic_layer *layer = &mosaic->layers.items[index];
-	const struct projector *projector = &mosaic->chart.projector;
+	const struct projector *projector = &mosaic->vista.projector;
 	const struct mat3 inward =
 		lens_turn(projector->camera.rotation, mosaic->turn->turns[layer->photo]);
 
@@ -139,16 +139,16 @@ fill_layer(void *context, size_t index, int worker)
 static struct mosaic_layer
 layer_for(const struct mosaic *mosaic, size_t photo, struct extent extent)
 {
-	const double per_radian = mosaic->columns / radians(mosaic->chart.projector.camera.span);
-	const double middle = (extent.middle + radians(mosaic->chart.heading)) * per_radian +
+	const double per_radian = mosaic->columns / radians(mosaic->vista.projector.camera.span);
+	const double middle = (extent.middle + radians(mosaic->vista.heading)) * per_radian +
 	                      mosaic->columns / 2.0;
-	const double laps = chart_wraps(&mosaic->chart) ? floor(middle / mosaic->columns) : 0;
+	const double laps = vista_wraps(&mosaic->vista) ? floor(middle / mosaic->columns) : 0;
 	struct mosaic_layer layer = {.photo = photo, .middle = middle - laps * mosaic->columns};
 
 	layer.left = (int)floor(layer.middle - (extent.middle - extent.left) * per_radian) - SPARE;
 	layer.width = (int)ceil(layer.middle + (extent.right - extent.middle) * per_radian) +
 	              SPARE - layer.left;
-	if (chart_wraps(&mosaic->chart) && layer.width > mosaic->columns)
+	if (vista_wraps(&mosaic->vista) && layer.width > mosaic->columns)
 		layer.width = mosaic->columns;
 	return layer;
 }
@@ -171,7 +171,7 @@ mosaic_lay(struct mosaic *mosaic, const struct turn *turn, double scale, struct 
 	mosaic->turn = turn;
 	for (size_t i = 0; i < count; i++)
 		extents[i] = extent_of(turn, i, i ? extents[i - 1].middle : 0);
-	choose_chart(mosaic, extents, scale, err);
+	choose_vista(mosaic, extents, scale, err);
 	if (!list_reserve(&mosaic->layers, count, err))
 		return false;
 	for (size_t i = 0; i < count; i++) {

@@ -27,7 +27,7 @@ struct mosaic_layer {
 /* Empty when zeroed. */
 struct mosaic {
 	const struct turn *turn; /* borrowed */
-	struct chart chart;      /* of the finished picture */
+	struct vista vista;      /* of the finished picture */
 	int columns, rows;
 	LIST(struct mosaic_layer) layers; /* from left to right */
 };
@@ -52,7 +52,7 @@ void mosaic_free(struct mosaic *mosaic);
 static inline int
 mosaic_column(const struct mosaic *mosaic, int column)
 {
-	if (chart_wraps(&mosaic->chart))
+	if (vista_wraps(&mosaic->vista))
 		return (column % mosaic->columns + mosaic->columns) % mosaic->columns;
 	return column >= 0 && column < mosaic->columns ? column : -1;
 }

@@ -144,11 +144,11 @@ aim_layer(const struct painter *painter)
 {
 	const struct mosaic_layer *layer = painter->layer;
 	const int width = painter->picture->width,
-		  spare = chart_wraps(&painter->mosaic->chart) ? width : 0;
+		  spare = vista_wraps(&painter->mosaic->vista) ? width : 0;
 	const int left = (int)fmax(floor(layer->left / (double)painter->across), -spare);
 	const int right = (int)fmin(ceil((layer->left + layer->width) / (double)painter->across),
 	                            width + spare);
-	const struct gaze_aim aim = {.chart = painter->mosaic->chart,
+	const struct gaze_aim aim = {.vista = painter->mosaic->vista,
 	                             .left = left,
 	                             .width = (int)clamp(right - left, 1, width),
 	                             .height = painter->picture->height,
@@ -159,8 +159,8 @@ aim_layer(const struct painter *painter)
 	return aim;
 }
 
-static struct chart
-chart_of(const struct turn *turn, size_t index, const struct image *image)
+static struct vista
+vista_of(const struct turn *turn, size_t index, const struct image *image)
 {
 	const struct photo *photo = &turn->photos.items[index];
 	const struct camera camera = {.rotation = turn->turns[index],
@@ -168,7 +168,7 @@ chart_of(const struct turn *turn, size_t index, const struct image *image)
 	                                     M_PI};
 	const double corner = (photo->width * photo->width + photo->height * photo->height) / 4;
 
-	return (struct chart){.projector = projector_make(&camera, image->width, image->height),
+	return (struct vista){.projector = projector_make(&camera, image->width, image->height),
 	                      .distortion = turn->lens.distortion * corner / turn->lens.corner};
 }
 
@@ -180,10 +180,10 @@ paint_layer(struct painter *painter, const struct mosaic_layer *layer, struct er
 	painter->layer = layer;
 	if (!album_fetch(&turn->album, layer->photo, &painter->photo, err))
 		return false;
-	const struct chart chart = chart_of(turn, layer->photo, &painter->photo);
+	const struct vista vista = vista_of(turn, layer->photo, &painter->photo);
 	const struct gaze_aim aim = aim_layer(painter);
 
-	if (!atlas_set(&painter->atlas, &painter->photo, &chart, err) ||
+	if (!atlas_set(&painter->atlas, &painter->photo, &vista, err) ||
 	    !gaze_plan(&painter->gaze, &aim, &painter->atlas, turn->threads, err) ||
 	    !atlas_fill(&painter->atlas, painter->gaze.tiles.items, turn->threads, err))
 		return false;
@@ -195,8 +195,8 @@ bool
 mosaic_paint(const struct mosaic *mosaic, struct image *picture, bool has_alpha, bool crops,
              struct error *err)
 {
-	struct chart chart = mosaic->chart;
-	const int width = chart.projector.width, height = chart.projector.height;
+	struct vista vista = mosaic->vista;
+	const int width = vista.projector.width, height = vista.projector.height;
 
 	if (!album_shape(&mosaic->turn->album, picture, width, height, has_alpha, err))
 		return false;
@@ -212,10 +212,10 @@ mosaic_paint(const struct mosaic *mosaic, struct image *picture, bool has_alpha,
 	memset(picture->samples, 0, image_size(picture));
 	for (size_t i = 0; is_done && i < mosaic->layers.count; i++)
 		is_done = paint_layer(&painter, &mosaic->layers.items[i], err);
-	is_done = is_done && (!crops || crop_cylinder(picture, &chart, painter.weights, err));
+	is_done = is_done && (!crops || crop_cylinder(picture, &vista, painter.weights, err));
 	picture->tag.frame = picture->tag.left = TAG_UNKNOWN;
 	picture->tag.fps = (struct rate){0};
-	chart_write(&chart, &picture->tag);
+	vista_write(&vista, &picture->tag);
 	free(painter.weights);
 	free(painter.spans);
 	image_free(&painter.photo);

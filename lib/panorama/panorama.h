@@ -3,9 +3,9 @@
 
 #include "image/reader.h"
 #include "image/writer.h"
-#include "panorama/course.h"
+#include "panorama/cruise.h"
 
-/* Whatever is not given is 0 or NULL, but for the names of charts, which are -1. */
+/* Whatever is not given is 0 or NULL, but for the names of vistas, which are -1. */
 struct panorama_params {
 	struct image_reader_params input;
 	struct image_writer_params output; /* whose threads do all the work */
@@ -17,8 +17,8 @@ struct panorama_params {
 	int seed;
 
 	/* For viewing and walking. */
-	struct chart_hints from;
-	struct course_params course;
+	struct vista_hints from;
+	struct cruise_params cruise;
 
 	/* For walking. */
 	int columns, rows;

@@ -53,6 +53,14 @@ photo_corner_spot(const struct photo *photo, const struct corner *corner)
 	                     corner->y + 0.5 - photo->height / 2};
 }
 
+/* The middle of a cell, in a grid of so many columns and rows over the whole photograph. */
+static inline struct spot
+photo_grid_spot(const struct photo *photo, int column, int row, int columns, int rows)
+{
+	return (struct spot){((column + 0.5) / columns - 0.5) * photo->width,
+	                     ((row + 0.5) / rows - 0.5) * photo->height};
+}
+
 /* How far a spot is inside the nearest edge. */
 static inline double
 photo_margin(const struct photo *photo, struct spot spot)

@@ -26,13 +26,13 @@ struct plan {
 static struct plan
 plan_for(const struct gaze_aim *aim, const struct atlas *atlas)
 {
-	const struct projector *eye = &aim->chart.projector, *source = &atlas->chart.projector;
+	const struct projector *eye = &aim->vista.projector, *source = &atlas->vista.projector;
 	const struct vec3 source_axes[] = {source->right, source->up, source->back};
 	const enum projection projection = source->camera.projection;
 	struct plan plan = {
-		.eye = optics_of(&aim->chart),
-		.source = optics_of(&atlas->chart),
-		.has_sides = projection != PROJECTION_CUBE && !chart_wraps(&atlas->chart),
+		.eye = optics_of(&aim->vista),
+		.source = optics_of(&atlas->vista),
+		.has_sides = projection != PROJECTION_CUBE && !vista_wraps(&atlas->vista),
 		.has_ends = projection == PROJECTION_PERSPECTIVE ||
 	                    projection == PROJECTION_CYLINDRICAL,
 		.parallax = &aim->parallax,

@@ -3,11 +3,11 @@
 
 #include "math/lanes3.h"
 #include "math/lanes_angle.h"
-#include "panorama/chart.h"
+#include "panorama/vista.h"
 
 #define RAYS_INLINE static inline __attribute__((always_inline))
 
-/* A chart in floats. A cube's size is that of a face. */
+/* A vista in floats. A cube's size is that of a face. */
 struct optics {
 	enum projection projection;
 	float width, height;
@@ -17,9 +17,9 @@ struct optics {
 };
 
 static inline struct optics
-optics_of(const struct chart *chart)
+optics_of(const struct vista *vista)
 {
-	const struct projector *projector = &chart->projector;
+	const struct projector *projector = &vista->projector;
 	const enum projection projection = projector->camera.projection;
 	const double width =
 		projector->width / (projection == PROJECTION_CUBE ? (double)CUBE_COLUMNS : 1);
@@ -33,11 +33,11 @@ optics_of(const struct chart *chart)
 		(float)width,
 		(float)height,
 		(float)(width / 2 - projector->camera.shift[0] * shifting),
-		(float)(height / 2 + projector->camera.shift[1] * shifting + chart->horizon),
+		(float)(height / 2 + projector->camera.shift[1] * shifting + vista->horizon),
 		(float)projector->pixel,
 		(float)(1 / projector->pixel),
-		(float)(chart->distortion / corner),
-		(float)(CHART_FIELD * corner),
+		(float)(vista->distortion / corner),
+		(float)(VISTA_FIELD * corner),
 	};
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/simd.h"
-#include "panorama/chart.h"
+#include "panorama/vista.h"
 
 /* Depths are cut off here, so that the sky too has a nearness. */
 #define RELIEF_FURTHEST 1e8f
@@ -17,11 +17,11 @@ enum { RELIEF_SPARE = 16 };
 void relief_take_depths(float *depths, const struct image *image);
 
 /*
- * Fills the relief, which has a float for each pixel of the eye's chart: one over the distance
+ * Fills the relief, which has a float for each pixel of the eye's vista: one over the distance
  * along its ray, or 0 where the map shows nothing. The depths too need RELIEF_SPARE more.
  */
 SIMD_DECLARE(void, relief_cast,
-             (float *relief, const struct chart *eye, const struct chart *map,
+             (float *relief, const struct vista *eye, const struct vista *map,
               const float *depths));
 
 /* Keeps the nearer of two reliefs in the first. */

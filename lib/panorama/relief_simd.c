@@ -10,11 +10,19 @@
 #define REACH 0.7f
 #define LONGEST_REACH 64 /* pixels */
 
-/* The first pixel whose centre is past a place. */
-static inline ints
-pixel_after(floats place, float size)
+struct spans {
+	ints first, end;
+};
+
+/* Along one axis. No pixel reaches over a sheet's edge, so those near it go all the way there. */
+static inline struct spans
+spans_of(floats middle, floats reach, float size, ints is_wanted)
 {
-	return lanes_to_int(lanes_clamp(place + 0.5f, 0, size));
+	const floats low = lanes_keep(middle > 2 * reach, middle - reach);
+	const floats high = lanes_select(middle < size - 2 * reach, middle + reach, lanes_of(size));
+
+	return (struct spans){lanes_to_int(lanes_keep(is_wanted, low + 0.5f)),
+	                      lanes_to_int(lanes_keep(is_wanted, high + 0.5f))};
 }
 
 static inline void
@@ -30,19 +38,17 @@ splat(float *relief, int stride, const struct optics *eye, struct rays points, i
 		return;
 	const floats nearness = 1 / lanes_sqrt(lanes3_dot(points.way, points.way) + 1e-20f);
 	const ints corner = sheet_corner(eye, at.sheet);
-	const ints left = pixel_after(lanes_keep(is_wanted, at.x - across), eye->width);
-	const ints right = pixel_after(lanes_keep(is_wanted, at.x + across), eye->width);
-	const ints top = pixel_after(lanes_keep(is_wanted, at.y - down), eye->height);
-	const ints bottom = pixel_after(lanes_keep(is_wanted, at.y + down), eye->height);
+	const struct spans columns = spans_of(at.x, across, eye->width, is_wanted);
+	const struct spans rows = spans_of(at.y, down, eye->height, is_wanted);
 
 	for (int i = 0; i < LANES; i++) {
 		const float near = nearness[i];
-		const int end = right[i];
+		const int end = columns.end[i];
 
-		for (int y = top[i]; y < bottom[i]; y++) {
+		for (int y = rows.first[i]; y < rows.end[i]; y++) {
 			float *row = relief + corner[i] + (ptrdiff_t)y * stride;
 
-			for (int x = left[i]; x < end; x += LANES) {
+			for (int x = columns.first[i]; x < end; x += LANES) {
 				const floats old = lanes_load(row + x);
 
 				lanes_store(row + x,
@@ -54,7 +60,7 @@ splat(float *relief, int stride, const struct optics *eye, struct rays points, i
 }
 
 void
-SIMD(relief_cast)(float *relief, const struct chart *eye, const struct chart *map,
+SIMD(relief_cast)(float *relief, const struct vista *eye, const struct vista *map,
                   const float *depths)
 {
 	const struct projector *to = &eye->projector, *from = &map->projector;

@@ -11,8 +11,10 @@ enum { LEVELS = 3, COARSEST = 64 /* pixels */, COLUMNS = 4 * COARSEST + 1, PEAKS
 
 #define LEAST_OVERLAP 0.12
 #define LEAST_LIKENESS 0.4
-#define LEAST_LEAD 1.3 /* over the best rival */
-#define BLANK 0.06     /* a mean square of detail */
+#define LEAST_LEAD 1.3      /* over the best rival */
+#define BLANK 0.06          /* a mean square of detail */
+#define TONE_TOLERANCE 0.2f /* of a logarithm */
+#define DARK 0.05f
 
 /* Both photographs' detail at one size. */
 struct level {
@@ -215,6 +217,33 @@ refine(struct fit *fit, const struct search *search)
 	}
 }
 
+/* Detail alone would match the two edges of a blank wall. The tones must agree too, but for a gain.
+ */
+static bool
+tones_agree(const struct pairing *pair, const struct fit *fit)
+{
+	enum { STEPS = 24 };
+	const struct guess guess = guess_of(pair, fit);
+	const struct mat3 turn = lens_turn(QUAT_IDENTITY, guess.turn);
+	float ratios[STEPS * STEPS], sum = 0;
+	int count = 0, agreeing = 0;
+
+	for (int row = 0; row < STEPS; row++)
+		for (int column = 0; column < STEPS; column++) {
+			const struct spot from =
+				photo_grid_spot(pair->from, column, row, STEPS, STEPS);
+			const struct spot to = lens_carry(&guess.lens, turn, from);
+
+			if (photo_margin(pair->to, to) > 0)
+				sum += ratios[count++] =
+					logf((fabsf(photo_color(pair->from, from)[1]) + DARK) /
+				             (fabsf(photo_color(pair->to, to)[1]) + DARK));
+		}
+	for (int i = 0; i < count; i++)
+		agreeing += fabsf(ratios[i] - sum / (float)count) < TONE_TOLERANCE;
+	return agreeing > 0.6 * count;
+}
+
 /* Takes the best of the columns, and those beside it, out of the search. */
 static struct fit
 take_peak(const struct search *search)
@@ -249,6 +278,8 @@ find_best(struct fit *best, const struct search *search)
 	for (int i = 0; i < PEAKS; i++) {
 		peaks[i] = take_peak(search);
 		refine(&peaks[i], search);
+		if (!tones_agree(search->pair, &peaks[i]))
+			peaks[i].likeness = 0;
 		if (i == 0 || evidence(&peaks[i]) > evidence(best))
 			*best = peaks[i];
 	}
@@ -263,14 +294,12 @@ find_best(struct fit *best, const struct search *search)
 static bool
 assume(struct fit *fit, const struct search *search, struct quat usual)
 {
-	const struct fit plain = fit_of(search->pair, usual);
-
-	*fit = plain;
+	*fit = fit_of(search->pair, usual);
 	compare(fit, search->pair, &search->levels[LEVELS - 1]);
 	if (fit->energy < BLANK)
-		return fit->overlap > LEAST_OVERLAP;
+		return fit->overlap > LEAST_OVERLAP && tones_agree(search->pair, fit);
 	refine(fit, search);
-	return fit->likeness > LEAST_LIKENESS;
+	return fit->likeness > LEAST_LIKENESS && tones_agree(search->pair, fit);
 }
 
 static bool
@@ -282,9 +311,8 @@ make_ties(struct link *link, const struct pairing *pair, struct error *err)
 	link->ties.count = 0;
 	for (int row = 0; row < DOWN; row++)
 		for (int column = 0; column < ACROSS; column++) {
-			const struct spot from = {((column + 0.5) / ACROSS - 0.5) *
-			                                  pair->from->width,
-			                          ((row + 0.5) / DOWN - 0.5) * pair->from->height};
+			const struct spot from =
+				photo_grid_spot(pair->from, column, row, ACROSS, DOWN);
 			const struct tie tie = {from, lens_carry(&pair->lens, turn, from),
 			                        link->basis == LINK_SHADING ? 0.05 : 1e-5};
 
@@ -295,7 +323,8 @@ make_ties(struct link *link, const struct pairing *pair, struct error *err)
 }
 
 bool
-shading_find(struct link *link, struct pairing *pair, const struct quat *usual, struct error *err)
+link_find_by_shading(struct link *link, struct pairing *pair, const struct quat *usual,
+                     struct error *err)
 {
 	struct fit columns[COLUMNS] = {0}, fit = {0};
 	struct search search = {.pair = pair,
@@ -319,7 +348,7 @@ shading_find(struct link *link, struct pairing *pair, const struct quat *usual, 
 }
 
 bool
-shading_follow(struct link *link, const struct pairing *pair, struct error *err)
+link_follow_by_shading(struct link *link, const struct pairing *pair, struct error *err)
 {
 	struct search search = {.pair = pair};
 	struct fit fit = fit_of(pair, link->turn);

@@ -10,8 +10,8 @@
  * As link_find. If the overlap that `usual` would give is blank in both, or fits as well as any
  * other, that step is assumed. The ties are made up from the turn, and weigh little.
  */
-bool shading_find(struct link *link, struct pairing *pair, const struct quat *usual,
-                  struct error *err);
+bool link_find_by_shading(struct link *link, struct pairing *pair, const struct quat *usual,
+                          struct error *err);
 
 /* Fits such a link again, to the pair's lens. */
-bool shading_follow(struct link *link, const struct pairing *pair, struct error *err);
+bool link_follow_by_shading(struct link *link, const struct pairing *pair, struct error *err);

@@ -27,7 +27,7 @@ study(struct turn *turn, const struct panorama_params *params, struct error *err
 {
 	struct image_reader_params input = params->input;
 
-	input.range = params->course.range;
+	input.range = params->cruise.range;
 	if (!turn_gather(turn, &input, err) || !turn_align(turn, err))
 		return false;
 	turn_level(turn);

@@ -7,7 +7,7 @@ struct viewer {
 	const struct panorama_params *params;
 	struct image_reader reader;
 	struct image_writer writer;
-	struct course course;
+	struct cruise cruise;
 	bool is_fresh; /* the atlas has not had the reader's picture */
 	bool is_held;  /* the input has ended, and its last picture stays */
 	struct atlas atlas;
@@ -36,17 +36,17 @@ draw(struct viewer *viewer, struct error *err)
 	const struct image *frame = &viewer->reader.image;
 	const int threads = viewer->params->output.threads;
 	struct gaze_aim aim = {0};
-	struct chart source;
+	struct vista source;
 
-	if (!chart_read(&source, frame, viewer->params->from, err))
+	if (!vista_read(&source, frame, viewer->params->from, err))
 		return error_locate(err, ((struct location){.file = viewer->reader.name}));
-	if (!course_chart(&viewer->course, &source, &aim.chart, err))
+	if (!cruise_vista(&viewer->cruise, &source, &aim.vista, err))
 		return false;
-	aim.chart.projector.camera.position = source.projector.camera.position;
-	aim.width = aim.chart.projector.width;
-	aim.height = aim.chart.projector.height;
-	const bool is_planned = chart_equal(&source, &viewer->atlas.chart) &&
-	                        chart_equal(&aim.chart, &viewer->gaze.aim.chart);
+	aim.vista.projector.camera.position = source.projector.camera.position;
+	aim.width = aim.vista.projector.width;
+	aim.height = aim.vista.projector.height;
+	const bool is_planned = vista_equal(&source, &viewer->atlas.vista) &&
+	                        vista_equal(&aim.vista, &viewer->gaze.aim.vista);
 
 	if (!image_resize(&viewer->picture, aim.width, aim.height,
 	                  frame->channels - (image_has_alpha(frame) && frame->has_backdrop),
@@ -59,7 +59,7 @@ draw(struct viewer *viewer, struct error *err)
 	each_row(threads, aim.height, draw_row, viewer);
 	viewer->picture.tag = frame->tag;
 	viewer->picture.profile = frame->profile; /* borrowed, for the writer to see */
-	course_label(&viewer->course, &aim.chart, &viewer->picture.tag);
+	cruise_label(&viewer->cruise, &aim.vista, &viewer->picture.tag);
 	image_write(&viewer->writer, &viewer->picture, err);
 	viewer->picture.profile = (struct buffer){0};
 	return !error_failed(err);
@@ -73,8 +73,8 @@ advance(struct viewer *viewer, struct error *err)
 		viewer->is_held = !image_read(&viewer->reader, err);
 		viewer->is_fresh |= !viewer->is_held;
 	}
-	return !error_failed(err) && (!viewer->is_held || course_leads(&viewer->course)) &&
-	       course_next(&viewer->course, &viewer->reader.image.tag, err);
+	return !error_failed(err) && (!viewer->is_held || cruise_leads(&viewer->cruise)) &&
+	       cruise_next(&viewer->cruise, &viewer->reader.image.tag, err);
 }
 
 /* A pipe is read to its end, so that its writer can end well. */
@@ -91,18 +91,18 @@ bool
 panorama_view(const struct panorama_params *params, struct error *err)
 {
 	struct viewer viewer = {.params = params, .reader = image_reader_start(&params->input)};
-	struct selection *selection = &viewer.course.selection;
+	struct selection *selection = &viewer.cruise.selection;
 
-	if (course_open(&viewer.course, &params->course, err) &&
+	if (cruise_open(&viewer.cruise, &params->cruise, err) &&
 	    image_writer_open(&viewer.writer, &params->output, err)) {
 		while (advance(&viewer, err) && (!selection->wanted || draw(&viewer, err)) &&
-		       !course_is_over(&viewer.course))
+		       !cruise_is_over(&viewer.cruise))
 			continue;
 		if (!error_failed(err) && drain(&viewer, err))
-			course_finish(&viewer.course, err);
+			cruise_finish(&viewer.cruise, err);
 	}
 	image_reader_close(&viewer.reader);
-	course_close(&viewer.course);
+	cruise_close(&viewer.cruise);
 	atlas_free(&viewer.atlas);
 	gaze_free(&viewer.gaze);
 	image_free(&viewer.picture);

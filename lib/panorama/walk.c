@@ -11,7 +11,7 @@
 enum { BLENDED = 4 };
 
 struct map {
-	struct chart chart;
+	struct vista vista;
 	bool has_depths;
 	size_t depths; /* where they are in the spool */
 };
@@ -30,9 +30,9 @@ struct walker {
 	const struct panorama_params *params;
 	struct album album;
 	LIST(struct map) maps;
-	struct course course;
+	struct cruise cruise;
 	struct station stations[BLENDED];
-	struct chart chart; /* of the present frame */
+	struct vista vista; /* of the present frame */
 	struct image picture;
 	struct image_writer writer;
 };
@@ -40,7 +40,7 @@ struct walker {
 static struct vec3
 position_of(const struct map *map)
 {
-	return map->chart.projector.camera.position;
+	return map->vista.projector.camera.position;
 }
 
 static bool
@@ -64,9 +64,9 @@ add_map(struct walker *walker, const struct image *image, struct error *err)
 {
 	const struct panorama_params *params = walker->params;
 	struct map map;
-	struct camera *camera = &map.chart.projector.camera;
+	struct camera *camera = &map.vista.projector.camera;
 
-	if (!chart_read(&map.chart, image, params->from, err))
+	if (!vista_read(&map.vista, image, params->from, err))
 		return false;
 	if (!projection_is_panoramic(camera->projection))
 		return error_set(err, "is not a panorama; trace makes one with --projection");
@@ -143,7 +143,7 @@ load_station(struct walker *walker, struct station *station, const struct map *m
              struct error *err)
 {
 	const size_t count =
-		(size_t)map->chart.projector.width * (size_t)map->chart.projector.height;
+		(size_t)map->vista.projector.width * (size_t)map->vista.projector.height;
 
 	station->map = map;
 	if (map->has_depths) {
@@ -153,7 +153,7 @@ load_station(struct walker *walker, struct station *station, const struct map *m
 	}
 	return album_fetch(&walker->album, (size_t)(map - walker->maps.items), &station->image,
 	                   err) &&
-	       atlas_set(&station->atlas, &station->image, &map->chart, err) &&
+	       atlas_set(&station->atlas, &station->image, &map->vista, err) &&
 	       (!map->has_depths || spool_read(&walker->album.spool, map->depths,
 	                                       station->depths.items, count * sizeof(float), err));
 }
@@ -175,7 +175,7 @@ choose_stations(struct walker *walker, struct error *err)
 {
 	struct neighbour near[BLENDED + 1];
 
-	find_neighbours(walker, walker->chart.projector.camera.position, near);
+	find_neighbours(walker, walker->vista.projector.camera.position, near);
 	for (int i = 0; i < BLENDED; i++)
 		for (int j = 0; j < BLENDED; j++)
 			if (j != i && near[i].map && walker->stations[j].map == near[i].map)
@@ -207,15 +207,14 @@ cast_relief(void *context, size_t index, int worker)
 	(void)worker;
 	if (casts_relief(station))
 		SIMD_PICK(relief_cast)
-		(station->relief.items, &walker->chart, &station->map->chart,
-		 station->depths.items);
+	(station->relief.items, &walker->vista, &station->map->vista, station->depths.items);
 }
 
 /* One for all the maps, so that they agree on what each pixel shows. It is NULL without depths. */
 static bool
 find_relief(struct walker *walker, float **relief, struct error *err)
 {
-	const struct projector *eye = &walker->chart.projector;
+	const struct projector *eye = &walker->vista.projector;
 	const size_t count = (size_t)eye->width * (size_t)eye->height;
 
 	for (int i = 0; i < BLENDED; i++)
@@ -240,7 +239,7 @@ find_relief(struct walker *walker, float **relief, struct error *err)
 static bool
 aim_stations(struct walker *walker, struct error *err)
 {
-	const struct projector *eye = &walker->chart.projector;
+	const struct projector *eye = &walker->vista.projector;
 	const int threads = walker->params->output.threads;
 	float *relief;
 
@@ -249,7 +248,7 @@ aim_stations(struct walker *walker, struct error *err)
 	for (int i = 0; i < BLENDED && walker->stations[i].weight > 0; i++) {
 		struct station *station = &walker->stations[i];
 		const struct gaze_aim aim = {
-			.chart = walker->chart,
+			.vista = walker->vista,
 			.width = eye->width,
 			.height = eye->height,
 			.parallax = {vec3_sub(eye->camera.position, position_of(station->map)),
@@ -306,15 +305,15 @@ static bool
 draw(struct walker *walker, struct error *err)
 {
 	struct image *picture = &walker->picture;
-	struct chart *chart = &walker->chart;
+	struct vista *vista = &walker->vista;
 
-	if (!course_chart(&walker->course, &walker->maps.items[0].chart, chart, err) ||
-	    !album_shape(&walker->album, picture, chart->projector.width, chart->projector.height,
+	if (!cruise_vista(&walker->cruise, &walker->maps.items[0].vista, vista, err) ||
+	    !album_shape(&walker->album, picture, vista->projector.width, vista->projector.height,
 	                 false, err) ||
 	    !aim_stations(walker, err))
 		return false;
 	each_row(walker->params->output.threads, picture->height, blend_row, walker);
-	course_label(&walker->course, chart, &picture->tag);
+	cruise_label(&walker->cruise, vista, &picture->tag);
 	return image_write(&walker->writer, picture, err);
 }
 
@@ -323,16 +322,16 @@ panorama_walk(const struct panorama_params *params, struct error *err)
 {
 	const struct image_tag still = image_tag_unknown();
 	struct walker walker = {.params = params};
-	struct course *course = &walker.course;
+	struct cruise *cruise = &walker.cruise;
 
-	if (course_open(course, &params->course, err) &&
+	if (cruise_open(cruise, &params->cruise, err) &&
 	    image_writer_open(&walker.writer, &params->output, err) && read_maps(&walker, err)) {
-		while (course_next(course, &still, err) &&
-		       (!course->selection.wanted || draw(&walker, err)) && course_leads(course) &&
-		       !course_is_over(course))
+		while (cruise_next(cruise, &still, err) &&
+		       (!cruise->selection.wanted || draw(&walker, err)) && cruise_leads(cruise) &&
+		       !cruise_is_over(cruise))
 			continue;
 		if (!error_failed(err))
-			course_finish(course, err);
+			cruise_finish(cruise, err);
 	}
 	for (int i = 0; i < BLENDED; i++) {
 		image_free(&walker.stations[i].image);
@@ -341,7 +340,7 @@ panorama_walk(const struct panorama_params *params, struct error *err)
 		atlas_free(&walker.stations[i].atlas);
 		gaze_free(&walker.stations[i].gaze);
 	}
-	course_close(course);
+	cruise_close(cruise);
 	album_free(&walker.album);
 	list_free(&walker.maps);
 	image_free(&walker.picture);

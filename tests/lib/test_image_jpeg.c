@@ -2,6 +2,7 @@
 #include "test_image.h"
 
 #include <jpeglib.h>
+#include <math.h>
 
 enum { BLOCK = 16, WIDTH = 3 * BLOCK, HEIGHT = 2 * BLOCK };
 
@@ -150,8 +151,8 @@ exif_tells_the_focal_length(void **state)
 				     "\0\0\0\11\0\0\0\2\0\0\0\376\0\0\0\1";
 
 	(void)state;
-	assert_near(focal_in((struct bytes)BYTES(film)), 28 / hypot(36, 24), 1e-4);
-	assert_near(focal_in((struct bytes)BYTES(sensor)), 45.0 / 50, 1e-9);
+	assert_near(focal_in(BYTES(film)), 28 / hypot(36, 24), 1e-4);
+	assert_near(focal_in(BYTES(sensor)), 45.0 / 50, 1e-9);
 	for (size_t count = 0; count < sizeof sensor - 1; count++)
 		assert_near(focal_in((struct bytes){sensor, count}), 0, 0);
 }

@@ -10,35 +10,35 @@ enum { THREADS = 2 };
 static const enum projection projections[] = {PROJECTION_PERSPECTIVE, PROJECTION_CYLINDRICAL,
                                               PROJECTION_EQUIRECTANGULAR, PROJECTION_CUBE};
 
-static struct chart
-chart_of(enum projection projection, struct vec3 spin, int width, int height)
+static struct vista
+vista_of(enum projection projection, struct vec3 spin, int width, int height)
 {
 	const struct camera camera = {
 		.rotation = quat_from_spin(spin), .projection = projection, .fov = 70, .span = 360};
 
-	return (struct chart){.projector = projector_make(&camera, width, height)};
+	return (struct vista){.projector = projector_make(&camera, width, height)};
 }
 
 static struct vec3
-way_at(const struct chart *chart, int x, int y)
+way_at(const struct vista *vista, int x, int y)
 {
-	return vec3_unit(projector_sightline(&chart->projector, x + 0.5, y + 0.5).step,
+	return vec3_unit(projector_sightline(&vista->projector, x + 0.5, y + 0.5).step,
 	                 vec3_axis(0));
 }
 
 /* Each pixel's colour is its direction, and 2. */
 static struct image
-compass_for(const struct chart *chart)
+compass_for(const struct vista *vista)
 {
 	struct image image = {0};
 
-	assert_true(image_resize(&image, chart->projector.width, chart->projector.height, 3,
+	assert_true(image_resize(&image, vista->projector.width, vista->projector.height, 3,
 	                         SAMPLE_FLOAT, &(struct error){0}));
 	for (int y = 0; y < image.height; y++) {
 		float *row = image_row(&image, y);
 
 		for (int x = 0; x < image.width; x++) {
-			const struct vec3 way = way_at(chart, x, y);
+			const struct vec3 way = way_at(vista, x, y);
 
 			*row++ = (float)way.x + 2;
 			*row++ = (float)way.y + 2;
@@ -49,10 +49,10 @@ compass_for(const struct chart *chart)
 }
 
 static void
-check_view(struct atlas *atlas, const struct chart *eye)
+check_view(struct atlas *atlas, const struct vista *eye)
 {
 	const struct gaze_aim aim = {
-		.chart = *eye, .width = eye->projector.width, .height = eye->projector.height};
+		.vista = *eye, .width = eye->projector.width, .height = eye->projector.height};
 	struct error err = {0};
 	struct gaze gaze = {0};
 	rgba run[GAZE_RUN];
@@ -80,14 +80,14 @@ every_projection_shows_every_other_in_the_right_direction(void **state)
 {
 	(void)state;
 	for (size_t i = 0; i < COUNT_OF(projections); i++) {
-		const struct chart source = chart_of(projections[i], vec3(0.1, 0.3, 0), 303, 202);
+		const struct vista source = vista_of(projections[i], vec3(0.1, 0.3, 0), 303, 202);
 		struct image image = compass_for(&source);
 		struct atlas atlas = {0};
 
 		assert_true(atlas_set(&atlas, &image, &source, &(struct error){0}));
 		for (size_t j = 0; j < COUNT_OF(projections); j++) {
-			const struct chart eye =
-				chart_of(projections[j], vec3(0.3, -0.2, 0.4), 105, 70);
+			const struct vista eye =
+				vista_of(projections[j], vec3(0.3, -0.2, 0.4), 105, 70);
 
 			check_view(&atlas, &eye);
 		}
@@ -97,20 +97,20 @@ every_projection_shows_every_other_in_the_right_direction(void **state)
 }
 
 static void
-a_chart_comes_back_from_its_tag(void **state)
+a_vista_comes_back_from_its_tag(void **state)
 {
-	struct chart chart = chart_of(PROJECTION_CYLINDRICAL, vec3(0, 0, 0), 400, 80), read;
+	struct vista vista = vista_of(PROJECTION_CYLINDRICAL, vec3(0, 0, 0), 400, 80), read;
 	struct image image = {.width = 400, .height = 80, .tag = image_tag_unknown()};
 
 	(void)state;
-	chart.heading = 10;
-	chart_write(&chart, &image.tag);
-	chart.heading = -90;
-	chart.horizon = 20;
-	chart_write(&chart, &image.tag);
+	vista.heading = 10;
+	vista_write(&vista, &image.tag);
+	vista.heading = -90;
+	vista.horizon = 20;
+	vista_write(&vista, &image.tag);
 	assert_true(
-		chart_read(&read, &image, (struct chart_hints){.name = -1}, &(struct error){0}));
-	assert_true(chart_equal(&read, &chart));
+		vista_read(&read, &image, (struct vista_hints){.name = -1}, &(struct error){0}));
+	assert_true(vista_equal(&read, &vista));
 	assert_near(read.heading, -90, 1e-4);
 }
 
@@ -119,14 +119,14 @@ the_relief_of_a_sphere_has_its_closed_form(void **state)
 {
 	enum { WIDTH = 192, HEIGHT = 128, COUNT = WIDTH * HEIGHT, RADIUS = 3 };
 	static float depths[COUNT + RELIEF_SPARE], relief[COUNT + RELIEF_SPARE];
-	const struct chart map = chart_of(PROJECTION_CUBE, vec3(0, 1, 0), WIDTH, HEIGHT);
+	const struct vista map = vista_of(PROJECTION_CUBE, vec3(0, 1, 0), WIDTH, HEIGHT);
 	const struct vec3 place = vec3(0.5, -0.3, 0.8);
 
 	(void)state;
 	for (int i = 0; i < COUNT; i++)
 		depths[i] = RADIUS;
 	for (size_t i = 0; i < COUNT_OF(projections); i++) {
-		struct chart eye = chart_of(projections[i], vec3(0.2, 0, 0.1), WIDTH, HEIGHT);
+		struct vista eye = vista_of(projections[i], vec3(0.2, 0, 0.1), WIDTH, HEIGHT);
 
 		eye.projector.camera.position = place;
 		SIMD_PICK(relief_cast)(relief, &eye, &map, depths);
@@ -195,7 +195,7 @@ main(void)
 {
 	static const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_projection_shows_every_other_in_the_right_direction),
-		cmocka_unit_test(a_chart_comes_back_from_its_tag),
+		cmocka_unit_test(a_vista_comes_back_from_its_tag),
 		cmocka_unit_test(the_relief_of_a_sphere_has_its_closed_form),
 		cmocka_unit_test(a_bundle_finds_the_lens_and_the_turns_despite_strays),
 	};

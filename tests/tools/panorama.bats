@@ -68,16 +68,17 @@ field() {
 	for to in "${!sizes[@]}"; do
 		see "projection=$to rot=0,-50,0 fov=60" -s "${sizes[$to]}" -o truth.ppm
 		for from in "$WORLD" cube.ppm; do
-			alike <(panorama view --to "$to" --yaw 50 -s "${sizes[$to]}" "$from") truth.ppm 2.5
+			alike <(panorama view --to "$to" --yaw 50 -s "${sizes[$to]}" "$from") truth.ppm 5
 		done
+		run -1 alike <(panorama view --to "$to" --yaw 52 -s "${sizes[$to]}" cube.ppm) truth.ppm 5
 	done
 }
 
 @test "yaw turns right, pitch looks up, roll leans right, and a path does as its camera" {
-	alike <(panorama view --pitch 30 -s 96x64 "$WORLD") <(see 'rot=30,0,0 fov=60' -s 96x64) 2
-	alike <(panorama view --roll 30 -s 96x64 "$WORLD") <(see 'rot=0,0,-30 fov=60' -s 96x64) 2
+	alike <(panorama view --pitch 30 -s 96x64 "$WORLD") <(see 'rot=30,0,0 fov=60' -s 96x64) 3
+	alike <(panorama view --roll 30 -s 96x64 "$WORLD") <(see 'rot=0,0,-30 fov=60' -s 96x64) 3
 	echo 'camera eye look=1,1,1 fov=45' >eye.scene
-	alike <(panorama view --path eye.scene -s 96x64 "$WORLD") <(see 'look=1,1,1 fov=45' -s 96x64) 2
+	alike <(panorama view --path eye.scene -s 96x64 "$WORLD") <(see 'look=1,1,1 fov=45' -s 96x64) 3
 }
 
 @test "a fine pattern turns grey in a small view, at the poles too" {

@@ -1,4 +1,4 @@
-#include "panorama/course.h"
+#include "panorama/cruise.h"
 
 #include "base/limits.h"
 #include "base/number.h"
@@ -17,17 +17,17 @@ scan_numbers(const char *text, double *numbers, int count, double low, double hi
 }
 
 static bool
-read_sweep(struct course *course, struct course_sweep *sweep, const char *name, const char *text,
+read_sweep(struct cruise *cruise, struct cruise_sweep *sweep, const char *name, const char *text,
            double low, double high, struct error *err)
 {
-	const int count = sweep == &course->at ? 3 : 1;
+	const int count = sweep == &cruise->at ? 3 : 1;
 
 	if (!text)
 		return true;
 	const char *rest = scan_numbers(text, sweep->from, count, low, high);
 	const bool moves = rest && *rest == ':';
 
-	course->sweeps |= moves;
+	cruise->sweeps |= moves;
 	rest = scan_numbers(moves ? rest + 1 : text, sweep->to, count, low, high);
 	return (rest && !*rest) ||
 	       error_misuse(err, "--%s wants %s from %g to %g, or FROM:TO, not \"%.40s\"", name,
@@ -35,100 +35,100 @@ read_sweep(struct course *course, struct course_sweep *sweep, const char *name, 
 }
 
 static double
-aspect_of(const struct course_params *params)
+aspect_of(const struct cruise_params *params)
 {
 	return params->width ? (double)params->width / params->height
 	                     : (double)USUAL_WIDTH / USUAL_HEIGHT;
 }
 
 static bool
-open_tour(struct course *course, struct error *err)
+open_tour(struct cruise *cruise, struct error *err)
 {
-	const struct course_params *params = &course->params;
+	const struct cruise_params *params = &cruise->params;
 
 	if (!params->path)
 		return !params->camera || error_misuse(err, "--camera needs a scene, from --path");
 	if (params->at)
 		return error_misuse(err, "--at and --path both place the eye; give one of them");
-	if (!tour_open(&course->tour, params->path, params->camera, RANGE_ALL, err) ||
-	    !tour_next(&course->tour, aspect_of(params), err))
+	if (!tour_open(&cruise->tour, params->path, params->camera, RANGE_ALL, err) ||
+	    !tour_next(&cruise->tour, aspect_of(params), err))
 		return false;
-	course->is_toured = course->tour.reader.has_frames;
-	return !course->is_toured || (!params->frames && !rate_known(params->fps)) ||
+	cruise->is_toured = cruise->tour.reader.has_frames;
+	return !cruise->is_toured || (!params->frames && !rate_known(params->fps)) ||
 	       error_misuse(err, "%s has frames of its own, so --frames and --fps do not apply",
 	                    params->path);
 }
 
 bool
-course_open(struct course *course, const struct course_params *params, struct error *err)
+cruise_open(struct cruise *cruise, const struct cruise_params *params, struct error *err)
 {
-	*course =
-		(struct course){.params = *params,
+	*cruise =
+		(struct cruise){.params = *params,
 	                        .selection.range = params->range.step ? params->range : RANGE_ALL};
-	return read_sweep(course, &course->yaw, "yaw", params->yaw, -1e6, 1e6, err) &&
-	       read_sweep(course, &course->pitch, "pitch", params->pitch, -360, 360, err) &&
-	       read_sweep(course, &course->roll, "roll", params->roll, -1e6, 1e6, err) &&
-	       read_sweep(course, &course->fov, "fov", params->fov, 0.001, 179, err) &&
-	       read_sweep(course, &course->at, "at", params->at, -1e9, 1e9, err) &&
-	       open_tour(course, err);
+	return read_sweep(cruise, &cruise->yaw, "yaw", params->yaw, -1e6, 1e6, err) &&
+	       read_sweep(cruise, &cruise->pitch, "pitch", params->pitch, -360, 360, err) &&
+	       read_sweep(cruise, &cruise->roll, "roll", params->roll, -1e6, 1e6, err) &&
+	       read_sweep(cruise, &cruise->fov, "fov", params->fov, 0.001, 179, err) &&
+	       read_sweep(cruise, &cruise->at, "at", params->at, -1e9, 1e9, err) &&
+	       open_tour(cruise, err);
 }
 
 bool
-course_next(struct course *course, const struct image_tag *input, struct error *err)
+cruise_next(struct cruise *cruise, const struct image_tag *input, struct error *err)
 {
-	const struct course_params *params = &course->params;
-	struct image_tag *tag = &course->tag;
+	const struct cruise_params *params = &cruise->params;
+	struct image_tag *tag = &cruise->tag;
 
 	*tag = *input;
-	if (course->is_toured) {
-		if (course->count > 0 && !tour_next(&course->tour, aspect_of(params), err))
+	if (cruise->is_toured) {
+		if (cruise->count > 0 && !tour_next(&cruise->tour, aspect_of(params), err))
 			return false;
-		*tag = course->tour.tag;
+		*tag = cruise->tour.tag;
 	} else if (params->frames > 0) {
-		if (course->count == params->frames)
+		if (cruise->count == params->frames)
 			return false;
-		tag->frame = course->count;
-		tag->left = params->frames - 1 - course->count;
+		tag->frame = cruise->count;
+		tag->left = params->frames - 1 - cruise->count;
 		tag->fps = rate_known(input->fps) ? input->fps : RATE_DEFAULT;
 	}
 	if (rate_known(params->fps))
 		tag->fps = params->fps;
-	if (course->sweeps && !params->frames &&
-	    (tag->left == TAG_UNKNOWN || tag->left + course->count == 0))
+	if (cruise->sweeps && !params->frames &&
+	    (tag->left == TAG_UNKNOWN || tag->left + cruise->count == 0))
 		return error_misuse(err, "FROM:TO needs the length of the clip; give --frames");
-	course->share = course->sweeps && course->count > 0
-	                        ? (double)course->count / (double)(course->count + tag->left)
+	cruise->share = cruise->sweeps && cruise->count > 0
+	                        ? (double)cruise->count / (double)(cruise->count + tag->left)
 	                        : 0;
-	course->count++;
-	if (tag->left == TAG_UNKNOWN || tag->left > course->selection.owed)
-		course->selection.owed = 0; /* the readers see to clips that break off */
+	cruise->count++;
+	if (tag->left == TAG_UNKNOWN || tag->left > cruise->selection.owed)
+		cruise->selection.owed = 0; /* the readers see to clips that break off */
 	const long left = tag->left;
 
-	if (!selection_add(&course->selection, tag, err))
+	if (!selection_add(&cruise->selection, tag, err))
 		return false;
-	if (course_leads(course) && left != TAG_UNKNOWN)
+	if (cruise_leads(cruise) && left != TAG_UNKNOWN)
 		tag->left =
-			range_count_after(course->selection.range, tag->frame, tag->frame + left);
+			range_count_after(cruise->selection.range, tag->frame, tag->frame + left);
 	return true;
 }
 
 static double
-swept(const struct course *course, const struct course_sweep *sweep, int index)
+swept(const struct cruise *cruise, const struct cruise_sweep *sweep, int index)
 {
-	return sweep->from[index] + (sweep->to[index] - sweep->from[index]) * course->share;
+	return sweep->from[index] + (sweep->to[index] - sweep->from[index]) * cruise->share;
 }
 
 /* The degrees from top to bottom that a cylinder has, about its horizon. */
 static double
-cylinder_fov(const struct chart *chart)
+cylinder_fov(const struct vista *vista)
 {
-	return atan((chart->projector.height / 2.0 - fabs(chart->horizon)) *
-	            chart->projector.pixel) *
+	return atan((vista->projector.height / 2.0 - fabs(vista->horizon)) *
+	            vista->projector.pixel) *
 	       360 / M_PI;
 }
 
 static double
-usual_fov(const struct chart *source, enum projection projection)
+usual_fov(const struct vista *source, enum projection projection)
 {
 	const double own = source->projector.camera.projection == PROJECTION_CYLINDRICAL
 	                           ? cylinder_fov(source)
@@ -141,7 +141,7 @@ usual_fov(const struct chart *source, enum projection projection)
 
 /* A panorama keeps the source's count of pixels round the horizon, as far as the limits allow. */
 static void
-choose_size(const struct chart *source, const struct camera *camera, int *width, int *height)
+choose_size(const struct vista *source, const struct camera *camera, int *width, int *height)
 {
 	const struct projector *from = &source->projector;
 	const double around = from->camera.projection == PROJECTION_CUBE
@@ -171,29 +171,29 @@ choose_size(const struct chart *source, const struct camera *camera, int *width,
 }
 
 static struct camera
-camera_of(const struct course *course, const struct chart *source)
+camera_of(const struct cruise *cruise, const struct vista *source)
 {
-	const struct course_params *params = &course->params;
+	const struct cruise_params *params = &cruise->params;
 	struct camera camera = {.position = source->projector.camera.position,
-	                        .rotation = chart_front(source),
+	                        .rotation = vista_front(source),
 	                        .span = 360};
 
 	if (params->path)
-		camera = eye_projector(&course->tour.eye,
+		camera = eye_projector(&cruise->tour.eye,
 		                       params->width ? params->width : USUAL_WIDTH,
 		                       params->width ? params->height : USUAL_HEIGHT)
 		                 .camera;
 	if (params->to >= 0)
-		camera.projection = chart_projection(params->to);
+		camera.projection = vista_projection(params->to);
 	if (params->fov)
-		camera.fov = swept(course, &course->fov, 0);
+		camera.fov = swept(cruise, &cruise->fov, 0);
 	else if (!params->path || camera.projection != PROJECTION_PERSPECTIVE)
 		camera.fov = usual_fov(source, camera.projection);
 	if (params->at)
-		camera.position = vec3(swept(course, &course->at, 0), swept(course, &course->at, 1),
-		                       swept(course, &course->at, 2));
-	const double angles[] = {-swept(course, &course->roll, 0), swept(course, &course->pitch, 0),
-	                         -swept(course, &course->yaw, 0)};
+		camera.position = vec3(swept(cruise, &cruise->at, 0), swept(cruise, &cruise->at, 1),
+		                       swept(cruise, &cruise->at, 2));
+	const double angles[] = {-swept(cruise, &cruise->roll, 0), swept(cruise, &cruise->pitch, 0),
+	                         -swept(cruise, &cruise->yaw, 0)};
 
 	camera.rotation = quat_mul(
 		quat_mul(camera.rotation, quat_about(vec3_axis(1), angles[2])),
@@ -202,46 +202,46 @@ camera_of(const struct course *course, const struct chart *source)
 }
 
 bool
-course_chart(const struct course *course, const struct chart *source, struct chart *chart,
+cruise_vista(const struct cruise *cruise, const struct vista *source, struct vista *vista,
              struct error *err)
 {
-	const struct camera camera = camera_of(course, source);
-	int width = course->params.width, height = course->params.height;
+	const struct camera camera = camera_of(cruise, source);
+	int width = cruise->params.width, height = cruise->params.height;
 
 	if (camera.projection == PROJECTION_ORTHOGRAPHIC)
 		return error_set(err,
 		                 "%s: a panorama cannot be seen through an orthographic camera",
-		                 course->params.path);
-	if (course->params.fov && projection_is_panoramic(camera.projection) &&
+		                 cruise->params.path);
+	if (cruise->params.fov && projection_is_panoramic(camera.projection) &&
 	    (camera.projection != PROJECTION_CYLINDRICAL || width))
 		return error_misuse(
 			err, "--fov is for a perspective view, or a cylinder without --size");
 	if (!width)
 		choose_size(source, &camera, &width, &height);
-	*chart = (struct chart){.projector = projector_make(&camera, width, height)};
-	return chart_check_size(camera.projection, width, height, err);
+	*vista = (struct vista){.projector = projector_make(&camera, width, height)};
+	return vista_check_size(camera.projection, width, height, err);
 }
 
 void
-course_label(const struct course *course, const struct chart *chart, struct image_tag *tag)
+cruise_label(const struct cruise *cruise, const struct vista *vista, struct image_tag *tag)
 {
-	tag->frame = course->tag.frame;
-	tag->left = course->tag.left;
-	tag->fps = course->tag.fps;
-	chart_write(chart, tag);
+	tag->frame = cruise->tag.frame;
+	tag->left = cruise->tag.left;
+	tag->fps = cruise->tag.fps;
+	vista_write(vista, tag);
 }
 
 bool
-course_finish(struct course *course, struct error *err)
+cruise_finish(struct cruise *cruise, struct error *err)
 {
-	while (course->params.path && course_is_over(course) && tour_next(&course->tour, 1, err))
+	while (cruise->params.path && cruise_is_over(cruise) && tour_next(&cruise->tour, 1, err))
 		continue;
-	course->selection.owed = 0;
-	return !error_failed(err) && selection_finish(&course->selection, err);
+	cruise->selection.owed = 0;
+	return !error_failed(err) && selection_finish(&cruise->selection, err);
 }
 
 void
-course_close(struct course *course)
+cruise_close(struct cruise *cruise)
 {
-	tour_close(&course->tour);
+	tour_close(&cruise->tour);
 }

@@ -1,4 +1,4 @@
-#include "panorama/chart.h"
+#include "panorama/vista.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -8,11 +8,11 @@
 
 #define FRONT " front="
 
-const char *const chart_names[] = {"perspective", "cylinder",        "equirect", "cube",
+const char *const vista_names[] = {"perspective", "cylinder",        "equirect", "cube",
                                    "cylindrical", "equirectangular", NULL};
 
 enum projection
-chart_projection(int name)
+vista_projection(int name)
 {
 	static const enum projection named[] = {
 		PROJECTION_PERSPECTIVE, PROJECTION_CYLINDRICAL, PROJECTION_EQUIRECTANGULAR,
@@ -22,19 +22,19 @@ chart_projection(int name)
 }
 
 static bool
-read_front(struct chart *chart, const struct image_tag *tag, struct error *err)
+read_front(struct vista *vista, const struct image_tag *tag, struct error *err)
 {
 	const char *field = strstr(tag->others, FRONT);
 	double x, y;
 
-	if (!field || chart->projector.camera.projection != PROJECTION_CYLINDRICAL)
+	if (!field || vista->projector.camera.projection != PROJECTION_CYLINDRICAL)
 		return true;
 	const char *rest = number_scan(field + strlen(FRONT), &x);
 
 	if (!rest || *rest != ',' || !number_scan(rest + 1, &y) || fabs(x) > 1e6 || fabs(y) > 1e6)
 		return error_set(err, "in the tag, front wants 2 numbers, such as 0.5,0.5");
-	chart->heading = (x - 0.5) * chart->projector.camera.span;
-	chart->horizon = (y - 0.5) * chart->projector.height;
+	vista->heading = (x - 0.5) * vista->projector.camera.span;
+	vista->horizon = (y - 0.5) * vista->projector.height;
 	return true;
 }
 
@@ -52,7 +52,7 @@ guess_projection(const struct image *image, enum projection *projection, struct 
 }
 
 bool
-chart_read(struct chart *chart, const struct image *image, struct chart_hints hints,
+vista_read(struct vista *vista, const struct image *image, struct vista_hints hints,
            struct error *err)
 {
 	struct camera camera = {.rotation = QUAT_IDENTITY, .span = 360};
@@ -61,7 +61,7 @@ chart_read(struct chart *chart, const struct image *image, struct chart_hints hi
 	if (error_failed(err))
 		return false;
 	if (hints.name >= 0)
-		camera.projection = chart_projection(hints.name);
+		camera.projection = vista_projection(hints.name);
 	else if (!is_tagged && !guess_projection(image, &camera.projection, err))
 		return false;
 	if (camera.projection == PROJECTION_ORTHOGRAPHIC)
@@ -76,34 +76,28 @@ chart_read(struct chart *chart, const struct image *image, struct chart_hints hi
 	if (camera.projection == PROJECTION_PERSPECTIVE && camera.fov == 0)
 		return error_set(err,
 		                 "its tag has no camera; give the degrees across it with --span");
-	*chart = (struct chart){.projector = projector_make(&camera, image->width, image->height)};
-	return chart_check_size(camera.projection, image->width, image->height, err) &&
-	       read_front(chart, &image->tag, err);
+	*vista = (struct vista){.projector = projector_make(&camera, image->width, image->height)};
+	return vista_check_size(camera.projection, image->width, image->height, err) &&
+	       read_front(vista, &image->tag, err);
 }
 
 void
-chart_write(const struct chart *chart, struct image_tag *tag)
+vista_write(const struct vista *vista, struct image_tag *tag)
 {
-	const struct projector *projector = &chart->projector;
-	char *field = strstr(tag->others, FRONT);
+	const struct projector *projector = &vista->projector;
 
-	if (field) {
-		const char *rest = field + 1 + strcspn(field + 1, " ");
-
-		memmove(field, rest, strlen(rest) + 1);
-	}
 	image_tag_set_camera(tag, &projector->camera);
-	if (chart->heading == 0 && chart->horizon == 0)
+	if (vista->heading == 0 && vista->horizon == 0)
 		return;
 	const size_t length = strlen(tag->others);
 
 	snprintf(tag->others + length, sizeof tag->others - length, FRONT "%.7g,%.7g",
-	         0.5 + chart->heading / projector->camera.span,
-	         0.5 + chart->horizon / projector->height);
+	         0.5 + vista->heading / projector->camera.span,
+	         0.5 + vista->horizon / projector->height);
 }
 
 bool
-chart_check_size(enum projection projection, int width, int height, struct error *err)
+vista_check_size(enum projection projection, int width, int height, struct error *err)
 {
 	return projection != PROJECTION_CUBE ||
 	       (width % CUBE_COLUMNS == 0 && height % CUBE_ROWS == 0) ||
@@ -112,23 +106,23 @@ chart_check_size(enum projection projection, int width, int height, struct error
 }
 
 bool
-chart_wraps(const struct chart *chart)
+vista_wraps(const struct vista *vista)
 {
-	const struct camera *camera = &chart->projector.camera;
+	const struct camera *camera = &vista->projector.camera;
 
 	return camera->span == 360 && (camera->projection == PROJECTION_CYLINDRICAL ||
 	                               camera->projection == PROJECTION_EQUIRECTANGULAR);
 }
 
 struct quat
-chart_front(const struct chart *chart)
+vista_front(const struct vista *vista)
 {
-	return quat_mul(chart->projector.camera.rotation,
-	                quat_about(vec3_axis(1), -chart->heading));
+	return quat_mul(vista->projector.camera.rotation,
+	                quat_about(vec3_axis(1), -vista->heading));
 }
 
 bool
-chart_equal(const struct chart *a, const struct chart *b)
+vista_equal(const struct vista *a, const struct vista *b)
 {
 	const struct projector *p = &a->projector, *q = &b->projector;
 

@@ -5,15 +5,15 @@
 #include "image/image.h"
 
 /* As enum projection, with the short names first. It ends with NULL. */
-extern const char *const chart_names[];
+extern const char *const vista_names[];
 
 /* The projection of a place in that list. */
-enum projection chart_projection(int name);
+enum projection vista_projection(int name);
 
 /* A lens's distortion is followed out to this square of the distance, in half diagonals. */
-#define CHART_FIELD 1.3f
+#define VISTA_FIELD 1.3f
 
-struct chart {
+struct vista {
 	struct projector projector;
 	double heading; /* degrees right from the middle column to where yaw is 0 */
 	double horizon; /* of a cylinder: pixels down from the middle */
@@ -23,26 +23,26 @@ struct chart {
 };
 
 /* What the options say of the input. */
-struct chart_hints {
-	int name;    /* a place in chart_names, or -1 */
+struct vista_hints {
+	int name;    /* a place in vista_names, or -1 */
 	double span; /* degrees, or 0 */
 };
 
 /* The hints come first, then the tag, and then the picture's shape. */
-bool chart_read(struct chart *chart, const struct image *image, struct chart_hints hints,
+bool vista_read(struct vista *vista, const struct image *image, struct vista_hints hints,
                 struct error *err);
 
 /* Replaces the tag's camera and front. */
-void chart_write(const struct chart *chart, struct image_tag *tag);
+void vista_write(const struct vista *vista, struct image_tag *tag);
 
 /* Fails if a cube cannot have this size. */
-bool chart_check_size(enum projection projection, int width, int height, struct error *err);
+bool vista_check_size(enum projection projection, int width, int height, struct error *err);
 
 /* Whether its two sides meet. */
-bool chart_wraps(const struct chart *chart);
+bool vista_wraps(const struct vista *vista);
 
 /* The rotation of a camera at yaw 0 and pitch 0. */
-struct quat chart_front(const struct chart *chart);
+struct quat vista_front(const struct vista *vista);
 
 /* Whether the two put every direction at the same pixel. */
-bool chart_equal(const struct chart *a, const struct chart *b);
+bool vista_equal(const struct vista *a, const struct vista *b);
