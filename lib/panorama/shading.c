@@ -11,8 +11,9 @@ enum { LEVELS = 3, COARSEST = 64 /* pixels */, COLUMNS = 4 * COARSEST + 1, PEAKS
 
 #define LEAST_OVERLAP 0.12
 #define LEAST_LIKENESS 0.4
-#define LEAST_LEAD 1.3      /* over the best rival */
-#define BLANK 0.06          /* a mean square of detail */
+#define LEAST_LEAD 1.3 /* over the best rival */
+#define BLANK 0.06     /* a mean square of detail */
+#define HUSH 0.005     /* added to that, or two blanks would be alike by their rounding errors */
 #define TONE_TOLERANCE 0.2f /* of a logarithm */
 #define DARK 0.05f
 
@@ -147,7 +148,9 @@ compare(struct fit *fit, const struct pairing *pair, const struct level *level)
 			bb += b * b;
 		}
 	fit->overlap = count / all;
-	fit->likeness = fit->overlap < LEAST_OVERLAP ? 0 : ab / sqrt(aa * bb);
+	fit->likeness = fit->overlap < LEAST_OVERLAP
+	                        ? 0
+	                        : ab / sqrt((aa + HUSH * count) * (bb + HUSH * count));
 	fit->energy = fmax(aa, bb) / fmax(count, 1e-9);
 }
 
