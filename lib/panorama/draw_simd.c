@@ -67,8 +67,9 @@ filter(const rgba *from, ptrdiff_t stride, const struct kernels *across, const s
 			sums[i / PER_VECTOR] +=
 				lanes_load((const float *)(from + i)) * down->weights[y][lane];
 	}
-	/* The next row of the view will want it, and the processor does not foresee a curve. */
-	__builtin_prefetch(from + stride, 0, 2);
+	/* The next rows of the view will want these, and the processor does not foresee a curve. */
+	__builtin_prefetch(from + stride + columns - 1, 0, 2);
+	__builtin_prefetch(from + 2 * stride, 0, 2);
 #pragma GCC unroll 8
 	for (int i = 0; i < columns; i++) {
 		const floats sum = sums[i / PER_VECTOR];

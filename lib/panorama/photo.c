@@ -1,5 +1,7 @@
 #include "panorama/photo.h"
 
+#include <string.h>
+
 #include "plane/channels.h"
 #include "plane/filter.h"
 
@@ -32,6 +34,7 @@ average_squares(const struct reducing *job, int x, int y, int count, rgba *means
 	const int down = job->reduction < image->height ? job->reduction : image->height;
 	rgba run[RUN];
 
+	memset(means, 0, (size_t)count * sizeof *means);
 	for (int row = 0; row < down; row++) {
 		SIMD_PICK(rgba_load)(run, image, x * across, y * down + row, count * across);
 		for (int i = 0; i < count; i++) {
@@ -39,8 +42,7 @@ average_squares(const struct reducing *job, int x, int y, int count, rgba *means
 
 			for (int j = 0; j < across; j++)
 				sum += run[i * across + j];
-			means[i] =
-				(row ? means[i] : (rgba){0}) + sum * (1 / (float)(across * down));
+			means[i] += sum * (1 / (float)(across * down));
 		}
 	}
 }

@@ -133,7 +133,7 @@ cut_strips(const struct mosaic *mosaic, struct error *err)
 			return false;
 		last = layer;
 	}
-	return !vista_wraps(&mosaic->vista) || last == first ||
+	return !vista_wraps(&mosaic->vista) || !last || last == first ||
 	       cut_between(mosaic, last, first, mosaic->columns, err);
 }
 

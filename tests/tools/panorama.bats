@@ -149,14 +149,17 @@ field() {
 @test "soft shading is matched without corners, and a blank wall is bridged with a warning" {
 	pamscale -quiet -reduce 16 "$WORLD" | panorama view --to equirect -s 1024x512 | pamfunc -multiplier 0.15 >soft.ppm
 	pnmpaste <(ppmmake gray50 110 512) 740 0 "$WORLD" >wall.ppm
-	WORLD=soft.ppm
-	shoot_all 0 30 65 | panorama stitch --focal 160 -o turn.ppm
-	shows turn.ppm 1 0 65
-	WORLD=wall.ppm
-	shoot_all 0 40 80 120 160 200 240 280 320 >shots.ppm
+	WORLD=soft.ppm shoot_all 0 30 65 | panorama stitch --focal 160 -o turn.ppm
+	WORLD=soft.ppm shows turn.ppm 1 0 65
+	WORLD=wall.ppm shoot_all 0 40 80 120 160 200 240 280 320 >shots.ppm
 	run -0 --separate-stderr panorama stitch shots.ppm -o turn.ppm
 	[[ $stderr == *'picture 3 of shots.ppm and picture 4 of shots.ppm show too little'* ]]
-	shows turn.ppm 2 40 200
+	WORLD=wall.ppm shows turn.ppm 2 40 200
+}
+
+@test "a blank picture after a good start is not passed off as a wall" {
+	{ shoot_all 0 40 && pgmmake 0.5 200 160; } >shots.ppm
+	refuses 1 'picture 2 of shots.ppm and picture 3 of shots.ppm do not overlap' panorama stitch shots.ppm
 }
 
 @test "one photograph has the focal length of its tag or of the option" {
