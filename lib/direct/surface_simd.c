@@ -238,7 +238,7 @@ weigh(const struct direct *direct, const struct beam *beam, struct surfaces *sur
 		look_clarity(&meeting->look, beam->travelled + meeting->hits.distance);
 	const floats present = beam->bounces == 0 ? opacity * meeting->look.presence : opacity;
 	const floats own = lanes_keep(hit, present * clarity);
-	const struct lanes3 haze = shot->hides_sky && beam->bounces == 0
+	const struct lanes3 haze = shot_hides_haze(shot) && beam->bounces == 0
 	                                   ? (struct lanes3){0}
 	                                   : lanes3_of(shot->lighting.sky.haze);
 
@@ -248,7 +248,9 @@ weigh(const struct direct *direct, const struct beam *beam, struct surfaces *sur
 	                    lanes3_scale(lanes3_mix(haze, emission(direct, beam, meeting), clarity),
 	                                 present)));
 	meeting->haul.coverage =
-		beam->bounces == 0 ? lanes_keep(hit, own * beam->weight.x) : lanes_of(0);
+		beam->bounces == 0
+			? lanes_keep(hit, (shot->view.is_clipped ? present : own) * beam->weight.x)
+			: lanes_of(0);
 	meeting->veil = lanes3_scale(beam->weight, lanes_keep(hit, 1 - opacity));
 	surfaces->weight = lanes3_scale(beam->weight, own);
 	surfaces->spots.active = own > 0;

@@ -1,6 +1,7 @@
 /* How points of the world fall on a picture, and the ray that each point of a picture sees. */
 #pragma once
 
+#include "math/mat3.h"
 #include "math/quat.h"
 
 enum projection {
@@ -61,6 +62,15 @@ struct sightline {
 };
 
 struct sightline projector_sightline(const struct projector *projector, double x, double y);
+
+/* In perspective: from a place and 1 to its sightline's step. */
+static inline struct mat3
+projector_rays(const struct projector *projector)
+{
+	return mat3_from_columns(vec3_scale(projector->right, projector->pixel),
+	                         vec3_scale(projector->up, -projector->pixel),
+	                         projector_sightline(projector, 0, 0).step);
+}
 
 /* It may be outside the picture, but is finite. What is behind the camera has a depth below 0. */
 struct projected {

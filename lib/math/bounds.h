@@ -52,6 +52,32 @@ bounds_touch(struct bounds a, struct bounds b)
 	       b.low.y <= a.high.y && a.low.z <= b.high.z && b.low.z <= a.high.z;
 }
 
+/* What two that touch have in common. */
+static inline struct bounds
+bounds_meet(struct bounds a, struct bounds b)
+{
+	return (struct bounds){
+		{fmax(a.low.x, b.low.x), fmax(a.low.y, b.low.y), fmax(a.low.z, b.low.z)},
+		{fmin(a.high.x, b.high.x), fmin(a.high.y, b.high.y), fmin(a.high.z, b.high.z)},
+	};
+}
+
+static inline bool
+bounds_hold(struct bounds outer, struct bounds inner)
+{
+	return outer.low.x <= inner.low.x && outer.low.y <= inner.low.y &&
+	       outer.low.z <= inner.low.z && inner.high.x <= outer.high.x &&
+	       inner.high.y <= outer.high.y && inner.high.z <= outer.high.z;
+}
+
+/* The point in the box that is nearest to this one. */
+static inline struct vec3
+bounds_nearest(struct bounds box, struct vec3 point)
+{
+	return vec3(clamp(point.x, box.low.x, box.high.x), clamp(point.y, box.low.y, box.high.y),
+	            clamp(point.z, box.low.z, box.high.z));
+}
+
 static inline struct vec3
 bounds_centre(struct bounds box)
 {

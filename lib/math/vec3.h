@@ -46,6 +46,13 @@ vec3_store_floats(float to[3], struct vec3 v)
 	to[2] = (float)v.z;
 }
 
+/* Its part along axis 0, 1 or 2. */
+static inline double
+vec3_part(struct vec3 v, int axis)
+{
+	return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+}
+
 /* The unit vector along axis 0, 1 or 2. */
 static inline struct vec3
 vec3_axis(int axis)

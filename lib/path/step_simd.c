@@ -217,7 +217,7 @@ add_glow(struct lanes3 *light, const struct wave *wave, const struct paths *path
 	floats clarity = lanes_of(1);
 
 	if (lanes_any(vertex->active & (vertex->look.fade > 0))) {
-		const bool is_hidden = wave->depth == 0 && shot->hides_sky;
+		const bool is_hidden = wave->depth == 0 && shot_hides_haze(shot);
 
 		clarity = look_clarity(&vertex->look, paths->travelled);
 		glow = lanes3_mix(is_hidden ? (struct lanes3){0}
@@ -391,7 +391,8 @@ wave_step(struct wave *wave, struct paths *paths, const ints *active, const stru
 	struct vertex vertex;
 	floats showing = {0};
 
-	vertex.rays = (struct rays){paths->origin, paths->direction, lanes_of(FAR), *active};
+	vertex.rays = (struct rays){paths->origin, paths->direction,
+	                            sight ? sight->rays.reach : lanes_of(FAR), *active};
 	look_nearest(&shot->paintwork, &vertex.rays, &veil, &vertex.hits);
 	vertex.specks.where = (ints){0};
 	if (pile_is_deep(&shot->pile)) {
@@ -410,8 +411,10 @@ wave_step(struct wave *wave, struct paths *paths, const ints *active, const stru
 		showing = add_glow(&light, wave, paths, &vertex);
 	}
 	const bool is_misty = sight ? shot->overlay != NULL : shot->fog_count > 0;
-	const floats coverage =
-		is_misty ? pass_mist(&light, &showing, wave, paths, &vertex) : showing;
+	const floats coverage = is_misty ? pass_mist(&light, &showing, wave, paths, &vertex)
+	                        : shot->view.is_clipped && lanes_any(vertex.active)
+	                                ? lanes_keep(vertex.active, vertex.look.presence)
+	                                : showing;
 	light = carry(wave, paths, light, wave->depth - 1);
 	if (sight)
 		take_first(wave, paths, &light, coverage, *active);

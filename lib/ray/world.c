@@ -131,6 +131,19 @@ ray_world_map(const struct ray_world *world, int item, struct affine *map)
 	return vec3_length(map->x) > 0;
 }
 
+struct bounds
+ray_world_bounds(const struct ray_world *world, int item)
+{
+	const struct ray_solid *solid = &world->solids.items[item];
+	const struct vec3 low = vec3_load_floats(solid->box.low),
+			  high = vec3_load_floats(solid->box.high);
+
+	return solid->type == SHAPE_PLANE || !(vec3_distance(low, high) > 0)
+	               ? BOUNDS_EMPTY
+	               : (struct bounds){vec3_add(low, world->anchor),
+	                                 vec3_add(high, world->anchor)};
+}
+
 struct ray_tally
 ray_world_tally(const struct ray_world *world)
 {

@@ -46,6 +46,9 @@ bool ray_world_update(struct ray_world *world, const struct ray_item *items, siz
 /* An item's map, measured from the anchor. False if it is so flat that nothing hits it. */
 bool ray_world_map(const struct ray_world *world, int item, struct affine *map);
 
+/* Around an item, in the world. Empty for a plane, and for what nothing can hit. */
+struct bounds ray_world_bounds(const struct ray_world *world, int item);
+
 struct ray_tally ray_world_tally(const struct ray_world *world);
 
 /* Safe on NULL. */

@@ -26,9 +26,8 @@ use_palette(struct renderer *renderer, const struct moment *moment, size_t index
 	return true;
 }
 
-/* Many rays in a pixel filter it themselves, so each is narrower. */
-static void
-focus_texels(struct shot *shot)
+void
+exposure_focus_texels(struct shot *shot)
 {
 	const struct view *view = &shot->view;
 	const double width = view->pixel * fmax(1 / sqrt(fmax(shot->pass.total, 1)), NARROWEST_RAY);
@@ -45,18 +44,8 @@ exposure_arrange(struct renderer *renderer, const struct moment *moment, enum sh
 {
 	if (!scenery_arrange(&renderer->scenery, &renderer->shot, moment, showing, err))
 		return false;
-	focus_texels(&renderer->shot);
+	exposure_focus_texels(&renderer->shot);
 	return use_palette(renderer, moment, 0, err);
-}
-
-static bool
-draw_pass(struct renderer *renderer, struct error *err)
-{
-	if (renderer->params.mode == RENDER_PATH)
-		return tracer_draw(&renderer->tracer, &renderer->shot, &renderer->saw_shape, err);
-	if (renderer->params.mode == RENDER_DIRECT)
-		return direct_draw(&renderer->direct, &renderer->shot, &renderer->saw_shape, err);
-	return sketch_draw(&renderer->sketch, &renderer->shot, &renderer->saw_shape, err);
 }
 
 static bool
@@ -68,7 +57,8 @@ draw_moment(struct renderer *renderer, const struct moment *moment, enum showing
 	if (!exposure_arrange(renderer, moment, showing, err))
 		return false;
 	for (size_t i = 0; i < renderer->palettes.count; i++) {
-		if ((i > 0 && !use_palette(renderer, moment, i, err)) || !draw_pass(renderer, err))
+		if ((i > 0 && !use_palette(renderer, moment, i, err)) ||
+		    !easel_draw(&renderer->easel, shot, &renderer->saw_shape, err))
 			return false;
 		shot->pass.adds = true;
 	}
@@ -165,9 +155,8 @@ develop_by_halves(struct renderer *renderer, int total, enum showing showing, fl
 	return !error_failed(err);
 }
 
-/* 0 leaves it to the mode to spend rays where they are needed. */
-static int
-count_samples(const struct renderer *renderer)
+int
+exposure_count_samples(const struct renderer *renderer)
 {
 	const struct renderer_params *params = &renderer->params;
 	const struct view view =
@@ -187,7 +176,7 @@ count_samples(const struct renderer *renderer)
 bool
 exposure_develop(struct renderer *renderer, enum showing showing, float *pixels, struct error *err)
 {
-	const int total = count_samples(renderer), count = total > 0 ? total : 1;
+	const int total = exposure_count_samples(renderer), count = total > 0 ? total : 1;
 	const struct pass pass = {.count = count,
 	                          .total = total,
 	                          .weight = 1 / (float)count,

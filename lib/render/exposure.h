@@ -10,3 +10,9 @@ bool exposure_arrange(struct renderer *renderer, const struct moment *moment, en
 /* Draws the frame, in the picture's size and channels. Colours are not divided by coverage. */
 bool exposure_develop(struct renderer *renderer, enum showing showing, float *pixels,
                       struct error *err);
+
+/* Camera rays a pixel. 0 leaves it to the mode to spend them where they are needed. */
+int exposure_count_samples(const struct renderer *renderer);
+
+/* Suits their detail to the view and the pass: many rays filter a pixel, so each is narrower. */
+void exposure_focus_texels(struct shot *shot);

@@ -25,28 +25,6 @@ renderer_defaults(void)
 	                                .threads = 1};
 }
 
-static bool
-open_mode(struct renderer *renderer, struct error *err)
-{
-	static const enum sketch_style styles[] = {[RENDER_CEL] = SKETCH_CEL,
-	                                           [RENDER_FLAT] = SKETCH_FLAT,
-	                                           [RENDER_WIREFRAME] = SKETCH_WIREFRAME};
-	const struct renderer_params *params = &renderer->params;
-
-	if (params->mode == RENDER_PATH)
-		return tracer_open(
-			&renderer->tracer,
-			&(struct tracer_params){params->bounces, params->seed, params->clamp},
-			params->threads, err);
-	if (params->noise > 0 || params->denoise || params->clamp > 0)
-		return error_misuse(err, "--noise, --denoise and --clamp are for --mode path");
-	if (params->mode != RENDER_DIRECT)
-		return sketch_open(&renderer->sketch, styles[params->mode], &params->sketch,
-		                   params->threads, err);
-	direct_open(&renderer->direct, params->bounces, params->threads);
-	return true;
-}
-
 bool
 renderer_open(struct renderer *renderer, const struct renderer_params *params, struct error *err)
 {
@@ -59,7 +37,7 @@ renderer_open(struct renderer *renderer, const struct renderer_params *params, s
 	renderer->shot.height = params->width > 0 ? params->height : 360;
 	renderer->shot.hides_sky = params->alpha;
 	renderer->shot.world = ray_world_create(err);
-	return renderer->shot.world && open_mode(renderer, err);
+	return renderer->shot.world && easel_open(&renderer->easel, params, params->threads, err);
 }
 
 /* The first frame that is drawn settles the size. */
@@ -115,8 +93,8 @@ survey(struct renderer *renderer, struct error *err)
 	return true;
 }
 
-static bool
-develop(struct renderer *renderer, struct error *err)
+bool
+renderer_develop(struct renderer *renderer, struct error *err)
 {
 	return renderer->params.alpha
 	               ? matte_develop(renderer, err)
@@ -142,7 +120,7 @@ stack_layers(struct renderer *renderer, struct error *err)
 	image_tag_set_layers(&stack->tag, layers);
 	shot->overlay = NULL;
 	for (; shot->layer < layers &&
-	       (shot->layer == 0 || (develop(renderer, err) && survey(renderer, err)));
+	       (shot->layer == 0 || (renderer_develop(renderer, err) && survey(renderer, err)));
 	     shot->layer++) {
 		memcpy(image_row(stack, shot->layer * picture->height), picture->samples,
 		       image_size(picture));
@@ -169,7 +147,9 @@ draw(struct renderer *renderer, struct error *err)
 	renderer->saw_shape = renderer->shot.overlay != NULL;
 	renderer->moment_count = shutter_count_moments(
 		&renderer->shutter, &renderer->now, picture->width, picture->height, MOST_MOMENTS);
-	if (!develop(renderer, err))
+	if (!(renderer->shortcut.develop
+	              ? renderer->shortcut.develop(renderer->shortcut.context, renderer, err)
+	              : renderer_develop(renderer, err)))
 		return false;
 	if (!renderer->saw_shape && renderer->empty_count++ == 0)
 		renderer->first_empty = scene->frame;
@@ -241,9 +221,7 @@ renderer_report(const struct renderer *renderer, struct error *err)
 void
 renderer_close(struct renderer *renderer)
 {
-	direct_close(&renderer->direct);
-	tracer_close(&renderer->tracer);
-	sketch_close(&renderer->sketch);
+	easel_close(&renderer->easel);
 	ray_world_free(renderer->shot.world);
 	paintwork_free(&renderer->shot.paintwork);
 	lighting_free(&renderer->shot.lighting);

@@ -52,6 +52,13 @@ struct shot {
 	float palette_share; /* one over the count of palettes */
 };
 
+/* A clipped view is clear only where it shows nothing, so there a plane fades into haze. */
+static inline bool
+shot_hides_haze(const struct shot *shot)
+{
+	return shot->hides_sky && !shot->view.is_clipped;
+}
+
 /* Whether light may be dimmed on its way, by more than shapes. */
 static inline bool
 shot_is_hazy(const struct shot *shot)

@@ -15,7 +15,7 @@ struct aim {
 
 struct sight {
 	struct rays rays;
-	floats skipped; /* how far from the camera they start, for a deeper layer */
+	floats skipped; /* how far from the camera they start */
 
 	/* How the origin and the direction change from one pixel to the next, across and down. */
 	struct lanes3 shift[2], turn[2];
@@ -23,6 +23,29 @@ struct sight {
 
 #define sight_take SIMD(sight_take)
 void sight_take(struct sight *sight, const struct view *view, const struct aim *aim);
+
+struct stretch {
+	floats from, to;
+};
+
+/* Where rays from the origin are in a box, given by its two corners. It starts at 0 or later. */
+static inline struct stretch
+stretch_within(const float box[2][3], struct lanes3 direction)
+{
+	const floats parts[] = {direction.x, direction.y, direction.z};
+	struct stretch stretch = {lanes_of(0), lanes_of(INFINITY)};
+
+#pragma GCC unroll 3
+	for (int axis = 0; axis < 3; axis++) {
+		const floats inverse = 1 / lanes_select(lanes_abs(parts[axis]) < 1e-12f,
+		                                        lanes_of(1e-12f), parts[axis]),
+			     low = box[0][axis] * inverse, high = box[1][axis] * inverse;
+
+		stretch.from = lanes_max(stretch.from, lanes_min(low, high));
+		stretch.to = lanes_min(stretch.to, lanes_max(low, high));
+	}
+	return stretch;
+}
 
 /* Carries the steps to the next pixels' rays on to the surface's tangent plane (Igehy 1999). */
 static inline struct patch

@@ -134,6 +134,14 @@ take_flat(struct sight *sight, const struct view *view, const struct aim *aim)
 	normalize(sight);
 }
 
+/* For what has been skipped. */
+static inline void
+widen(struct sight *sight)
+{
+	for (int i = 0; i < 2; i++)
+		sight->shift[i] = lanes3_step(sight->shift[i], sight->turn[i], sight->skipped);
+}
+
 /* No view from this side would show the inside of a shape, or what is beyond a plane. */
 static __attribute__((noinline)) void
 peel(struct sight *sight, const struct view *view)
@@ -160,8 +168,36 @@ peel(struct sight *sight, const struct view *view)
 		sight->skipped += lanes_keep(rays.active, hits.distance);
 	}
 	sight->rays.origin = rays.origin;
-	for (int i = 0; i < 2; i++)
-		sight->shift[i] = lanes3_step(sight->shift[i], sight->turn[i], sight->skipped);
+	widen(sight);
+}
+
+/* Leaves the rays only this stretch of themselves, if it is one. */
+static inline void
+cut_down(struct sight *sight, floats from, floats to)
+{
+	sight->skipped = lanes_keep(from < to, from);
+	sight->rays.origin = lanes3_step(sight->rays.origin, sight->rays.direction, sight->skipped);
+	sight->rays.reach = lanes_keep(from < to, to - from);
+	widen(sight);
+}
+
+static __attribute__((noinline)) void
+clip(struct sight *sight, const struct view *view)
+{
+	const struct stretch outer = stretch_within(view->outer, sight->rays.direction),
+			     inner = stretch_within(view->inner, sight->rays.direction);
+
+	cut_down(sight, lanes_max(outer.from, inner.to), lanes_min(outer.to, lanes_of(FAR)));
+}
+
+static __attribute__((noinline)) void
+close_in(struct sight *sight, const struct view *view)
+{
+	struct hits hits;
+
+	ray_nearest(view->world, &sight->rays, &hits);
+	cut_down(sight, 0.999f * hits.distance,
+	         lanes_keep(hits.item != RAY_NOTHING, lanes_of(FAR)));
 }
 
 void
@@ -174,4 +210,8 @@ sight_take(struct sight *sight, const struct view *view, const struct aim *aim)
 	sight->skipped = lanes_of(0);
 	if (view->layer > 0)
 		peel(sight, view);
+	else if (view->starts_close)
+		close_in(sight, view);
+	else if (view->is_clipped)
+		clip(sight, view);
 }

@@ -28,7 +28,13 @@ struct view {
 	float lens_slope;
 
 	int layer; /* rays start beyond so many of the surfaces that face them, */
-	const struct ray_world *world; /* in this */
+	const struct ray_world *world; /* in this, */
+	bool starts_close; /* or just before the first, and see nothing if there is none */
+
+	/* Rays may see only what is inside one box and outside another. Both are from the origin.
+	 */
+	bool is_clipped;
+	float outer[2][3], inner[2][3];
 };
 
 /* A camera in the world. */

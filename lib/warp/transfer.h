@@ -13,22 +13,13 @@ struct transfer {
 	struct vec3 slide;
 };
 
-/* From a place and 1 to its sightline's step. */
-static inline struct mat3
-transfer_rays(const struct projector *projector)
-{
-	return mat3_from_columns(vec3_scale(projector->right, projector->pixel),
-	                         vec3_scale(projector->up, -projector->pixel),
-	                         projector_sightline(projector, 0, 0).step);
-}
-
 static inline struct transfer
 transfer_between(const struct projector *from, const struct projector *to)
 {
-	const struct mat3 inward = mat3_inverse(transfer_rays(to));
+	const struct mat3 inward = mat3_inverse(projector_rays(to));
 
 	return (struct transfer){
-		mat3_mul(inward, transfer_rays(from)),
+		mat3_mul(inward, projector_rays(from)),
 		mat3_apply(inward, vec3_sub(from->camera.position, to->camera.position))};
 }
 

@@ -14,6 +14,11 @@ options_in_help() {
 	"$1" --help | awk -F '  +' '/^(  -.,|     ) --/ { sub(/,/, "", $2); print $2 }' | sort
 }
 
+# The page of impostor refers to that of trace for the options that they share.
+own_options() {
+	comm -23 <(options_in_help "$1") <([[ $1 != impostor ]] || options_in_help trace)
+}
+
 options_in_page() {
 	awk '/^\.It Fl .*\\-/ {
 		gsub(/\\&/, ""); gsub(/\\-/, "-"); sub(/^\.It /, ""); sub(/ , /, " "); gsub(/Fl /, "-")
@@ -63,7 +68,7 @@ run_examples() (
 @test "each page lists just the options in its program's help" {
 	for program in $(programs); do
 		diff -u --label "$program --help" --label "pegbar-$program.1" \
-			<(options_in_help "$program" | grep -vE -e "$COMMON" | hide_values) \
+			<(own_options "$program" | grep -vE -e "$COMMON" | hide_values) \
 			<(options_in_page "$ROOT/man/pegbar-$program.1")
 	done
 }
