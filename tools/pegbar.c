@@ -10,22 +10,34 @@
 #include "cli/cli.h"
 #include "cli/version.h"
 
-static const char usage[] = "usage: pegbar PROGRAM [ARGUMENT]...\n"
-			    "Run one of the programs.\n\n"
-			    "      --path                print the programs' folder, for PATH\n"
-			    "  -h, --help                print this help\n"
-			    "      --version             print the version\n\n"
-			    "With no argument, list the programs. Manual: pegbar(1).\n";
+static const char usage[] =
+	"usage: pegbar PROGRAM [ARGUMENT]...\n"
+	"Run one of the programs.\n\n"
+	"      --path                print the programs' folder, for PATH\n"
+	"      --share               print the folder of the examples and make rules\n"
+	"  -h, --help                print this help\n"
+	"      --version             print the version\n\n"
+	"With no argument, list the programs. Manual: pegbar(1).\n";
 
-/* Where the programs are: installed, or built beside this one. probe marks the place. */
+/* A folder is known by a file in it: where that is installed, and where it is among the sources. */
+struct place {
+	const char *marks[2], *absence;
+};
+
+static const struct place programs_place = {
+	{"../libexec/pegbar/probe", "probe"},
+	"the programs are neither beside pegbar nor in ../libexec/pegbar"};
+static const struct place share_place = {
+	{"../share/pegbar/examples", "../scripts/examples"},
+	"the examples are neither in ../share/pegbar nor in ../scripts"};
+
 static char *
-find_folder(struct error *err)
+find_folder(const struct place *place, struct error *err)
 {
-	static const char *const marks[] = {"../libexec/pegbar/probe", "probe"};
 	char *folder = NULL;
 
-	for (size_t i = 0; i < COUNT_OF(marks) && !folder; i++) {
-		char *mark = path_beside_program(marks[i], err);
+	for (size_t i = 0; i < COUNT_OF(place->marks) && !folder; i++) {
+		char *mark = path_beside_program(place->marks[i], err);
 		char *parent = mark && access(mark, X_OK) == 0 ? path_beside(mark, ".", err) : NULL;
 
 		folder = parent ? realpath(parent, NULL) : NULL;
@@ -33,8 +45,7 @@ find_folder(struct error *err)
 		free(mark);
 	}
 	if (!folder)
-		error_set(err, "the programs are neither beside pegbar nor in ../libexec/pegbar; "
-		               "install them again");
+		error_set(err, "%s; install them again", place->absence);
 	return folder;
 }
 
@@ -112,6 +123,7 @@ refuse_option(const char *typed, struct error *err)
 	struct suggestion near = {.word = typed + strspn(typed, "-")};
 
 	suggestion_offer(&near, "path");
+	suggestion_offer(&near, "share");
 	suggestion_offer(&near, "help");
 	suggestion_offer(&near, "version");
 	if (near.best)
@@ -134,15 +146,16 @@ main(int argc, char **argv)
 	} else if (strcmp(first, "--version") == 0) {
 		puts("pegbar " PEGBAR_VERSION);
 	} else if (first[0] != '-') {
-		folder = find_folder(&cli.err);
+		folder = find_folder(&programs_place, &cli.err);
 		if (folder)
 			dispatch(folder, argv + 1, &cli.err);
-	} else if (strcmp(first, "--path") != 0) {
+	} else if (strcmp(first, "--path") != 0 && strcmp(first, "--share") != 0) {
 		refuse_option(first, &cli.err);
 	} else if (argc > 2) {
-		error_misuse(&cli.err, "--path takes no value");
+		error_misuse(&cli.err, "%s takes no value", first);
 	} else {
-		folder = find_folder(&cli.err);
+		folder = find_folder(strcmp(first, "--path") == 0 ? &programs_place : &share_place,
+		                     &cli.err);
 		if (folder)
 			puts(folder);
 	}

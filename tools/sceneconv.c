@@ -1,4 +1,5 @@
 /* sceneconv - cross between foreign models and the scene stream */
+#include "base/limits.h"
 #include "cli/cli.h"
 #include "formats/convert.h"
 
@@ -22,6 +23,10 @@ main(int argc, char **argv)
 	         CLI_REAL(&params.export.conversion.scale, 1e-9, 1e9)},
 		{"up", 0, "AXIS", "turn coordinates so that this axis is up",
 	         CLI_CHOICE(&params.export.conversion.up, up_axis_names)},
+		{"chunk", 0, "N", "cut a clip into files of N frames, which each stand alone",
+	         CLI_INTEGER(&params.chunk, 1, LIMIT_FRAMES)},
+		{"lead", 0, NULL, "and start each with the frame before, for motion blur",
+	         CLI_FLAG(&params.leads)},
 		CLI_OPTION_RANGE(&params.export.range),
 		CLI_OPTION_PLAIN(&params.export.plain),
 		{0},

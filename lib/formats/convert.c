@@ -5,6 +5,7 @@
 
 #include "base/spool.h"
 #include "formats/inventory.h"
+#include "scene/chunker.h"
 
 struct convert_params
 convert_defaults(void)
@@ -31,6 +32,13 @@ check_options(const struct convert_params *params, struct error *err)
 	if (params->list && (export->format != EXPORT_SCENE || has_range ||
 	                     conversion_is_asked(export->conversion)))
 		return error_misuse(err, "--list writes a table, and converts nothing");
+	if (params->leads && params->chunk == 0)
+		return error_misuse(err, "--lead is for --chunk");
+	if (params->chunk > 0 && (params->list || export->format != EXPORT_SCENE ||
+	                          conversion_is_asked(export->conversion)))
+		return error_misuse(err, "--chunk cuts a scene into scenes, and converts nothing");
+	if (params->chunk > 0 && !series_is_numbered(export->path))
+		return error_misuse(err, "--chunk needs a numbered name, such as -o %%06d.scene");
 	if (has_range && export->format == EXPORT_SCENE)
 		return error_misuse(
 			err, "-r chooses the frames of a model; name one with -o or --format");
@@ -89,10 +97,25 @@ copy(const struct scene_reader_params *source, const struct export_params *param
 }
 
 static bool
+cut(struct scene_reader_params source, const struct convert_params *params, struct error *err)
+{
+	struct scene_reader reader;
+
+	source.shows_poses = true;
+	if (scene_reader_open(&reader, &source, err))
+		chunker_cut(&reader,
+		            &(struct chunker_params){params->export.path, params->chunk,
+		                                     params->leads, params->export.plain},
+		            err);
+	scene_reader_close(&reader);
+	return !error_failed(err);
+}
+
+static bool
 convert_opened(struct convert_params params, struct input *input, struct error *err)
 {
 	const struct export_params *export = &params.export;
-	const bool to_scene = export->format == EXPORT_SCENE && !params.list;
+	const bool to_scene = export->format == EXPORT_SCENE && !params.list && params.chunk == 0;
 
 	/* The reader runs us once for each foreign file among several. */
 	const bool imports = params.from != MODEL_SCENE && !params.paths[1];
@@ -118,6 +141,8 @@ convert_opened(struct convert_params params, struct input *input, struct error *
 	if (!imports || import_aside(input, params.from, &params.import, err)) {
 		if (params.list)
 			inventory_write(&source, &clips, export->path, err);
+		else if (params.chunk > 0)
+			cut(source, &params, err);
 		else if (to_scene)
 			copy(&source, export, err);
 		else

@@ -10,6 +10,8 @@ struct convert_params {
 	struct import_params import;
 	struct export_params export;
 	bool list;
+	int chunk; /* frames in each file, or 0 not to cut */
+	bool leads;
 };
 
 /* Reads and writes the usual way: no options at all. */

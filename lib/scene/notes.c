@@ -53,6 +53,18 @@ notes_warn_of_motion(const struct notes *notes, const struct error *err)
 	return notes->motion_count > 0;
 }
 
+bool
+notes_copy_users(struct notes *notes, const struct notes *from, struct error *err)
+{
+	struct note note = {0};
+
+	while (notes_read(from, &note, err) &&
+	       (note.kind != KIND_USER || notes_add_note(notes, &note, err)))
+		continue;
+	note_free(&note);
+	return !error_failed(err);
+}
+
 void
 notes_clear(struct notes *notes)
 {

@@ -27,6 +27,9 @@ bool notes_add(struct notes *notes, enum kind kind, struct location where, const
 /* Adds a note that was read back and not parsed. */
 bool notes_add_note(struct notes *notes, const struct note *note, struct error *err);
 
+/* Adds those of the user's records that are in `from`. */
+bool notes_copy_users(struct notes *notes, const struct notes *from, struct error *err);
+
 /* Reads the note at note->next. False after the last, or on error. */
 bool notes_read(const struct notes *notes, struct note *note, struct error *err);
 

@@ -22,17 +22,6 @@ write_notes(struct scene_writer *writer, const struct notes *notes, struct error
 	return !error_failed(err);
 }
 
-/* Sets the declarations' notes aside, to go into each file of a series. */
-static bool
-keep_notes(struct scene_writer *writer, const struct scene *scene, struct error *err)
-{
-	for (writer->note.next = 0; notes_read(&scene->notes, &writer->note, err);)
-		if (writer->note.kind == KIND_USER &&
-		    !notes_add_note(&writer->declared_notes, &writer->note, err))
-			break;
-	return !error_failed(err);
-}
-
 /* An array whose decimals might not fit a line is packed, whatever was asked. */
 static bool
 is_plain(const struct scene_writer *writer, const struct array *array)
@@ -104,8 +93,8 @@ write_thing(struct scene_writer *writer, const struct thing *thing, uint64_t sin
 }
 
 static bool
-write_changes(struct scene_writer *writer, const struct scene *scene, uint64_t since,
-              struct error *err)
+write_things(struct scene_writer *writer, const struct scene *scene, uint64_t since,
+             struct error *err)
 {
 	for (size_t i = 0; i < scene->dropped.count; i++) {
 		if (scene->dropped.items[i]->born > since)
@@ -115,30 +104,47 @@ write_changes(struct scene_writer *writer, const struct scene *scene, uint64_t s
 	}
 	for (size_t i = 0; i < scene->things.count && !error_failed(err); i++)
 		write_thing(writer, scene->things.items[i], since, err);
-	return write_notes(writer, &scene->notes, err);
+	return !error_failed(err);
+}
+
+/* All but the notes of this tick. */
+static bool
+write_state(struct scene_writer *writer, const struct scene *scene, bool has_clip,
+            const struct notes *declared, struct error *err)
+{
+	buffer_print(&writer->text, "pegbar %d sealed=1\n", SCENE_FORMAT_VERSION);
+	if (scene->world.values.count > 0)
+		write_thing(writer, &scene->world, 0, err);
+	if (scene->clip.values.count > 0 && has_clip)
+		write_thing(writer, &scene->clip, 0, err);
+	if (scene->tick != TICK_DECLARATIONS)
+		write_notes(writer, declared, err);
+	return write_things(writer, scene, 0, err);
 }
 
 static bool
 write_declarations(struct scene_writer *writer, const struct scene *scene, struct error *err)
 {
-	buffer_print(&writer->text, "pegbar %d sealed=1\n", SCENE_FORMAT_VERSION);
-	if (scene->world.values.count > 0)
-		write_thing(writer, &scene->world, 0, err);
-	if (scene->clip.values.count > 0 && (scene->tick == TICK_DECLARATIONS || writer->restarts))
-		write_thing(writer, &scene->clip, 0, err);
-	if (scene->tick != TICK_DECLARATIONS)
-		write_notes(writer, &writer->declared_notes, err);
-	return write_changes(writer, scene, 0, err);
+	return write_state(writer, scene, scene->tick == TICK_DECLARATIONS || writer->restarts,
+	                   &writer->declared_notes, err) &&
+	       write_notes(writer, &scene->notes, err);
 }
 
-static bool
-write_frame(struct scene_writer *writer, const struct scene *scene, struct error *err)
+static void
+begin_frame(struct scene_writer *writer, const struct scene *scene)
 {
 	buffer_print(&writer->text, "frame %ld%s", scene->frame, scene->cut ? " cut=1" : "");
 	for (size_t i = 0; i < scene->frame_keys.values.count; i++)
 		value_format(&scene->frame_keys.values.items[i], writer->plain, &writer->text);
 	buffer_add_char(&writer->text, '\n');
-	write_changes(writer, scene, writer->written, err);
+}
+
+static bool
+write_frame(struct scene_writer *writer, const struct scene *scene, struct error *err)
+{
+	begin_frame(writer, scene);
+	write_things(writer, scene, writer->written, err);
+	write_notes(writer, &scene->notes, err);
 	buffer_add_text(&writer->text, "end\n");
 	return !error_failed(err);
 }
@@ -152,7 +158,8 @@ scene_write(struct scene_writer *writer, const struct scene *scene, struct error
 	/* Until the second call, a still cannot be told from the declarations of a clip. */
 	if (numbered ? writer->written == 0 : again) {
 		writer->written = scene->tick;
-		return numbered ? keep_notes(writer, scene, err) : !error_failed(err);
+		return numbered ? notes_copy_users(&writer->declared_notes, &scene->notes, err)
+		                : !error_failed(err);
 	}
 	if (error_failed(err) || !series_begin(&writer->series, scene->frame, err) ||
 	    !(numbered || writer->written == 0 ? write_declarations(writer, scene, err)
@@ -163,6 +170,20 @@ scene_write(struct scene_writer *writer, const struct scene *scene, struct error
 	writer->written = scene->tick;
 	return output_send(&writer->series.output, &writer->text, err) &&
 	       series_end(&writer->series, err);
+}
+
+bool
+scene_write_midway(struct scene_writer *writer, const struct scene *scene,
+                   const struct notes *declared, struct error *err)
+{
+	if (!series_begin(&writer->series, scene->frame, err) ||
+	    !write_state(writer, scene, true, declared, err))
+		return false;
+	begin_frame(writer, scene);
+	write_notes(writer, &scene->notes, err);
+	buffer_add_text(&writer->text, "end\n");
+	writer->written = scene->tick;
+	return output_send(&writer->series.output, &writer->text, err);
 }
 
 bool

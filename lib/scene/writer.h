@@ -23,6 +23,10 @@ struct scene_writer {
  */
 bool scene_write(struct scene_writer *writer, const struct scene *scene, struct error *err);
 
+/* Starts a stream at the present frame, by declaring all as it is now. scene_write goes on. */
+bool scene_write_midway(struct scene_writer *writer, const struct scene *scene,
+                        const struct notes *declared, struct error *err);
+
 /*
  * Passes on the x- records that followed the last frame: call it with the reader's scene once the
  * reader has ended. A numbered series has no place for them.
