@@ -1,5 +1,7 @@
 #include "direct/tile.h"
 
+#include "math/least.h"
+
 size_t
 SIMD(tile_room)(void)
 {
@@ -67,12 +69,6 @@ deliver(const struct tile *tile)
 			        tile->right - x < LANES ? tile->right - x : LANES);
 }
 
-static int
-at_most(int count, int limit)
-{
-	return count < limit ? count : limit;
-}
-
 bool
 SIMD(tile_draw)(const void *context, void *room, int left, int top)
 {
@@ -87,7 +83,7 @@ SIMD(tile_draw)(const void *context, void *room, int left, int top)
 	tile->top = top - TILE_MARGIN;
 	tile->right = TILE_MARGIN + tiling_extent(&direct->tiling, left, shot->width);
 	tile->bottom = TILE_MARGIN + tiling_extent(&direct->tiling, top, shot->height);
-	tile->rows = at_most(tile->bottom + 2 * TILE_MARGIN, TILE_SIDE);
+	tile->rows = lesser_int(tile->bottom + 2 * TILE_MARGIN, TILE_SIDE);
 	memset(tile->edges, 0, sizeof tile->edges);
 	memset(tile->grains, 0, sizeof tile->grains);
 	memset(tile->sums, 0, sizeof tile->sums);

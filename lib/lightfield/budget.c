@@ -148,9 +148,9 @@ squeeze(struct lf_press *press, double budget, struct error *err)
 	const int count = lf_view_count(press->layout);
 	double step = press->step;
 
-	for (int tail = lf_least(STEERED_BATCH, count);
+	for (int tail = lesser_int(STEERED_BATCH, count);
 	     size_of(press, press->order, count) > budget && step < COARSEST;
-	     tail = lf_least(2 * tail, count)) {
+	     tail = lesser_int(2 * tail, count)) {
 		const int *views = press->order + count - tail;
 		const double excess = (size_of(press, press->order, count) - budget) /
 		                      size_of(press, views, tail);

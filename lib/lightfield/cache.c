@@ -13,7 +13,7 @@ lf_cache_open(struct lf_cache *cache, double bytes, struct error *err)
 
 	cache->capacity = (int)fmin(bytes / (double)lf_view_size(layout), count);
 	for (int i = 0; i < count; i++)
-		cache->capacity = lf_most(cache->capacity, lf_lineage(layout, i, lineage));
+		cache->capacity = greater_int(cache->capacity, lf_lineage(layout, i, lineage));
 	cache->holdings = memory_new((size_t)count, sizeof *cache->holdings, err);
 	cache->wanted = memory_new((size_t)count, sizeof *cache->wanted, err);
 	cache->missing = memory_new((size_t)count, sizeof *cache->missing, err);

@@ -43,8 +43,8 @@ load_block(struct block *block, int left, int top)
 	const struct lf_view *source = block->carving->source;
 
 	memset(block->weights, 0, sizeof block->weights);
-	for (int y = 0; y < lf_least(SIDE, source->height - top); y++)
-		for (int x = 0; x < lf_least(SIDE, source->width - left); x++) {
+	for (int y = 0; y < lesser_int(SIDE, source->height - top); y++)
+		for (int x = 0; x < lesser_int(SIDE, source->width - left); x++) {
 			block->levels[y * SIDE + x] = lf_level_row(source, top + y)[left + x];
 			block->weights[y * SIDE + x] =
 				LEAST_WEIGHT +

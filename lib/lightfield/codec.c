@@ -34,8 +34,8 @@ amplify(const struct lf_view *view, int gain)
 
 		for (int x = 0; x < view->width; x++)
 			for (int i = 0; i < 3; i++)
-				row[x].color[i] =
-					(uint8_t)lf_least((row[x].color[i] * gain + 128) >> 8, 255);
+				row[x].color[i] = (uint8_t)lesser_int(
+					(row[x].color[i] * gain + 128) >> 8, 255);
 	}
 }
 
@@ -76,7 +76,7 @@ code_view(struct lf_coder *coder, const struct lf_subject *subject, const struct
 
 	view->has_strata = view->has_halvings = false;
 	if (grain > 0 || !is_predicted)
-		lf_relief_code(coder, view, lf_most(grain, 1), choices->facets);
+		lf_relief_code(coder, view, greater_int(grain, 1), choices->facets);
 	else
 		SIMD_PICK(lf_carry_levels)(view, &references);
 	for (int i = 0; i < references.count; i++)

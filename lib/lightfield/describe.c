@@ -48,7 +48,7 @@ describe(struct buffer *text, const struct lf_file *file)
 	int lineage[LF_MOST_LINEAGE], longest = 0;
 
 	for (int i = 0; i < lf_view_count(layout); i++)
-		longest = lf_most(longest, lf_lineage(layout, i, lineage));
+		longest = greater_int(longest, lf_lineage(layout, i, lineage));
 	buffer_print(text, "version\t%d\ngrid\t%dx%d\nsize\t%dx%d\nslabs\t%d\n", LF_VERSION,
 	             layout->columns, layout->rows, layout->width, layout->height,
 	             layout->slab_count);

@@ -81,7 +81,7 @@ follow_axis(struct survey *survey, int axis, int stride, struct error *err)
 	const struct lf_layout *layout = survey->layout;
 	const struct lf_spot middle = {survey->slab, (layout->columns - 1) / 2,
 	                               (layout->rows - 1) / 2};
-	const int steps = lf_least(stride, (axis ? layout->rows : layout->columns) / 2);
+	const int steps = lesser_int(stride, (axis ? layout->rows : layout->columns) / 2);
 	const struct lf_spot other = {middle.slab, middle.column + !axis * steps,
 	                              middle.row + axis * steps};
 	const struct plane *back = survey->flow.back;

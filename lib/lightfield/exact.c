@@ -25,7 +25,7 @@ context_of(int busy)
 {
 	const int octave = 31 - __builtin_clz((unsigned)busy + 2);
 
-	return lf_least(2 * octave - 2 + ((busy + 2) >> (octave - 1) & 1), CONTEXTS - 1);
+	return lesser_int(2 * octave - 2 + ((busy + 2) >> (octave - 1) & 1), CONTEXTS - 1);
 }
 
 static inline void
@@ -37,8 +37,8 @@ code_pixel(struct lf_coder *coder, struct models *models, struct trace *here,
 	for (int i = 0; i < 3; i++) {
 		const int left = here[-1].residue[i], up = above->residue[i],
 			  green = i > 0 ? here->residue[0] : 0;
-		const int guess = lf_clamp(left + up - above[-1].residue[i], lf_least(left, up),
-		                           lf_most(left, up));
+		const int guess = clamp_int(left + up - above[-1].residue[i], lesser_int(left, up),
+		                            greater_int(left, up));
 		const int busy = 2 * (here[-1].surprise[i] + above->surprise[i]) +
 		                 above[-1].surprise[i] + above[1].surprise[i] +
 		                 (i > 0 ? 2 * here->surprise[i - 1] : 0);

@@ -93,7 +93,7 @@ lay_steps(struct course *course, uint64_t strata)
 
 	for (course->step_count = 0; strata; course->step_count++) {
 		const int top = nearest_stratum(strata) + 1;
-		const uint64_t taken = strata & UINT64_MAX << lf_most(top - together, 0);
+		const uint64_t taken = strata & UINT64_MAX << greater_int(top - together, 0);
 		const float low = (float)__builtin_ctzll(taken) / LF_STRATA,
 			    high = (float)top / LF_STRATA;
 

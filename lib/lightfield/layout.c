@@ -19,7 +19,7 @@ combine(int32_t across, int32_t down, int columns, int rows)
 {
 	const int64_t sum = ((int64_t)across * columns + (int64_t)down * rows + 512) >> 10;
 
-	return lf_clamp((int32_t)sum, -LONGEST_SHIFT, LONGEST_SHIFT);
+	return clamp_int((int32_t)sum, -LONGEST_SHIFT, LONGEST_SHIFT);
 }
 
 struct lf_shift

@@ -6,6 +6,7 @@
 #include "base/buffer.h"
 #include "geom/camera.h"
 #include "image/tag.h"
+#include "math/least.h"
 
 enum {
 	LF_VERSION = 1,
@@ -77,24 +78,6 @@ static inline int
 lf_view_at(const struct lf_layout *layout, struct lf_spot spot)
 {
 	return (spot.slab * layout->rows + spot.row) * layout->columns + spot.column;
-}
-
-static inline int
-lf_least(int a, int b)
-{
-	return a < b ? a : b;
-}
-
-static inline int
-lf_most(int a, int b)
-{
-	return a > b ? a : b;
-}
-
-static inline int
-lf_clamp(int x, int low, int high)
-{
-	return lf_least(lf_most(x, low), high);
 }
 
 /* As struct lf_parallax, but between any two views of a slab, and in 64ths of a pixel. */

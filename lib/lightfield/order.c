@@ -59,7 +59,7 @@ static void
 order_view(struct lf_entry *entry, const struct lf_layout *layout, struct lf_spot spot)
 {
 	struct rung x = rung_of(spot.column, layout->columns), y = rung_of(spot.row, layout->rows);
-	const int depth = lf_most(x.depth, y.depth);
+	const int depth = greater_int(x.depth, y.depth);
 
 	if (depth == 0) {
 		order_anchor(entry, layout, spot);

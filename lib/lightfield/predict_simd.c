@@ -89,7 +89,7 @@ static void
 predict_run(const struct lf_view *view, const struct lf_references *from, const int *slacks,
             int left, int y)
 {
-	const int length = lf_least(RUN, view->width - left);
+	const int length = lesser_int(RUN, view->width - left);
 	struct landing landings[RUN / LANES][LF_MOST_REFERENCES];
 
 	for (int x = 0; x < length; x += LANES) {
@@ -140,7 +140,7 @@ throw_levels(uint16_t *restrict map, const struct lf_reference *reference)
 				   marks = (levels + 1) & lands;
 
 			for (int i = 0; i < LANES; i++)
-				map[places[i]] = (uint16_t)lf_most(map[places[i]], marks[i]);
+				map[places[i]] = (uint16_t)greater_int(map[places[i]], marks[i]);
 		}
 }
 
@@ -150,8 +150,8 @@ merge_row(uint16_t *restrict row, const uint16_t *restrict other, int width, int
 {
 	for (int left = 0; left < width; left += 16)
 		for (int i = 0; i < 16; i++) {
-			const int low = lf_least(row[left + i], other[left + i]),
-				  high = lf_most(row[left + i], other[left + i]);
+			const int low = lesser_int(row[left + i], other[left + i]),
+				  high = greater_int(row[left + i], other[left + i]);
 
 			row[left + i] =
 				(uint16_t)((low > 0) & (high - low <= slack) ? (low + high) >> 1
@@ -173,7 +173,7 @@ fill_row(uint16_t *row, int width)
 				  after = end < width ? row[end] - 1 : LF_LEVELS;
 
 			while (x < end)
-				row[x++] = (uint16_t)(lf_least(before, after) % LF_LEVELS);
+				row[x++] = (uint16_t)(lesser_int(before, after) % LF_LEVELS);
 		}
 		if (x < width)
 			row[x]--;

@@ -36,7 +36,7 @@ lf_press_open(struct lf_press *press, struct error *err)
 	const struct lf_layout *layout = press->layout;
 	const int count = lf_view_count(layout);
 
-	press->threads = lf_least(press->threads, LF_BATCH);
+	press->threads = lesser_int(press->threads, LF_BATCH);
 	press->order = memory_new((size_t)count, sizeof *press->order, err);
 	press->worth = memory_new((size_t)count, sizeof *press->worth, err);
 	press->benches = memory_new((size_t)press->threads, sizeof *press->benches, err);
@@ -130,7 +130,8 @@ lf_press_batch(const struct lf_press *press, const int *views, int count, int mo
 	const struct lf_entry *entries = press->layout->entries;
 	int size = 1;
 
-	while (size < lf_least(count, most) && entries[views[size]].tier == entries[views[0]].tier)
+	while (size < lesser_int(count, most) &&
+	       entries[views[size]].tier == entries[views[0]].tier)
 		size++;
 	return size;
 }

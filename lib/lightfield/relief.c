@@ -19,9 +19,9 @@ lf_facet_lead(const struct lf_view *view, struct lf_square square, const struct 
 {
 	const int half = 1 << square.order >> 1;
 	const int x =
-		facet->follows_above ? lf_least(square.x + half, view->width - 1) : square.x - 1;
+		facet->follows_above ? lesser_int(square.x + half, view->width - 1) : square.x - 1;
 	const int y =
-		facet->follows_above ? square.y - 1 : lf_least(square.y + half, view->height - 1);
+		facet->follows_above ? square.y - 1 : lesser_int(square.y + half, view->height - 1);
 	const int level = x < 0 || y < 0 ? 0 : lf_level_row(view, y)[x];
 
 	return (level + grain / 2) / grain + facet->tilt[facet->follows_above] / 2;
@@ -32,8 +32,8 @@ lf_facet_paint(const struct lf_view *view, struct lf_square square, const struct
                int grain)
 {
 	const int side = 1 << square.order;
-	const int width = lf_least(side, view->width - square.x),
-		  height = lf_least(side, view->height - square.y);
+	const int width = lesser_int(side, view->width - square.x),
+		  height = lesser_int(side, view->height - square.y);
 	const int middle = grain * (lf_facet_lead(view, square, facet, grain) + facet->rise);
 	const int across = grain * facet->tilt[0], down = grain * facet->tilt[1];
 
@@ -42,8 +42,8 @@ lf_facet_paint(const struct lf_view *view, struct lf_square square, const struct
 		int lift = across * (1 - side) + down * (2 * y + 1 - side) + side;
 
 		for (int x = 0; x < width; x++, lift += 2 * across)
-			row[x] = (uint16_t)lf_clamp(middle + (lift >> (square.order + 1)), 0,
-			                            LF_LEVELS - 1);
+			row[x] = (uint16_t)clamp_int(middle + (lift >> (square.order + 1)), 0,
+			                             LF_LEVELS - 1);
 	}
 }
 
@@ -65,8 +65,8 @@ code_square(struct walk *walk, struct lf_square square)
 
 	for (int i = 0; i < 2 && is_tilted; i++)
 		facet.tilt[i] =
-			lf_clamp(lf_code_signed(coder, &walk->odds[order].tilt[i], facet.tilt[i]),
-		                 -STEEPEST, STEEPEST);
+			clamp_int(lf_code_signed(coder, &walk->odds[order].tilt[i], facet.tilt[i]),
+		                  -STEEPEST, STEEPEST);
 	facet.follows_above = lf_code_bit(coder, &walk->odds[order].above, facet.follows_above);
 	facet.rise = lf_code_signed(coder, &walk->odds[order].rise[is_tilted], facet.rise);
 	lf_facet_paint(walk->view, square, &facet, walk->grain);

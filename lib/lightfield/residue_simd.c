@@ -69,7 +69,7 @@ prepare(struct transform *transform, int side)
 				(float)value * sqrtf(2.0f / (float)side) / 1024;
 		}
 	for (int sum = 0; sum < 2 * side - 1; sum++)
-		for (int y = lf_most(0, sum - side + 1); y <= lf_least(sum, side - 1); y++)
+		for (int y = greater_int(0, sum - side + 1); y <= lesser_int(sum, side - 1); y++)
 			transform->scan[count++] = (uint8_t)(TILE * y + sum - y);
 }
 
@@ -112,7 +112,7 @@ quantize(struct spectrum *spectrum, const float *block, const struct transform *
 			gain -= PRICE * ZERO_BITS;
 			continue;
 		}
-		const int level = lf_most((int)(size + ROUNDING), 1);
+		const int level = greater_int((int)(size + ROUNDING), 1);
 
 		large--;
 		spectrum->values[y][x] = exact[y * side + x] < 0 ? -level : level;
@@ -139,13 +139,13 @@ code_values(struct lf_coder *coder, struct channel *channel, struct spectrum *sp
 		const int near = abs(at[1]) + abs(at[2]) + abs(below[0]) + abs(below[1]) +
 		                 abs(spectrum->values[y + 2][x]);
 		const int band = (sum > 0) + (sum > 2) + (sum > 5) + (sum > 9),
-			  crowd = lf_least(near, 3) + (near > 4) + (near > 9);
+			  crowd = lesser_int(near, 3) + (near > 4) + (near > 9);
 
 		if (i == spectrum->count - 1)
-			*at = lf_code_sign(
-				coder,
-				1 + lf_code_count(coder, &channel->final, lf_most(abs(*at) - 1, 0)),
-				*at);
+			*at = lf_code_sign(coder,
+			                   1 + lf_code_count(coder, &channel->final,
+			                                     greater_int(abs(*at) - 1, 0)),
+			                   *at);
 		else
 			*at = lf_code_signed(coder, &channel->size[band][crowd], *at);
 	}
@@ -172,7 +172,7 @@ add_cosines(int32_t *restrict block, const struct spectrum *spectrum, const int3
 				row[x] += value * basis[u * side + x];
 		}
 		for (ptrdiff_t x = 0; has_any && x < side; x++)
-			row[x] = lf_clamp((row[x] + 1024) >> 11, -LARGEST, LARGEST);
+			row[x] = clamp_int((row[x] + 1024) >> 11, -LARGEST, LARGEST);
 		for (ptrdiff_t y = 0; has_any && y < side; y++)
 			for (ptrdiff_t x = 0; x < side; x++)
 				block[y * TILE + x] += row[x] * basis[v * side + y];
@@ -204,14 +204,14 @@ code_block(struct job *job, int which, int x, int y, int side)
 	if (!job->coder.written || !*left)
 		spectrum = (struct spectrum){0};
 	if (*left) {
-		spectrum.count = lf_least(1 + lf_code_count(&job->coder, &channel->last[busy],
-		                                            lf_most(spectrum.count - 1, 0)),
-		                          side * side);
+		spectrum.count = lesser_int(1 + lf_code_count(&job->coder, &channel->last[busy],
+		                                              greater_int(spectrum.count - 1, 0)),
+		                            side * side);
 		code_values(&job->coder, channel, &spectrum, transform->scan);
 	}
 	if (!job->is_predicted)
 		spectrum.values[0][0] = channel->mean =
-			lf_clamp(channel->mean + spectrum.values[0][0], -LARGEST, LARGEST);
+			clamp_int(channel->mean + spectrum.values[0][0], -LARGEST, LARGEST);
 	if (!job->has_any)
 		memset(job->found, 0, sizeof job->found);
 	job->has_any = true;
@@ -223,10 +223,10 @@ static void
 subtract_tile(struct job *job, const struct lf_view *view, const struct lf_view *source, int left,
               int top)
 {
-	const int width = lf_least(TILE, view->width - left);
+	const int width = lesser_int(TILE, view->width - left);
 
 	for (int y = 0; y < TILE; y++) {
-		const int row = lf_least(top + y, view->height - 1);
+		const int row = lesser_int(top + y, view->height - 1);
 		uint8_t a[4 * TILE], b[4 * TILE];
 
 		memcpy(a, lf_pixel_row(source, row) + left, sizeof a);
@@ -249,7 +249,7 @@ subtract_tile(struct job *job, const struct lf_view *view, const struct lf_view 
 static void
 add_tile(const struct job *job, const struct lf_view *view, int left, int top)
 {
-	for (int y = 0; y < lf_least(TILE, view->height - top); y++) {
+	for (int y = 0; y < lesser_int(TILE, view->height - top); y++) {
 		uint8_t codes[4 * TILE];
 
 		memcpy(codes, lf_pixel_row(view, top + y) + left, sizeof codes);
@@ -259,11 +259,12 @@ add_tile(const struct job *job, const struct lf_view *view, int left, int top)
 				  purple = job->found[2][at];
 			uint8_t *color = codes + 4 * x;
 
-			color[0] = (uint8_t)lf_clamp(color[0] + ((grey + orange + purple) >> 4), 0,
-			                             255);
-			color[1] = (uint8_t)lf_clamp(color[1] + ((grey - 2 * purple) >> 4), 0, 255);
-			color[2] = (uint8_t)lf_clamp(color[2] + ((grey - orange + purple) >> 4), 0,
-			                             255);
+			color[0] = (uint8_t)clamp_int(color[0] + ((grey + orange + purple) >> 4), 0,
+			                              255);
+			color[1] =
+				(uint8_t)clamp_int(color[1] + ((grey - 2 * purple) >> 4), 0, 255);
+			color[2] = (uint8_t)clamp_int(color[2] + ((grey - orange + purple) >> 4), 0,
+			                              255);
 			color[3] = 255;
 		}
 		memcpy(lf_pixel_row(view, top + y) + left, codes, sizeof codes);

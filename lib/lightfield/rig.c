@@ -34,7 +34,7 @@ place_one(struct rig *rig, const struct lf_rig_params *params, struct scene *sce
 	if (window.moves)
 		return error_misuse(err, "the --focus of cameras cannot sweep");
 	const double depth = window.from[0] > 0 ? 1 / window.from[0] : eye->focus;
-	const int gaps = lf_most(lf_most(params->columns, params->rows) - 1, 1);
+	const int gaps = greater_int(greater_int(params->columns, params->rows) - 1, 1);
 
 	rig->slab_count = 1;
 	rig->spacing[0] = rig->spacing[1] =

@@ -129,8 +129,8 @@ extend(struct lf_reach *reach, const struct lf_sight *sight, const struct lf_sam
 		                     chart->to_grid[i][1] * crossing.y + sample->dither[i];
 		const double kept = lesser(greater(place, 0.0), 2 * chart->centre[i]);
 
-		reach->low[i] = lf_least(reach->low[i], (int)(kept + slack));
-		reach->high[i] = lf_most(reach->high[i], (int)(kept + 1 - slack));
+		reach->low[i] = lesser_int(reach->low[i], (int)(kept + slack));
+		reach->high[i] = greater_int(reach->high[i], (int)(kept + 1 - slack));
 	}
 	return true;
 }

@@ -50,12 +50,12 @@ load_witnesses(struct lf_stereo *stereo, const struct lf_stock *stock,
 
 	for (int side = 0; side < LF_SIDES; side++)
 		for (int ring = 0; ring < LF_RINGS; ring++) {
-			const int outer = lf_least(stride, room[side]), steps = outer >> ring;
+			const int outer = lesser_int(stride, room[side]), steps = outer >> ring;
 			const int other = index + (side % 2 ? steps : -steps) *
 			                                  (side < 2 ? 1 : layout->columns);
 			struct lf_witness *witness = &stereo->others[side][ring];
 
-			furthest = lf_most(furthest, steps);
+			furthest = greater_int(furthest, steps);
 			witness->is_present = steps > 0;
 			if (steps > 0 &&
 			    !load_witness(witness, stock, layout, index, other, view, err))

@@ -92,8 +92,8 @@ cost_label(const struct lists *lists, const struct lf_stereo *stereo, int cell_r
 		for (int i = 0; i < 2 * LF_RINGS; i++)
 			if (rings[i / 2].is_present)
 				compare(lists->sides[side], &stereo->own, &rings[i / 2],
-				        lf_least(2 * cell_row + i % 2,
-				                 stereo->own.looks->height - 1),
+				        lesser_int(2 * cell_row + i % 2,
+				                   stereo->own.looks->height - 1),
 				        level, rings[1].is_present ? 0.5f : 1);
 	}
 	for (int x = 0; x < width; x += LANES)

@@ -63,7 +63,8 @@ take_colors(struct intake *intake, const struct image *rgb)
 	for (int y = 0; y < rgb->height; y++) {
 		const uint8_t *from = image_row(rgb, y);
 		struct lf_pixel *row = lf_pixel_row(&intake->view, y);
-		const int step = y == 0 || y == rgb->height - 1 ? 1 : lf_most(rgb->width - 1, 1);
+		const int step =
+			y == 0 || y == rgb->height - 1 ? 1 : greater_int(rgb->width - 1, 1);
 
 		for (int x = 0; x < rgb->width; x++, from += 3) {
 			row[x] = (struct lf_pixel){{from[0], from[1], from[2], 255}};
@@ -179,8 +180,8 @@ outline_depth(const float *depths, const struct lf_view *view, int x, int y, flo
 	const float own = depths[(size_t)y * view->width + x];
 	float nearest = own;
 
-	for (int v = lf_most(y - 1, 0); v <= lf_least(y + 1, view->height - 1); v++)
-		for (int u = lf_most(x - 1, 0); u <= lf_least(x + 1, view->width - 1); u++)
+	for (int v = greater_int(y - 1, 0); v <= lesser_int(y + 1, view->height - 1); v++)
+		for (int u = greater_int(x - 1, 0); u <= lesser_int(x + 1, view->width - 1); u++)
 			nearest = greater(depths[(size_t)v * view->width + u], nearest);
 	return nearest - own > cliff ? nearest : own;
 }

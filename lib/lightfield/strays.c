@@ -38,7 +38,7 @@ void
 lf_strays_include(int range[2], const struct lf_stereo *stereo, const struct lf_view *view,
                   double span)
 {
-	const int pixel = (int)ceil(LF_LEVELS / span), step = lf_most(pixel / 3, BIN / 2);
+	const int pixel = (int)ceil(LF_LEVELS / span), step = greater_int(pixel / 3, BIN / 2);
 	const double enough =
 		fmax(FEWEST, LEAST_SHARE * view->width * view->height / PITCH / PITCH);
 	int counts[BINS] = {0};
@@ -51,7 +51,7 @@ lf_strays_include(int range[2], const struct lf_stereo *stereo, const struct lf_
 		}
 	for (int i = 0; i < BINS; i++)
 		if (counts[i] >= enough) {
-			range[0] = lf_least(range[0], (i - 1) * BIN - pixel / 2);
-			range[1] = lf_most(range[1], (i + 2) * BIN + pixel / 2);
+			range[0] = lesser_int(range[0], (i - 1) * BIN - pixel / 2);
+			range[1] = greater_int(range[1], (i + 2) * BIN + pixel / 2);
 		}
 }

@@ -44,7 +44,7 @@ static bool
 include_strays(struct lf_drift *drift, const double known[2][2], struct lf_layout *layout,
                const struct lf_stock *stock, int slab, struct error *err)
 {
-	const double reach = fmax(SEARCH * lf_most(layout->width, layout->height), 2);
+	const double reach = fmax(SEARCH * greater_int(layout->width, layout->height), 2);
 	const double low = drift->low - reach, span = drift->high + reach - low;
 	const int margin = (int)(LF_LEVELS * reach / span);
 	int range[2] = {margin, LF_LEVELS - margin};
@@ -83,7 +83,7 @@ stride_of(const struct lf_layout *layout, const struct lf_stock *stock, int slab
 	                            axis ? layout->rows - 1 : 0};
 	const struct projector first = projector_at(layout, stock, (struct lf_spot){slab, 0, 0});
 	const struct camera last = projector_at(layout, stock, end).camera;
-	const double share = 1.0 / lf_most(end.column + end.row, 1);
+	const double share = 1.0 / greater_int(end.column + end.row, 1);
 
 	return (struct stride){vec3_scale(projector_localize(&first, last.position), share),
 	                       {(last.shift[0] - first.camera.shift[0]) * share,
@@ -163,7 +163,7 @@ span_depths(struct lf_drift *drift, const struct lf_layout *layout, const struct
 		drift->high = fmax(drift->high, pixels * views[i].near);
 	}
 	drift->high =
-		fmin(drift->high * 1.001, drift->low + lf_most(layout->width, layout->height));
+		fmin(drift->high * 1.001, drift->low + greater_int(layout->width, layout->height));
 }
 
 static bool

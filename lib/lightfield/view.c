@@ -86,7 +86,7 @@ void
 lf_view_pad(const struct lf_view *view)
 {
 	for (int y = -LF_BORDER; y < view->height + LF_BORDER; y++) {
-		const struct lf_pixel *from = lf_pixel_row(view, lf_clamp(y, 0, view->height - 1));
+		const struct lf_pixel *from = lf_pixel_row(view, clamp_int(y, 0, view->height - 1));
 		struct lf_pixel *row = lf_pixel_row(view, y);
 
 		for (int x = 0; row != from && x < view->width; x++)

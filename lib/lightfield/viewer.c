@@ -126,11 +126,11 @@ gather_views(struct lf_viewer *viewer, const struct errand *errand)
 static void
 develop(struct lf_viewer *viewer, const int corner[2], const struct lf_light *light)
 {
-	const int width = lf_least(LF_TILE_WIDTH, viewer->picture.width - corner[0]);
+	const int width = lesser_int(LF_TILE_WIDTH, viewer->picture.width - corner[0]);
 	uint8_t rgb[3 * LF_TILE + 4];
 
 	SIMD_AT(viewer->level, lf_light_develop)(rgb, light, viewer->sight.layout->background);
-	for (int y = 0; y < lf_least(LF_TILE_HEIGHT, viewer->picture.height - corner[1]); y++) {
+	for (int y = 0; y < lesser_int(LF_TILE_HEIGHT, viewer->picture.height - corner[1]); y++) {
 		uint8_t *to = (uint8_t *)image_row(&viewer->picture, corner[1] + y) +
 		              (size_t)3 * corner[0];
 		const uint8_t *from = rgb + (size_t)3 * LF_TILE_WIDTH * y;

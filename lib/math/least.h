@@ -34,3 +34,21 @@ clampf(float x, float low, float high)
 {
 	return lesser(greater(x, low), high);
 }
+
+static inline int
+lesser_int(int a, int b)
+{
+	return a < b ? a : b;
+}
+
+static inline int
+greater_int(int a, int b)
+{
+	return a > b ? a : b;
+}
+
+static inline int
+clamp_int(int x, int low, int high)
+{
+	return lesser_int(greater_int(x, low), high);
+}

@@ -1,4 +1,5 @@
 /* The pixels of an atlas's tiles. */
+#include "math/least.h"
 #include "panorama/atlas.h"
 #include "panorama/cubic.h"
 
@@ -11,12 +12,6 @@ pixel_at(const struct atlas *atlas, int level, int sheet, int x, int y)
 
 	return atlas->pixels[level] + row * atlas->across[level % ATLAS_STEPS].room + x +
 	       ATLAS_BORDER;
-}
-
-static int
-within(int place, int size)
-{
-	return place < 0 ? 0 : place < size ? place : size - 1;
 }
 
 /* What a face would show beyond its edge, bilinearly from the face that is there. */
@@ -42,8 +37,9 @@ beyond_face(const struct atlas *atlas, int sheet, int x, int y)
 		rgba pixel;
 
 		SIMD(rgba_load)
-		(&pixel, atlas->image, sheet % CUBE_COLUMNS * width + within(column, width),
-		 sheet / CUBE_COLUMNS * height + within(row, height), 1);
+		(&pixel, atlas->image,
+		 sheet % CUBE_COLUMNS * width + clamp_int(column, 0, width - 1),
+		 sheet / CUBE_COLUMNS * height + clamp_int(row, 0, height - 1), 1);
 		sum += pixel * (float)((1 - fabs(u - column)) * (1 - fabs(v - row)));
 	}
 	return sum;
@@ -55,15 +51,15 @@ load_run(rgba *to, const struct atlas *atlas, int sheet, int x, int y, int count
 {
 	const int width = atlas->across[0].size, height = atlas->down[0].size;
 	const int left = sheet % CUBE_COLUMNS * width;
-	const int row = sheet / CUBE_COLUMNS * height + within(y, height);
+	const int row = sheet / CUBE_COLUMNS * height + clamp_int(y, 0, height - 1);
 	const bool wraps = vista_wraps(&atlas->vista);
 
 	for (int i = 0, run; i < count; i += run) {
 		const int column = atlas_resolve(x + i, width, wraps),
-			  inside = within(column, width);
+			  inside = clamp_int(column, 0, width - 1);
 
 		run = 1;
-		if (atlas->sheets > 1 && (column != inside || y != within(y, height))) {
+		if (atlas->sheets > 1 && (column != inside || y != clamp_int(y, 0, height - 1))) {
 			to[i] = beyond_face(atlas, sheet, column, y);
 			continue;
 		}

@@ -1,6 +1,7 @@
 #include "path/wave.h"
 
 #include "math/lanes_angle.h"
+#include "math/least.h"
 #include "math/noise.h"
 #include "shot/deposit.h"
 
@@ -93,12 +94,6 @@ start(struct wave *wave, int left, int top, ints pixel, ints sample, ints active
 	keep(wave, &packet, wave_step(wave, paths, &sight.rays.active, &sight));
 }
 
-static int
-at_most(int count, int limit)
-{
-	return count < limit ? count : limit;
-}
-
 /* Lists the square's pixels that are to be drawn, and returns their count. */
 static int
 list_pixels(const struct wave *wave, int left, int top, int32_t pixels[WAVE_PIXELS])
@@ -141,7 +136,7 @@ deliver(const struct wave *wave, int left, int top)
 
 	for (int y = 0; y < tiling_extent(&wave->tracer->tiling, top, shot->height); y++)
 		for (int x = 0; x < width; x += LANES) {
-			const int count = at_most(width - x, LANES);
+			const int count = lesser_int(width - x, LANES);
 			struct haul sums = {0};
 
 			for (int lane = 0; lane < count; lane++) {
@@ -182,7 +177,7 @@ SIMD(wave_draw)(const void *context, void *room, int left, int top)
 	const int total = list_pixels(wave, left, top, pixels) * pass->count;
 	for (int first = 0; first < total; first += WAVE_PATHS) {
 		begin_step(wave, 0);
-		for (int i = first; i < at_most(first + WAVE_PATHS, total); i += LANES) {
+		for (int i = first; i < lesser_int(first + WAVE_PATHS, total); i += LANES) {
 			const ints active = lanes_index() < total - i;
 			const ints within = (lanes_index() & active) + i % pass->count;
 			const ints later =

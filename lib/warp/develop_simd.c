@@ -146,8 +146,8 @@ geometry_at(const struct canvas *canvas, int x, int y)
 	if (reference->picture.geometry.count > 0)
 		pixel = reference->picture.geometry
 		                .items[(size_t)(row / each * height +
-		                                (int)clamp(row % each - REFERENCE_BORDER, 0,
-		                                           height - 1)) *
+		                                clamp_int(row % each - REFERENCE_BORDER, 0,
+		                                          height - 1)) *
 		                               (size_t)reference->projector.width +
 		                       (size_t)clampf(plane_row(&job->landed[LANDED_X], y)[x], 0,
 		                                      (float)reference->projector.width - 1)];

@@ -71,7 +71,7 @@ color_row(const void *context, int index)
 	const struct image *picture = &reference->picture;
 	const int height = reference->projector.height, each = reference_layer_rows(reference),
 		  y = index / each * height +
-	              (int)clamp(index % each - REFERENCE_BORDER, 0, height - 1);
+	              clamp_int(index % each - REFERENCE_BORDER, 0, height - 1);
 	quartet *row = reference_row(reference, index - REFERENCE_BORDER);
 
 	if (picture->type == SAMPLE_U8)
@@ -160,8 +160,8 @@ restore_row(const void *context, int y)
 		if (old == plane_row(&reference->nearness, y)[x])
 			continue;
 		for (int i = 0; i < 9; i++) {
-			const int column = (int)clamp(x + i % 3 - 1, 0, size->width - 1),
-				  row = (int)clamp(y + (i - i % 3) / 3.0 - 1, 0, size->height - 1);
+			const int column = clamp_int(x + i % 3 - 1, 0, size->width - 1),
+				  row = clamp_int(y + i / 3 - 1, 0, size->height - 1);
 			const float apart =
 				fabsf(plane_row(&reference->nearness, row)[column] - old);
 
