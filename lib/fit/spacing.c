@@ -1,6 +1,7 @@
 #include "fit/spacing.h"
 
 #include "math/bounds.h"
+#include "math/order.h"
 
 /* As a share of the size: less than this is rounding. */
 #define NO_LENGTH 1e-4
@@ -34,18 +35,10 @@ spacing_coincide(const struct spacing *spacing, int a, int b)
 	return a == b || (span->count > 0 && span->length == 0);
 }
 
-static int
-compare_reals(const void *a, const void *b)
-{
-	const double x = *(const double *)a, y = *(const double *)b;
-
-	return (x > y) - (x < y);
-}
-
 double
 spacing_quantile(double *numbers, size_t count, double share)
 {
-	qsort(numbers, count, sizeof *numbers, compare_reals);
+	qsort(numbers, count, sizeof *numbers, order_doubles);
 	return count > 0 ? numbers[(size_t)(share * (double)(count - 1))] : 0;
 }
 

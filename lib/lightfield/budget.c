@@ -178,6 +178,6 @@ lf_budget_encode(struct lf_press *press, double ratio, struct error *err)
 
 	return size <= budget ||
 	       error_at(err, ((struct location){.file = press->stock->name}),
-	                "these views cannot be made %g times smaller; the most is about %.3g",
-	                ratio, raw / (head + size));
+	                "these views cannot be made %g times smaller; the most is about %.*f",
+	                ratio, raw < 100 * (head + size) ? 2 : 0, raw / (head + size));
 }

@@ -1,6 +1,7 @@
 #include "lightfield/survey.h"
 
 #include "lightfield/drift.h"
+#include "lightfield/muster.h"
 #include "lightfield/strays.h"
 
 /* In pixels: the least span of parallax, and the most that either part of it may be. */
@@ -266,5 +267,6 @@ lf_survey(struct lf_layout *layout, struct lf_stock *stock, int threads, struct 
 		           "is --grid right?",
 		           layout->columns, layout->rows);
 	stock->has_depths = false;
-	return survey_pictures(layout, stock, threads, err);
+	return (stock->has_cameras || lf_muster(stock, layout, err)) &&
+	       survey_pictures(layout, stock, threads, err);
 }

@@ -1,19 +1,13 @@
 /* From links between neighbours to one lens and one set of turns. */
 #include <string.h>
 
+#include "math/order.h"
 #include "panorama/shading.h"
 #include "panorama/turn.h"
 
 enum { MOST_STEPS = 25, MOST_CLOSINGS = 6 };
 
 #define CIRCLE (2 * M_PI)
-
-static int
-by_value(const void *a, const void *b)
-{
-	return (*(const double *)a > *(const double *)b) -
-	       (*(const double *)a < *(const double *)b);
-}
 
 static bool
 adjust(struct turn *turn, struct error *err)
@@ -244,7 +238,7 @@ turn_align(struct turn *turn, struct error *err)
 	if (count == 0)
 		return true;
 	memcpy(focals, turn->focals, sizeof focals);
-	qsort(focals, count, sizeof *focals, by_value);
+	qsort(focals, count, sizeof *focals, order_doubles);
 	turn->lens.focal = focals[count / 2];
 	for (size_t i = 0; i < count; i++) {
 		struct quat *own = &turn->links.items[i].turn;

@@ -9,6 +9,9 @@
 /* A picture that has moved by less than this share of its shorter side is left out. */
 #define LEAST_STEP 0.12
 
+/* No lens that keeps lines straight has a shorter focal length, in diagonals. */
+#define SHORTEST 0.1
+
 /* How firmly a focal length is held that is a guess, or the camera's word; and no distortion. */
 #define GUESSED 0.3
 #define NOTED 3000.0
@@ -33,14 +36,14 @@ noted_focal(const struct image *image)
 	return image->focal;
 }
 
-static void
-choose_lens(struct turn *turn, const struct image *first)
+static bool
+choose_lens(struct turn *turn, const struct image *first, struct error *err)
 {
 	const double diagonal = hypot(first->width, first->height), noted = noted_focal(first);
 	const double given = turn->given_film_focal > 0
 	                             ? turn->given_film_focal * diagonal / EXIF_FILM_DIAGONAL
 	                             : turn->given_focal;
-	const bool is_noted = noted > 0.1 * diagonal && noted < 100 * diagonal;
+	const bool is_noted = noted > SHORTEST * diagonal && noted < 100 * diagonal;
 
 	turn->scale = photo_scale_for(first);
 	turn->lens.focal = (given > 0  ? given
@@ -53,6 +56,11 @@ choose_lens(struct turn *turn, const struct image *first)
 	                               : is_noted ? NOTED
 	                                          : GUESSED,
 	                               STRAIGHT};
+	return turn->given_focal == 0 || given > SHORTEST * diagonal ||
+	       error_misuse(err,
+	                    "--focal %g is in pixels, and too short for photographs of %dx%d; for "
+	                    "millimetres, write %gmm",
+	                    given, first->width, first->height, given);
 }
 
 static void
@@ -169,8 +177,8 @@ take_picture(struct turn *turn, struct candidate *next, struct image_reader *rea
 	next->image = reader->image;
 	reader->image = used;
 	next->photo = (struct photo){.file = reader->name, .place = reader->count};
-	if (turn->photos.count == 0)
-		choose_lens(turn, &next->image);
+	if (turn->photos.count == 0 && !choose_lens(turn, &next->image, err))
+		return false;
 	if (!album_check_alike(&turn->album, &next->image, err))
 		return error_locate(err, ((struct location){.file = reader->name}));
 	return photo_study(&next->photo, &next->image, turn->scale, turn->threads, err);

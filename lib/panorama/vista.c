@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "image/tag_camera.h"
+#include "math/least.h"
 
 #define FRONT " front="
 
@@ -51,6 +52,20 @@ guess_projection(const struct image *image, enum projection *projection, struct 
 	                 image->width, image->height);
 }
 
+/* Other programs lay the faces in a strip or a cross, which would be cut up in the wrong places. */
+static bool
+check_faces(const struct image *image, struct error *err)
+{
+	const int longer = greater_int(image->width, image->height),
+		  shorter = lesser_int(image->width, image->height);
+
+	return (longer != 6 * shorter && 3 * longer != 4 * shorter) ||
+	       error_set(err,
+	                 "at %dx%d it looks like a %s of faces; lay them three across and two "
+	                 "down, as in pegbar-camera(5)",
+	                 image->width, image->height, longer == 6 * shorter ? "strip" : "cross");
+}
+
 bool
 vista_read(struct vista *vista, const struct image *image, struct vista_hints hints,
            struct error *err)
@@ -63,6 +78,8 @@ vista_read(struct vista *vista, const struct image *image, struct vista_hints hi
 	if (hints.name >= 0)
 		camera.projection = vista_projection(hints.name);
 	else if (!is_tagged && !guess_projection(image, &camera.projection, err))
+		return false;
+	if (camera.projection == PROJECTION_CUBE && !is_tagged && !check_faces(image, err))
 		return false;
 	if (camera.projection == PROJECTION_ORTHOGRAPHIC)
 		return error_set(err, "is an orthographic picture, which has no point of view");

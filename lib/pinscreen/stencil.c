@@ -1,5 +1,6 @@
 #include "pinscreen/stencil.h"
 
+#include "math/order.h"
 #include "plane/plane.h"
 
 /* A light must cover this share of what it can, and its shadows are then so much longer. */
@@ -31,13 +32,6 @@ by_along(const void *a, const void *b)
 
 	return x->along != y->along ? (x->along > y->along) - (x->along < y->along)
 	                            : (x->aside > y->aside) - (x->aside < y->aside);
-}
-
-static int
-by_size(const void *a, const void *b)
-{
-	return (*(const double *)a > *(const double *)b) -
-	       (*(const double *)a < *(const double *)b);
 }
 
 /* The cells that a distance along an axis may cross, or none if it is negative, and a margin. */
@@ -81,7 +75,7 @@ find_pins(struct cutting *job, int row, double x, double y, struct error *err)
 	if (!list_push(&job->cuts, half, err) || !list_reserve(&job->pins, 1, err))
 		return false;
 	qsort(job->pins.items, job->pins.count, sizeof *job->pins.items, by_along);
-	qsort(job->cuts.items, job->cuts.count, sizeof *job->cuts.items, by_size);
+	qsort(job->cuts.items, job->cuts.count, sizeof *job->cuts.items, order_doubles);
 	return true;
 }
 

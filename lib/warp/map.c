@@ -10,6 +10,9 @@
 /* Shapes that differ by less are the same, but for rounding. */
 #define SAME_SHAPE 0.02
 
+/* Over this, in shares of white, the colours of a map are not told by their brightness. */
+#define MOTLEY 0.06
+
 /* As it is stored. A map in false colours is taken by its brightness. */
 static double
 value_at(const struct image *map, size_t pixel)
@@ -72,12 +75,30 @@ stretch(const struct plane *plane, bool is_depth, double far, double near)
 		}
 }
 
+/* A sensor gives 0 where it has no reading, far under all else. An estimator's 0 is its nearest. */
+static bool
+is_from_sensor(const struct image *map)
+{
+	double least = INFINITY, most = 0;
+
+	if (map->type != SAMPLE_U16)
+		return false;
+	for (size_t i = 0; i < (size_t)map->width * (size_t)map->height; i++) {
+		const double value = value_at(map, i);
+
+		least = value > 0 ? lesser(value, least) : least;
+		most = greater(value, most);
+	}
+	return least < most && least > most / 256;
+}
+
 static bool
 read_values(struct plane *plane, const struct image *map, const struct projector *projector,
             const struct warp_params *params, struct error *err)
 {
 	const double scale = scale_of(map, params), unit = projector->pixel / params->baseline;
 	const bool is_depth = params->depths.count > 0;
+	const double unknown = is_depth && scale == 0 && is_from_sensor(map) ? 0 : NAN;
 
 	if (!planes_resize(plane, 1, map->width, map->height, err))
 		return false;
@@ -86,10 +107,10 @@ read_values(struct plane *plane, const struct image *map, const struct projector
 			const double value =
 				value_at(map, (size_t)y * (size_t)map->width + (size_t)x);
 
-			plane_row(plane, y)[x] = scale > 0
-			                                 ? nearness_of(value, scale, is_depth, unit)
-			                         : isfinite(value) ? (float)value
-			                                           : NAN;
+			plane_row(plane, y)[x] =
+				scale > 0 ? nearness_of(value, scale, is_depth, unit)
+				: isfinite(value) && value != unknown ? (float)value
+								      : NAN;
 		}
 	if (!relief_complete(plane))
 		return error_set(err, "nothing in it is known, since 0 stands for unknown");
@@ -129,6 +150,67 @@ is_upside_down(const struct plane *plane)
 	return relief_measure(&top).middle > 2 * relief_measure(&bottom).middle;
 }
 
+/* Whether one brightness comes in many colours, as in a rainbow or a photograph. */
+static bool
+is_motley(const struct image *map)
+{
+	enum { BINS = 64, MOST_SAMPLES = 20011 };
+	const size_t pixels = (size_t)map->width * (size_t)map->height;
+	double counts[BINS] = {0}, sums[BINS] = {0}, squares = 0, total = 0;
+
+	if (!image_has_color(map) || map->type == SAMPLE_FLOAT)
+		return false;
+	for (size_t i = 0; i < pixels; i += pixels / MOST_SAMPLES + 1) {
+		const size_t first = i * (size_t)map->channels;
+		const double warmth = image_sample(map, first) - image_sample(map, first + 2),
+			     value = value_at(map, i);
+
+		if (isnan(value))
+			continue;
+		const int bin = lesser_int((int)(BINS * value / map->maxval), BINS - 1);
+
+		counts[bin]++;
+		sums[bin] += warmth;
+		squares += warmth * warmth;
+		total++;
+	}
+	for (int i = 0; i < BINS; i++)
+		squares -= sums[i] * sums[i] / fmax(counts[i], 1);
+	return squares > MOTLEY * MOTLEY * total;
+}
+
+static bool
+has_shape(const struct image *map, int width, int height)
+{
+	return fabs(log((double)map->width * height / ((double)map->height * width))) <=
+	       SAME_SHAPE + 1 / fmin(map->width, map->height);
+}
+
+static void
+warn_of_doubts(const struct reference *reference, const struct image *map, struct location where,
+               const struct warp_params *params, const struct error *err)
+{
+	const int across = reference->projector.width, down = reference->projector.height;
+
+	if (!has_shape(map, across, down))
+		error_warn(err, where,
+		           "it is %dx%d, and is stretched to the other shape of %s, %dx%d%s",
+		           map->width, map->height, reference->name, across, down,
+		           has_shape(map, down, across)
+		                   ? "; if it lies on its side, turn it upright with pamflip"
+		                   : "");
+	if (is_motley(map))
+		error_warn(err, where,
+		           "its colours are taken by their brightness, which does not tell them "
+		           "apart; give a map in grey");
+	else if (scale_of(map, params) == 0 && is_upside_down(&reference->nearness))
+		error_warn(err, where,
+		           "by this map the top is nearer than the bottom; if %s is near, give it "
+		           "as %s",
+		           params->depths.count > 0 ? "white" : "black",
+		           params->depths.count > 0 ? "--disparity" : "--depth");
+}
+
 bool
 warp_take_map(struct reference *reference, const struct image *map, const char *name,
               const struct warp_params *params, bool warns, struct error *err)
@@ -140,17 +222,8 @@ warp_take_map(struct reference *reference, const struct image *map, const char *
 		return error_at(err, where, "%s has layers, which take no map", reference->name);
 	if (!read_values(&reference->nearness, map, &reference->projector, params, err))
 		return error_locate(err, where);
-	if (warns && fabs(log((double)map->width * height / ((double)map->height * width))) >
-	                     SAME_SHAPE + 1 / fmin(map->width, map->height))
-		error_warn(err, where,
-		           "it is %dx%d, and is stretched to the other shape of %s, %dx%d",
-		           map->width, map->height, reference->name, width, height);
-	if (warns && scale_of(map, params) == 0 && is_upside_down(&reference->nearness))
-		error_warn(err, where,
-		           "by this map the top is nearer than the bottom; if %s is near, give it "
-		           "as %s",
-		           params->depths.count > 0 ? "white" : "black",
-		           params->depths.count > 0 ? "--disparity" : "--depth");
+	if (warns)
+		warn_of_doubts(reference, map, where, params, err);
 	reference->is_exact = false;
 	return (map->width == width && map->height == height) ||
 	       resample(&reference->nearness, width, height, params->threads, err);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "math/order.h"
+
 enum { SAMPLES = 96 };
 
 #define STRAYS 0.02
@@ -12,12 +14,6 @@ enum { SAMPLES = 96 };
 
 /* A contrast too low to tell. */
 #define FAINT 0.01f
-
-static int
-by_size(const void *a, const void *b)
-{
-	return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
 
 /* The nearest is that of the things in view, however much of the picture is sky. */
 struct relief_range
@@ -37,7 +33,7 @@ relief_measure(const struct plane *nearness)
 	}
 	if (count == sky)
 		return (struct relief_range){0};
-	qsort(values, count, sizeof *values, by_size);
+	qsort(values, count, sizeof *values, order_floats);
 	return (struct relief_range){values[(size_t)(STRAYS * (double)count)],
 	                             values[(sky + count) / 2],
 	                             values[count - 1 - (size_t)(STRAYS * (double)(count - sky))]};

@@ -4,11 +4,15 @@
 
 #include "image/tag_camera.h"
 #include "image/tag_layers.h"
+#include "warp/accord.h"
 #include "warp/map.h"
 #include "warp/morph.h"
 
 /* In degrees, along a picture's longer side. */
 #define USUAL_FOV 55.0
+
+/* Two pictures of one thing have more accord than this, however badly they are matched. */
+#define STRANGERS 0.5
 
 static bool
 take(struct feed *feed, struct image *image, struct error *err)
@@ -172,6 +176,41 @@ take_depth(struct sources *sources, size_t index, struct error *err)
 	return reference_take_geometry(reference, err);
 }
 
+static double
+to_two_digits(double x)
+{
+	const double unit = pow(10, floor(log10(x)) - 1);
+
+	return round(x / unit) * unit;
+}
+
+/* A wrong scale or order makes a double exposure, which does not show its cause. */
+static void
+warn_of_discord(const struct sources *sources, bool morphs, const struct error *err)
+{
+	const struct reference *pair = sources->references.items;
+	const struct warp_maps *maps = warp_maps_of(sources->params);
+	const bool is_depth = sources->params->depths.count > 0;
+	const double factor = maps->count > 0 ? accord_find_factor(pair) : 1,
+		     scale = maps->scale > 0 ? maps->scale : 1;
+
+	if (morphs && accord_measure(pair, 1) < STRANGERS)
+		error_warn(err, NOWHERE,
+		           "%s and %s have little in common to morph; a map is given with "
+		           "--disparity or --depth",
+		           pair[0].name, pair[1].name);
+	else if (factor < 0)
+		error_warn(
+			err, NOWHERE,
+			"%s and %s would agree better the other way round; give the left one first",
+			pair[0].name, pair[1].name);
+	else if (factor != 1)
+		error_warn(err, NOWHERE,
+		           "%s and %s would agree better with a --%s-scale of about %g",
+		           pair[0].name, pair[1].name, is_depth ? "depth" : "disparity",
+		           to_two_digits(is_depth ? scale * factor : scale / factor));
+}
+
 bool
 sources_prepare(struct sources *sources, struct error *err)
 {
@@ -197,6 +236,8 @@ sources_prepare(struct sources *sources, struct error *err)
 		if (!(morphs || take_depth(sources, i, err)) ||
 		    !reference_prepare(&references[i], params->cut, params->threads, err))
 			return false;
+	if (!sources->has_prepared && count > 1)
+		warn_of_discord(sources, morphs, err);
 	sources->is_stale = false;
 	sources->has_prepared = true;
 	return true;

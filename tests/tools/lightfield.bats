@@ -254,3 +254,13 @@ photographs() {
 	"$EXAMPLES/views/focus" 32x18 3
 	[[ $(movie focus.mp4 | pamfile -count) == *'3 images' ]]
 }
+
+@test "views out of order, or in a grid of the wrong shape, get a warning" {
+	[[ -z $(photographs {0..24} | lightfield pack --grid 5x5 -o out.lf 2>&1) ]]
+	photographs 0 1 {10..19} 2 {20..24} {3..9} >sorted.ppm
+	refuses 0 'are they in row order?' lightfield pack --grid 5x5 -o out.lf sorted.ppm
+	photographs {0..4} {9..5} {10..14} >snake.ppm
+	refuses 0 'are they in row order?' lightfield pack --grid 5x3 -o out.lf snake.ppm
+	photographs {0..9} >two.ppm
+	refuses 0 'views 5 and 6 differ far more' lightfield pack --grid 10x1 -o out.lf two.ppm
+}

@@ -220,3 +220,13 @@ field() {
 	refuses 2 '--focal wants pixels' panorama stitch --focal 2in flat.pgm
 	refuses 2 '--crop does not go with view' panorama view --crop "$WORLD"
 }
+
+@test "a strip or a cross of faces, and millimetres without their unit, are refused" {
+	pgmmake 0.5 72 12 >strip.pgm
+	pgmmake 0.5 48 36 >cross.pgm
+	refuses 1 'strip.pgm: at 72x12 it looks like a strip' panorama view --from cube strip.pgm
+	refuses 1 'cross.pgm: at 48x36 it looks like a cross' panorama view --from cube cross.pgm
+	see projection=cube -s 48x36 | panorama view -s 16x9 >tagged.ppm
+	shoot_all 0 30 >pair.ppm
+	refuses 2 'for millimetres, write 24mm' panorama stitch --focal 24 pair.ppm
+}

@@ -224,3 +224,42 @@ strip() {
 	"$EXAMPLES/views/parallax" map.pgm map.pgm --frames 2
 	[[ $(movie parallax.mp4 | pamfile -count) == *'2 images' ]]
 }
+
+@test "a wrong scale or order, and strangers to morph, get a warning that says what to do" {
+	pgmnoise -randomseed 1 24 16 | pamscale -filter triangle 4 >wide.pgm
+	pamcut -width 90 wide.pgm >left.pgm
+	pamcut -left 6 wide.pgm >right.pgm
+	pgmmake 0.0941176 90 64 >24.pgm
+	local maps=(--disparity 24.pgm --disparity 24.pgm -o out.pgm)
+
+	[[ -z $(warp "${maps[@]}" --disparity-scale 4 left.pgm right.pgm 2>&1) ]]
+	[[ $(warp "${maps[@]}" left.pgm right.pgm 2>&1) =~ 'disparity-scale of about '([0-9.]+)$ ]]
+	near "${BASH_REMATCH[1]}" 4 0.4
+	[[ $(warp --depth 24.pgm --depth 24.pgm --fov 90 --baseline 0.45 left.pgm right.pgm 2>&1 >out.pgm) =~ 'depth-scale of about '([0-9.]+)$ ]]
+	near "${BASH_REMATCH[1]}" 10 1
+	refuses 0 'right.pgm and left.pgm would agree better the other way round' \
+		warp "${maps[@]}" --disparity-scale 4 right.pgm left.pgm
+	pgmnoise -randomseed 2 90 64 >other.pgm
+	refuses 0 'left.pgm and other.pgm have little in common' warp left.pgm other.pgm -o out.pgm
+	[[ -z $(warp left.pgm right.pgm -o out.pgm 2>&1) ]]
+}
+
+@test "a sensor's 0 is unknown without a scale too, and an estimator's 0 is its nearest" {
+	strip
+	view() { warp --depth <(echo "P2 12 1 65535 $1") --at 9 strip.pgm | row; }
+	[[ $(view '3000 0 3000 3000 900 900 900 3000 3000 0 3000 3000') == \
+		"$(view '3000 3000 3000 3000 900 900 900 3000 3000 3000 3000 3000')" ]]
+	[[ $(view '60000 60000 60000 60000 0 0 20 60000 60000 60000 60000 60000') == \
+		"$(view '61000 61000 61000 61000 1000 1000 1020 61000 61000 61000 61000 61000')" ]]
+}
+
+@test "a map that is a rainbow, or lies on its side, gets a warning" {
+	pgmnoise -randomseed 1 40 30 >photo.pgm
+	pgmramp -tb 40 30 >ramp.pgm
+	pgmtoppm black-rgb:ff/80/00 ramp.pgm >glow.ppm
+	ppmrainbow -width 30 -height 40 -norepeat rgb:00/00/ff rgb:ff/ff/ff rgb:ff/00/00 | pamflip -cw >rainbow.ppm
+	[[ -z $(warp --disparity glow.ppm photo.pgm -o out.pgm 2>&1) ]]
+	refuses 0 'rainbow.ppm: its colours are taken by their brightness' warp --disparity rainbow.ppm photo.pgm -o out.pgm
+	pamflip -cw ramp.pgm >side.pgm
+	refuses 0 'if it lies on its side' warp --disparity side.pgm photo.pgm -o out.pgm
+}

@@ -1,0 +1,71 @@
+#include "warp/accord.h"
+
+#include "warp/transfer.h"
+
+/* So many places a side are compared, and at least a third must be in both pictures. */
+enum { SIDE = 32, FEWEST = SIDE * SIDE / 3 };
+
+/* The factors that are tried, as powers of 2, reach the scales of maps of 16 bits. */
+enum { OCTAVES = 10, STEPS_AN_OCTAVE = 24 };
+
+#define GOOD 0.7
+
+static double
+brightness_at(const struct reference *reference, int x, int y)
+{
+	const quartet color = reference_row(reference, y)[x];
+
+	return color[0] + color[1] + color[2];
+}
+
+double
+accord_measure(const struct reference pair[2], double factor)
+{
+	const struct projector *from = &pair[0].projector, *to = &pair[1].projector;
+	const struct transfer transfer = transfer_between(from, to);
+	double count = 0, a = 0, b = 0, aa = 0, ab = 0, bb = 0;
+
+	for (int i = 0; i < SIDE * SIDE; i++) {
+		const int x = (2 * (i % SIDE) + 1) * from->width / (2 * SIDE),
+			  y = (2 * (i / SIDE) + 1) * from->height / (2 * SIDE);
+		const struct vec3 at = transfer_apply(&transfer, x + 0.5, y + 0.5,
+		                                      factor * plane_row(&pair->nearness, y)[x]);
+		const double u = at.x / at.z, v = at.y / at.z;
+
+		if (!(at.z > 0 && u >= 0 && u < to->width && v >= 0 && v < to->height))
+			continue;
+		const double own = brightness_at(&pair[0], x, y),
+			     other = brightness_at(&pair[1], (int)u, (int)v);
+
+		count++;
+		a += own;
+		b += other;
+		aa += own * own;
+		ab += own * other;
+		bb += other * other;
+	}
+	const double spreads[] = {count * aa - a * a, count * bb - b * b};
+
+	return count >= FEWEST && fmin(spreads[0], spreads[1]) > 1e-6 * count * count
+	               ? (count * ab - a * b) / sqrt(spreads[0] * spreads[1])
+	               : NAN;
+}
+
+double
+accord_find_factor(const struct reference pair[2])
+{
+	/* It must leave less than a third of the discord, and a little is always left. */
+	double best = 1, bar = fmax(1 - (0.97 - accord_measure(pair, 1)) / 3, GOOD);
+
+	for (int i = -OCTAVES * STEPS_AN_OCTAVE; i <= OCTAVES * STEPS_AN_OCTAVE && bar < 1; i++)
+		for (int sign = 1; sign >= -1; sign -= 2) {
+			const double factor = sign * exp2((double)i / STEPS_AN_OCTAVE),
+				     accord = accord_measure(pair, factor);
+
+			if (accord > bar) {
+				bar = accord;
+				best = factor;
+			}
+		}
+	return best;
+}
