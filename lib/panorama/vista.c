@@ -79,8 +79,6 @@ vista_read(struct vista *vista, const struct image *image, struct vista_hints hi
 		camera.projection = vista_projection(hints.name);
 	else if (!is_tagged && !guess_projection(image, &camera.projection, err))
 		return false;
-	if (camera.projection == PROJECTION_CUBE && !is_tagged && !check_faces(image, err))
-		return false;
 	if (camera.projection == PROJECTION_ORTHOGRAPHIC)
 		return error_set(err, "is an orthographic picture, which has no point of view");
 	if (camera.projection == PROJECTION_PERSPECTIVE && hints.span >= 180)
@@ -95,6 +93,7 @@ vista_read(struct vista *vista, const struct image *image, struct vista_hints hi
 		                 "its tag has no camera; give the degrees across it with --span");
 	*vista = (struct vista){.projector = projector_make(&camera, image->width, image->height)};
 	return vista_check_size(camera.projection, image->width, image->height, err) &&
+	       (camera.projection != PROJECTION_CUBE || is_tagged || check_faces(image, err)) &&
 	       read_front(vista, &image->tag, err);
 }
 

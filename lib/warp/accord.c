@@ -10,10 +10,13 @@ enum { OCTAVES = 10, STEPS_AN_OCTAVE = 24 };
 
 #define GOOD 0.7
 
+/* Between pixels along a row, which is where disparity goes. */
 static double
-brightness_at(const struct reference *reference, int x, int y)
+brightness_at(const struct reference *reference, double x, int y)
 {
-	const quartet color = reference_row(reference, y)[x];
+	const double left = floor(x - 0.5);
+	const quartet *pixels = reference_row(reference, y) + (int)left;
+	const quartet color = pixels[0] + (pixels[1] - pixels[0]) * (float)(x - 0.5 - left);
 
 	return color[0] + color[1] + color[2];
 }
@@ -34,8 +37,8 @@ accord_measure(const struct reference pair[2], double factor)
 
 		if (!(at.z > 0 && u >= 0 && u < to->width && v >= 0 && v < to->height))
 			continue;
-		const double own = brightness_at(&pair[0], x, y),
-			     other = brightness_at(&pair[1], (int)u, (int)v);
+		const double own = brightness_at(&pair[0], x + 0.5, y),
+			     other = brightness_at(&pair[1], u, (int)v);
 
 		count++;
 		a += own;

@@ -217,12 +217,14 @@ roughen_line(const void *context, int index)
 	move_on(rises, line, -1);
 	for (int i = 0; i < line.count; i++) {
 		move_on(rises, line, i);
-		const bool joins = is_joined(rises, job->step);
+		const bool joins = is_joined(rises, job->step),
+			   is_behind = (!joins && rises[1] > 0) || (!was_joined && rises[0] < 0);
 		const float after = joins ? fabsf(rises[1]) : 0,
 			    across = job->is_column ? *at(out, i) : 0;
 
-		*at(out, i) = copysignf(fabsf(across) + greater(before, after),
-		                        job->marks_cuts && !(joins && was_joined) ? -1 : across);
+		*at(out, i) = copysignf(
+			fabsf(across) + greater(before, after),
+			is_behind || (job->marks_cuts && !(joins && was_joined)) ? -1 : across);
 		before = after;
 		was_joined = joins;
 	}

@@ -37,8 +37,9 @@ void relief_widen(const struct plane *nearness, const struct relief_colors *colo
                   int threads);
 
 /*
- * How much each pixel differs from those that it is joined to, across and down together. With
- * `marks_cuts`, that has a minus sign beside any cut.
+ * How much each pixel differs from those that it is joined to, across and down together. That has
+ * a minus sign on the far side of a cut, and with `marks_cuts` on both. Such a pixel is fetched
+ * unfiltered, or it would keep a ghost of the outline.
  */
 void relief_roughness(const struct plane *roughness, const struct plane *nearness, float step,
                       bool marks_cuts, int threads);

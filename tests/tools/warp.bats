@@ -263,3 +263,10 @@ strip() {
 	pamflip -cw ramp.pgm >side.pgm
 	refuses 0 'if it lies on its side' warp --disparity side.pgm photo.pgm -o out.pgm
 }
+
+@test "a near thing leaves no ghost of its outline on a plain ground" {
+	echo 'P2 16 1 255  100 100 100 100 100 100 100 100 250 250 250 100 100 100 100 100' >bar.pgm
+	echo 'P2 16 1 255  3 3 3 3 3 3 3 3 50 50 50 3 3 3 3 3' >map.pgm
+	near "$(warp --disparity map.pgm --disparity-scale 10 --cut 0.1 --at 1 bar.pgm | pamcut -left 7 | row)" \
+		'100 100 100 100 100 100 100 100 100' 1
+}
