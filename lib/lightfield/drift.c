@@ -184,8 +184,10 @@ fit_amounts(struct lf_drift *drift, const double known[2][2], struct survey *sur
 
 	for (size_t i = 0; i < survey->clues.count; i++) {
 		for (int k = 0; k < 4; k++) {
-			way[k] = is_used[k / 2] * drift->way[k / 2][k % 2];
-			motion[k] = is_used[k / 2] * (clues[i].motion[k] - known[k / 2][k % 2]);
+			const int axis = k / 2;
+
+			way[k] = is_used[axis] * drift->way[axis][k % 2];
+			motion[k] = is_used[axis] * (clues[i].motion[k] - known[axis][k % 2]);
 		}
 		const double along = dense_dot(motion, way, 4),
 			     amount = along / dense_dot(way, way, 4);

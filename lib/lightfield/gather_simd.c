@@ -91,6 +91,7 @@ lay_steps(struct course *course, uint64_t strata)
 	const float pixel = 1 / greater(course->length, 1e-3f);
 	const int together = (int)clampf(STRIDE * LF_STRATA * pixel, 1, LF_STRATA);
 
+	course->steps[0] = (struct step){0};
 	for (course->step_count = 0; strata; course->step_count++) {
 		const int top = nearest_stratum(strata) + 1;
 		const uint64_t taken = strata & UINT64_MAX << greater_int(top - together, 0);

@@ -190,10 +190,11 @@ code_block(struct job *job, int which, int x, int y, int side)
 	struct channel *channel = &job->channels[which];
 	uint8_t *left = &channel->left[y / side], *above = &channel->above[x / side];
 	const int busy = (x > 0 && *left) + *above, offset = y * TILE + x % TILE;
+	const bool writes = job->coder.written != NULL;
 	struct spectrum spectrum;
 
 	spectrum.count = 0;
-	if (job->coder.written) {
+	if (writes) {
 		spectrum = (struct spectrum){0};
 		quantize(&spectrum, job->wanted[which] + offset, transform, channel, side);
 	}
@@ -201,7 +202,7 @@ code_block(struct job *job, int which, int x, int y, int side)
 		lf_code_bit(&job->coder, &channel->any[busy][job->has_any], spectrum.count > 0);
 	if (!*left && channel->mean == 0)
 		return;
-	if (!job->coder.written || !*left)
+	if (!writes || !*left)
 		spectrum = (struct spectrum){0};
 	if (*left) {
 		spectrum.count = lesser_int(1 + lf_code_count(&job->coder, &channel->last[busy],

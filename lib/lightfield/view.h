@@ -20,10 +20,9 @@ struct lf_view {
 	struct lf_pixel *pixels;    /* with a border */
 	uint16_t *levels;           /* with the same stride */
 	int32_t origins[LF_SCALES]; /* of each halving, from `pixels` */
-	bool has_halvings;
 
 	uint64_t *strata[LF_STRATA_TIERS]; /* see strata.h */
-	bool has_strata;
+	bool has_halvings, has_strata;
 
 	void *memory;
 };

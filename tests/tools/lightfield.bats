@@ -191,7 +191,7 @@ photographs() {
 }
 
 @test "threads change nothing, little memory only rounding, and every processor decodes alike" {
-	local lens=(lightfield view --aperture 4 --focus-at 9,9:99,70 --frames 2 --samples 16 p.lf) level view
+	local lens=(lightfield view --aperture 4 --focus-at '9,9:99,70' --frames 2 --samples 16 p.lf) level view
 
 	for view in "$MADE"/view??.ppm; do pamenlarge 2 "$view"; done >views
 	lightfield pack -j1 --grid 5x5 --ratio 60 views -o p.lf
