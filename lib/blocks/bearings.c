@@ -42,7 +42,8 @@ measure(double *misses, const double *unknowns, const void *context)
 
 	for (size_t i = 0; i < aiming->strokes.count; i++) {
 		const struct stroke *stroke = &aiming->strokes.items[i];
-		const struct vec3 way = quat_rotate(quat_inverse(bearing.rotation), stroke->direction);
+		const struct vec3 way =
+			quat_rotate(quat_inverse(bearing.rotation), stroke->direction);
 		const double x = focal * way.x + stroke->middle.x * way.z,
 			     y = focal * way.y + stroke->middle.y * way.z,
 			     miss = (x * stroke->half.y - y * stroke->half.x) /
@@ -60,9 +61,10 @@ settle(struct aiming *aiming, struct bearing start, struct error *err)
 	double unknowns[4] = {0};
 
 	aiming->start = start;
-	const double cost = descent_run(&(struct descent){3 + aiming->finds_lens,
-	                                                  aiming->strokes.count + 1, measure, aiming},
-	                                unknowns, err);
+	const double cost =
+		descent_run(&(struct descent){3 + aiming->finds_lens, aiming->strokes.count + 1,
+	                                      measure, aiming},
+	                    unknowns, err);
 	struct bearing found = bearing_at(aiming, unknowns);
 
 	found.cost = cost;
@@ -91,13 +93,15 @@ keep(struct bearing *bearings, int count, struct bearing found)
 }
 
 static bool
-gather_strokes(struct aiming *aiming, const struct fitting *fitting, size_t photo, struct error *err)
+gather_strokes(struct aiming *aiming, const struct fitting *fitting, size_t photo,
+               struct error *err)
 {
 	const struct brief *brief = fitting->brief;
 
 	for (size_t i = 0; i < brief->marks.count; i++) {
 		const struct brief_mark *mark = &brief->marks.items[i];
-		const struct vec3 from = fitting_ray(brief, mark, 0, 0), to = fitting_ray(brief, mark, 1, 0);
+		const struct vec3 from = fitting_ray(brief, mark, 0, 0),
+				  to = fitting_ray(brief, mark, 1, 0);
 		const struct stroke stroke = {mark->direction,
 		                              {(from.x + to.x) / 2, (from.y + to.y) / 2},
 		                              {(to.x - from.x) / 2, (to.y - from.y) / 2}};
@@ -114,7 +118,8 @@ static struct quat
 start_rotation(int start)
 {
 	const double degrees[] = {start % 4 == 3 ? 360 * noise_random(1, start) : 0,
-	                          100 * noise_random(2, start) - 60, 180.0 * (start + 0.5) / STARTS};
+	                          100 * noise_random(2, start) - 60,
+	                          180.0 * (start + 0.5) / STARTS};
 
 	return quat_from_euler(degrees, "zxy");
 }
@@ -129,8 +134,10 @@ fitting_bearings(const struct fitting *fitting, size_t photo,
 
 	gather_strokes(&aiming, fitting, photo, err);
 	for (int i = 0; i < STARTS; i++) {
-		const double lens = focal > 0 ? log(focal) : FITTING_USUAL_LENS + 0.7 * (i % 3) - 0.4;
-		const struct bearing found = settle(&aiming, (struct bearing){start_rotation(i), lens, 0}, err);
+		const double lens =
+			focal > 0 ? log(focal) : FITTING_USUAL_LENS + 0.7 * (i % 3) - 0.4;
+		const struct bearing found =
+			settle(&aiming, (struct bearing){start_rotation(i), lens, 0}, err);
 
 		count = keep(bearings, count, found);
 

@@ -2,8 +2,9 @@
 
 #include <stddef.h>
 
-const char *const block_measure_names[] = {"left",   "right", "x", "width",  "bottom", "top", "y",
-                                           "height", "back",  "front", "z", "depth", NULL};
+const char *const block_measure_names[] = {"left", "right", "x",      "width", "bottom",
+                                           "top",  "y",     "height", "back",  "front",
+                                           "z",    "depth", NULL};
 
 const char *const block_side_names[] = {"left", "right", "bottom", "top", "back", "front", NULL};
 
@@ -72,4 +73,27 @@ block_side_normal(const struct block *block, int side, const double *unknowns)
 	for (int i = 0; i < 4; i++)
 		at[i] = block_corner(block, block_side_corners[side][i], unknowns);
 	return vec3_cross(vec3_sub(at[2], at[0]), vec3_sub(at[3], at[1]));
+}
+
+bool
+block_hides(const struct block *block, const double *unknowns, struct vec3 eye, struct vec3 point)
+{
+	const struct vec3 way = vec3_sub(point, eye);
+	double enters = 0, leaves = 1;
+
+	for (int side = 0; side < BLOCK_SIDES; side++) {
+		const struct vec3 normal = block_side_normal(block, side, unknowns),
+				  corner = block_corner(block, block_side_corners[side][0],
+		                                        unknowns);
+		const double rate = vec3_dot(normal, way),
+			     room = vec3_dot(normal, vec3_sub(corner, eye));
+
+		if (rate < 0)
+			enters = fmax(enters, room / rate);
+		else if (rate > 0)
+			leaves = fmin(leaves, room / rate);
+		else if (room < 0)
+			return false;
+	}
+	return enters < leaves - 1e-6;
 }

@@ -61,3 +61,7 @@ struct vec3 block_corner(const struct block *block, int corner, const double *un
 
 /* Outward, of any length, and zero if the side has no area. */
 struct vec3 block_side_normal(const struct block *block, int side, const double *unknowns);
+
+/* Whether the block is in the way from an eye to a point. One on its near side is not hidden. */
+bool block_hides(const struct block *block, const double *unknowns, struct vec3 eye,
+                 struct vec3 point);

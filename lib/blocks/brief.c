@@ -57,7 +57,8 @@ check_version(const struct record *record, struct error *err)
 	if (!number_parse_integer(record->name, &version) || version < 1)
 		return error_set(err, "\"%.60s\" is not a format version", record->name);
 	if (version > BRIEF_VERSION)
-		return error_set(err, "this is blocks format %ld, but this release reads only up to %d",
+		return error_set(err,
+		                 "this is blocks format %ld, but this release reads only up to %d",
 		                 version, BRIEF_VERSION);
 	return brief_check_keys(record, (const char *const[]){NULL}, NULL, err);
 }
@@ -71,7 +72,8 @@ add_record(struct brief *brief, const struct record *record, struct error *err)
 	if (words_start(record->kind, "x-"))
 		return true;
 	if (words_equal(record->kind, "pegbar"))
-		return error_set(err, "this is a scene; solve reads blocks, as in pegbar-blocks(5)");
+		return error_set(err,
+		                 "this is a scene; solve reads blocks, as in pegbar-blocks(5)");
 	if (kind < 0) {
 		offer_all(&suggestion, kinds);
 		return error_set(err, "unknown kind \"%.60s\"%s", record->kind,
@@ -106,7 +108,8 @@ read_records(struct brief *brief, struct input *input, struct error *err)
 		while (record_continues(&line) && text_read_line(&text, &line, err))
 			continue;
 		if (error_failed(err) || !record_parse(&record, line.bytes, err) ||
-		    (record.kind && !add_record(brief, &record, err) && !error_locate(err, record.where)))
+		    (record.kind && !add_record(brief, &record, err) &&
+		     !error_locate(err, record.where)))
 			break;
 	}
 	record_free(&record);
@@ -119,7 +122,8 @@ check_whole(const struct brief *brief, struct error *err)
 	const struct location where = {.file = brief->name};
 
 	if (brief->blocks.count == 0)
-		return error_at(err, where, "it has no box, wedge or pyramid; see pegbar-blocks(5)");
+		return error_at(err, where,
+		                "it has no box, wedge or pyramid; see pegbar-blocks(5)");
 	return brief->photos.count > 0 ||
 	       error_at(err, where, "it has no photo; see pegbar-blocks(5)");
 }
@@ -142,6 +146,18 @@ brief_read(struct brief *brief, const char *const *paths, struct error *err)
 		input_close(&input);
 	}
 	return !error_failed(err) && check_whole(brief, err);
+}
+
+struct bounds
+brief_bounds(const struct brief *brief, const double *unknowns)
+{
+	struct bounds box = BOUNDS_EMPTY;
+
+	for (size_t i = 0; i < brief->blocks.count; i++)
+		for (int corner = 0; corner < BLOCK_CORNERS; corner++)
+			box = bounds_add(box,
+			                 block_corner(&brief->blocks.items[i], corner, unknowns));
+	return box;
 }
 
 void

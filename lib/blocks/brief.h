@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "blocks/block.h"
 #include "draw/outline.h"
+#include "math/bounds.h"
 #include "stream/array.h"
 #include "stream/record.h"
 
@@ -25,11 +26,11 @@ struct brief_length {
 struct brief_photo {
 	char *name;
 	struct location where;
-	struct array file;     /* its bytes; empty if it has only a size */
-	double width, height;  /* in the pixels of its marks */
-	struct point center;   /* where the lens's axis meets it */
-	double focal;          /* over its diagonal; 0 if that is to be found */
-	size_t lens;           /* the first photograph with the same, which may be itself */
+	struct array file;    /* its bytes; empty if it has only a size */
+	double width, height; /* in the pixels of its marks */
+	struct point center;  /* where the lens's axis meets it */
+	double focal;         /* over its diagonal; 0 if that is to be found */
+	size_t lens;          /* the first photograph with the same, which may be itself */
 	size_t mark_count;
 };
 
@@ -54,6 +55,9 @@ struct brief {
 
 /* Reads files, of which the list ends with NULL, as if they were one. It borrows their names. */
 bool brief_read(struct brief *brief, const char *const *paths, struct error *err);
+
+/* Around all its blocks, when the unknowns have these values. */
+struct bounds brief_bounds(const struct brief *brief, const double *unknowns);
 
 void brief_free(struct brief *brief);
 

@@ -26,7 +26,8 @@ brief_add_unknown(struct brief *brief, const char *owner, const char *part, doub
 	struct buffer name = {0};
 
 	if (brief->unknowns.count > BRIEF_MOST_UNKNOWNS)
-		return error_set(err, "there may be at most %d unknown lengths", BRIEF_MOST_UNKNOWNS);
+		return error_set(err, "there may be at most %d unknown lengths",
+		                 BRIEF_MOST_UNKNOWNS);
 	if (!list_push(&brief->unknowns, ((struct brief_unknown){.guess = guess}), err))
 		return false;
 	buffer_print(&name, "%s%s%s", owner, part ? "." : "", part ? part : "");
@@ -86,10 +87,12 @@ look_up(const void *context, const char *name, struct sum *sum, struct error *er
 		return error_set(err, "a block has no \"%.60s\", only %s", dot + 1,
 		                 words_join(owner, block_measure_names));
 	if (is_own && !draft->has_base && axis >= draft->axis)
-		return error_set(err, "%s is not known yet; name a length, and use it for both", name);
+		return error_set(err, "%s is not known yet; name a length, and use it for both",
+		                 name);
 	if (draft->block.name && block->turn != draft->block.turn && axis != 1 &&
 	    found % MEASURE_COUNT != MEASURE_SIZE)
-		return error_set(err, "%s is measured along other axes, since its turn differs", name);
+		return error_set(err, "%s is measured along other axes, since its turn differs",
+		                 name);
 	*sum = block_measure(block, axis, (enum block_measure)(found % MEASURE_COUNT));
 	return true;
 }
@@ -118,8 +121,10 @@ check_name(const struct brief *brief, const char *name, struct error *err)
 	if (is_taken)
 		return error_set(err, "the name \"%.60s\" is taken", name);
 	return blocks_sum_takes_name(name) ||
-	       error_set(err, "\"%.60s\" cannot be a name: use under 80 letters, digits and _, "
-	                      "with no digit first", name);
+	       error_set(err,
+	                 "\"%.60s\" cannot be a name: use under 80 letters, digits and _, "
+	                 "with no digit first",
+	                 name);
 }
 
 bool
@@ -165,8 +170,9 @@ find_ends(struct sum ends[2], const struct stretch *stretch)
 	while (!stretch->has[second])
 		second--;
 	const double apart = second == MEASURE_SIZE ? 1 : places[second] - places[first];
-	const struct sum size = blocks_sum_mix(&stretch->sums[second], 1 / apart, &stretch->sums[first],
-	                                       second == MEASURE_SIZE ? 0 : -1 / apart);
+	const struct sum size =
+		blocks_sum_mix(&stretch->sums[second], 1 / apart, &stretch->sums[first],
+	                       second == MEASURE_SIZE ? 0 : -1 / apart);
 
 	for (int end = 0; end < 2; end++)
 		ends[end] = blocks_sum_mix(&stretch->sums[first], 1, &size, end - places[first]);
@@ -199,23 +205,27 @@ read_axis(struct draft *draft, struct error *err)
 	for (int i = 0; i < MEASURE_COUNT; i++) {
 		stretch.has[i] = record_find(draft->record, keys[i]) != NULL;
 		stretch.count += stretch.has[i];
-		if (stretch.has[i] &&
-		    !read_sum(draft, keys[i], i == MEASURE_SIZE ? GUESSED_SIZE
-		                              : i == MEASURE_MIDDLE ? 0 : (i - 0.5) * GUESSED_SIZE,
-		              &stretch.sums[i], err))
+		if (stretch.has[i] && !read_sum(draft, keys[i],
+		                                i == MEASURE_SIZE     ? GUESSED_SIZE
+		                                : i == MEASURE_MIDDLE ? 0
+		                                                      : (i - 0.5) * GUESSED_SIZE,
+		                                &stretch.sums[i], err))
 			return false;
 	}
 	if (stretch.count > 2)
 		return error_set(err, "give at most two of %s, %s, %s and %s", keys[0], keys[1],
 		                 keys[2], keys[3]);
 	if (draft->axis == 1 && draft->support && (stretch.count == 2 || stretch.has[MEASURE_LOW]))
-		return error_set(err, "it stands on %s, so give no bottom, and at most one of top, y "
-		                      "and height", draft->support->name);
+		return error_set(err,
+		                 "it stands on %s, so give no bottom, and at most one of top, y "
+		                 "and height",
+		                 draft->support->name);
 	assume_the_usual(&stretch, draft);
 	for (int i = MEASURE_SIZE; stretch.count < 2; i--) {
 		if (stretch.has[i])
 			continue;
-		if (!read_sum(draft, keys[i], i == MEASURE_SIZE ? GUESSED_SIZE : 0, &stretch.sums[i], err))
+		if (!read_sum(draft, keys[i], i == MEASURE_SIZE ? GUESSED_SIZE : 0,
+		              &stretch.sums[i], err))
 			return false;
 		stretch.has[i] = true;
 		stretch.count++;
@@ -250,11 +260,13 @@ read_top(struct draft *draft, int axis, bool narrows, struct error *err)
 static bool
 read_support(struct draft *draft, struct error *err)
 {
-	const char *on = record_find(draft->record, "on"), *caps = record_find(draft->record, "caps");
+	const char *on = record_find(draft->record, "on"),
+		   *caps = record_find(draft->record, "caps");
 
 	if (on && caps)
 		return error_set(err, "give on or caps, not both");
-	if ((on || caps) && !(draft->support = brief_require_block(draft->brief, on ? on : caps, err)))
+	if ((on || caps) &&
+	    !(draft->support = brief_require_block(draft->brief, on ? on : caps, err)))
 		return false;
 	draft->caps = caps != NULL;
 	draft->block.turn = draft->support ? draft->support->turn : 0;
@@ -282,7 +294,8 @@ read_shape(struct draft *draft, struct error *err)
 			return false;
 	for (int i = 0; i < BLOCK_CORNERS * 3; i++)
 		if (block_coordinate(block, i / 3, i % 3)->is_too_long)
-			return error_set(err, "a side of it depends on over %d lengths", SUM_MOST_TERMS);
+			return error_set(err, "a side of it depends on over %d lengths",
+			                 SUM_MOST_TERMS);
 	return true;
 }
 

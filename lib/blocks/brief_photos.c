@@ -22,8 +22,8 @@ read_point(const struct record *record, const char *key, struct point *point, st
 	return !value ||
 	       (at && (*at == ',' || *at == 'x') && number_parse(at + 1, &point->y) &&
 	        fabs(point->x) + fabs(point->y) < 1e7) ||
-	       error_set(err, "%s wants two numbers of pixels, such as 120,45.5, not \"%.60s\"", key,
-	                 value);
+	       error_set(err, "%s wants two numbers of pixels, such as 120,45.5, not \"%.60s\"",
+	                 key, value);
 }
 
 static const struct brief_photo *
@@ -63,8 +63,10 @@ read_file(struct brief_photo *photo, const char *file, struct error *err)
 	    input_read_all(&input, &bytes, LIMIT_TEXTURE_BYTES, err) &&
 	    array_from_bytes(&photo->file, bytes.bytes, bytes.length, err)) {
 		struct input held = input_borrow(bytes.bytes, bytes.length, path);
-		struct image_reader reader = image_reader_start(&(struct image_reader_params){
-			.paths = (const char *const[]){path, NULL}, .opened = &held, .partial = true});
+		struct image_reader reader = image_reader_start(
+			&(struct image_reader_params){.paths = (const char *const[]){path, NULL},
+		                                      .opened = &held,
+		                                      .partial = true});
 
 		image_read(&reader, err);
 		photo->width = reader.image.width;
@@ -164,21 +166,24 @@ find_edge(const struct brief *brief, struct brief_mark *mark, const char *name, 
 
 	if (!block)
 		return false;
-	if (!name[length] && !*words[2] && block->kind == BLOCK_WEDGE && words_equal(words[1], "ridge"))
+	if (!name[length] && !*words[2] && block->kind == BLOCK_WEDGE &&
+	    words_equal(words[1], "ridge"))
 		mark->edge = ridge_of(block);
 	else if (!name[length] && side >= 0 && other >= 0 && side / 2 != other / 2)
 		mark->edge = block_edge_between(side, other);
 	else
-		return error_set(err, "\"%.60s\" is no edge; name two sides that meet, as in "
-		                      "%s.front.top, of %s", name, block->name,
-		                 words_join(words[0], block_side_names));
+		return error_set(err,
+		                 "\"%.60s\" is no edge; name two sides that meet, as in "
+		                 "%s.front.top, of %s",
+		                 name, block->name, words_join(words[0], block_side_names));
 	const unsigned axes = block_edge_axes(block, mark->edge);
 
 	mark->block = (size_t)(block - brief->blocks.items);
 	for (int axis = 0; axis < 3; axis++)
 		if (axes == 1u << axis)
 			mark->direction = block_turn(block, vec3_axis(axis), 1);
-	return axes != 0 || error_set(err, "%.60s is only a point, since the block narrows to one there", name);
+	return axes != 0 ||
+	       error_set(err, "%.60s is only a point, since the block narrows to one there", name);
 }
 
 static bool
@@ -189,8 +194,8 @@ check_ends(const struct brief_mark *mark, const struct brief_photo *photo, struc
 	for (const struct point *end = mark->ends; end < mark->ends + 2; end++)
 		if (end->x < -margin || end->x > photo->width + margin || end->y < -margin ||
 		    end->y > photo->height + margin)
-			return error_set(err, "%g,%g is outside photo %s, which is %gx%g", end->x, end->y,
-			                 photo->name, photo->width, photo->height);
+			return error_set(err, "%g,%g is outside photo %s, which is %gx%g", end->x,
+			                 end->y, photo->name, photo->width, photo->height);
 	return hypot(mark->ends[0].x - mark->ends[1].x, mark->ends[0].y - mark->ends[1].y) > 1 ||
 	       error_set(err, "from and to must be over a pixel apart");
 }

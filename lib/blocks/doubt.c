@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "math/bounds.h"
-
 /* What a mil of noise moves by this share of the building, or so many radians, is undetermined. */
 #define FREE 0.5
 
@@ -45,24 +43,13 @@ is_free(const struct fitting *fitting, int index, double unit)
 	return !(spread_of(fitting, &one, 0) < FREE * unit);
 }
 
-static double
-building_size(const struct solution *solution)
-{
-	const struct brief *brief = solution->fitting.brief;
-	struct bounds box = BOUNDS_EMPTY;
-
-	for (size_t i = 0; i < BLOCK_CORNERS * brief->blocks.count; i++)
-		box = bounds_add(box, block_corner(&brief->blocks.items[i / BLOCK_CORNERS], (int)(i % BLOCK_CORNERS),
-		                                   solution->estimate + fitting_lengths(&solution->fitting)));
-	return vec3_length(bounds_size(box));
-}
-
 static bool
 gives_lengths(const struct brief *brief)
 {
 	for (size_t i = 0; i < 3 * BLOCK_CORNERS * brief->blocks.count; i++) {
-		const struct sum *sum = block_coordinate(&brief->blocks.items[i / 3 / BLOCK_CORNERS],
-		                                         (int)(i / 3 % BLOCK_CORNERS), (int)(i % 3));
+		const struct sum *sum =
+			block_coordinate(&brief->blocks.items[i / 3 / BLOCK_CORNERS],
+		                         (int)(i / 3 % BLOCK_CORNERS), (int)(i % 3));
 
 		for (int k = 0; k < sum->count; k++)
 			if (sum->terms[k].unknown == SUM_METRE)
@@ -78,23 +65,27 @@ list_free_things(const struct solution *solution, int anchor)
 	const struct fitting *fitting = &solution->fitting;
 	const struct brief *brief = fitting->brief;
 	const int first = fitting_lengths(fitting);
-	const double size = building_size(solution);
+	const double size =
+		vec3_length(bounds_size(brief_bounds(brief, solution->estimate + first)));
 	struct roll roll = {0};
 
 	fitting_linearize(fitting, solution->estimate, INFINITY);
 	normal_pull(&fitting->normal, first + anchor, 0, 1e18);
 	normal_factor(&fitting->normal, 0, 1e-4 / fmax(size * size, 1));
 	for (int i = !gives_lengths(brief); i < (int)brief->unknowns.count; i++)
-		if (is_free(fitting, first + i, i == SUM_METRE ? fabs(solution->estimate[first]) : size))
+		if (is_free(fitting, first + i,
+		            i == SUM_METRE ? fabs(solution->estimate[first]) : size))
 			call(&roll, "", brief->unknowns.items[i].name);
 	for (size_t i = 0; i < brief->photos.count; i++) {
 		const struct brief_photo *photo = &brief->photos.items[i];
-		const double distance = size + vec3_length(vec3_load(solution->estimate + fitting_position(i)));
+		const double distance =
+			size + vec3_length(vec3_load(solution->estimate + fitting_position(i)));
 		bool is_loose = false;
 
 		for (int k = 0; k < 6; k++)
 			is_loose |= is_free(fitting, fitting_spin(i) + k, k < 3 ? 1 : distance);
-		if (photo->focal == 0 && photo->lens == i && is_free(fitting, fitting_lens(fitting, i), 1))
+		if (photo->focal == 0 && photo->lens == i &&
+		    is_free(fitting, fitting_lens(fitting, i), 1))
 			call(&roll, "the focal length of ", photo->name);
 		if (is_loose)
 			call(&roll, "the camera of ", photo->name);
@@ -113,7 +104,8 @@ solution_find_anchor(struct solution *solution, struct error *err)
 	const int first = gives_lengths(brief) ? SUM_METRE : SUM_METRE + 1;
 	struct roll shortest = list_free_things(solution, solution->anchor = first);
 
-	for (int i = first + 1; shortest.count > 0 && i < MOST_ANCHORS && i < (int)brief->unknowns.count; i++) {
+	for (int i = first + 1;
+	     shortest.count > 0 && i < MOST_ANCHORS && i < (int)brief->unknowns.count; i++) {
 		struct roll roll = list_free_things(solution, i);
 
 		if (roll.count < shortest.count && (roll.count > 0 || first != SUM_METRE)) {
@@ -126,7 +118,8 @@ solution_find_anchor(struct solution *solution, struct error *err)
 	}
 	if (shortest.count > 0)
 		error_record(err, ERROR_FAILURE, (struct location){.file = brief->name},
-		             "the marks leave undetermined: %s; mark more edges, or give values or relations",
+		             "the marks leave undetermined: %s; mark more edges, or give values or "
+		             "relations",
 		             buffer_text(&shortest.text));
 	buffer_free(&shortest.text);
 	return !error_failed(err);
@@ -158,13 +151,16 @@ solution_warn_of_doubt(const struct solution *solution, const struct error *err)
 	for (size_t i = 0; i < 3 * brief->blocks.count; i++) {
 		const struct block *block = &brief->blocks.items[i / 3];
 		const struct sum size = block_measure(block, (int)(i % 3), MEASURE_SIZE);
-		static const char *const prefixes[] = {"the width of ", "the height of ", "the depth of "};
+		static const char *const prefixes[] = {"the width of ", "the height of ",
+		                                       "the depth of "};
 
-		if (solution_deviation(solution, &size) > LOOSE * blocks_sum_value(&size, solution->lengths))
+		if (solution_deviation(solution, &size) >
+		    LOOSE * blocks_sum_value(&size, solution->lengths))
 			call(&roll, prefixes[i % 3], block->name);
 	}
 	for (size_t i = 0; i < brief->photos.count; i++)
-		if (brief->photos.items[i].lens == i && solution_lens_deviation(solution, i) > LOOSE)
+		if (brief->photos.items[i].lens == i &&
+		    solution_lens_deviation(solution, i) > LOOSE)
 			call(&roll, "the focal length of ", brief->photos.items[i].name);
 	if (roll.count > 0)
 		error_warn(err, (struct location){.file = brief->name},

@@ -33,7 +33,8 @@ struct vec3
 fitting_ray(const struct brief *brief, const struct brief_mark *mark, int end, double lens)
 {
 	const struct brief_photo *photo = &brief->photos.items[mark->photo];
-	const double mils = FITTING_MILS / sqrt(photo->width * photo->width + photo->height * photo->height);
+	const double mils =
+		FITTING_MILS / sqrt(photo->width * photo->width + photo->height * photo->height);
 
 	return vec3((mark->ends[end].x - photo->center.x) * mils,
 	            (photo->center.y - mark->ends[end].y) * mils, -FITTING_MILS * exp(lens));
@@ -49,7 +50,8 @@ struct sighting
 fitting_sight(const struct fitting *fitting, const double *estimate, const struct brief_mark *mark)
 {
 	const struct block *block = &fitting->brief->blocks.items[mark->block];
-	struct sighting seen = {.rotation = quat_from_spin(vec3_load(estimate + fitting_spin(mark->photo)))};
+	struct sighting seen = {
+		.rotation = quat_from_spin(vec3_load(estimate + fitting_spin(mark->photo)))};
 
 	for (int end = 0; end < 2; end++) {
 		seen.rays[end] = fitting_ray(fitting->brief, mark, end,
@@ -58,8 +60,10 @@ fitting_sight(const struct fitting *fitting, const double *estimate, const struc
 		                                       estimate + fitting_lengths(fitting)),
 		                          vec3_load(estimate + fitting_position(mark->photo)));
 	}
-	seen.along = brief_mark_slopes(mark) ? vec3_sub(seen.ends[1], seen.ends[0]) : mark->direction;
-	seen.normal = quat_rotate(quat_inverse(seen.rotation), vec3_cross(seen.ends[0], seen.along));
+	seen.along =
+		brief_mark_slopes(mark) ? vec3_sub(seen.ends[1], seen.ends[0]) : mark->direction;
+	seen.normal =
+		quat_rotate(quat_inverse(seen.rotation), vec3_cross(seen.ends[0], seen.along));
 	for (int end = 0; end < 2; end++)
 		seen.misses[end] = vec3_dot(seen.normal, seen.rays[end]) / flat_length(seen.normal);
 	return seen;
@@ -107,15 +111,17 @@ add_miss(const struct fitting *fitting, const struct brief_mark *mark, const str
 	const double length = flat_length(normal);
 
 	/* How the miss grows with the normal, in the camera's space and in the world's. */
-	const struct vec3 own = vec3_scale(
-		vec3_step(ray, vec3(normal.x, normal.y, 0), -seen->misses[end] / length), 1 / length);
+	const struct vec3 own =
+		vec3_scale(vec3_step(ray, vec3(normal.x, normal.y, 0), -seen->misses[end] / length),
+	                   1 / length);
 	const struct vec3 slope = quat_rotate(seen->rotation, own), spin = vec3_cross(own, normal);
 	struct normal_row row;
 
 	row.count = 0;
 	row.target = -seen->misses[end];
 	for (int axis = 0; axis < 3; axis++)
-		normal_row_add(&row, fitting_spin(mark->photo) + axis, vec3_dot(spin, vec3_axis(axis)));
+		normal_row_add(&row, fitting_spin(mark->photo) + axis,
+		               vec3_dot(spin, vec3_axis(axis)));
 	if (fitting->brief->photos.items[mark->photo].focal == 0)
 		normal_row_add(&row, fitting_lens(fitting, mark->photo), ray.z * normal.z / length);
 	if (brief_mark_slopes(mark)) {
@@ -142,7 +148,9 @@ fitting_cost(const struct fitting *fitting, const double *estimate, double toler
 
 	for (size_t i = 0; i < brief->marks.count; i++)
 		if (fitting->uses[i])
-			cost += log1p(fitting_square_miss(fitting, estimate, &brief->marks.items[i]) / square);
+			cost += log1p(
+				fitting_square_miss(fitting, estimate, &brief->marks.items[i]) /
+				square);
 	for (size_t i = 0; i < brief->photos.count; i++)
 		if (is_pulled(fitting, i))
 			cost += LENS_PULL / (2 * square) *
@@ -159,7 +167,8 @@ fitting_linearize(const struct fitting *fitting, const double *estimate, double 
 	for (size_t i = 0; i < brief->marks.count; i++) {
 		if (!fitting->uses[i])
 			continue;
-		const struct sighting seen = fitting_sight(fitting, estimate, &brief->marks.items[i]);
+		const struct sighting seen =
+			fitting_sight(fitting, estimate, &brief->marks.items[i]);
 
 		for (int end = 0; end < 2; end++)
 			add_miss(fitting, &brief->marks.items[i], &seen, end,
@@ -168,7 +177,8 @@ fitting_linearize(const struct fitting *fitting, const double *estimate, double 
 	for (size_t i = 0; i < brief->photos.count; i++)
 		if (is_pulled(fitting, i))
 			normal_pull(&fitting->normal, fitting_lens(fitting, i),
-			            FITTING_USUAL_LENS - estimate[fitting_lens(fitting, i)], LENS_PULL);
+			            FITTING_USUAL_LENS - estimate[fitting_lens(fitting, i)],
+			            LENS_PULL);
 }
 
 static void

@@ -1,5 +1,6 @@
 /*
- * Fitting blocks and cameras to marks, after Debevec, Taylor and Malik (1996): what its stages share.
+ * Fitting blocks and cameras to marks, after Debevec, Taylor and Malik (1996): what its stages
+ * share.
  *
  * An estimate is an array of numbers: a spin and a position for each camera, then the logarithm of
  * each focal length over its diagonal, then the unknown lengths. Its scale is free, and the

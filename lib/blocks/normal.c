@@ -32,7 +32,8 @@ normal_create(struct normal *normal, int count, struct error *err)
 void
 normal_clear(const struct normal *normal)
 {
-	memset(normal->matrix, 0, (size_t)(normal->factors - normal->matrix) * sizeof *normal->matrix);
+	memset(normal->matrix, 0,
+	       (size_t)(normal->factors - normal->matrix) * sizeof *normal->matrix);
 }
 
 void
@@ -68,7 +69,8 @@ normal_factor(const struct normal *normal, double share, double floor)
 	for (int i = 0; i < count; i++) {
 		double *row = factors + i * count;
 
-		row[i] = 1 / greater(row[i] + share * normal->matrix[i * (count + 1)] + floor, floor);
+		row[i] = 1 /
+		         greater(row[i] + share * normal->matrix[i * (count + 1)] + floor, floor);
 		for (int j = i + 1; j < count; j++) {
 			const double part = row[j] * row[i];
 
@@ -92,7 +94,8 @@ normal_solve(const struct normal *normal, double *values)
 	for (int i = count - 1; i >= 0; i--) {
 		const double *row = normal->factors + i * count;
 
-		values[i] = (values[i] - dense_dot(row + i + 1, values + i + 1, count - i - 1)) * row[i];
+		values[i] = (values[i] - dense_dot(row + i + 1, values + i + 1, count - i - 1)) *
+		            row[i];
 	}
 }
 

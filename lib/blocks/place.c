@@ -30,7 +30,8 @@ guess_distances(double *distances, const struct fitting *fitting, const double *
 	for (size_t i = 0; i < 2 * brief->marks.count; i++) {
 		const struct brief_mark *mark = &brief->marks.items[i / 2];
 
-		spreads[mark->photo] = bounds_add(spreads[mark->photo], fitting_ray(brief, mark, i % 2, 0));
+		spreads[mark->photo] =
+			bounds_add(spreads[mark->photo], fitting_ray(brief, mark, i % 2, 0));
 	}
 	for (size_t i = 0; i < brief->photos.count; i++)
 		distances[i] = FITTING_MILS * exp(estimate[fitting_lens(fitting, i)]) /
@@ -64,7 +65,8 @@ add_mark(const struct fitting *fitting, const double *estimate, const struct bri
 
 	if (brief_mark_slopes(mark)) {
 		for (int end = 0; end < 2; end++) {
-			add_equation(fitting, mark, end, vec3_unit(vec3_cross(from, to), ahead), 0, weight / 2);
+			add_equation(fitting, mark, end, vec3_unit(vec3_cross(from, to), ahead), 0,
+			             weight / 2);
 			add_equation(fitting, mark, end, ahead, distance, pull / 4);
 		}
 		return;
@@ -72,7 +74,8 @@ add_mark(const struct fitting *fitting, const double *estimate, const struct bri
 	/* Both vectors are square to the edge, so that it does not matter where that ends. */
 	const struct vec3 toward = vec3_reject(ahead, mark->direction);
 
-	add_equation(fitting, mark, 0, vec3_unit(vec3_cross(ahead, mark->direction), ahead), 0, 2 * weight);
+	add_equation(fitting, mark, 0, vec3_unit(vec3_cross(ahead, mark->direction), ahead), 0,
+	             2 * weight);
 	add_equation(fitting, mark, 0, toward, distance * vec3_dot(toward, toward), pull);
 }
 
@@ -108,14 +111,16 @@ fitting_place(const struct fitting *fitting, double *estimate)
 			if (fitting->uses[i])
 				add_mark(fitting, estimate, &brief->marks.items[i],
 				         distances[brief->marks.items[i].photo], tolerances[round]);
-		normal_pull(&fitting->normal, first + SUM_METRE, metre, pow(LENGTH_PULL * 0.3 / metre, 2));
+		normal_pull(&fitting->normal, first + SUM_METRE, metre,
+		            pow(LENGTH_PULL * 0.3 / metre, 2));
 		for (size_t i = SUM_METRE + 1; i < brief->unknowns.count; i++)
-			normal_pull(&fitting->normal, first + (int)i, brief->unknowns.items[i].guess,
-			            LENGTH_PULL * LENGTH_PULL);
+			normal_pull(&fitting->normal, first + (int)i,
+			            brief->unknowns.items[i].guess, LENGTH_PULL * LENGTH_PULL);
 		normal_factor(&fitting->normal, 0, 1e-6);
 		normal_solve(&fitting->normal, found);
 		memcpy(estimate + first, found + first, brief->unknowns.count * sizeof *found);
 		for (size_t i = 0; i < brief->photos.count; i++)
-			memcpy(estimate + fitting_position(i), found + fitting_position(i), 3 * sizeof *found);
+			memcpy(estimate + fitting_position(i), found + fitting_position(i),
+			       3 * sizeof *found);
 	}
 }

@@ -26,14 +26,15 @@ struct search {
 	struct fitting *fitting;
 	struct shortlist kept, placed;
 	double *estimate;
-	bool *trusts;                      /* for each mark, in this attempt */
+	bool *trusts; /* for each mark, in this attempt */
 	bool is_added[BRIEF_MOST_PHOTOS];
 };
 
 static bool
 is_behind(const struct sighting *seen)
 {
-	const struct vec3 ahead = quat_rotate(seen->rotation, vec3_add(seen->rays[0], seen->rays[1]));
+	const struct vec3 ahead =
+		quat_rotate(seen->rotation, vec3_add(seen->rays[0], seen->rays[1]));
 
 	return vec3_dot(vec3_reject(seen->ends[0], vec3_unit(seen->along, ahead)), ahead) <= 0;
 }
@@ -43,7 +44,8 @@ is_hidden(const struct block *block, const struct brief_mark *mark, const struct
           const double *lengths)
 {
 	for (int i = 0; i < 2; i++)
-		if (vec3_dot(block_side_normal(block, mark->edge.sides[i], lengths), seen->ends[0]) <= 0)
+		if (vec3_dot(block_side_normal(block, mark->edge.sides[i], lengths),
+		             seen->ends[0]) <= 0)
 			return false;
 	return true;
 }
@@ -65,16 +67,20 @@ score_of(const struct search *search, const double *estimate)
 		const struct sighting seen = fitting_sight(fitting, estimate, mark);
 
 		score += COST_BEHIND * is_behind(&seen) +
-		         COST_HIDDEN * is_hidden(&brief->blocks.items[mark->block], mark, &seen, lengths);
+		         COST_HIDDEN *
+		                 is_hidden(&brief->blocks.items[mark->block], mark, &seen, lengths);
 	}
 	for (size_t i = 0; i < 3 * brief->blocks.count; i++) {
 		const struct sum *ends = brief->blocks.items[i / 3].base[i % 3];
 
-		score += COST_INSIDE_OUT * (blocks_sum_value(ends + 1, lengths) <= blocks_sum_value(ends, lengths));
+		score += COST_INSIDE_OUT *
+		         (blocks_sum_value(ends + 1, lengths) <= blocks_sum_value(ends, lengths));
 	}
 	for (size_t i = 0; i < brief->photos.count; i++)
 		score += COST_UPSIDE_DOWN *
-		         (quat_rotate(quat_from_spin(vec3_load(estimate + fitting_spin(i))), vec3_axis(1)).y < -0.3);
+		         (quat_rotate(quat_from_spin(vec3_load(estimate + fitting_spin(i))),
+		                      vec3_axis(1))
+		                  .y < -0.3);
 	return score < INFINITY ? score : 1e30;
 }
 
@@ -115,7 +121,8 @@ use_marks(const struct search *search)
 	const struct brief *brief = search->fitting->brief;
 
 	for (size_t i = 0; i < brief->marks.count; i++)
-		search->fitting->uses[i] = search->trusts[i] && search->is_added[brief->marks.items[i].photo];
+		search->fitting->uses[i] =
+			search->trusts[i] && search->is_added[brief->marks.items[i].photo];
 }
 
 static void
@@ -129,16 +136,21 @@ add_photo(struct search *search, size_t photo, struct error *err)
 	const int count = fitting_bearings(fitting, photo, bearings, err);
 
 	search->placed.count = 0;
-	for (int i = 0; i < search->kept.count && search->kept.scores[i] <= search->kept.scores[0] + MARGIN; i++)
+	for (int i = 0;
+	     i < search->kept.count && search->kept.scores[i] <= search->kept.scores[0] + MARGIN;
+	     i++)
 		for (int k = 0; k < count; k++) {
 			copy(search, search->estimate, listed(search, &search->kept, i));
-			fitting_store(search->estimate + fitting_spin(photo), quat_spin(bearings[k].rotation));
+			fitting_store(search->estimate + fitting_spin(photo),
+			              quat_spin(bearings[k].rotation));
 			search->estimate[fitting_lens(fitting, photo)] = bearings[k].lens;
 			fitting_place(fitting, search->estimate);
 			offer(search, &search->placed);
 		}
 	search->kept.count = 0;
-	for (int i = 0; i < search->placed.count && search->placed.scores[i] <= 1.5 * search->placed.scores[0] + MARGIN; i++) {
+	for (int i = 0; i < search->placed.count &&
+	                search->placed.scores[i] <= 1.5 * search->placed.scores[0] + MARGIN;
+	     i++) {
 		copy(search, search->estimate, listed(search, &search->placed, i));
 		fitting_adjust(fitting, search->estimate, 4 * FITTING_TOLERANCE, 8);
 		fitting_adjust(fitting, search->estimate, FITTING_TOLERANCE, 8);
@@ -234,7 +246,8 @@ fitting_search(struct fitting *fitting, double *estimate, uint64_t seed, struct 
 		.trusts = memory_new(fitting->brief->marks.count, sizeof *search.trusts, err)};
 	double best = INFINITY;
 
-	for (int attempt = 0, repeats = 0; attempt < ATTEMPTS && repeats < 4 && !error_failed(err); attempt++) {
+	for (int attempt = 0, repeats = 0; attempt < ATTEMPTS && repeats < 4 && !error_failed(err);
+	     attempt++) {
 		run_attempt(&search, attempt, noise_seed(seed, (uint64_t)attempt), err);
 		const double score = score_of(&search, search.estimate);
 

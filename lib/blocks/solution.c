@@ -17,7 +17,8 @@
 static int
 compare_doubles(const void *a, const void *b)
 {
-	return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+	return (*(const double *)a > *(const double *)b) -
+	       (*(const double *)a < *(const double *)b);
 }
 
 /* How many more equations the marks in use give than there are things to find. */
@@ -28,7 +29,8 @@ count_spare(const struct fitting *fitting, size_t used)
 	double spare = 2 * (double)used - (double)brief->unknowns.count + 1;
 
 	for (size_t i = 0; i < brief->photos.count; i++)
-		spare -= 6 + (brief->photos.items[i].focal == 0 && brief->photos.items[i].lens == i);
+		spare -=
+			6 + (brief->photos.items[i].focal == 0 && brief->photos.items[i].lens == i);
 	return spare;
 }
 
@@ -40,9 +42,11 @@ measure_noise(const struct solution *solution, double *squares)
 	const size_t count = fitting->brief->marks.count;
 
 	for (size_t i = 0; i < count; i++)
-		squares[i] = fitting_square_miss(fitting, solution->estimate, &fitting->brief->marks.items[i]);
+		squares[i] = fitting_square_miss(fitting, solution->estimate,
+		                                 &fitting->brief->marks.items[i]);
 	qsort(squares, count, sizeof *squares, compare_doubles);
-	return sqrt(squares[count / 2] / M_LN2 * 2 * (double)count / fmax(count_spare(fitting, count), 1));
+	return sqrt(squares[count / 2] / M_LN2 * 2 * (double)count /
+	            fmax(count_spare(fitting, count), 1));
 }
 
 /* Sets aside the marks that miss by far more than their fellows, and fits the rest alike. */
@@ -60,18 +64,21 @@ sift_marks(struct solution *solution, struct error *err)
 		for (size_t i = 0; i < brief->marks.count; i++) {
 			const struct brief_mark *mark = &brief->marks.items[i];
 
-			fitting->uses[i] = fitting_square_miss(fitting, solution->estimate, mark) < bound * bound ||
+			fitting->uses[i] = fitting_square_miss(fitting, solution->estimate, mark) <
+			                           bound * bound ||
 			                   solution_error(solution, mark) < BAD_LEAST;
 		}
 		fitting_adjust(fitting, solution->estimate, PLAIN, 100);
 	}
 	for (size_t i = 0; i < brief->marks.count; i++)
 		if (fitting->uses[i]) {
-			total += 2 * fitting_square_miss(fitting, solution->estimate, &brief->marks.items[i]);
+			total += 2 * fitting_square_miss(fitting, solution->estimate,
+			                                 &brief->marks.items[i]);
 			used++;
 		}
 
-	/* With few equations to spare their misses say little, so one miss of a mil is thrown in. */
+	/* With few equations to spare their misses say little, so one miss of a mil is thrown in.
+	 */
 	solution->noise = sqrt((total + 1) / (fmax(count_spare(fitting, used), 0) + 1));
 	free(squares);
 	return !error_failed(err);
@@ -86,13 +93,15 @@ warn_of_marks(const struct solution *solution, const struct error *err)
 		const struct brief_mark *mark = &brief->marks.items[i];
 
 		if (!solution->fitting.uses[i])
-			error_warn(err, mark->where, "%s is %.1f pixels off in photo %s, and is left out",
-			           mark->name, solution_error(solution, mark),
+			error_warn(err, mark->where,
+			           "%s is %.1f pixels off in photo %s, and is left out", mark->name,
+			           solution_error(solution, mark),
 			           brief->photos.items[mark->photo].name);
 	}
 	if (solution->noise > SLOPPY)
 		error_warn(err, (struct location){.file = brief->name},
-		           "the marks fit poorly all round; check the lenses, the lengths given and the "
+		           "the marks fit poorly all round; check the lenses, the lengths given "
+		           "and the "
 		           "sides' names against --overlays");
 }
 
@@ -103,9 +112,11 @@ check_counts(const struct brief *brief, struct error *err)
 		const struct brief_photo *photo = &brief->photos.items[i];
 
 		if (photo->mark_count < 3)
-			return error_at(err, photo->where,
-			                "the camera of %s is undetermined: it needs at least 3 marked "
-			                "edges, and has %zu", photo->name, photo->mark_count);
+			return error_at(
+				err, photo->where,
+				"the camera of %s is undetermined: it needs at least 3 marked "
+				"edges, and has %zu",
+				photo->name, photo->mark_count);
 	}
 	return true;
 }
@@ -116,32 +127,37 @@ apply_scale(struct solution *solution, struct error *err)
 	const struct brief *brief = solution->fitting.brief;
 	const double *found = solution->estimate + fitting_lengths(&solution->fitting);
 
-	solution->metres = (solution->anchor == SUM_METRE ? 1 : SOLUTION_ASSUMED) / fabs(found[solution->anchor]);
+	solution->metres = (solution->anchor == SUM_METRE ? 1 : SOLUTION_ASSUMED) /
+	                   fabs(found[solution->anchor]);
 	for (size_t i = 0; i < brief->unknowns.count; i++)
 		solution->lengths[i] = found[i] * solution->metres;
 	if (solution->anchor != SUM_METRE)
 		error_warn(err, (struct location){.file = brief->name},
 		           "no length is given, so the scale is set by taking %s to be %g",
-		           brief->unknowns.items[solution->anchor].name, solution->lengths[solution->anchor]);
+		           brief->unknowns.items[solution->anchor].name,
+		           solution->lengths[solution->anchor]);
 	for (size_t i = 0; i < 3 * brief->blocks.count; i++) {
 		const struct block *block = &brief->blocks.items[i / 3];
 		const struct sum size = block_measure(block, (int)(i % 3), MEASURE_SIZE);
 		const double value = blocks_sum_value(&size, solution->lengths);
 
 		if (!(value > 0))
-			return error_at(err, block->where,
-			                "the %s of %s comes out as %.3g; check which sides its marks name",
-			                block_measure_names[i % 3 * MEASURE_COUNT + MEASURE_SIZE],
-			                block->name, value);
+			return error_at(
+				err, block->where,
+				"the %s of %s comes out as %.3g; check which sides its marks name",
+				block_measure_names[i % 3 * MEASURE_COUNT + MEASURE_SIZE],
+				block->name, value);
 	}
 	return true;
 }
 
 bool
-solution_find(struct solution *solution, const struct brief *brief, uint64_t seed, struct error *err)
+solution_find(struct solution *solution, const struct brief *brief, uint64_t seed,
+              struct error *err)
 {
 	if (!check_counts(brief, err) || !fitting_create(&solution->fitting, brief, err) ||
-	    !(solution->estimate = memory_new((size_t)solution->fitting.count, sizeof(double), err)) ||
+	    !(solution->estimate =
+	              memory_new((size_t)solution->fitting.count, sizeof(double), err)) ||
 	    !(solution->lengths = memory_new(brief->unknowns.count, sizeof(double), err)) ||
 	    !fitting_search(&solution->fitting, solution->estimate, seed, err) ||
 	    !sift_marks(solution, err))
@@ -158,10 +174,12 @@ solution_camera(const struct solution *solution, size_t photo)
 {
 	const struct brief_photo *own = &solution->fitting.brief->photos.items[photo];
 	const double *estimate = solution->estimate,
-		     focal = exp(estimate[fitting_lens(&solution->fitting, photo)]) * brief_diagonal(own);
+		     focal = exp(estimate[fitting_lens(&solution->fitting, photo)]) *
+	                     brief_diagonal(own);
 
 	return (struct camera){
-		.position = vec3_scale(vec3_load(estimate + fitting_position(photo)), solution->metres),
+		.position =
+			vec3_scale(vec3_load(estimate + fitting_position(photo)), solution->metres),
 		.rotation = quat_from_spin(vec3_load(estimate + fitting_spin(photo))),
 		.fov = atan(own->height / 2 / focal) * 360 / M_PI,
 		.shift = {(own->width / 2 - own->center.x) / focal,

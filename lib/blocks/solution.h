@@ -18,8 +18,8 @@ struct solution {
 };
 
 /*
- * Warns of marks that fit badly, of lengths that are loosely held, and of an assumed scale. What the
- * marks leave undetermined is an error that names it. The brief is borrowed.
+ * Warns of marks that fit badly, of lengths that are loosely held, and of an assumed scale. What
+ * the marks leave undetermined is an error that names it. The brief is borrowed.
  */
 bool solution_find(struct solution *solution, const struct brief *brief, uint64_t seed,
                    struct error *err);

@@ -131,8 +131,10 @@ add_product(struct parser *parser, struct sum *sum, double factor, struct error 
 		} else if (length == 0) {
 			return refuse(parser, err);
 		} else if (has_name || sign == '/') {
-			return error_set(err, "in \"%.60s\", a length may be multiplied or divided "
-			                      "only by a number", parser->text);
+			return error_set(err,
+			                 "in \"%.60s\", a length may be multiplied or divided "
+			                 "only by a number",
+			                 parser->text);
 		} else {
 			snprintf(name, sizeof name, "%.*s", (int)length, parser->at);
 			if (!parser->lookup(parser->context, name, &named, err))

@@ -59,7 +59,8 @@ add_lens(struct buffer *text, const struct solution *solution, size_t index)
 	const char *source = photo->focal > 0 ? "given" : "found";
 	const double share = solution_lens_deviation(solution, index),
 		     fov = solution_camera(solution, index).fov,
-		     focal = BRIEF_FILM * exp(solution->estimate[fitting_lens(&solution->fitting, index)]);
+		     focal = BRIEF_FILM *
+	                     exp(solution->estimate[fitting_lens(&solution->fitting, index)]);
 
 	buffer_print(text, "%s.focal", photo->name);
 	add_value(text, focal, share * focal, source);
@@ -80,10 +81,12 @@ solution_write_dimensions(const struct solution *solution, const char *path, str
 	}
 	for (size_t i = 0; i < brief->blocks.count; i++)
 		for (int k = 0; block_measure_names[k]; k++) {
-			const struct sum sum = block_measure(&brief->blocks.items[i], k / MEASURE_COUNT,
-			                                     (enum block_measure)(k % MEASURE_COUNT));
+			const struct sum sum =
+				block_measure(&brief->blocks.items[i], k / MEASURE_COUNT,
+			                      (enum block_measure)(k % MEASURE_COUNT));
 
-			buffer_print(&text, "%s.%s", brief->blocks.items[i].name, block_measure_names[k]);
+			buffer_print(&text, "%s.%s", brief->blocks.items[i].name,
+			             block_measure_names[k]);
 			add_length(&text, solution, &sum);
 		}
 	for (size_t i = 0; i < brief->photos.count; i++)

@@ -7,4 +7,5 @@
 bool solution_write_errors(const struct solution *solution, const char *path, struct error *err);
 
 /* A row for each named length, each measure of a block, and each lens. */
-bool solution_write_dimensions(const struct solution *solution, const char *path, struct error *err);
+bool solution_write_dimensions(const struct solution *solution, const char *path,
+                               struct error *err);

@@ -41,17 +41,9 @@ add_as_png(const struct image *image, struct buffer *bytes, struct error *err)
 	struct converter converter = {.threads = 1};
 	const struct image *pixels = image_convert(
 		&converter, image, (struct pixel_format){image->channels, SAMPLE_U8}, err);
-	char name[] = "a texture", *file = NULL;
-	size_t size = 0;
-	struct output memory = {.file = open_memstream(&file, &size), .name = name};
 
-	if (pixels && memory.file)
-		png_encode(&memory, pixels, NULL, err);
-	if (!memory.file || fclose(memory.file) != 0)
-		error_system(err, name);
-	else
-		buffer_add(bytes, file, size);
-	free(file);
+	if (pixels)
+		png_encode_bytes(bytes, pixels, err);
 	converter_free(&converter);
 	return buffer_check(bytes, err) && !error_failed(err);
 }

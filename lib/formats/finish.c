@@ -96,19 +96,8 @@ read_picture(const struct finish_picture *picture, struct buffer *bytes, struct 
 static bool
 encode(const struct image *image, struct buffer *bytes, struct error *err)
 {
-	char *png = NULL;
-	size_t size = 0;
-	struct output output = {.file = open_memstream(&png, &size), .name = "memory"};
-
-	if (!output.file)
-		return error_system(err, output.name);
-	png_encode(&output, image, NULL, err);
-	if (fclose(output.file) != 0)
-		error_system(err, output.name);
 	buffer_truncate(bytes, 0);
-	buffer_add(bytes, png, size);
-	free(png);
-	return !error_failed(err) && buffer_check(bytes, err);
+	return png_encode_bytes(bytes, image, err);
 }
 
 /* Leaves the bytes in a format that a texture may hold. */

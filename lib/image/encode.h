@@ -22,3 +22,6 @@ bool pfm_encode(struct output *output, const struct image *image, const char *co
 /* Integers of the type's full range. */
 bool png_encode(struct output *output, const struct image *image, const char *comment,
                 struct error *err);
+
+/* The same with no comment, added to a buffer. */
+bool png_encode_bytes(struct buffer *bytes, const struct image *image, struct error *err);

@@ -85,3 +85,20 @@ png_encode(struct output *output, const struct image *image, const char *comment
 	png_destroy_write_struct(&png, &info);
 	return written;
 }
+
+bool
+png_encode_bytes(struct buffer *bytes, const struct image *image, struct error *err)
+{
+	char name[] = "memory", *png = NULL;
+	size_t size = 0;
+	struct output output = {.file = open_memstream(&png, &size), .name = name};
+
+	if (!output.file)
+		return error_system(err, name);
+	png_encode(&output, image, NULL, err);
+	if (fclose(output.file) != 0)
+		error_system(err, name);
+	buffer_add(bytes, png, size);
+	free(png);
+	return !error_failed(err) && buffer_check(bytes, err);
+}

@@ -106,6 +106,7 @@ static const struct key_spec camera_keys[] = {
 	{"aperture",   KEY_APERTURE,   VALUE_REAL,   LENGTH,    FROM(0),     {0},    NULL},
 	{"focus",      KEY_FOCUS,      VALUE_REAL,   LENGTH,    FROM(1e-9),  {NONE}, NULL},
 	{"shutter",    KEY_SHUTTER,    VALUE_REAL,   NULL,      0, 1,        {0},    NULL},
+	{"texture",    KEY_TEXTURE,    VALUE_TEXTURE, NULL,     ANY,         {NONE}, NULL},
 	{0},
 };
 

@@ -105,7 +105,8 @@ stereo_match(struct plane disparities[2], const struct plane pictures[2],
 			                                census + (1 - side) * pixels,
 			                                side ? 1 : -1,
 			                                &pictures[side],
-			                                sums};
+			                                sums,
+			                                NULL};
 
 			if (SIMD_PICK(stereo_add_paths)(&job, err))
 				each_row(params->threads, height, choose_row,
@@ -116,5 +117,26 @@ stereo_match(struct plane disparities[2], const struct plane pictures[2],
 		each_row(params->threads, height, check_row, disparities);
 	free(census);
 	free(sums);
+	return !error_failed(err);
+}
+
+bool
+stereo_choose(struct plane *choices, const struct plane *picture, const uint8_t *costs, int count,
+              int threads, struct error *err)
+{
+	const size_t pixels = (size_t)picture->width * (size_t)picture->height;
+	const struct stereo_sums job = {
+		.width = picture->width,
+		.height = picture->height,
+		.count = count,
+		.sign = 1,
+		.picture = picture,
+		.sums = memory_new(pixels, (size_t)count * sizeof *job.sums, err),
+		.costs = costs};
+
+	if (job.sums && planes_resize(choices, 1, job.width, job.height, err) &&
+	    SIMD_PICK(stereo_add_paths)(&job, err))
+		each_row(threads, job.height, choose_row, &(struct choosing){&job, choices});
+	free(job.sums);
 	return !error_failed(err);
 }

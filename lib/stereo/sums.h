@@ -6,9 +6,6 @@
 #include "base/simd.h"
 #include "stereo/match.h"
 
-/* Disparities are taken so many at a time. */
-enum { STEREO_RUN = 16 };
-
 /* No census has its top bit set. */
 #define CENSUS_BLANK UINT64_MAX
 
@@ -18,7 +15,8 @@ struct stereo_sums {
 	const uint64_t *own, *other; /* a census for each pixel */
 	int sign;                    /* the other's x is this one's plus that times the disparity */
 	const struct plane *picture;
-	int16_t *sums; /* for each pixel and disparity */
+	int16_t *sums;        /* for each pixel and disparity */
+	const uint8_t *costs; /* the same; if not NULL, they stand in for the censuses */
 };
 
 /* Fills the sums with the costs of the best ways to each pixel from six directions. */

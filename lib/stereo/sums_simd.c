@@ -30,6 +30,15 @@ find_costs(int16_t *costs, const struct stereo_sums *job, int y)
 		}
 }
 
+static void
+copy_costs(int16_t *costs, const struct stereo_sums *job, int y)
+{
+	const size_t row = (size_t)job->width * (size_t)job->count;
+
+	for (size_t i = 0; i < row; i++)
+		costs[i] = job->costs[(size_t)y * row + i];
+}
+
 /* A way is its costs less their least, with one more on either side that is never taken. */
 static inline void
 extend(int16_t *way, const int16_t *from, const int16_t *costs, int16_t *sums, int count,
@@ -74,7 +83,7 @@ sweep(const struct stereo_sums *job, int way, int16_t *ways, int16_t *costs)
 		const float *light = plane_row(job->picture, y),
 			    *light_last = plane_row(job->picture, y - way);
 
-		find_costs(costs, job, y);
+		(job->costs ? copy_costs : find_costs)(costs, job, y);
 		for (int x = way > 0 ? 0 : job->width - 1; x >= 0 && x < job->width; x += way) {
 			const int16_t *own = costs + (ptrdiff_t)x * job->count;
 			int16_t *sums = job->sums + ((ptrdiff_t)y * job->width + x) * job->count;
