@@ -1,5 +1,6 @@
 #include "blocks/erect.h"
 
+#include "geom/shape.h"
 #include "scene/camera.h"
 #include "scene/settle.h"
 

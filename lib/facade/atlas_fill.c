@@ -20,10 +20,12 @@ texel_at(struct patch patch, int x, int y)
 
 /* Leaves every weight at 1. The coarser patches go in the memory after it. */
 static void
-fill_patch(struct patch fine, quartet otherwise)
+fill_patch(struct patch fine)
 {
 	if (fine.width == 1 && fine.height == 1) {
-		*fine.texels = (*fine.texels)[3] > 0 ? *fine.texels / (*fine.texels)[3] : otherwise;
+		const quartet least = *fine.texels + (quartet){0.5f, 0.5f, 0.5f, 1} * 1e-20f;
+
+		*fine.texels = least / least[3];
 		return;
 	}
 	const struct patch coarse = {fine.texels + (size_t)fine.width * (size_t)fine.height,
@@ -37,7 +39,7 @@ fill_patch(struct patch fine, quartet otherwise)
 
 			*to++ = sum / greater(sum[3], 3.0f);
 		}
-	fill_patch(coarse, otherwise);
+	fill_patch(coarse);
 	to = fine.texels;
 	for (int y = 0; y < fine.height; y++)
 		for (int x = 0; x < fine.width; x++, to++) {
@@ -80,7 +82,7 @@ fill_tile(const struct atlas *atlas, const struct tile *tile, quartet *texels, q
 	const bool is_unseen = take_tile(texels, atlas, tile)[3] < FEW;
 
 	if (!is_unseen)
-		fill_patch((struct patch){texels, tile->width, tile->height}, otherwise);
+		fill_patch((struct patch){texels, tile->width, tile->height});
 	for (int y = tile->top; y < tile->top + tile->height; y++)
 		for (int x = tile->left; x < tile->left + tile->width; x++, texels++)
 			for (int c = 0; c < 3; c++)

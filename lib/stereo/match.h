@@ -1,6 +1,8 @@
 /* Finding the disparity between two pictures whose rows show the same things. */
 #pragma once
 
+#include <stdint.h>
+
 #include "plane/plane.h"
 
 /* Disparities are taken so many at a time. A cost runs up to the bits of a census. */
