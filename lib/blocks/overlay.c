@@ -8,8 +8,8 @@
 /* An edge is tested for being hidden in so many pieces. */
 enum { PIECES = 200 };
 
-#define EDGE_COLOR ((struct vec3){1, 0.8, 0.02})
-#define GOOD_COLOR ((struct vec3){0, 0.7, 1})
+#define EDGE_COLOR ((struct vec3){1, 0.7, 0})
+#define GOOD_COLOR ((struct vec3){0, 0.08, 1})
 #define BAD_COLOR ((struct vec3){1, 0.02, 0.02})
 #define PAPER ((struct vec3){0.1, 0.1, 0.1})
 

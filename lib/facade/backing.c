@@ -21,9 +21,10 @@ add_background(quartet sums[BACKING_BANDS + 1], const struct photo *photo, struc
 
 		if (plane_pick(&photo->nearness, x, y) == 0 &&
 		    plane_pick(&photo->margins, x, y) > 1.5f)
-			sums[lround((sine + 1) / 2 * BACKING_BANDS)] += (quartet){
-				plane_pick(&colors[0], x, y), plane_pick(&colors[1], x, y),
-				plane_pick(&colors[2], x, y), 1};
+			sums[lround((copysign(sqrt(fabs(sine)), sine) + 1) / 2 * BACKING_BANDS)] +=
+				(quartet){plane_pick(&colors[0], x, y),
+			                  plane_pick(&colors[1], x, y),
+			                  plane_pick(&colors[2], x, y), 1};
 	}
 }
 

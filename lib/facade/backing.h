@@ -5,12 +5,14 @@
 
 enum { BACKING_BANDS = 128 };
 
-/* Empty when zeroed. */
+/*
+ * The background's mean colours lie in bands, evenly from -1 to 1 in the root of the sine of their
+ * height, so that the horizon is sharp. Empty when zeroed.
+ */
 struct backing {
 	struct atlas atlas; /* a coarse one, for the shapes */
-	float bands[3][BACKING_BANDS +
-	               1]; /* the background, by the sine of its height, from -1 to 1 */
-	bool is_marked;    /* it is all magenta instead */
+	float bands[3][BACKING_BANDS + 1];
+	bool is_marked; /* it is all magenta instead */
 };
 
 bool backing_prepare(struct backing *backing, const struct site *site, struct error *err);

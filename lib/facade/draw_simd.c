@@ -18,9 +18,10 @@ static struct lanes3
 backing_of(const struct drawing *job, const struct spots *spots)
 {
 	const struct backing *backing = job->backing;
-	const floats place = lanes_clamp(
-		(lanes3_dot(spots->way, lanes3_spread(job->site->up)) + 1) * (BACKING_BANDS / 2.0f),
-		0, BACKING_BANDS - 0.01f);
+	const floats sine = lanes3_dot(spots->way, lanes3_spread(job->site->up)),
+		     place = lanes_clamp((lanes_flip(lanes_sqrt(lanes_abs(sine)), sine) + 1) *
+	                                         (BACKING_BANDS / 2.0f),
+	                                 0, BACKING_BANDS - 0.01f);
 	const ints band = lanes_to_int(place), is_solid = spots->facet != RAY_NOTHING;
 	floats x = {0}, y = {0}, channels[3];
 

@@ -7,14 +7,14 @@
 #include "stereo/match.h"
 
 /* The window that is compared, from its middle outward. */
-static const float window[] = {0.3f, 0.23f, 0.12f};
+static const float window[] = {0.32f, 0.24f, 0.1f};
 
 /* The variance of brightness that is no more than noise. */
-#define NOISE 1e-5f
+#define NOISE 3e-5f
 
 /* A mismatch of pattern, or of colour, that costs half as much as can be. */
 #define HALF_PATTERN 0.4f
-#define HALF_COLOR 0.12f
+#define HALF_COLOR 0.14f
 
 /* The cost of leaving the shapes, out of 1, which settles what has no pattern. */
 #define LEAVING 0.02f
@@ -77,10 +77,12 @@ weigh(struct other *other, const struct sweeping *job)
 		for (int x = 0; x < other->weights.width; x += LANES) {
 			const struct spots spots = spots_at(job, x, y, 0);
 			const struct glimpse seen = photo_glimpse(other->photo, &lens, &spots);
-			const floats cosine = lanes3_dot(seen.way, lanes3_unit(spots.way));
+			const struct lanes3 way = lanes3_unit(spots.way);
+			const floats cosine = lanes3_dot(seen.way, way);
 			const floats weight = lanes_keep(
 				(spots.nearness > 0) & (lanes_centres(x) < job->lens.width),
 				lanes_ramp(seen.margin, 1, 3) *
+					lanes_ramp(-lanes3_dot(way, spots.normal), 0.25f, 0.4f) *
 					lanes_ramp(seen.facing, 0.15f, 0.7f) *
 					lanes_ramp(1 - cosine, 0, 0.002f) *
 					(0.1f + 0.9f * lanes_ramp(cosine, 0.2f, 0.95f)));
@@ -183,8 +185,8 @@ add_costs(const struct bench *bench, const struct sweeping *job, const struct ot
 							     lanes_sqrt(variances),
 					     0, 2),
 				     color = plane_load(&bench->unlike, x, y);
-			const floats cost = 0.7f * pattern / (pattern + HALF_PATTERN) +
-			                    0.3f * color / (color + HALF_COLOR);
+			const floats cost = 0.5f * pattern / (pattern + HALF_PATTERN) +
+			                    0.5f * color / (color + HALF_COLOR);
 
 			plane_store(&bench->costs, x, y,
 			            plane_load(&bench->costs, x, y) +
