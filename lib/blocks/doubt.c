@@ -8,6 +8,9 @@
 /* A size or a focal length whose deviation is this share of it earns a warning. */
 #define LOOSE 0.05
 
+/* So does a camera whose deviation about an axis is so many degrees. */
+#define WOBBLY 1.0
+
 enum { MOST_NAMED = 12, MOST_ANCHORS = 24 };
 
 struct roll {
@@ -142,6 +145,32 @@ solution_lens_deviation(const struct solution *solution, size_t photo)
 	               : spread_of(&solution->fitting, &lens, 0) * solution->noise;
 }
 
+static void
+warn_of_cameras(const struct solution *solution, const struct error *err)
+{
+	const struct brief *brief = solution->fitting.brief;
+	struct roll roll = {0};
+
+	for (size_t i = 0; i < brief->photos.count; i++) {
+		double widest = 0;
+
+		for (int axis = 0; axis < 3; axis++) {
+			const struct sum spin = sum_of(fitting_spin(i) + axis);
+
+			widest = fmax(widest,
+			              spread_of(&solution->fitting, &spin, 0) * solution->noise);
+		}
+		if (widest > radians(WOBBLY))
+			call(&roll, "", brief->photos.items[i].name);
+	}
+	if (roll.count > 0)
+		error_warn(
+			err, (struct location){.file = brief->name},
+			"these cameras may be out by over %g degree: %s; mark more edges on them",
+			WOBBLY, buffer_text(&roll.text));
+	buffer_free(&roll.text);
+}
+
 void
 solution_warn_of_doubt(const struct solution *solution, const struct error *err)
 {
@@ -167,4 +196,5 @@ solution_warn_of_doubt(const struct solution *solution, const struct error *err)
 		           "these may be out by over %g%%: %s; see --dimensions", 100 * LOOSE,
 		           buffer_text(&roll.text));
 	buffer_free(&roll.text);
+	warn_of_cameras(solution, err);
 }
