@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/path.h"
 #include "base/words.h"
 #include "facade/survey.h"
 #include "shot/view.h"
@@ -92,7 +93,11 @@ site_open(struct site *site, const struct site_params *params, struct error *err
 	site->threads = params->threads;
 	if (!scene_reader_open(&site->reader, &(struct scene_reader_params){.paths = params->paths},
 	                       err))
-		return false;
+		return words_equal(path_suffix(*params->paths), "blocks")
+		               ? error_prefix(
+					 err, NOWHERE,
+					 "run photomodel solve on blocks first, to make a scene: ")
+		               : false;
 	if (site->reader.has_frames)
 		return error_at(err, where,
 		                "the model must be a still; cameras that move go in --path");

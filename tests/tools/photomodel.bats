@@ -90,7 +90,8 @@ faulty() {
 @test "marks in the wrong place, or of the wrong edge, are named and outweighed" {
 	mark -v wrong=0.08 -v known=1 | awk '!done && sub(/hall.front.left .*/, "& # wrong") { done = sub(/left/, "right") } 1' >marks
 	photomodel solve --dimensions sizes --errors errors -o model "$HALL/hall.blocks" marks 2>log
-	recovers "$SHOTS/truth.scene" sizes model
+	grep -v wrong marks | photomodel solve --dimensions clean -o model "$HALL/hall.blocks" -
+	near "$(tail -n +2 sizes | cut -f 2)" "$(tail -n +2 clean | cut -f 2)" 0.001
 	diff <(grep -n wrong marks | cut -d : -f 1) <(awk '$5 == 0 { print $1 }' errors)
 	(($(grep -c 'marks:[0-9]*: .* pixels off in photo .* is left out' log) == $(grep -c wrong marks)))
 	grep 'hall.front.right is .* off in photo west' log
@@ -174,7 +175,7 @@ faulty() {
 
 @test "the baked model goes through a GLB file and still looks like the photographs" {
 	photomodel bake --glow --texture 1024 "$SHOTS/model.scene" | sceneconv -o hall.glb
-	trace --camera southeast -s 640x480 hall.glb -o baked.ppm
+	sed -n 's/^camera southeast/camera eye/p' "$SHOTS/truth.scene" | trace --camera eye -s 640x480 hall.glb - -o baked.ppm
 	exceeds "$(psnr "$SHOTS/southeast.ppm" <baked.ppm)" 21
 	wall 'set right visible=0'
 	photomodel bake wall.scene | sceneconv -o wall.glb
@@ -222,6 +223,7 @@ faulty() {
 	refuses 1 'must be in perspective' photomodel view wall.scene - <<<'set left projection=cube'
 	refuses 1 'raise --texture' photomodel bake --texture 16 "$SHOTS/model.scene"
 	refuses 1 'no frame is in the range' photomodel view -r 3 wall.scene
+	refuses 1 'run photomodel solve' photomodel view "$SAMPLE"
 	refuses 2 '--relief does not go with view' photomodel view --relief 1 wall.scene
 	refuses 2 'give --path or --orbit' photomodel view --orbit 3 --path wall.scene wall.scene
 }
