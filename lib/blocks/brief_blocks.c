@@ -165,9 +165,9 @@ find_ends(struct sum ends[2], const struct stretch *stretch)
 	static const double places[] = {0, 1, 0.5};
 	int first = 0, second = MEASURE_SIZE;
 
-	while (!stretch->has[first])
+	while (first < MEASURE_MIDDLE && !stretch->has[first])
 		first++;
-	while (!stretch->has[second])
+	while (second > MEASURE_HIGH && !stretch->has[second])
 		second--;
 	const double apart = second == MEASURE_SIZE ? 1 : places[second] - places[first];
 	const struct sum size =

@@ -173,10 +173,10 @@ faulty() {
 	near "$(photomodel view --detail 50 -s 97x61 --path s s | pixel 70 30)" '186 186 186' 1
 }
 
-@test "the baked model goes through a GLB file and still looks like the photographs" {
-	photomodel bake --glow --texture 1024 "$SHOTS/model.scene" | sceneconv -o hall.glb
-	sed -n 's/^camera southeast/camera eye/p' "$SHOTS/truth.scene" | trace --camera eye -s 640x480 hall.glb - -o baked.ppm
-	exceeds "$(psnr "$SHOTS/southeast.ppm" <baked.ppm)" 21
+@test "the baked model goes through a GLB file and still looks like its photograph" {
+	printf 'set %s visible=0\n' west south east | photomodel bake --glow "$SHOTS/model.scene" - | sceneconv -o hall.glb
+	sed -n 's/^camera southeast\(.*\) texture=.*/camera eye\1/p' "$SHOTS/model.scene" | trace --camera eye -s 640x480 hall.glb - -o baked.ppm
+	exceeds "$(psnr "$SHOTS/southeast.ppm" <baked.ppm)" 25
 	wall 'set right visible=0'
 	photomodel bake wall.scene | sceneconv -o wall.glb
 	near "$(trace -s 9x9 wall.glb - <<<'light sky type=sky color=1 reach=0' | pixel 4 4)" '255 0 0' 4
