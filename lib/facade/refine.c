@@ -29,47 +29,6 @@ plan_offsets(struct sweep *sweep, double relief)
 	sweep->stride = 2 * relief / sweep->count;
 }
 
-static float
-middle_of(float a, float b, float c)
-{
-	return clampf(a, lesser(b, c), greater(b, c));
-}
-
-struct despeckling {
-	const struct plane *to, *from;
-};
-
-/* The median of three by three, as the median of the rows' least, middle and greatest. */
-static void
-despeckle_row(const void *context, int y)
-{
-	const struct despeckling *job = context;
-
-	for (int x = 0; x < job->to->width; x++) {
-		float low = -INFINITY, middles[3], high = INFINITY;
-
-		for (int i = 0; i < 3; i++) {
-			const float *at = plane_row(job->from, y + i - 1) + x;
-
-			low = greater(low, lesser(lesser(at[-1], at[0]), at[1]));
-			high = lesser(high, greater(greater(at[-1], at[0]), at[1]));
-			middles[i] = middle_of(at[-1], at[0], at[1]);
-		}
-		plane_row(job->to, y)[x] =
-			middle_of(low, middle_of(middles[0], middles[1], middles[2]), high);
-	}
-}
-
-/* By way of another plane of the same size. */
-static void
-despeckle(const struct plane *choices, const struct plane *spare, int threads)
-{
-	plane_pad(choices);
-	each_row(threads, choices->height, despeckle_row, &(struct despeckling){spare, choices});
-	plane_pad(spare);
-	each_row(threads, choices->height, despeckle_row, &(struct despeckling){choices, spare});
-}
-
 static bool
 match(struct plane *choices, struct sweep *sweep, struct error *err)
 {
@@ -87,8 +46,7 @@ match(struct plane *choices, struct sweep *sweep, struct error *err)
 	    !stereo_choose(choices, &sweep->brightness, sweep->costs, sweep->count, site->threads,
 	                   err))
 		return false;
-	despeckle(choices, &sweep->brightness, site->threads);
-	return true;
+	return sweep_tidy(sweep, choices, err);
 }
 
 /* Returns whether stereo had a say in it. */

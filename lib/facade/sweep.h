@@ -26,5 +26,8 @@ struct sweep {
 /* Given the normals, and room for the costs, fills in the rest. */
 SIMD_DECLARE(bool, sweep_run, (struct sweep * sweep, struct error *err));
 
+/* Takes specks out of what stereo_choose made of the costs, and fills poor matches from good. */
+bool sweep_tidy(const struct sweep *sweep, const struct plane *choices, struct error *err);
+
 /* A surface is taken to face the key at least so much, or a small offset would go a long way. */
 #define SWEEP_LEAST_FACING 0.15f

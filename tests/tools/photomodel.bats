@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Buildings from photographs, against the scenes that the photographs were rendered from.
-# shellcheck disable=SC2154,SC2016 # bats sets stderr, and the quoted $ are awk's
+# shellcheck disable=SC2154,SC2153,SC2016 # bats and support set variables, and the quoted $ are awk's
 
 load support
 load picture_support
@@ -31,8 +31,8 @@ recovers() {
 	awk -f "$BENCH/recovery.awk" "$@" | awk '{ print; exit !($1 < 1 && $2 < 0.5) }'
 }
 
-# sizes NAME...: their values in the table on standard input.
-sizes() {
+# values NAME...: their values in the table on standard input.
+values() {
 	awk -v names="$*" '{ value[$1] = $2 } END { for (i = 1; i <= split(names, name); i++) print value[name[i]] }'
 }
 
@@ -74,7 +74,7 @@ faulty() {
 @test "so it does when the lenses are to be found, and the errors are those of the noise" {
 	mark -v seed=1 | photomodel solve --dimensions sizes --errors errors -o model "$HALL/hall.blocks" -
 	recovers "$SHOTS/truth.scene" sizes model
-	near "$(sizes west.fov south.fov southeast.fov east.fov <sizes)" '42 42 42 42' 0.7
+	near "$(values west.fov south.fov southeast.fov east.fov <sizes)" '42 42 42 42' 0.7
 	near "$(awk 'NR > 1 { sum += $4 ^ 2; used += $5 } END { print sqrt(sum / used), used / (NR - 1) }' errors)" '0.47 1' 0.05
 }
 
@@ -109,12 +109,12 @@ faulty() {
 	sed 's/ width=20//' "$HALL/hall.blocks" >blocks
 	run -0 --separate-stderr photomodel solve --dimensions sizes -o model blocks "$SHOTS/marks.blocks"
 	[[ $stderr == *'taking hall.width to be 10' ]]
-	near "$(sizes hall.width hall.height hall.depth <sizes)" '10 4.5 5' 0.03
+	near "$(values hall.width hall.height hall.depth <sizes)" '10 4.5 5' 0.03
 }
 
 @test "format 1 is read, as it is and as Windows saves it" {
 	photomodel solve --dimensions sizes -o model "$SAMPLE"
-	near "$(sizes walls.height walls.depth rise cowl.top shed.left c.fov <sizes)" '3 4 1.5 5.5 8 40' 0.06
+	near "$(values walls.height walls.depth rise cowl.top shed.left c.fov <sizes)" '3 4 1.5 5.5 8 40' 0.06
 	near "$(probe --vertices -n shed model | awk 'NR > 1 { x += $4; z += $6 } END { print x / 8, z / 8 }')" '7.794 -4.5' 0.001
 	cp "$SAMPLES/blocks/grey.pgm" .
 	sed 's/$/\r/' "$SAMPLE" | iconv -t UTF-16 | photomodel solve | cmp - model
