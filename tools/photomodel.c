@@ -12,7 +12,7 @@ static const struct cli_mode verbs[] = {
 	[SOLVE] = {"solve", "errors dimensions overlays ground plain"},
 	[VIEW] = {"view", "detail path camera orbit size range holes format"},
 	[BAKE] = {"bake", "detail texture glow plain"},
-	[REFINE] = {"refine", "detail camera relief maps"},
+	[REFINE] = {"refine", "detail camera range relief maps"},
 	{NULL, ""},
 };
 
@@ -63,6 +63,7 @@ run(enum verb verb, struct settings *settings, struct cli *cli)
 	settings->solve.threads = settings->site.threads = cli->threads;
 	settings->solve.output = cli->output;
 	settings->solve.seed = cli->seed;
+	settings->refine.range = settings->views.range;
 	settings->refine.camera = settings->views.camera;
 	if (settings->views.path && settings->views.orbit > 0)
 		error_record(&cli->err, ERROR_MISUSE, NOWHERE, "give --path or --orbit, not both");

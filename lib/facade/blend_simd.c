@@ -7,6 +7,9 @@
 /* The square of the angle within which photographs count alike. */
 #define ALIGNED 1e-4f
 
+/* And that within which a background fades more narrowly, as it comes to fit around the shapes. */
+#define NEARBY 0.03f
+
 struct lens *
 site_lenses(const struct site *site, struct error *err)
 {
@@ -23,7 +26,9 @@ look_up(const struct photo *photo, const struct falling *at, floats pixels, ints
 {
 	/* The bits of a float are nearly its logarithm. */
 	const floats level =
-		lanes_clamp(lanes_to_float((ints)pixels - (127 << 23)) * (0.5f / (1 << 23)) - 0.5f,
+		lanes_clamp(lanes_to_float((ints)lanes_max(pixels, lanes_of(1)) - (127 << 23)) *
+	                                    (0.5f / (1 << 23)) -
+	                            0.5f,
 	                    0, PHOTO_LEVELS - 1);
 	struct lanes3 color = {0};
 
@@ -39,6 +44,20 @@ look_up(const struct photo *photo, const struct falling *at, floats pixels, ints
 		color = lanes3_step(color, planes_gather3(colors, &taps), share);
 	}
 	return color;
+}
+
+/* All see the background along one line, so there it is the cameras' angle from the site's middle.
+ */
+static floats
+square_angle(const struct lens *lens, const struct glimpse *seen, const struct spots *spots)
+{
+	const struct lanes3 apart = lanes3_sub(seen->way, spots->way),
+			    aside = lanes3_sub(lens->origin, spots->point);
+
+	return lanes_select(spots->facet == RAY_NOTHING,
+	                    lanes3_dot(aside, aside) /
+	                            (lanes3_dot(lens->origin, lens->origin) + 1e-9f),
+	                    lanes3_dot(apart, apart));
 }
 
 struct blend
@@ -59,11 +78,14 @@ site_blend(const struct site *site, const struct lens *lenses, const struct spot
 			     pixels = spots->area * scale * scale * seen.facing /
 		                      lanes3_dot(seen.way, lens->ahead);
 		const floats feather = lanes_ease(seen.margin, 0, FEATHER * lens->width),
-			     trust = lanes_select(spots->facet == RAY_NOTHING, feather,
-		                                  lanes_ramp(seen.margin, 0.5f, 1.5f) *
-		                                          lanes_ramp(seen.facing, 0.02f, 0.08f));
-		const struct lanes3 apart = lanes3_sub(seen.way, spots->way);
-		const floats merit = pixels / (1 + pixels) / (lanes3_dot(apart, apart) + ALIGNED),
+			     apart = square_angle(lens, &seen, spots),
+			     trust = lanes_ramp(seen.margin, 0.5f, 1.5f) *
+		                     lanes_select(spots->facet == RAY_NOTHING,
+		                                  lanes_min(feather / lanes_clamp(apart / NEARBY,
+		                                                                  1e-3f, 1),
+		                                            lanes_of(1)),
+		                                  lanes_ramp(seen.facing, 0.02f, 0.08f));
+		const floats merit = pixels / (1 + pixels) / (apart + ALIGNED),
 			     weight = lanes_keep(
 				     is_seen,
 				     trust * feather * (is_choosy ? merit * merit * merit : merit));

@@ -118,11 +118,13 @@ facade_refine(const struct site *site, const struct refine_params *params,
 	struct plane choices = {0};
 
 	for (long i = 0; i < count && first && !error_failed(err); i++) {
+		if (!range_has(params->range, i))
+			continue;
 		const struct camera camera = site_camera(site, first + i);
 		struct sweep sweep = {.site = site, .key = first + i};
 
 		picture.tag.frame = i;
-		picture.tag.left = count - 1 - i;
+		picture.tag.left = range_count_after(params->range, i, count - 1);
 		image_tag_set_camera(&picture.tag, &camera);
 		plan_offsets(&sweep, params->relief);
 		if (match(&choices, &sweep, err) &&
@@ -135,5 +137,6 @@ facade_refine(const struct site *site, const struct refine_params *params,
 	}
 	planes_free(&choices, 1);
 	image_free(&picture);
-	return !error_failed(err);
+	return !error_failed(err) &&
+	       (writer->count > 0 || error_set(err, "no frame is in the range"));
 }

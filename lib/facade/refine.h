@@ -6,6 +6,7 @@
 
 struct refine_params {
 	const char *camera; /* NULL for all */
+	struct range range; /* of the frames to write */
 	double relief;      /* how far detail may stand off the shapes; below 0 for the usual */
 	bool writes_maps;   /* of depth alone, rather than G-buffers */
 };

@@ -82,7 +82,7 @@ lens_place(const struct lens *lens, struct lanes3 way)
 /* Places on the shapes, or where there are none, directions. */
 struct spots {
 	ints facet;           /* or RAY_NOTHING */
-	struct lanes3 point;  /* on the facet */
+	struct lanes3 point;  /* on the facet; else the eye */
 	struct lanes3 normal; /* on the side that is seen; else against the direction */
 	struct lanes3 way;    /* in which it is looked at, of unit length */
 	floats nearness;      /* from the camera that found it, or 0 */

@@ -28,7 +28,7 @@ site_cast(const struct site *site, const struct lens *lens, floats x, float y, s
 		lanes3_select(is_solid, lanes3_gather_rows(rows, 0), rays.direction);
 	const floats facing = -lanes3_dot(normal, rays.direction);
 
-	spots->point = lanes3_step(rays.origin, rays.direction, distance);
+	spots->point = lanes3_step(rays.origin, rays.direction, lanes_keep(is_solid, distance));
 	spots->normal = lanes3_flip(normal, facing);
 	spots->way = rays.direction;
 	spots->nearness = lanes_keep(is_solid, 1 / depth);

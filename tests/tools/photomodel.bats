@@ -148,6 +148,8 @@ faulty() {
 
 @test "a view from a photograph's place is that photograph" {
 	exceeds "$(photomodel view --camera south "$SHOTS/model.scene" | psnr "$SHOTS/south.ppm")" 35
+	wall
+	near "$(photomodel view --camera right wall.scene | pixel 8 48)" '0 0 255' 1
 }
 
 @test "photographs count by the angle to the view" {
@@ -223,6 +225,7 @@ faulty() {
 	refuses 1 'must be in perspective' photomodel view wall.scene - <<<'set left projection=cube'
 	refuses 1 'raise --texture' photomodel bake --texture 16 "$SHOTS/model.scene"
 	refuses 1 'no frame is in the range' photomodel view -r 3 wall.scene
+	refuses 1 'no frame is in the range' photomodel refine -r 2 wall.scene
 	refuses 1 'run photomodel solve' photomodel view "$SAMPLE"
 	refuses 2 '--relief does not go with view' photomodel view --relief 1 wall.scene
 	refuses 2 'give --path or --orbit' photomodel view --orbit 3 --path wall.scene wall.scene
