@@ -105,9 +105,8 @@ read_records(struct brief *brief, struct input *input, struct error *err)
 
 	for (; text_read_line(&text, &line, err); buffer_truncate(&line, 0)) {
 		record.where = text.where;
-		while (record_continues(&line) && text_read_line(&text, &line, err))
-			continue;
-		if (error_failed(err) || !record_parse(&record, line.bytes, err) ||
+		if (!record_join_lines(&line, &text, err) ||
+		    !record_parse(&record, line.bytes, err) ||
 		    (record.kind && !add_record(brief, &record, err) &&
 		     !error_locate(err, record.where)))
 			break;

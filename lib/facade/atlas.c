@@ -70,7 +70,7 @@ pack(struct tile *tiles, const struct site *site, const struct entry *entries, d
 }
 
 bool
-atlas_lay_out(struct atlas *atlas, const struct site *site, int side, struct error *err)
+facade_atlas_lay_out(struct atlas *atlas, const struct site *site, int side, struct error *err)
 {
 	const size_t count = site->facets.count;
 	struct entry *entries = memory_new(count, sizeof *entries, err);
@@ -100,17 +100,17 @@ atlas_lay_out(struct atlas *atlas, const struct site *site, int side, struct err
 }
 
 bool
-atlas_bake(struct atlas *atlas, const struct site *site, int side, struct error *err)
+facade_atlas_bake(struct atlas *atlas, const struct site *site, int side, struct error *err)
 {
-	if (!atlas_lay_out(atlas, site, side, err))
+	if (!facade_atlas_lay_out(atlas, site, side, err))
 		return false;
 	for (int c = 0; c < 4; c++)
 		plane_fill(&atlas->planes[c], 0);
-	return SIMD_PICK(atlas_paint)(atlas, site, err) && atlas_fill(atlas, site, err);
+	return SIMD_PICK(atlas_paint)(atlas, site, err) && facade_atlas_fill(atlas, site, err);
 }
 
 void
-atlas_free(struct atlas *atlas)
+facade_atlas_free(struct atlas *atlas)
 {
 	free(atlas->tiles);
 	planes_free(atlas->planes, 4);

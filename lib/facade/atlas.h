@@ -23,15 +23,16 @@ struct atlas {
  * photograph shows is filled from the rest of its facet, or failing that, from the rest of its
  * shape.
  */
-bool atlas_bake(struct atlas *atlas, const struct site *site, int side, struct error *err);
+bool facade_atlas_bake(struct atlas *atlas, const struct site *site, int side, struct error *err);
 
 /* The stages of that, in order. */
-bool atlas_lay_out(struct atlas *atlas, const struct site *site, int side, struct error *err);
+bool facade_atlas_lay_out(struct atlas *atlas, const struct site *site, int side,
+                          struct error *err);
 SIMD_DECLARE(bool, atlas_paint,
              (const struct atlas *atlas, const struct site *site, struct error *err));
-bool atlas_fill(const struct atlas *atlas, const struct site *site, struct error *err);
+bool facade_atlas_fill(const struct atlas *atlas, const struct site *site, struct error *err);
 
-void atlas_free(struct atlas *atlas);
+void facade_atlas_free(struct atlas *atlas);
 
 /* Where a point of a facet is, in texels right and down. */
 static inline void

@@ -112,7 +112,7 @@ guess_color(const struct site *site, const quartet *means, size_t number)
 }
 
 bool
-atlas_fill(const struct atlas *atlas, const struct site *site, struct error *err)
+facade_atlas_fill(const struct atlas *atlas, const struct site *site, struct error *err)
 {
 	const size_t count = site->facets.count;
 	size_t largest = 0;

@@ -45,6 +45,6 @@ backing_prepare(struct backing *backing, const struct site *site, struct error *
 		for (int c = 0; c < 3; c++)
 			backing->bands[c][band] = total[c] / total[3];
 	}
-	return atlas_bake(&backing->atlas, site,
-	                  (int)fmax(SIDE, 8 * sqrt((double)site->facets.count)), err);
+	return facade_atlas_bake(&backing->atlas, site,
+	                         (int)fmax(SIDE, 8 * sqrt((double)site->facets.count)), err);
 }

@@ -95,12 +95,12 @@ facade_bake(const struct site *site, const struct bake_params *params, struct sc
 		scene_add_camera(&scene, photo->name, &camera,
 		                 (double)photo->projector.width / photo->projector.height, err);
 	}
-	if (atlas_bake(&atlas, site, params->side, err))
+	if (facade_atlas_bake(&atlas, site, params->side, err))
 		add_meshes(&scene, site, &atlas,
 		           add_material(&scene, &atlas, params->glows, site->threads, err), err);
 	if (!error_failed(err) && scene_settle(&scene, err))
 		scene_write(writer, &scene, err);
-	atlas_free(&atlas);
+	facade_atlas_free(&atlas);
 	scene_free(&scene);
 	return !error_failed(err);
 }

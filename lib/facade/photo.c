@@ -53,8 +53,8 @@ halve_projector(const struct projector *whole)
 }
 
 bool
-photo_load(struct photo *photo, const struct thing *texture, const struct eye *eye, int detail,
-           int threads, struct error *err)
+facade_photo_load(struct photo *photo, const struct thing *texture, const struct eye *eye,
+                  int detail, int threads, struct error *err)
 {
 	struct plane *finest = photo->colors[0];
 
@@ -102,7 +102,7 @@ spread(const struct plane *margins, int way)
 }
 
 bool
-photo_measure_margins(struct photo *photo, struct error *err)
+facade_photo_measure_margins(struct photo *photo, struct error *err)
 {
 	const struct plane *nearness = &photo->nearness;
 	const float pixel = (float)photo->projector.pixel;
@@ -126,7 +126,7 @@ photo_measure_margins(struct photo *photo, struct error *err)
 }
 
 void
-photo_free(struct photo *photo)
+facade_photo_free(struct photo *photo)
 {
 	for (int level = 0; level < PHOTO_LEVELS; level++)
 		planes_free(photo->colors[level], 3);

@@ -16,10 +16,10 @@ struct photo {
 };
 
 /* Gives it its colours and its projector. It is halved until no side is longer than `detail`. */
-bool photo_load(struct photo *photo, const struct thing *texture, const struct eye *eye, int detail,
-                int threads, struct error *err);
+bool facade_photo_load(struct photo *photo, const struct thing *texture, const struct eye *eye,
+                       int detail, int threads, struct error *err);
 
 /* From its nearness. */
-bool photo_measure_margins(struct photo *photo, struct error *err);
+bool facade_photo_measure_margins(struct photo *photo, struct error *err);
 
-void photo_free(struct photo *photo);
+void facade_photo_free(struct photo *photo);

@@ -62,10 +62,10 @@ add_photo(struct site *site, const struct placement *placement, int detail, stru
 
 	eye_place(&eye, &placement->world);
 	eye.position = vec3_sub(eye.position, site->anchor);
-	return photo_load(photo, thing_target(camera, KEY_TEXTURE), &eye, detail, site->threads,
-	                  err) &&
+	return facade_photo_load(photo, thing_target(camera, KEY_TEXTURE), &eye, detail,
+	                         site->threads, err) &&
 	       SIMD_PICK(site_survey)(site, &photo->projector, &photo->nearness, NULL, err) &&
-	       photo_measure_margins(photo, err);
+	       facade_photo_measure_margins(photo, err);
 }
 
 static bool
@@ -136,7 +136,7 @@ void
 site_close(struct site *site)
 {
 	for (size_t i = 0; i < site->photos.count; i++)
-		photo_free(&site->photos.items[i]);
+		facade_photo_free(&site->photos.items[i]);
 	ray_world_free(site->world);
 	mesh_buffer_free(&site->mesh);
 	list_free(&site->photos);

@@ -97,7 +97,7 @@ facade_view(const struct site *site, const struct views_params *params, struct i
 		else
 			go_round(&job, photo, err);
 	}
-	atlas_free(&job.backing.atlas);
+	facade_atlas_free(&job.backing.atlas);
 	planes_free(job.colors, 3);
 	image_free(&job.picture);
 	return !error_failed(err);

@@ -77,10 +77,10 @@ paste_all(struct impostor *impostor, struct error *err)
 			return false;
 		break;
 	case IMPOSTOR_LAYERS:
-		if (!layers_group(&impostor->layers, cache, err) ||
+		if (!impostor_layers_group(&impostor->layers, cache, err) ||
 		    !darkroom_prepare(&cache->darkroom, cache->renderer, &cache->inventory,
 		                      impostor->layers.movers.count > 0, err) ||
-		    !layers_paste(&impostor->layers, cache, err))
+		    !impostor_layers_paste(&impostor->layers, cache, err))
 			return false;
 		break;
 	case IMPOSTOR_HIERARCHY:
@@ -201,7 +201,7 @@ impostor_close(struct impostor *impostor, struct error *err)
 		output_send(&output, &impostor->stats, err);
 	output_close(&output, err);
 	buffer_free(&impostor->stats);
-	layers_free(&impostor->layers);
+	impostor_layers_free(&impostor->layers);
 	sprites_free(&impostor->sprites);
 	bsp_free(&impostor->bsp);
 	cache_free(&impostor->cache);

@@ -236,7 +236,7 @@ renew(struct layer *layer, struct cache *cache, struct error *err)
 }
 
 bool
-layers_paste(struct layers *layers, struct cache *cache, struct error *err)
+impostor_layers_paste(struct layers *layers, struct cache *cache, struct error *err)
 {
 	layers->layers.count = 0;
 	for (size_t i = 0; i < layers->movers.count; i++)
@@ -262,7 +262,7 @@ layers_paste(struct layers *layers, struct cache *cache, struct error *err)
 }
 
 void
-layers_free(struct layers *layers)
+impostor_layers_free(struct layers *layers)
 {
 	list_free(&layers->movers);
 	list_free(&layers->shadows);

@@ -20,9 +20,9 @@ struct layers {
 
 /* Movers whose boxes touch have no order in depth, so they share a layer; so do shadows that
  * overlap. */
-bool layers_group(struct layers *layers, const struct cache *cache, struct error *err);
+bool impostor_layers_group(struct layers *layers, const struct cache *cache, struct error *err);
 
 /* Follows that, once the darkroom is prepared. */
-bool layers_paste(struct layers *layers, struct cache *cache, struct error *err);
+bool impostor_layers_paste(struct layers *layers, struct cache *cache, struct error *err);
 
-void layers_free(struct layers *layers);
+void impostor_layers_free(struct layers *layers);

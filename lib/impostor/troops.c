@@ -116,7 +116,7 @@ group(troops *found, struct layers *layers, const struct cache *cache, bool are_
 }
 
 bool
-layers_group(struct layers *layers, const struct cache *cache, struct error *err)
+impostor_layers_group(struct layers *layers, const struct cache *cache, struct error *err)
 {
 	layers->members.count = 0;
 	return list_reserve(&layers->members, 2 * cache->inventory.pieces.count + 1, err) &&

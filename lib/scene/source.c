@@ -127,24 +127,6 @@ finish(struct source *source, struct error *err)
 	       error_set(err, "%s: the input is empty; expected a scene", source->input.name);
 }
 
-/* Each piece is scanned alone, so that a mesh typed over many lines takes linear time. */
-static bool
-join_continuations(struct source *source, struct error *err)
-{
-	struct buffer piece = {0};
-	bool continues = record_continues(&source->line);
-
-	while (continues && text_read_line(&source->text, &piece, err)) {
-		continues = record_continues(&piece);
-		buffer_add(&source->line, piece.bytes, piece.length);
-		buffer_truncate(&piece, 0);
-		if (!text_check_length(&source->line, source->record.where, err))
-			break;
-	}
-	buffer_free(&piece);
-	return !error_failed(err);
-}
-
 /* Half a line would only give a misleading complaint, or pass for an empty scene. */
 static bool
 is_half_a_line(const struct source *source)
@@ -166,7 +148,7 @@ read_line(struct source *source, struct error *err)
 	if (!text_read_line(&source->text, &source->line, err))
 		return false;
 	source->record.where = source->text.where;
-	return join_continuations(source, err) && !is_half_a_line(source);
+	return record_join_lines(&source->line, &source->text, err) && !is_half_a_line(source);
 }
 
 static bool

@@ -159,17 +159,17 @@ record_parse(struct record *record, char *line, struct error *err)
 	return parse_words(record, skip_blanks(line), err) || error_locate(err, record->where);
 }
 
-/* The closing quote of the string that opens here, or else the line's last character. */
+/* From inside a string to its closing quote, a backslash that ends the line, or the line's end. */
 static char *
-find_closing_quote(char *at)
+skip_string(char *at)
 {
-	for (; at[1] && at[1] != '"'; at++)
-		at += at[1] == '\\' && at[2];
-	return at + (at[1] == '"');
+	while (*at && *at != '"' && !(*at == '\\' && !*skip_blanks(at + 1)))
+		at += 1 + (*at == '\\');
+	return at;
 }
 
 bool
-record_continues(struct buffer *line)
+record_continues(struct buffer *line, bool *is_quoted)
 {
 	char before = '\0'; /* the last character that was not blank */
 
@@ -178,17 +178,38 @@ record_continues(struct buffer *line)
 	for (char *at = skip_blanks(line->bytes); *at; before = *at, at = skip_blanks(at + 1)) {
 		const bool starts_word = at == line->bytes || strchr(BLANKS, at[-1]);
 
-		if (*at == '"' && (starts_word || before == '=')) {
-			at = find_closing_quote(at);
-		} else if (*at == '#' && starts_word && !(before == '=' && is_hex_color(at))) {
+		if (*is_quoted || (*at == '"' && (starts_word || before == '='))) {
+			at = skip_string(at + !*is_quoted);
+			*is_quoted = *at != '"';
+		}
+		if (!*at || (*at == '#' && starts_word && !(before == '=' && is_hex_color(at))))
 			break;
-		} else if (*at == '\\' && at[1] != '#' && at_end(skip_blanks(at + 1))) {
+		if (*at == '\\' && at[1] != '#' && at_end(skip_blanks(at + 1))) {
 			*at = ' ';
 			buffer_truncate(line, (size_t)(at + 1 - line->bytes));
 			return true;
 		}
 	}
 	return false;
+}
+
+/* Each piece is scanned alone, so that a mesh typed over many lines takes linear time. */
+bool
+record_join_lines(struct buffer *line, struct text_reader *text, struct error *err)
+{
+	const struct location start = text->where;
+	struct buffer piece = {0};
+	bool is_quoted = false, continues = record_continues(line, &is_quoted);
+
+	while (continues && text_read_line(text, &piece, err)) {
+		continues = record_continues(&piece, &is_quoted);
+		buffer_add(line, piece.bytes, piece.length);
+		buffer_truncate(&piece, 0);
+		if (!text_check_length(line, start, err))
+			break;
+	}
+	buffer_free(&piece);
+	return !error_failed(err);
 }
 
 const char *

@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 /* Quotes and escapes are already undone. */
 struct field {
@@ -23,8 +24,14 @@ struct record {
  */
 bool record_parse(struct record *record, char *line, struct error *err);
 
-/* If the line ends in a backslash (and perhaps a comment), cuts it there and returns true. */
-bool record_continues(struct buffer *line);
+/*
+ * If the line ends in a backslash (and perhaps a comment), cuts it there and returns true.
+ * `is_quoted` carries an open string from one line to the next, and starts false.
+ */
+bool record_continues(struct buffer *line, bool *is_quoted);
+
+/* Adds to the line that was just read those that continue it. */
+bool record_join_lines(struct buffer *line, struct text_reader *text, struct error *err);
 
 /* The value of a key, found in any letter case, or NULL. */
 const char *record_find(const struct record *record, const char *key);

@@ -78,7 +78,7 @@ check_continuation(const char *text, const char *rest)
 	struct buffer line = {0};
 
 	buffer_add_text(&line, text);
-	assert_int_equal(record_continues(&line), rest != NULL);
+	assert_int_equal(record_continues(&line, &(bool){false}), rest != NULL);
 	assert_string_equal(line.bytes, rest ? rest : text);
 	buffer_free(&line);
 }
@@ -95,7 +95,8 @@ only_a_last_bare_backslash_continues(void **state)
 	check_continuation("color = #ff0000 \\", "color = #ff0000  ");
 	check_continuation("x-size=5\" \\", "x-size=5\"  ");
 	check_continuation("a # b \\", NULL);
-	check_continuation("a \"b \\", NULL);
+	check_continuation("a \"b \\", "a \"b  ");
+	check_continuation("a \"b \\\\", NULL);
 	check_continuation("file=a\\b", NULL);
 	check_continuation("file=a\\#b", NULL);
 }
@@ -128,7 +129,7 @@ any_word_survives_writing_and_reading(void **state)
 		record_add_field(&line, "first", words[1]);
 		record_add_field(&line, "x-app:second", words[2]);
 		assert_null(strchr(line.bytes, '\n'));
-		assert_false(record_continues(&line));
+		assert_false(record_continues(&line, &(bool){false}));
 		assert_true(record_parse(&record, line.bytes, &err));
 		assert_string_equal(record.name, words[0]);
 		assert_string_equal(record_find(&record, "FIRST"), words[1]);
