@@ -150,6 +150,8 @@ format:
 # Installing. Names such as animate belong to others in bin, so only the dispatcher goes there.
 
 TARGET = $(DESTDIR)$(PREFIX)
+BASH_COMPLETION = share/bash-completion/completions/pegbar
+ZSH_COMPLETION = share/zsh/site-functions/_pegbar
 manual_folder = $(TARGET)/share/man/man$(subst .,,$(suffix $(1)))
 
 install: all
@@ -159,12 +161,15 @@ install: all
 	install -m 755 $(BIN)/pegbar "$(TARGET)/bin"
 	install -m 755 $(patsubst %,$(BIN)/%,$(filter-out pegbar,$(TOOLS))) "$(TARGET)/libexec/pegbar"
 	$(foreach page,$(MANUALS),install -m 644 $(page) "$(call manual_folder,$(page))" &&) true
-	cp -R scripts/examples "$(TARGET)/share/pegbar"
+	cp -R scripts/examples scripts/make scripts/completion "$(TARGET)/share/pegbar"
 	chmod -R u=rwX,go=rX "$(TARGET)/share/pegbar"
+	umask 022; mkdir -p "$(TARGET)/$(dir $(BASH_COMPLETION))" "$(TARGET)/$(dir $(ZSH_COMPLETION))"
+	install -m 644 scripts/completion/pegbar.bash "$(TARGET)/$(BASH_COMPLETION)"
+	install -m 644 scripts/completion/_pegbar "$(TARGET)/$(ZSH_COMPLETION)"
 
 uninstall:
 	rm -rf "$(TARGET)/libexec/pegbar" "$(TARGET)/share/pegbar"
-	rm -f "$(TARGET)/bin/pegbar" \
+	rm -f "$(TARGET)/bin/pegbar" "$(TARGET)/$(BASH_COMPLETION)" "$(TARGET)/$(ZSH_COMPLETION)" \
 		$(foreach page,$(MANUALS),"$(call manual_folder,$(page))/$(notdir $(page))")
 
 dist:

@@ -23,6 +23,10 @@ TEST_PACKAGES=(
 	"libcmocka-dev cmocka.h"
 	"bats bats"
 	"netpbm pamfile"
+	"imagemagick magick convert"
+	"fonts-dejavu-core /usr/share/fonts/truetype/dejavu/DejaVuSerif-Bold.ttf"
+	"parallel parallel"
+	"zsh zsh"
 )
 
 say() {

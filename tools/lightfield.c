@@ -108,9 +108,12 @@ main(int argc, char **argv)
 	};
 	struct cli cli;
 
-	cli_parse_verb(&cli, argc, argv, "lightfield", "VERB",
-	               "Pack a grid of views, and see or refocus it from anywhere.", options);
-	const int verb = cli_take_verb(&cli, argc, argv, options, verbs);
+	const int verb = cli_parse_verb(
+		&cli, argc, argv,
+		&(struct cli_usage){"lightfield",
+	                            "Pack a grid of views, and see or refocus it from anywhere.",
+	                            "VERB", NULL},
+		options, verbs);
 
 	if (verb >= 0)
 		run(verb, &settings, &cli);

@@ -153,9 +153,11 @@ main(int argc, char **argv)
 	struct cli cli;
 	struct image_filter filter = {0};
 
-	cli_parse_verb(&cli, argc, argv, "npr", "STYLE",
-	               "Paint, draw and filter pictures and films.", options);
-	const int verb = cli_take_verb(&cli, argc, argv, options, verbs);
+	const int verb = cli_parse_verb(
+		&cli, argc, argv,
+		&(struct cli_usage){"npr", "Paint, draw and filter pictures and films.", "STYLE",
+	                            NULL},
+		options, verbs);
 
 	if (verb >= 0 && open_filter(&filter, verb, &settings, &cli))
 		image_pass(&filter,

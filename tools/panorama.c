@@ -70,10 +70,13 @@ main(int argc, char **argv)
 	};
 	struct cli cli;
 
-	cli_parse_verb(&cli, argc, argv, "panorama", "VERB",
-	               "Stitch photographs, view and convert panoramas, or walk among them.",
-	               options);
-	const int verb = cli_take_verb(&cli, argc, argv, options, verbs);
+	const int verb = cli_parse_verb(
+		&cli, argc, argv,
+		&(struct cli_usage){
+			"panorama",
+			"Stitch photographs, view and convert panoramas, or walk among them.",
+			"VERB", NULL},
+		options, verbs);
 
 	params.input.paths = cli.operands;
 	params.output.path = cli.output;

@@ -123,10 +123,13 @@ main(int argc, char **argv)
 	};
 	struct cli cli;
 
-	cli_parse_verb(&cli, argc, argv, "photomodel", "solve|view|bake|refine",
-	               "Recover blocks and cameras from photographs, and make new views of them.",
-	               options);
-	const int verb = cli_take_verb(&cli, argc, argv, options, verbs);
+	const int verb = cli_parse_verb(
+		&cli, argc, argv,
+		&(struct cli_usage){
+			"photomodel",
+			"Recover blocks and cameras from photographs, and make new views of them.",
+			"VERB", NULL},
+		options, verbs);
 
 	if (verb >= 0)
 		run((enum verb)verb, &settings, &cli);

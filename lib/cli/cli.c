@@ -100,16 +100,36 @@ take_option(const struct table *table, int answer, char *const *argv, struct err
 }
 
 static void
-describe(const struct table *table, const char *program, const char *verb, const char *summary,
-         struct buffer *help)
+describe(const struct table *table, const struct cli_usage *usage, struct buffer *help)
 {
-	buffer_print(help, "usage: %s%s%s [OPTION]... [FILE]...\n%s\n\n", program, *verb ? " " : "",
-	             verb, summary);
+	char verbs[WORDS_LENGTH];
+
+	buffer_print(help, "usage: %s%s%s [OPTION]... [FILE]...\n%s\n", usage->program,
+	             usage->verb ? " " : "", usage->verb ? usage->verb : "", usage->summary);
+	if (usage->verb)
+		buffer_print(help, "%s is %s.\n", usage->verb, words_join(verbs, usage->verbs));
+	buffer_add_char(help, '\n');
 	for (int i = 0; i < table->count; i++)
 		option_describe(&table->rows[i], help);
 	buffer_print(help,
 	             "\nWith no FILE, or with -, read standard input. Manual: pegbar-%s(1).\n",
-	             program);
+	             usage->program);
+}
+
+static void
+tabulate(const struct table *table, const struct cli_usage *usage, struct buffer *text)
+{
+	for (size_t i = 0; usage->verb && usage->verbs[i]; i++)
+		buffer_print(text, "%s\t\t\t\t\n", usage->verbs[i]);
+	for (const struct cli_option *row = table->rows; row < table->rows + table->count; row++) {
+		const char *const *words = row->target.words;
+
+		buffer_print(text, "--%s\t%s%.1s\t%s\t", row->name, row->letter ? "-" : "",
+		             &row->letter, row->argument ? row->argument : "");
+		for (size_t i = 0; words && words[i]; i++)
+			buffer_print(text, "%s%s", i > 0 ? " " : "", words[i]);
+		buffer_print(text, "\t%s\n", row->help);
+	}
 }
 
 static _Noreturn void
@@ -155,11 +175,11 @@ catch_signals(void)
 }
 
 void
-cli_parse_verb(struct cli *cli, int argc, char **argv, const char *program, const char *verb,
-               const char *summary, const struct cli_option *options)
+cli_parse_usage(struct cli *cli, int argc, char **argv, const struct cli_usage *usage,
+                const struct cli_option *options)
 {
 	static const char *const standard_input[] = {"-", NULL};
-	bool wants_help = false, wants_version = false;
+	bool wants_help = false, wants_options = false, wants_version = false;
 	const struct cli_option common[] = {
 		{"output", 'o', "FILE", "write FILE, or a file per frame if it holds %04d",
 	         CLI_TEXT(&cli->output)},
@@ -168,6 +188,8 @@ cli_parse_verb(struct cli *cli, int argc, char **argv, const char *program, cons
 		{"seed", 0, "N", "seed whatever is random", CLI_INTEGER(&cli->seed, 0, INT_MAX)},
 		{"quiet", 'q', NULL, "print no warnings or progress", CLI_FLAG(&cli->quiet)},
 		{"help", 'h', NULL, "print this help", CLI_FLAG(&wants_help)},
+		{"options", 0, NULL, "print the options as a table, for scripts",
+	         CLI_FLAG(&wants_options)},
 		{"version", 0, NULL, "print the version", CLI_FLAG(&wants_version)},
 		{0},
 	};
@@ -175,20 +197,23 @@ cli_parse_verb(struct cli *cli, int argc, char **argv, const char *program, cons
 	struct buffer text = {0};
 	int code;
 
-	*cli = (struct cli){.program = program, .err = {.warn = print_warning, .context = cli}};
+	*cli = (struct cli){.program = usage->program,
+	                    .err = {.warn = print_warning, .context = cli}};
 	catch_signals();
 	table_add(&table, options);
 	table_add(&table, common);
-	describe(&table, program, verb, summary, &text); /* while the targets hold defaults */
+	describe(&table, usage, &text); /* while the targets hold defaults */
 
 	while ((code = getopt_long(argc, argv, table.letters, table.longs, NULL)) != -1)
 		if (!take_option(&table, code, argv, &cli->err))
 			break;
-	if (wants_version) {
+	if (wants_version || wants_options)
 		buffer_truncate(&text, 0);
-		buffer_print(&text, "%s (pegbar) %s\n", program, PEGBAR_VERSION);
-	}
-	if ((wants_help || wants_version) && !error_failed(&cli->err))
+	if (wants_version)
+		buffer_print(&text, "%s (pegbar) %s\n", usage->program, PEGBAR_VERSION);
+	else if (wants_options)
+		tabulate(&table, usage, &text);
+	if ((wants_help || wants_options || wants_version) && !error_failed(&cli->err))
 		print_and_exit(cli, &text);
 	buffer_free(&text);
 	if (error_failed(&cli->err))
@@ -203,7 +228,8 @@ void
 cli_parse(struct cli *cli, int argc, char **argv, const char *program, const char *summary,
           const struct cli_option *options)
 {
-	cli_parse_verb(cli, argc, argv, program, "", summary, options);
+	cli_parse_usage(cli, argc, argv,
+	                &(struct cli_usage){.program = program, .summary = summary}, options);
 }
 
 int

@@ -15,15 +15,21 @@ struct cli {
 };
 
 /*
- * Reads the program's own options and the common ones. Exits after --help and --version, and with
- * status 2 on misuse. From here on a fatal signal removes any half-written output file.
+ * Reads the program's own options and the common ones. Exits after --help, --options and --version,
+ * and with status 2 on misuse. From here on a fatal signal removes any half-written output file.
  */
 void cli_parse(struct cli *cli, int argc, char **argv, const char *program, const char *summary,
                const struct cli_option *options);
 
-/* The same for a program whose first operand says what to do. `verb` is its name in the help. */
-void cli_parse_verb(struct cli *cli, int argc, char **argv, const char *program, const char *verb,
-                    const char *summary, const struct cli_option *options);
+/* What --help says around the options. */
+struct cli_usage {
+	const char *program, *summary;
+	const char *verb;         /* the name of a first operand that says what to do, or NULL */
+	const char *const *verbs; /* what that may be; ends with NULL */
+};
+
+void cli_parse_usage(struct cli *cli, int argc, char **argv, const struct cli_usage *usage,
+                     const struct cli_option *options);
 
 /* Prints the error, if there is one, and returns the exit status. */
 int cli_finish(const struct cli *cli);

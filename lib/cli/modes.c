@@ -105,13 +105,9 @@ cli_check_modes(struct cli *cli, int argc, char **argv, const struct cli_option 
 }
 
 static int
-find_verb(const struct cli_mode *verbs, const char *word, struct error *err)
+find_verb(const char *const *names, const char *word, struct error *err)
 {
-	const char *names[MOST_ROWS + 1] = {0};
 	char list[WORDS_LENGTH];
-
-	for (size_t i = 0; verbs[i].name; i++)
-		names[i] = verbs[i].name;
 	const int place = word ? words_find(names, word) : -1;
 
 	if (!word)
@@ -123,20 +119,24 @@ find_verb(const struct cli_mode *verbs, const char *word, struct error *err)
 }
 
 int
-cli_take_verb(struct cli *cli, int argc, char **argv, const struct cli_option *options,
-              const struct cli_mode *verbs)
+cli_parse_verb(struct cli *cli, int argc, char **argv, const struct cli_usage *usage,
+               const struct cli_option *options, const struct cli_mode *verbs)
 {
 	static const char *const standard_input[] = {"-", NULL};
 	const char *given[MOST_ROWS + 1] = {0};
+	const char *names[MOST_ROWS + 1] = {0};
 	const struct cli_mode *common = verbs;
 
+	for (; common->name; common++)
+		names[common - verbs] = common->name;
+	cli_parse_usage(cli, argc, argv,
+	                &(struct cli_usage){usage->program, usage->summary, usage->verb, names},
+	                options);
 	list_given(given, cli, argc, argv, options);
-	const int place = find_verb(verbs, argv[optind], &cli->err);
+	const int place = find_verb(names, argv[optind], &cli->err);
 
 	if (place < 0)
 		return -1;
-	while (common->name)
-		common++;
 	for (const char *const *name = given; *name; name++)
 		if (!takes(&verbs[place], *name) && !takes(common, *name))
 			error_misuse(&cli->err, "--%s does not go with %s", *name,

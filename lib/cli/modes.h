@@ -14,8 +14,8 @@ bool cli_check_modes(struct cli *cli, int argc, char **argv, const struct cli_op
                      const struct cli_mode *modes);
 
 /*
- * Follows cli_parse_verb. Takes the verb off the operands, and returns its place in the table, or
+ * In place of cli_parse. Takes the verb off the operands, and returns its place in the table, or
  * -1 on misuse. The last row has the options that every verb takes.
  */
-int cli_take_verb(struct cli *cli, int argc, char **argv, const struct cli_option *options,
-                  const struct cli_mode *verbs);
+int cli_parse_verb(struct cli *cli, int argc, char **argv, const struct cli_usage *usage,
+                   const struct cli_option *options, const struct cli_mode *verbs);

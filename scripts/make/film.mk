@@ -14,6 +14,7 @@ RUN ?= make
 TRIES ?= 3
 
 unexport OUT
+MAKEOVERRIDES =
 export FILM_OUT := $(value OUT)
 export FILM_PROGRAMS := $(shell $(PEGBAR) --path)
 export FILM_STEP := $(shell $(PEGBAR) --share)/make/step

@@ -3,7 +3,7 @@
 
 load support
 
-COMMON='--(output|threads|seed|quiet|help|version)( |$)'
+COMMON='--(output|threads|seed|quiet|help|options|version)( |$)'
 
 programs() {
 	basename -s .c "$ROOT"/tools/*.c | grep -vx pegbar
