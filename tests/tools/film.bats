@@ -10,15 +10,8 @@ project() {
 	printf '%s\n' 'clip frames=10' 'camera eye pos=0,0,5 shutter=0.5' "include file=\"it's 100% paint.scene\"" \
 		'sphere ball material=paint' 'key ball time=0 pos=-1,0,0 interp=linear' 'key ball time=0.25 pos=0,0,0' >one.scene
 	printf '%s\n' 'clip frames=6' 'camera eye pos=0,0,5' 'box crate' 'drive crate rot="0, 90 * t, 0"' >two.scene
-	cp -R "$ROOT/scripts/make" rules
+	cp -R "$(pegbar --share)/make" rules
 	printf '%s\n' 'SHOTS = one two' 'SIZE = 32x18' 'CHUNK = 4' 'two.finish = npr blur' 'include rules/film.mk' >Makefile
-
-	# An installation of our own, since the programs under test may be anywhere.
-	mkdir -p kit/bin kit/libexec kit/share
-	cp "$(command -v pegbar)" kit/bin
-	ln -s "$(pegbar --path)" kit/libexec/pegbar
-	ln -s "$ROOT/scripts" kit/share/pegbar
-	export PEGBAR=$PWD/kit/bin/pegbar
 }
 
 film() {
@@ -43,6 +36,14 @@ flaky() {
 	{ animate one.scene | trace -s 32x18 && animate two.scene | trace -s 32x18 | npr blur; } | movie -o piped.mp4
 	cmp piped.mp4 out/film.mp4
 	[[ -z $(did) ]]
+}
+
+@test "filters with a memory see no seam between chunks" {
+	project
+	for filter in 'npr paint' 'npr ink' 'pinscreen --remanence 1'; do
+		film SHOTS=two two.draw='trace --format gbuffer' two.finish="$filter" SIZE=96x54
+		animate two.scene | trace -s 96x54 --format gbuffer | bash -c "$filter" | movie | cmp - out/film.mp4
+	done
 }
 
 @test "an edit remakes only what it changes" {
@@ -112,8 +113,7 @@ flaky() {
 }
 
 @test "the start of each shot of the example is made without a warning" {
-	project
-	film -s -C "$EXAMPLES/film" OUT="$PWD/out" SIZE=32x18 BAKE='animate --frames 2 | ik | simulate' 2>log
+	film -s -C "$EXAMPLES/film" PEGBAR=pegbar OUT="$PWD/out" SIZE=32x18 BAKE='animate --frames 2 | ik | simulate' 2>log
 	cat log
 	[[ ! -s log && $(movie out/film.mp4 | pamfile -count) == *'14 images' ]]
 }

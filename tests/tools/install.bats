@@ -48,6 +48,8 @@ enter_tarball() {
 	[[ $(./link --path) == "$(pwd -P)/second place/libexec/pegbar" ]]
 	PATH=/nowhere ./link probe "second place/share/pegbar/examples/walk.bvh" >table
 	grep -q LeftFoot table
+	fresh_make -C "second place/share/pegbar/examples/film" OUT="$PWD/film" SIZE=32x18 SHOTS=end
+	[[ -s film/film.mp4 ]]
 }
 
 @test "uninstall removes what install put there, and nothing else" {

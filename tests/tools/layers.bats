@@ -53,3 +53,10 @@ faults() (
 	run -0 grep -roE --include '*.[ch]' --exclude-dir cli "$forbidden" .
 	[[ $output == './formats/guard.c:_exit(' ]] # which ends a forked child, and not the program
 }
+
+# The linker would take whichever it met first in the archive, without a word.
+@test "no two files define the same name" {
+	nm -g --defined-only "${PEGBAR_BUILD:-$ROOT/build}/libpegbar.a" | awk '$2 ~ /^[BDRT]$/ { print $3 }' | sort >names
+	grep -qx scene_write names
+	diff /dev/null <(uniq -d names)
+}

@@ -52,7 +52,7 @@ run_examples() (
 	cd "$(mktemp -d -p .)" || exit
 	cp "$EXAMPLES/walk.bvh" "$EXAMPLES/ball.scene" .
 	examples "$1" >../examples.sh
-	bash -e -o pipefail -x ../examples.sh </dev/null >../examples.out
+	env -u MAKEFLAGS -u MAKELEVEL bash -e -o pipefail -x ../examples.sh </dev/null >../examples.out
 )
 
 @test "every program has a page with examples, and a line in pegbar(1) and the README" {
