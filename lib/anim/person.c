@@ -5,6 +5,7 @@
 #include "anim/person.h"
 
 #include "anim/symmetry.h"
+#include "math/order.h"
 
 enum { SAMPLES = 96 };
 
@@ -257,14 +258,6 @@ lower_ankle(const struct person *person, const struct affine *pose)
 	            vec3_dot(pose[person->biped.legs[1].end].origin, person->up));
 }
 
-static int
-rising(const void *left, const void *right)
-{
-	const double *a = left, *b = right;
-
-	return (*a > *b) - (*a < *b);
-}
-
 /* Even a runner has a foot down for a quarter of the time. */
 static void
 measure_heights(struct person *person, bool moves)
@@ -276,7 +269,7 @@ measure_heights(struct person *person, bool moves)
 
 	for (size_t i = 0; i < count; i++)
 		heights[i] = lower_ankle(person, skeleton_pose(&person->skeleton, i));
-	qsort(heights, count, sizeof *heights, rising);
+	qsort(heights, count, sizeof *heights, order_doubles);
 	person->ankle_height = heights[count / 4];
 
 	/* A skeleton that is declared with its hips at the origin does not show where the floor is.

@@ -185,3 +185,23 @@ number_widen(float number)
 	}
 	return number;
 }
+
+static const char *
+scan_numbers(const char *text, double *numbers, int count, double low, double high)
+{
+	for (int i = 0; text && i < count; i++) {
+		text = i > 0 && *text++ != ',' ? NULL : number_scan(text, &numbers[i]);
+		if (numbers[i] < low || numbers[i] > high)
+			return NULL;
+	}
+	return text;
+}
+
+bool
+number_parse_sweep(const char *text, int count, double low, double high, double *from, double *to)
+{
+	const char *rest = scan_numbers(text, from, count, low, high);
+
+	rest = scan_numbers(rest && *rest == ':' ? rest + 1 : text, to, count, low, high);
+	return rest && !*rest;
+}

@@ -12,6 +12,13 @@ enum { NUMBER_LENGTH = 32 };
  */
 const char *number_scan(const char *text, double *number);
 
+/*
+ * The whole text must be FROM or FROM:TO, each of `count` numbers joined by commas, from `low` to
+ * `high`. Without TO, that is the same as FROM.
+ */
+bool number_parse_sweep(const char *text, int count, double low, double high, double *from,
+                        double *to);
+
 /* The whole text must be the number. */
 bool number_parse(const char *text, double *number);
 bool number_parse_integer(const char *text, long *number);

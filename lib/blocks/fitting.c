@@ -192,9 +192,9 @@ try_step(const struct fitting *fitting, const double *estimate, double damping)
 	for (size_t photo = 0; photo < fitting->brief->photos.count; photo++) {
 		const int at = fitting_spin(photo);
 
-		fitting_store(fitting->tried + at,
-		              quat_spin(quat_mul(quat_from_spin(vec3_load(estimate + at)),
-		                                 quat_from_spin(vec3_load(fitting->step + at)))));
+		vec3_store(fitting->tried + at,
+		           quat_spin(quat_mul(quat_from_spin(vec3_load(estimate + at)),
+		                              quat_from_spin(vec3_load(fitting->step + at)))));
 	}
 }
 

@@ -62,14 +62,6 @@ fitting_lengths(const struct fitting *fitting)
 	return 7 * (int)fitting->brief->photos.count;
 }
 
-static inline void
-fitting_store(double to[3], struct vec3 v)
-{
-	to[0] = v.x;
-	to[1] = v.y;
-	to[2] = v.z;
-}
-
 /* A mark and its edge, as an estimate has them. */
 struct sighting {
 	struct quat rotation; /* of the camera */

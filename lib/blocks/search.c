@@ -141,8 +141,8 @@ add_photo(struct search *search, size_t photo, struct error *err)
 	     i++)
 		for (int k = 0; k < count; k++) {
 			copy(search, search->estimate, listed(search, &search->kept, i));
-			fitting_store(search->estimate + fitting_spin(photo),
-			              quat_spin(bearings[k].rotation));
+			vec3_store(search->estimate + fitting_spin(photo),
+			           quat_spin(bearings[k].rotation));
 			search->estimate[fitting_lens(fitting, photo)] = bearings[k].lens;
 			fitting_place(fitting, search->estimate);
 			offer(search, &search->placed);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "blocks/doubt.h"
+#include "math/order.h"
 
 /* So wide a tolerance is plain least squares. */
 #define PLAIN 1e4
@@ -13,13 +14,6 @@
 
 /* Noise, in mils, that careful marks on a true model do not reach. */
 #define SLOPPY 4.0
-
-static int
-compare_doubles(const void *a, const void *b)
-{
-	return (*(const double *)a > *(const double *)b) -
-	       (*(const double *)a < *(const double *)b);
-}
 
 /* How many more equations the marks in use give than there are things to find. */
 static double
@@ -44,7 +38,7 @@ measure_noise(const struct solution *solution, double *squares)
 	for (size_t i = 0; i < count; i++)
 		squares[i] = fitting_square_miss(fitting, solution->estimate,
 		                                 &fitting->brief->marks.items[i]);
-	qsort(squares, count, sizeof *squares, compare_doubles);
+	qsort(squares, count, sizeof *squares, order_doubles);
 	return sqrt(squares[count / 2] / M_LN2 * 2 * (double)count /
 	            fmax(count_spare(fitting, count), 1));
 }

@@ -56,9 +56,3 @@ beads_step(struct beads beads, struct lanes3 way, floats factor)
 {
 	return (struct beads){lanes3_step(beads.at, way, factor), beads.lightness};
 }
-
-static inline struct lanes3
-beads_spread(struct vec3 v)
-{
-	return lanes3_of((const float[]){(float)v.x, (float)v.y, (float)v.z});
-}

@@ -23,7 +23,7 @@ sample(struct piece *piece, const struct air *air, struct vec3 offset, double ti
 
 	for (size_t i = 0; i < piece->padded; i += LANES) {
 		const struct lanes3 at =
-			lanes3_add(beads_load_run(piece->places + i).at, beads_spread(offset));
+			lanes3_add(beads_load_run(piece->places + i).at, lanes3_of_vector(offset));
 
 		lanes_store(arrays[0] + i, at.x);
 		lanes_store(arrays[1] + i, at.y);
@@ -69,7 +69,7 @@ find_wind(struct piece *piece, const struct air *air, struct vec3 mean, double t
 		beads_store_run(
 			piece->guesses + i,
 			beads_step(beads_load_run(piece->guesses + i),
-		                   lanes3_sub(sampled(piece, i), beads_spread(wake.velocity)),
+		                   lanes3_sub(sampled(piece, i), lanes3_of_vector(wake.velocity)),
 		                   lanes_of(1)));
 }
 
@@ -124,7 +124,7 @@ SIMD(cloth_blow)(struct piece *piece, const struct air *air, struct vec3 mean, d
 			is_rope ? SKIN * drag * speed
 				: drag * (meeting + SKIN * speed) - normal * facing / square;
 
-		velocity.at = lanes3_mix(velocity.at, beads_spread(mean), calming);
+		velocity.at = lanes3_mix(velocity.at, lanes3_of_vector(mean), calming);
 		beads_store_run(piece->velocities + i,
 		                beads_step(velocity,
 		                           lanes3_step(lanes3_scale(flow, along), across, normal),

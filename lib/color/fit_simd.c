@@ -1,14 +1,6 @@
 #include "color/fit.h"
 #include "math/lanes3.h"
 
-static inline struct lanes3
-times(const float matrix[3][3], struct lanes3 v)
-{
-	return (struct lanes3){lanes3_dot(lanes3_of(matrix[0]), v),
-	                       lanes3_dot(lanes3_of(matrix[1]), v),
-	                       lanes3_dot(lanes3_of(matrix[2]), v)};
-}
-
 static inline floats
 least_of(struct lanes3 v)
 {
@@ -52,7 +44,7 @@ cube_root(floats x)
 static inline struct lanes3
 cone_roots(const struct fit *fit, struct lanes3 rgb)
 {
-	const struct lanes3 cones = times(fit->to_cones, rgb);
+	const struct lanes3 cones = lanes3_transform(fit->to_cones, rgb);
 
 	return (struct lanes3){cube_root(cones.x), cube_root(cones.y), cube_root(cones.z)};
 }
@@ -70,7 +62,7 @@ struct ray {
 static inline struct ray
 ray_to(const struct fit *fit, struct lanes3 roots)
 {
-	const struct lanes3 lab = times(fit->mix, roots);
+	const struct lanes3 lab = lanes3_transform(fit->mix, roots);
 	const floats offset = lanes_abs(lab.x - 0.5f),
 		     pull = 0.05f * lanes_sqrt(lab.y * lab.y + lab.z * lab.z);
 	const floats sum = 0.5f + offset + pull;
@@ -86,7 +78,7 @@ color_at(const struct fit *fit, const struct ray *ray, floats t)
 {
 	const struct lanes3 roots = lanes3_step(grey(ray->start), ray->way, t);
 
-	return times(fit->from_cones, lanes3_mul(lanes3_mul(roots, roots), roots));
+	return lanes3_transform(fit->from_cones, lanes3_mul(lanes3_mul(roots, roots), roots));
 }
 
 /*
@@ -110,9 +102,9 @@ step_to_surface(const struct fit *fit, const struct ray *ray, floats t)
 	const struct lanes3 along = lanes3_scale(ray->way, t);
 	const struct lanes3 roots = lanes3_add(grey(ray->start), along);
 	const struct lanes3 squares = lanes3_mul(roots, roots);
-	const struct lanes3 rgb = times(fit->from_cones, lanes3_mul(squares, roots));
-	const struct lanes3 slope =
-		times(fit->from_cones, lanes3_mul(squares, lanes3_scale(along, lanes_of(3))));
+	const struct lanes3 rgb = lanes3_transform(fit->from_cones, lanes3_mul(squares, roots));
+	const struct lanes3 slope = lanes3_transform(
+		fit->from_cones, lanes3_mul(squares, lanes3_scale(along, lanes_of(3))));
 	const floats step = most_of((struct lanes3){step_to_face(rgb.x, slope.x, level),
 	                                            step_to_face(rgb.y, slope.y, level),
 	                                            step_to_face(rgb.z, slope.z, level)});
@@ -252,21 +244,6 @@ is_outside(const struct fit *fit, struct lanes3 rgb)
 	return (least_of(rgb) < fit->low - fit->slack * most) | (most > fit->high);
 }
 
-static inline struct lanes3
-load(float channels[3][FIT_SPAN + 16], size_t i)
-{
-	return (struct lanes3){lanes_load(channels[0] + i), lanes_load(channels[1] + i),
-	                       lanes_load(channels[2] + i)};
-}
-
-static inline void
-store(float channels[3][FIT_SPAN + 16], size_t i, struct lanes3 v)
-{
-	lanes_store(channels[0] + i, v.x);
-	lanes_store(channels[1] + i, v.y);
-	lanes_store(channels[2] + i, v.z);
-}
-
 size_t
 SIMD(fit_apply)(const struct fit *fit, struct fit_span *span)
 {
@@ -277,13 +254,14 @@ SIMD(fit_apply)(const struct fit *fit, struct fit_span *span)
 	size_t total = 0, count = 0;
 
 	for (size_t i = 0; i < span->count; i += LANES) {
-		const struct lanes3 rgb = times(fit->matrix, load(span->channels, i));
+		const struct lanes3 rgb =
+			lanes3_transform(fit->matrix, lanes3_load(span->channels, i));
 		const ints outside =
 			is_outside(fit, rgb) & (lanes_index() < (int32_t)(span->count - i));
 
 		total += (size_t)__builtin_popcount(lanes_bits(outside));
 		lanes_store_bytes(span->is_outside + i, outside & 1);
-		store(span->channels, i, fits ? clamped(rgb, 0, top) : rgb);
+		lanes3_store(span->channels, i, fits ? clamped(rgb, 0, top) : rgb);
 		if (fits && (moves_all || lanes_any(outside))) {
 			packets[count].rgb = start_fit(fit, rgb);
 			packets[count].moves = moves_all ? lanes_of_int(-1) : outside;
@@ -293,8 +271,8 @@ SIMD(fit_apply)(const struct fit *fit, struct fit_span *span)
 	if (moves_all || fit->method == FIT_HUE)
 		follow_rays(fit, packets, count);
 	for (const struct packet *p = packets; p < packets + count; p++)
-		store(span->channels, p->place,
-		      lanes3_select(p->moves, clamped(p->rgb, 0, top),
-		                    load(span->channels, p->place)));
+		lanes3_store(span->channels, p->place,
+		             lanes3_select(p->moves, clamped(p->rgb, 0, top),
+		                           lanes3_load(span->channels, p->place)));
 	return total;
 }

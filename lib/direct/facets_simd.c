@@ -2,12 +2,6 @@
 
 #include "paint/look.h"
 
-static void
-set_lane(struct lanes3 *vectors, int lane, struct vec3 v)
-{
-	lanes3_set(vectors, lane, (float)v.x, (float)v.y, (float)v.z);
-}
-
 /* Looks at the middle of each, as if a ray as wide as the facet had landed there. */
 static void
 light_packet(struct facet *first, int count, const struct shot *shot, int item)
@@ -22,10 +16,12 @@ light_packet(struct facet *first, int count, const struct shot *shot, int item)
 	for (int lane = 0; lane < LANES; lane++) {
 		const struct facet *facet = &first[lane < count ? lane : 0];
 
-		set_lane(&rays.origin, lane, facet->middle);
-		set_lane(&rays.direction, lane, vec3_scale(facet->normal, -1));
-		set_lane(&patch.across, lane, vec3_sub(facet->corners[1], facet->corners[0]));
-		set_lane(&patch.down, lane, vec3_sub(facet->corners[2], facet->corners[0]));
+		lanes3_set_vector(&rays.origin, lane, facet->middle);
+		lanes3_set_vector(&rays.direction, lane, vec3_scale(facet->normal, -1));
+		lanes3_set_vector(&patch.across, lane,
+		                  vec3_sub(facet->corners[1], facet->corners[0]));
+		lanes3_set_vector(&patch.down, lane,
+		                  vec3_sub(facet->corners[2], facet->corners[0]));
 		hits.face[lane] = facet->face;
 	}
 	ray_land(shot->world, &rays, &hits, &landing);

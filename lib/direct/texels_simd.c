@@ -41,7 +41,7 @@ answer_of(const struct viewing *job, int lane, const struct arrival *arrival, st
 		sum = vec3_step(sum, vec3_load_floats(glimpse->color), share);
 		if (share * glimpse->weight > most) {
 			most = share * glimpse->weight;
-			lane_set_vector(&spots->origin, lane, exit);
+			lanes3_set_vector(&spots->origin, lane, exit);
 		}
 	}
 	return sum;
@@ -66,8 +66,8 @@ light_from(const struct viewing *job, const struct beacon *beacon)
 		arrival.strength * lamp_scout(OBSTACLE_SHAPES, shot, beacon, &spots, &arrival);
 
 	for (unsigned bits = lanes_bits(strength > 0); bits; bits &= bits - 1)
-		lane_set_vector(&answer, __builtin_ctz(bits),
-		                answer_of(job, __builtin_ctz(bits), &arrival, &spots));
+		lanes3_set_vector(&answer, __builtin_ctz(bits),
+		                  answer_of(job, __builtin_ctz(bits), &arrival, &spots));
 	arrival.strength = lanes_keep(lanes3_largest(answer) > 0, strength);
 	arrival.distance =
 		lanes_max(arrival.distance - lanes3_dot(lanes3_sub(spots.origin, job->spots.origin),
@@ -104,8 +104,8 @@ light_from_sky(struct viewing *job)
 			distance[lane] += (float)(glimpse->weight * glimpse->distance);
 		}
 		distance[lane] /= (float)weight;
-		lane_set_vector(&color, lane, sum);
-		lane_set_vector(&normal, lane, vec3_scale(mean, 1 / open));
+		lanes3_set_vector(&color, lane, sum);
+		lanes3_set_vector(&normal, lane, vec3_scale(mean, 1 / open));
 	}
 	const floats lean = lanes_min(lanes_sqrt(lanes3_dot(normal, normal)), lanes_of(1));
 	const struct lanes3 front = lanes3_unit(

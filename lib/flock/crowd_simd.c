@@ -45,12 +45,6 @@ add_run(struct sums *sums, const struct crowd *crowd, const struct glance *glanc
 	}
 }
 
-static inline struct vec3
-total(struct lanes3 sum)
-{
-	return vec3(lanes_sum(sum.x), lanes_sum(sum.y), lanes_sum(sum.z));
-}
-
 struct sensation
 SIMD(crowd_sense)(const struct crowd *crowd, const struct glance *glance)
 {
@@ -70,6 +64,6 @@ SIMD(crowd_sense)(const struct crowd *crowd, const struct glance *glance)
 		}
 		add_run(&sums, crowd, glance, run);
 	}
-	return (struct sensation){lanes_sum(sums.weight), total(sums.offset), total(sums.velocity),
-	                          total(sums.push)};
+	return (struct sensation){lanes_sum(sums.weight), lanes3_sum(sums.offset),
+	                          lanes3_sum(sums.velocity), lanes3_sum(sums.push)};
 }

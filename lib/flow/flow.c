@@ -26,12 +26,6 @@ flow_add(struct flow *flow, const struct plane *grey, struct error *err)
 	return true;
 }
 
-static float
-middle_of(float a, float b, float c)
-{
-	return greater(lesser(a, b), lesser(greater(a, b), c));
-}
-
 /* The middle one of each three rows' middles, which is nearly the median of nine. */
 static void
 take_medians(const struct plane *to, const struct plane *from)
@@ -44,9 +38,9 @@ take_medians(const struct plane *to, const struct plane *from)
 			for (int i = 0; i < 3; i++) {
 				const float *at = plane_row(from, y + i - 1) + x;
 
-				middles[i] = middle_of(at[-1], at[0], at[1]);
+				middles[i] = middle_float(at[-1], at[0], at[1]);
 			}
-			plane_row(to, y)[x] = middle_of(middles[0], middles[1], middles[2]);
+			plane_row(to, y)[x] = middle_float(middles[0], middles[1], middles[2]);
 		}
 	plane_pad(to);
 }

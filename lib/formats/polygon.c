@@ -17,12 +17,6 @@ turn(struct vec3 normal, struct vec3 a, struct vec3 b, struct vec3 c)
 	return vec3_dot(area_of(a, b, c), normal);
 }
 
-static bool
-same_place(struct vec3 a, struct vec3 b)
-{
-	return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
 /* A corner that lies on an edge of the ear, to within rounding, is in the way too. */
 static bool
 is_ear(const struct polygon_corner *corners, size_t count, size_t tip, struct vec3 normal)
@@ -35,8 +29,8 @@ is_ear(const struct polygon_corner *corners, size_t count, size_t tip, struct ve
 		const struct vec3 p = corners[i].place;
 
 		if (turn(normal, c, a, p) >= slack && turn(normal, a, b, p) >= slack &&
-		    turn(normal, b, c, p) >= slack && !same_place(p, a) && !same_place(p, b) &&
-		    !same_place(p, c))
+		    turn(normal, b, c, p) >= slack && !vec3_equal(p, a) && !vec3_equal(p, b) &&
+		    !vec3_equal(p, c))
 			return false;
 	}
 	return area > 0;

@@ -124,14 +124,6 @@ link_move(struct link *link, const double *steps)
 		                  ease * link->stride);
 }
 
-static void
-store_vector(double to[3], struct vec3 v)
-{
-	to[0] = v.x;
-	to[1] = v.y;
-	to[2] = v.z;
-}
-
 void
 link_steps(const struct link *link, const struct setting *to, double *steps)
 {
@@ -143,10 +135,10 @@ link_steps(const struct link *link, const struct setting *to, double *steps)
 	else if (link->has_socket)
 		sway_steps(&link->socket, from->turn, to->turn, all);
 	else
-		store_vector(all, quat_spin(quat_mul(quat_inverse(from->turn), to->turn)));
+		vec3_store(all, quat_spin(quat_mul(quat_inverse(from->turn), to->turn)));
 	if (link->travels)
-		store_vector(all + link->own_freedoms,
-		             vec3_scale(vec3_sub(to->position, from->position), 1 / link->stride));
+		vec3_store(all + link->own_freedoms,
+		           vec3_scale(vec3_sub(to->position, from->position), 1 / link->stride));
 	for (int i = 0; i < link_freedoms(link); i++)
 		steps[i] = link->ease > 0 ? all[i] / link->ease : 0;
 }
@@ -187,7 +179,7 @@ link_store(const struct link *link, struct scene *scene, struct overrides *overr
 		overrides_set(overrides, scene, link->node, KEY_QUAT, numbers, err);
 	}
 	if (link->travels || link->is_carried) {
-		store_vector(numbers, setting->position);
+		vec3_store(numbers, setting->position);
 		overrides_set(overrides, scene, link->node, KEY_POS, numbers, err);
 	}
 	return !error_failed(err);

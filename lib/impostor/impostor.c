@@ -118,9 +118,8 @@ is_same_view(const struct projector *a, const struct projector *b)
 {
 	return a->pixel == b->pixel && a->camera.shift[0] == b->camera.shift[0] &&
 	       a->camera.shift[1] == b->camera.shift[1] &&
-	       vec3_distance(a->camera.position, b->camera.position) +
-	                       vec3_distance(a->back, b->back) + vec3_distance(a->up, b->up) ==
-	               0;
+	       vec3_equal(a->camera.position, b->camera.position) && vec3_equal(a->back, b->back) &&
+	       vec3_equal(a->up, b->up);
 }
 
 /* False if there is nothing to go on: the eye's course is not known, or all has changed. */

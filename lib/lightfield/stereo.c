@@ -66,12 +66,6 @@ load_witnesses(struct lf_stereo *stereo, const struct lf_stock *stock,
 	return load_witness(&stereo->own, stock, layout, index, index, view, err);
 }
 
-static inline float
-median(float a, float b, float c)
-{
-	return greater(lesser(a, b), lesser(greater(a, b), c));
-}
-
 static void
 take_medians(const struct plane *to, const struct plane *from)
 {
@@ -81,8 +75,9 @@ take_medians(const struct plane *to, const struct plane *from)
 				    *down = at + from->stride;
 
 			plane_row(to, y)[x] =
-				median(median(up[-1], up[0], up[1]), median(at[-1], at[0], at[1]),
-			               median(down[-1], down[0], down[1]));
+				middle_float(middle_float(up[-1], up[0], up[1]),
+			                     middle_float(at[-1], at[0], at[1]),
+			                     middle_float(down[-1], down[0], down[1]));
 		}
 	plane_pad(to);
 }

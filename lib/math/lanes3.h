@@ -2,6 +2,7 @@
 #pragma once
 
 #include "math/lanes_shuffle.h"
+#include "math/vec3.h"
 
 struct lanes3 {
 	floats x, y, z;
@@ -170,3 +171,36 @@ lanes3_copy_lane(struct lanes3 *to, int to_lane, const struct lanes3 *from, int 
 {
 	lanes3_set(to, to_lane, from->x[lane], from->y[lane], from->z[lane]);
 }
+
+static inline struct lanes3
+lanes3_of_vector(struct vec3 v)
+{
+	return lanes3_of((const float[]){(float)v.x, (float)v.y, (float)v.z});
+}
+
+static inline void
+lanes3_set_vector(struct lanes3 *vectors, int lane, struct vec3 v)
+{
+	lanes3_set(vectors, lane, (float)v.x, (float)v.y, (float)v.z);
+}
+
+static inline struct vec3
+lanes3_sum(struct lanes3 v)
+{
+	return vec3(lanes_sum(v.x), lanes_sum(v.y), lanes_sum(v.z));
+}
+
+static inline void
+lanes3_store_apart(float *x, float *y, float *z, struct lanes3 v)
+{
+	lanes_store(x, v.x);
+	lanes_store(y, v.y);
+	lanes_store(z, v.z);
+}
+
+/* At a place in three columns of floats, which may be pointers or the rows of an array. */
+#define lanes3_load(columns, i)                                                          \
+	((struct lanes3){lanes_load((columns)[0] + (i)), lanes_load((columns)[1] + (i)), \
+	                 lanes_load((columns)[2] + (i))})
+#define lanes3_store(columns, i, ...) \
+	lanes3_store_apart((columns)[0] + (i), (columns)[1] + (i), (columns)[2] + (i), __VA_ARGS__)

@@ -52,3 +52,9 @@ clamp_int(int x, int low, int high)
 {
 	return lesser_int(greater_int(x, low), high);
 }
+
+static inline float
+middle_float(float a, float b, float c)
+{
+	return greater(lesser(a, b), lesser(greater(a, b), c));
+}

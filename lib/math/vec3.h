@@ -39,6 +39,14 @@ vec3_load_floats(const float v[3])
 }
 
 static inline void
+vec3_store(double to[3], struct vec3 v)
+{
+	to[0] = v.x;
+	to[1] = v.y;
+	to[2] = v.z;
+}
+
+static inline void
 vec3_store_floats(float to[3], struct vec3 v)
 {
 	to[0] = (float)v.x;
@@ -147,4 +155,10 @@ vec3_across(struct vec3 unit, struct vec3 wish)
 		return vec3_unit(rest, wish);
 	return vec3_unit(vec3_reject(fabs(unit.z) < 0.9 ? vec3(0, 0, -1) : vec3(0, 1, 0), unit),
 	                 wish);
+}
+
+static inline bool
+vec3_equal(struct vec3 a, struct vec3 b)
+{
+	return a.x == b.x && a.y == b.y && a.z == b.z;
 }

@@ -1,20 +1,11 @@
 #include "panorama/cruise.h"
 
+#include <string.h>
+
 #include "base/limits.h"
 #include "base/number.h"
 
 enum { USUAL_WIDTH = 1280, USUAL_HEIGHT = 720, USUAL_FOV = 60, USUAL_CYLINDER_FOV = 90 };
-
-static const char *
-scan_numbers(const char *text, double *numbers, int count, double low, double high)
-{
-	for (int i = 0; text && i < count; i++) {
-		text = i > 0 && *text++ != ',' ? NULL : number_scan(text, &numbers[i]);
-		if (numbers[i] < low || numbers[i] > high)
-			return NULL;
-	}
-	return text;
-}
 
 static bool
 read_sweep(struct cruise *cruise, struct cruise_sweep *sweep, const char *name, const char *text,
@@ -24,12 +15,8 @@ read_sweep(struct cruise *cruise, struct cruise_sweep *sweep, const char *name, 
 
 	if (!text)
 		return true;
-	const char *rest = scan_numbers(text, sweep->from, count, low, high);
-	const bool moves = rest && *rest == ':';
-
-	cruise->sweeps |= moves;
-	rest = scan_numbers(moves ? rest + 1 : text, sweep->to, count, low, high);
-	return (rest && !*rest) ||
+	cruise->sweeps |= strchr(text, ':') != NULL;
+	return number_parse_sweep(text, count, low, high, sweep->from, sweep->to) ||
 	       error_misuse(err, "--%s wants %s from %g to %g, or FROM:TO, not \"%.40s\"", name,
 	                    count > 1 ? "X,Y,Z, each" : "a number", low, high, text);
 }

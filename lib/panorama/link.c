@@ -1,5 +1,6 @@
 #include "panorama/link.h"
 
+#include "math/correlation.h"
 #include "panorama/patch.h"
 
 enum { LEAST_TIES = 6 };
@@ -83,7 +84,7 @@ correlation(const struct pairing *pair, const struct guess *guess)
 {
 	enum { STEPS = 48 };
 	const struct mat3 turn = lens_turn(QUAT_IDENTITY, guess->turn);
-	double count = 1e-9, a = 0, b = 0, aa = 0, ab = 0, bb = 0;
+	struct correlation sums = {0};
 
 	for (int row = 0; row < STEPS; row++)
 		for (int column = 0; column < STEPS; column++) {
@@ -93,18 +94,10 @@ correlation(const struct pairing *pair, const struct guess *guess)
 
 			if (photo_margin(pair->to, to) < 0)
 				continue;
-			const double own = photo_color(pair->from, from)[1],
-				     other = photo_color(pair->to, to)[1];
-
-			count++;
-			a += own;
-			b += other;
-			aa += own * own;
-			ab += own * other;
-			bb += other * other;
+			correlation_add(&sums, photo_color(pair->from, from)[1],
+			                photo_color(pair->to, to)[1]);
 		}
-	return (ab - a * b / count) /
-	       sqrt(fmax((aa - a * a / count) * (bb - b * b / count), 1e-20));
+	return correlation_of(&sums, 1e-6, 0);
 }
 
 /* Where the pictures cannot tell, a step like the last is the likeliest. */

@@ -2,13 +2,6 @@
 
 #include "math/lanes3.h"
 
-static inline struct lanes3
-load3(const float *const columns[3], size_t i)
-{
-	return (struct lanes3){lanes_load(columns[0] + i), lanes_load(columns[1] + i),
-	                       lanes_load(columns[2] + i)};
-}
-
 static inline ints
 overlaps(floats a, floats b, float low, float high)
 {
@@ -40,9 +33,9 @@ SIMD(fences_pick)(const struct fences *fences, const struct journeys *journeys, 
 	size_t count = 0;
 
 	for (size_t i = 0; i < journeys->count; i += LANES) {
-		const struct lanes3 start = load3(journeys->start, i);
+		const struct lanes3 start = lanes3_load(journeys->start, i);
 		const unsigned may = lanes_bits(
-			may_cross(fences, start, lanes3_add(start, load3(journeys->way, i))) &
+			may_cross(fences, start, lanes3_add(start, lanes3_load(journeys->way, i))) &
 			(lanes_index() < (int32_t)(journeys->count - i)));
 
 		lanes_store_int(picked + count, lanes_packing(may) + (int32_t)i);

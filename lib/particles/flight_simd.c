@@ -9,21 +9,6 @@ struct forces {
 	floats drag;
 };
 
-static inline struct lanes3
-load3(float *const columns[3], size_t i)
-{
-	return (struct lanes3){lanes_load(columns[0] + i), lanes_load(columns[1] + i),
-	                       lanes_load(columns[2] + i)};
-}
-
-static inline void
-store3(float *const columns[3], size_t i, struct lanes3 v)
-{
-	lanes_store(columns[0] + i, v.x);
-	lanes_store(columns[1] + i, v.y);
-	lanes_store(columns[2] + i, v.z);
-}
-
 #define ROWS(table) ((float *const[]){(table)[0], (table)[1], (table)[2]})
 
 static inline struct lanes3
@@ -191,24 +176,25 @@ advance(const struct flight *flight, struct block *block, size_t k)
 	const struct liquid *liquid = &swarm->liquid;
 	const size_t i = block->first + k;
 	const floats span = grow_older(flight, block, k);
-	const struct lanes3 place = load3(swarm->place, i), velocity = load3(swarm->velocity, i);
+	const struct lanes3 place = lanes3_load(swarm->place, i),
+			    velocity = lanes3_load(swarm->velocity, i);
 	const struct forces forces = forces_at(swarm, lanes3_step(place, velocity, span / 2),
-	                                       velocity, load3(ROWS(block->wind), k));
+	                                       velocity, lanes3_load(ROWS(block->wind), k));
 	const struct decay decay = decay_by(forces.drag * span);
 	const struct lanes3 after =
 		lanes3_step(lanes3_scale(velocity, decay.left), forces.push, span * decay.mean);
 	struct lanes3 way = lanes3_step(lanes3_scale(velocity, span * decay.mean), forces.push,
 	                                span * span * decay.area);
 
-	store3(swarm->velocity, i, after);
-	store3(ROWS(block->change), k, lanes3_sub(after, velocity));
+	lanes3_store(swarm->velocity, i, after);
+	lanes3_store(ROWS(block->change), k, lanes3_sub(after, velocity));
 	if (swarm->manner.cohesion > 0 || swarm->manner.noise > 0)
 		way = lanes3_add(way, drift(flight, i, place, span));
 	if (swarm->manner.is_liquid)
-		way = lanes3_add(way, load3((float *const[]){liquid->shifts[0].items,
-		                                             liquid->shifts[1].items,
-		                                             liquid->shifts[2].items},
-		                            i));
+		way = lanes3_add(way, lanes3_load(((float *const[]){liquid->shifts[0].items,
+		                                                    liquid->shifts[1].items,
+		                                                    liquid->shifts[2].items}),
+		                                  i));
 	return way;
 }
 
@@ -216,7 +202,7 @@ void
 SIMD(flight_advance)(const struct flight *flight, struct block *block)
 {
 	for (size_t k = 0; k < block->count; k += LANES)
-		store3(ROWS(block->way), k, advance(flight, block, k));
+		lanes3_store(ROWS(block->way), k, advance(flight, block, k));
 }
 
 void

@@ -2,6 +2,7 @@
 #include "particles/liquid.h"
 
 #include "math/lanes3.h"
+#include "math/least.h"
 #include "particles/swarm.h"
 
 /* Of particles that have a cube of one spacing each, whether they are stacked square or close. */
@@ -82,18 +83,6 @@ meet(struct lanes3 apart, ints others, int32_t self, float fineness)
 	                        lanes_keep(is_other, lanes_max(1 - square * inverse, lanes_of(0)))};
 }
 
-static inline float
-at_most(float x, float limit)
-{
-	return x < limit ? x : limit;
-}
-
-static inline float
-at_least(float x, float limit)
-{
-	return x > limit ? x : limit;
-}
-
 static void
 find_pressure(const struct point_grid *grid, int32_t self, struct neighbours *neighbours,
               struct droplet *droplet)
@@ -115,12 +104,12 @@ find_pressure(const struct point_grid *grid, int32_t self, struct neighbours *ne
 		slope = lanes3_step(slope, company.away, steepness);
 	}
 	const float x = lanes_sum(slope.x), y = lanes_sum(slope.y), z = lanes_sum(slope.z);
-	const float excess = at_least(lanes_sum(density) - REST_DENSITY, 0);
+	const float excess = greater_float(lanes_sum(density) - REST_DENSITY, 0);
 	const float give =
-		RELAXATION / at_least(lanes_sum(slopes) + x * x + y * y + z * z, LEAST_SLOPE);
+		RELAXATION / greater_float(lanes_sum(slopes) + x * x + y * y + z * z, LEAST_SLOPE);
 
 	neighbours->excess = excess;
-	droplet->pressure = give * at_most(excess, MOST_EXCESS);
+	droplet->pressure = give * lesser_float(excess, MOST_EXCESS);
 	droplet->crush = give * excess - droplet->pressure;
 }
 
@@ -187,12 +176,6 @@ sum_influence(const struct liquid *liquid, int32_t self, float tension, float vi
 	return sum;
 }
 
-static inline struct vec3
-total(struct lanes3 v)
-{
-	return vec3(lanes_sum(v.x), lanes_sum(v.y), lanes_sum(v.z));
-}
-
 void
 SIMD(liquid_push)(struct swarm *swarm, size_t first, size_t end)
 {
@@ -200,24 +183,25 @@ SIMD(liquid_push)(struct swarm *swarm, size_t first, size_t end)
 	float *const shifts[3] = {liquid->shifts[0].items, liquid->shifts[1].items,
 	                          liquid->shifts[2].items};
 	const float reach = 1 / liquid->grid.fineness, seconds = liquid->seconds;
-	const float tension =
-		(float)swarm->manner.tension * at_most(TENSION * seconds * seconds / reach, 0.1f);
+	const float tension = (float)swarm->manner.tension *
+	                      lesser_float(TENSION * seconds * seconds / reach, 0.1f);
 
 	for (size_t k = first; k < end; k++) {
 		const size_t i = liquid->living.items[liquid->grid.order.items[k]];
 		const struct influence sum =
 			sum_influence(liquid, (int32_t)k, tension, (float)swarm->manner.viscosity);
-		const struct vec3 shift = total(sum.shift);
+		const struct vec3 shift = lanes3_sum(sum.shift);
 
-		const struct vec3 change =
-			vec3_step(vec3_scale(total(sum.push), reach / seconds), total(sum.drag),
-		                  1 / at_least(lanes_sum(sum.weight), 4));
+		const struct vec3 change = vec3_step(
+			vec3_scale(lanes3_sum(sum.push), reach / seconds), lanes3_sum(sum.drag),
+			1 / greater_float(lanes_sum(sum.weight), 4));
 
 		swarm_store(swarm->velocity, i, vec3_add(swarm_load(swarm->velocity, i), change));
 		swarm_store(
 			shifts, i,
 			vec3_scale(shift,
-		                   reach * at_most(MOST_SHIFT / ((float)vec3_length(shift) + 1e-9f),
-		                                   1)));
+		                   reach * lesser_float(MOST_SHIFT /
+		                                                ((float)vec3_length(shift) + 1e-9f),
+		                                        1)));
 	}
 }

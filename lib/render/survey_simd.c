@@ -46,7 +46,7 @@ meet_texels(const struct pile *pile, const struct rays *rays, struct hits *hits,
 		const struct glimpse *glimpse = &glimpses[lane];
 		const struct vec3 to_eye = vec3_scale(lane_vector(&rays->direction, lane), -1);
 
-		lane_set_vector(normal, lane, vec3_unit(glimpse_normal(glimpse, to_eye), to_eye));
+		lanes3_set_vector(normal, lane, vec3_unit(glimpse_normal(glimpse, to_eye), to_eye));
 		hits->item[lane] = glimpse->coat->item;
 		hits->distance[lane] = (float)glimpse->distance;
 		hits->face[lane] =

@@ -17,23 +17,17 @@ shutter_remember(struct shutter *shutter, const struct scene *scene, const struc
 }
 
 static bool
-same_vector(struct vec3 a, struct vec3 b)
-{
-	return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
-static bool
 same_map(const struct affine *a, const struct affine *b)
 {
-	return same_vector(a->origin, b->origin) && same_vector(a->x, b->x) &&
-	       same_vector(a->y, b->y) && same_vector(a->z, b->z);
+	return vec3_equal(a->origin, b->origin) && vec3_equal(a->x, b->x) &&
+	       vec3_equal(a->y, b->y) && vec3_equal(a->z, b->z);
 }
 
 static bool
 same_view(const struct eye *a, const struct eye *b)
 {
-	return same_vector(a->position, b->position) && same_vector(a->back, b->back) &&
-	       same_vector(a->up, b->up) && a->fov == b->fov && a->aspect == b->aspect &&
+	return vec3_equal(a->position, b->position) && vec3_equal(a->back, b->back) &&
+	       vec3_equal(a->up, b->up) && a->fov == b->fov && a->aspect == b->aspect &&
 	       a->height == b->height && a->span == b->span && a->shift[0] == b->shift[0] &&
 	       a->shift[1] == b->shift[1];
 }

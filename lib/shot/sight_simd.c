@@ -28,12 +28,6 @@ round_the_axis(const struct view *view, const struct aim *aim)
 	                                     lanes_of(PI_FLOAT / view->size[1]))};
 }
 
-static struct lanes3
-spread(struct vec3 v)
-{
-	return lanes3_of((const float[]){(float)v.x, (float)v.y, (float)v.z});
-}
-
 static struct bearing
 on_the_cube(const struct view *view, const struct aim *aim)
 {
@@ -47,9 +41,11 @@ on_the_cube(const struct view *view, const struct aim *aim)
 	for (ints waiting = faces >= 0; lanes_any(waiting);) {
 		const int face = faces[lanes_first(waiting)];
 
-		ahead = lanes3_select(faces == face, spread(cube_faces[face].ahead), ahead);
-		across = lanes3_select(faces == face, spread(cube_faces[face].across), across);
-		down = lanes3_select(faces == face, spread(cube_faces[face].down), down);
+		ahead = lanes3_select(faces == face, lanes3_of_vector(cube_faces[face].ahead),
+		                      ahead);
+		across = lanes3_select(faces == face, lanes3_of_vector(cube_faces[face].across),
+		                       across);
+		down = lanes3_select(faces == face, lanes3_of_vector(cube_faces[face].down), down);
 		waiting &= faces != face;
 	}
 	return (struct bearing){

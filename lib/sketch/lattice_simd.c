@@ -115,14 +115,6 @@ part_of(const struct sketch *sketch, const struct hits *hits, const struct landi
 	return (ints)(((uints)hits->item * 0x9e3779b1U + (uints)facet) << 1 | 1) & active;
 }
 
-static void
-store(float to[3][LATTICE_POINTS], int first, struct lanes3 v)
-{
-	lanes_store(to[0] + first, v.x);
-	lanes_store(to[1] + first, v.y);
-	lanes_store(to[2] + first, v.z);
-}
-
 /* Returns the colour, and stores all else. */
 static struct lanes3
 see_surfaces(struct lattice *lattice, int first, const struct sketch *sketch,
@@ -149,10 +141,10 @@ see_surfaces(struct lattice *lattice, int first, const struct sketch *sketch,
 	                          .active = hit};
 
 	shade(&shading, sketch, sight->rays.direction);
-	store(lattice->point, first, point);
-	store(lattice->normal, first,
-	      sketch->style == SKETCH_CEL ? landing.normal : landing.face_normal);
-	store(lattice->face_normal, first, landing.face_normal);
+	lanes3_store(lattice->point, first, point);
+	lanes3_store(lattice->normal, first,
+	             sketch->style == SKETCH_CEL ? landing.normal : landing.face_normal);
+	lanes3_store(lattice->face_normal, first, landing.face_normal);
 	lanes_store(lattice->width + first, lanes_sqrt(lanes3_dot(step, step)));
 	lanes_store(lattice->color[3] + first, lanes_keep(hit, clarity * look.presence));
 
@@ -190,6 +182,6 @@ lattice_look(struct lattice *lattice, int first, const struct sketch *sketch, co
 		lanes_store_int(lattice->part + first, hit);
 		lanes_store_int(lattice->tone + first, hit);
 	}
-	store(lattice->color, first, color);
+	lanes3_store(lattice->color, first, color);
 	return lanes_any(hit);
 }

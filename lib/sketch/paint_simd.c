@@ -14,25 +14,20 @@ SIMD(sketch_room)(void)
 	return sizeof(struct room);
 }
 
-static inline struct lanes3
-load(const float from[3][LATTICE_POINTS], int first)
-{
-	return (struct lanes3){lanes_load(from[0] + first), lanes_load(from[1] + first),
-	                       lanes_load(from[2] + first)};
-}
-
 /* Where a silhouette, a crease or a change of part lies between two packets of points. */
 static ints
 breaks(const struct lattice *lattice, int a, int b, float crease_cosine)
 {
 	const ints part = lanes_load_int(lattice->part + a);
-	const struct lanes3 step = lanes3_sub(load(lattice->point, b), load(lattice->point, a));
-	const floats rise = lanes_max(lanes_abs(lanes3_dot(step, load(lattice->face_normal, a))),
-	                              lanes_abs(lanes3_dot(step, load(lattice->face_normal, b))));
+	const struct lanes3 step =
+		lanes3_sub(lanes3_load(lattice->point, b), lanes3_load(lattice->point, a));
+	const floats rise =
+		lanes_max(lanes_abs(lanes3_dot(step, lanes3_load(lattice->face_normal, a))),
+	                  lanes_abs(lanes3_dot(step, lanes3_load(lattice->face_normal, b))));
 	const ints leaps = rise > LEAP * lanes_max(lanes_load(lattice->width + a),
 	                                           lanes_load(lattice->width + b));
-	const ints folds =
-		lanes3_dot(load(lattice->normal, a), load(lattice->normal, b)) < crease_cosine;
+	const ints folds = lanes3_dot(lanes3_load(lattice->normal, a),
+	                              lanes3_load(lattice->normal, b)) < crease_cosine;
 
 	return (part != lanes_load_int(lattice->part + b)) | ((part != 0) & (leaps | folds));
 }

@@ -44,12 +44,6 @@ blow(const struct breeze *breeze, size_t i, struct lanes3 velocity)
 	add_some(breeze->w + i, breeze->count - i, velocity.z);
 }
 
-static struct lanes3
-spread(struct vec3 v)
-{
-	return lanes3_of((const float[]){(float)v.x, (float)v.y, (float)v.z});
-}
-
 /* The swell of a wind, at even steps along it. */
 struct gusts {
 	float first, fineness; /* which is 0 if the points are too far apart for a table */
@@ -63,8 +57,8 @@ tabulate(struct gusts *gusts, const struct wind *wind, double time, const struct
 	floats least = lanes_of(INFINITY), most = -least;
 
 	for (size_t i = 0; i < breeze->count; i += LANES) {
-		least = lanes_min(lanes3_dot(places_at(breeze, i), spread(along)), least);
-		most = lanes_max(lanes3_dot(places_at(breeze, i), spread(along)), most);
+		least = lanes_min(lanes3_dot(places_at(breeze, i), lanes3_of_vector(along)), least);
+		most = lanes_max(lanes3_dot(places_at(breeze, i), lanes3_of_vector(along)), most);
 	}
 	for (int i = 1; i < LANES; i++) {
 		least[0] = fminf(least[0], least[i]);
@@ -92,7 +86,8 @@ swell_at(const struct gusts *gusts, const struct wind *wind, double time, struct
 			                            time);
 		return swell;
 	}
-	const floats along = lanes3_dot(place, spread(vec3_unit(wind->velocity, vec3(1, 0, 0))));
+	const floats along =
+		lanes3_dot(place, lanes3_of_vector(vec3_unit(wind->velocity, vec3(1, 0, 0))));
 	const floats entry = lanes_clamp((along - gusts->first) * gusts->fineness, 0, GUSTS);
 	const ints whole = lanes_to_int(entry);
 
@@ -110,7 +105,7 @@ add_mean(const struct wind *wind, double time, const struct breeze *breeze)
 		tabulate(&gusts, wind, time, breeze);
 	for (size_t i = 0; i < breeze->count; i += LANES)
 		blow(breeze, i,
-		     lanes3_scale(spread(wind->velocity),
+		     lanes3_scale(lanes3_of_vector(wind->velocity),
 		                  wind->gust > 0
 		                          ? 1 + swell_at(&gusts, wind, time, places_at(breeze, i))
 		                          : lanes_of(1)));
@@ -125,8 +120,8 @@ add_eddies(const struct wind *wind, double time, const struct breeze *breeze)
 
 	wind_eddies(wind, time, eddies);
 	for (int k = 0; k < WIND_EDDIES; k++) {
-		turns[k] = spread(eddies[k].turns);
-		velocities[k] = spread(eddies[k].velocity);
+		turns[k] = lanes3_of_vector(eddies[k].turns);
+		velocities[k] = lanes3_of_vector(eddies[k].velocity);
 		phases[k] = (float)fmod(eddies[k].phase, 1);
 	}
 	for (size_t i = 0; i < breeze->count; i += LANES) {

@@ -22,12 +22,6 @@ setting_anchor(struct setting *setting, struct thing *node, struct error *err)
 	return list_push(&setting->anchors, anchor, err) ? setting->anchors.count - 1 : NO_ANCHOR;
 }
 
-static bool
-is_same(struct vec3 a, struct vec3 b)
-{
-	return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
 /* What is left to change once it has turned, such as its scale, does so evenly. */
 static struct affine
 between(const struct affine *from, const struct affine *to, double share)
@@ -35,7 +29,7 @@ between(const struct affine *from, const struct affine *to, double share)
 	struct affine pose = *from;
 
 	pose.origin = vec3_mix(from->origin, to->origin, share);
-	if (is_same(from->x, to->x) && is_same(from->y, to->y) && is_same(from->z, to->z))
+	if (vec3_equal(from->x, to->x) && vec3_equal(from->y, to->y) && vec3_equal(from->z, to->z))
 		return pose;
 	const struct vec3 spin =
 		quat_spin(quat_mul(affine_rotation(to), quat_inverse(affine_rotation(from))));

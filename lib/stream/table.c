@@ -8,10 +8,9 @@
 
 #include "base/number.h"
 #include "base/words.h"
+#include "stream/hex_colors.h"
 
 #define BLANKS " \t"
-#define DIGITS "0123456789"
-#define HEX_DIGITS DIGITS "abcdefABCDEF"
 #define PUNCTUATION BLANKS ",;|\"()[]{}"
 
 enum { MOST_HEADINGS = 1000, LONGEST_NUMBER = 80, FEWEST_COUNTED_COLUMNS = 6 };
@@ -119,61 +118,6 @@ split(struct table_row *row, char separator, struct error *err)
 	return true;
 }
 
-static void
-add_hex_color(struct buffer *line, const char *digits, size_t width, char separator)
-{
-	for (size_t i = 0; i < 3; i++) {
-		const char code[] = {digits[i * width], digits[i * width + width - 1], '\0'};
-
-		buffer_print(line, "%s%.17g", i ? (const char[]){separator, '\0'} : "",
-		             (double)strtol(code, NULL, 16) / 255);
-	}
-}
-
-/* How long the word after a # is, if it is meant for a colour, even a mistyped one; otherwise 0. */
-static size_t
-color_length(const char *word)
-{
-	size_t length = 0, hex = 0;
-
-	for (; isalnum((unsigned char)word[length]); length++)
-		hex += isxdigit((unsigned char)word[length]) != 0;
-	const bool has_digit = strcspn(word, DIGITS) < length;
-	const bool has_slip = has_digit && hex + 1 == length && length <= 6;
-	return length >= 3 && (hex == length || has_slip) ? length : 0;
-}
-
-static bool
-spell_out_colors(struct table_row *row, char separator, struct error *err)
-{
-	const char *line = row->line.bytes;
-	const char *own = strpbrk(line, "\t;,");
-	struct buffer spelt = {0};
-
-	if (!strchr(line, '#') || (is_comment(row) && !color_length(line + 1)))
-		return true;
-	if (own)
-		separator = *own;
-	while (*line) {
-		const size_t length = *line == '#' ? color_length(line + 1) : 0;
-
-		if ((length == 3 || length == 6) && strspn(line + 1, HEX_DIGITS) == length)
-			add_hex_color(&spelt, line + 1, length / 3, separator);
-		else if (length > 0)
-			error_at(err, row->where,
-			         "\"%.*s\" is no colour; #rrggbb has six digits from 0 to f",
-			         (int)fmin((double)length + 1, 20), line);
-		else if (*line != '"')
-			buffer_add_char(&spelt, *line);
-		line += 1 + length;
-	}
-	buffer_truncate(&row->line, 0);
-	buffer_add_text(&row->line, buffer_text(&spelt));
-	buffer_check(&spelt, err);
-	buffer_free(&spelt);
-	return !error_failed(err) && buffer_check(&row->line, err);
-}
-
 /* Cuts off a comment that follows a blank. One that is only indented stays a comment. */
 static void
 trim_comment(const struct table *table, struct table_row *row)
@@ -181,7 +125,7 @@ trim_comment(const struct table *table, struct table_row *row)
 	char *line = row->line.bytes;
 
 	for (char *at = strchr(line, '#'); at; at = strchr(at + 1, '#')) {
-		if (!starts_comment(at) || (table->takes_colors && color_length(at + 1)))
+		if (!starts_comment(at) || (table->takes_colors && hex_color_length(at + 1)))
 			continue;
 		if (at == line + strspn(line, BLANKS)) {
 			memmove(line, at, strlen(at) + 1);
@@ -209,7 +153,10 @@ read_row(struct table *table, struct table_row *row, struct error *err)
 		if (table->is_strict)
 			trim_comment(table, row);
 		if (table->takes_colors &&
-		    !spell_out_colors(row, (char)(table->separator ? table->separator : ' '), err))
+		    (!is_comment(row) || hex_color_length(row->line.bytes + 1)) &&
+		    !hex_colors_spell_out(&row->line,
+		                          (char)(table->separator ? table->separator : ' '),
+		                          row->where, err))
 			return false;
 		if (row->line.bytes[strspn(row->line.bytes, BLANKS ",;|\"")])
 			return true;

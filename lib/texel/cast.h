@@ -25,9 +25,3 @@ lane_vector(const struct lanes3 *vectors, int lane)
 {
 	return vec3(vectors->x[lane], vectors->y[lane], vectors->z[lane]);
 }
-
-static inline void
-lane_set_vector(struct lanes3 *vectors, int lane, struct vec3 v)
-{
-	lanes3_set(vectors, lane, (float)v.x, (float)v.y, (float)v.z);
-}

@@ -1,5 +1,6 @@
 #include "warp/accord.h"
 
+#include "math/correlation.h"
 #include "warp/transfer.h"
 
 /* So many places a side are compared, and at least a third must be in both pictures. */
@@ -26,7 +27,7 @@ accord_measure(const struct reference pair[2], double factor)
 {
 	const struct projector *from = &pair[0].projector, *to = &pair[1].projector;
 	const struct transfer transfer = transfer_between(from, to);
-	double count = 0, a = 0, b = 0, aa = 0, ab = 0, bb = 0;
+	struct correlation sums = {0};
 
 	for (int i = 0; i < SIDE * SIDE; i++) {
 		const int x = (2 * (i % SIDE) + 1) * from->width / (2 * SIDE),
@@ -37,21 +38,10 @@ accord_measure(const struct reference pair[2], double factor)
 
 		if (!(at.z > 0 && u >= 0 && u < to->width && v >= 0 && v < to->height))
 			continue;
-		const double own = brightness_at(&pair[0], x + 0.5, y),
-			     other = brightness_at(&pair[1], u, (int)v);
-
-		count++;
-		a += own;
-		b += other;
-		aa += own * own;
-		ab += own * other;
-		bb += other * other;
+		correlation_add(&sums, brightness_at(&pair[0], x + 0.5, y),
+		                brightness_at(&pair[1], u, (int)v));
 	}
-	const double spreads[] = {count * aa - a * a, count * bb - b * b};
-
-	return count >= FEWEST && fmin(spreads[0], spreads[1]) > 1e-6 * count * count
-	               ? (count * ab - a * b) / sqrt(spreads[0] * spreads[1])
-	               : NAN;
+	return sums.count >= FEWEST ? correlation_of(&sums, 1e-3, NAN) : NAN;
 }
 
 double

@@ -25,12 +25,7 @@ warp_defaults(void)
 static bool
 parse_at(struct warp_params *params, struct error *err)
 {
-	const char *rest = number_scan(params->at, &params->from);
-
-	params->to = params->from;
-	if (rest && *rest == ':')
-		rest = number_scan(rest + 1, &params->to);
-	return (rest && !*rest && fmax(fabs(params->from), fabs(params->to)) <= FURTHEST) ||
+	return number_parse_sweep(params->at, 1, -FURTHEST, FURTHEST, &params->from, &params->to) ||
 	       error_misuse(err, "--at wants T or FROM:TO, from -%d to %d, not \"%.80s\"", FURTHEST,
 	                    FURTHEST, params->at);
 }

@@ -21,6 +21,11 @@ list_options() {
 	done
 }
 
+# declared FILE: its kinds with their names, and its keys; but for models and their clips, which are read in.
+declared() {
+	grep -vE '^(model|play) ' "$1" | grep -oE '^[a-z]+ [^ =]+( |$)| [a-z-]+=' | tr -d ' "' | sort -u
+}
+
 @test "every released option is still there, and every new one is listed" {
 	diff --old-line-format='released, and now gone: %L' --new-line-format='add to options.txt: %L' \
 		--unchanged-line-format= <(LC_ALL=C sort "$RELEASED/options.txt") <(list_options | LC_ALL=C sort)
@@ -37,8 +42,7 @@ list_options() {
 		echo "$sample"
 		sceneconv -o copy.scene "$sample" 2>log
 		[[ ! -s log ]]
-		[[ -z $(comm -23 <(grep -oE '^[a-z]+ [^ =]+( |$)| [a-z-]+=' "$sample" | tr -d ' "' | sort -u) \
-			<(grep -oE '^[a-z]+ [^ =]+( |$)| [a-z-]+=' copy.scene | tr -d ' "' | sort -u)) ]]
+		diff /dev/null <(comm -23 <(declared "$sample") <(declared copy.scene))
 		trace -q -s 8x8 -o drawn.ppm "$sample"
 	done
 }
