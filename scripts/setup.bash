@@ -24,7 +24,6 @@ TEST_PACKAGES=(
 	"bats bats"
 	"netpbm pamfile"
 	"imagemagick magick convert"
-	"fonts-dejavu-core /usr/share/fonts/truetype/dejavu/DejaVuSerif-Bold.ttf"
 	"parallel parallel"
 	"zsh zsh"
 )

@@ -68,7 +68,7 @@ find_places(struct places *places, const struct block *block, const struct pasti
 	return read;
 }
 
-/* Asks for the blank ones. Returns wanted if any is, or else drawn if any is. */
+/* Asks for the blank ones. Returns wanted if any is, or else the highest state. */
 static enum tile_state
 check_tiles(struct plate *plate, struct outline read)
 {
@@ -84,7 +84,9 @@ check_tiles(struct plate *plate, struct outline read)
 				*tile = TILE_WANTED;
 				plate->is_wanted = true;
 			}
-			all = state <= TILE_WANTED ? TILE_WANTED : all == TILE_CLEAR ? state : all;
+			all = state <= TILE_WANTED || all == TILE_WANTED ? TILE_WANTED
+			      : state > all                              ? state
+			                                                 : all;
 		}
 	return all;
 }
@@ -127,6 +129,23 @@ shade(struct block *block, int packet, const quartet taken[LANES])
 		shades[packet * LANES + lane] *= 1 - taken[lane];
 }
 
+static __attribute__((noinline)) void
+take_softly(quartet taken[LANES], const struct plate *plate, const floats *x, const floats *y,
+            const floats *share)
+{
+	for (int lane = 0; lane < LANES; lane++) {
+		const float across = (*x)[lane] - 0.5f, down = (*y)[lane] - 0.5f,
+			    right = across - floorf(across);
+		const quartet *upper =
+				      plate->pixels + (int)down * plate_stride(plate) + (int)across,
+			      *lower = upper + plate_stride(plate);
+		const quartet above = upper[0] + (upper[1] - upper[0]) * right,
+			      below = lower[0] + (lower[1] - lower[0]) * right;
+
+		taken[lane] = (above + (below - above) * (down - floorf(down))) * (*share)[lane];
+	}
+}
+
 static inline quartet
 tinted(quartet color, quartet tint)
 {
@@ -136,7 +155,7 @@ tinted(quartet color, quartet tint)
 /* The filter's overshoot is kept, so that it cancels with that of the plate behind. */
 static inline void
 paste(struct block *block, const struct collage *collage, const struct pasting *pasting,
-      const struct places *places, int left, int top)
+      const struct places *places, bool glares, int left, int top)
 {
 	const struct plate *plate = pasting->plate;
 
@@ -156,8 +175,11 @@ paste(struct block *block, const struct collage *collage, const struct pasting *
 			                                                &aim, &places->share[i]));
 		}
 		memset(taken, 0, sizeof taken);
-		colors_add(taken, plate->pixels, plate_stride(plate), places->x[i], places->y[i],
-		           share);
+		if (glares)
+			take_softly(taken, plate, &places->x[i], &places->y[i], &share);
+		else
+			colors_add(taken, plate->pixels, plate_stride(plate), places->x[i],
+			           places->y[i], share);
 		if (plate->stock == STOCK_SHADOW) {
 			shade(block, i, taken);
 			continue;
@@ -201,9 +223,9 @@ SIMD(block_paste)(struct block *block, const struct collage *collage, int left, 
 
 		if (state == TILE_WANTED)
 			return;
-		if (state == TILE_DRAWN ||
+		if (state >= TILE_DRAWN ||
 		    (pasting->plate->stock == STOCK_BACKDROP && outline_area(read) > 0))
-			paste(block, collage, pasting, &places, left, top);
+			paste(block, collage, pasting, &places, state == TILE_GLARING, left, top);
 	}
 	block->next = block->end;
 }

@@ -16,6 +16,9 @@ enum {
 /* Light so faint that what shadows take from it does not matter. */
 #define FAINT 1e-3f
 
+/* In whites. */
+#define GLARE 1.5f
+
 struct bench {
 	struct easel easel;
 	quartet pixels[2][PRINT_PIXELS];
@@ -227,6 +230,14 @@ expose(struct bench *bench, const struct darkroom *darkroom, const struct plate 
 	}
 }
 
+static enum tile_state
+state_of(quartet pixel)
+{
+	return pixel[0] > GLARE || pixel[1] > GLARE || pixel[2] > GLARE           ? TILE_GLARING
+	       : pixel[0] != 0 || pixel[1] != 0 || pixel[2] != 0 || pixel[3] != 0 ? TILE_DRAWN
+	                                                                          : TILE_CLEAR;
+}
+
 static void
 print_one(void *context, size_t index, int worker)
 {
@@ -236,7 +247,7 @@ print_one(void *context, size_t index, int worker)
 	const struct outline outline = outline_for(print);
 	const struct projector window = outline_window(outline, &plate->projector, 1);
 	struct bench *bench = &darkroom->benches[worker];
-	bool shows[PRINT_ROWS][PRINT_COLUMNS] = {0};
+	enum tile_state states[PRINT_ROWS][PRINT_COLUMNS] = {0};
 
 	/* Or every print would have the same grain. */
 	bench->easel.tracer.params.seed =
@@ -250,17 +261,17 @@ print_one(void *context, size_t index, int worker)
 		memcpy(plate->pixels + ((int)outline.top + y) * plate_stride(plate) +
 		               (int)outline.left,
 		       row, (size_t)window.width * sizeof *row);
-		for (int x = 0; x < window.width; x++)
-			shows[y / PLATE_TILE_HEIGHT][x / PLATE_TILE_WIDTH] |=
-				row[x][0] != 0 || row[x][1] != 0 || row[x][2] != 0 ||
-				row[x][3] != 0;
+		for (int x = 0; x < window.width; x++) {
+			enum tile_state *state =
+				&states[y / PLATE_TILE_HEIGHT][x / PLATE_TILE_WIDTH];
+
+			*state = state_of(row[x]) > *state ? state_of(row[x]) : *state;
+		}
 	}
 	for (int row = print->span.top; row <= print->span.bottom; row++)
 		for (int column = print->span.left; column <= print->span.right; column++)
 			plate->tiles[row * plate->columns + column] =
-				shows[row - print->span.top][column - print->span.left]
-					? TILE_DRAWN
-					: TILE_CLEAR;
+				states[row - print->span.top][column - print->span.left];
 }
 
 bool

@@ -139,11 +139,11 @@ follow(struct impostor *impostor, struct renderer *renderer, struct error *err)
 	cache->velocity = vec3_sub(eye->position, cache->eye);
 	cache->eye = eye->position;
 	cache->horizon = left >= 0 && left < HORIZON ? (double)left + 1 : HORIZON;
-	cache->inventory.parts_movers = cache->params->method == IMPOSTOR_LAYERS;
 	impostor->bsp.is_ground_only = cache->params->method == IMPOSTOR_SPRITES;
 	impostor->camera = eye->identity;
 	return exposure_arrange(renderer, &renderer->now, SHOW_ALL, err) &&
-	       inventory_take(&cache->inventory, renderer, cache->params->tolerance, err) &&
+	       inventory_take(&cache->inventory, renderer, cache->params->tolerance,
+	                      cache->params->method == IMPOSTOR_LAYERS, err) &&
 	       is_same_shot && !cache->inventory.is_all_spoilt;
 }
 
@@ -174,6 +174,7 @@ impostor_develop(void *context, struct renderer *renderer, struct error *err)
 		           "nothing can be reused with %s, so such frames cost as much as trace's",
 		           reason);
 	impostor->has_warned |= reason != NULL;
+	impostor->whole_count += is_whole;
 	cache->collage.pastings.count = 0;
 	cache->made = 0;
 	cache->worst = 0;
@@ -195,6 +196,12 @@ impostor_close(struct impostor *impostor, struct error *err)
 {
 	struct output output = {0};
 
+	if (!impostor->has_warned && !error_failed(err) &&
+	    impostor->whole_count > 2 + impostor->cache.frame / 2)
+		error_warn(err, NOWHERE,
+		           "%ld of %ld frames were traced whole, since lights changed or too much "
+		           "moved; a scene with no light gets a sun that turns with the camera",
+		           impostor->whole_count, impostor->cache.frame);
 	if (impostor->cache.params->stats && !error_failed(err) &&
 	    output_open(&output, impostor->cache.params->stats, err))
 		output_send(&output, &impostor->stats, err);

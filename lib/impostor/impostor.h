@@ -15,7 +15,8 @@ struct impostor {
 	struct priority priority;
 	struct layers layers;
 
-	uint64_t camera; /* the identity of the last frame's */
+	uint64_t camera;  /* the identity of the last frame's */
+	long whole_count; /* of frames */
 	bool has_warned;
 	struct buffer stats;
 };

@@ -18,15 +18,24 @@ enum { MOST_SPOILT = 8192 };
 /* A slab is ground if it is thinner than this share of its width, and that near the bottom. */
 #define THIN 0.02
 
+/* What is seen through a sheer thing has a parallax of its own. */
 static double
-shine_of(const struct finish_numbers *numbers)
+shine_of(const struct finish *finish)
 {
-	const double spread = numbers->shininess > 0 ? sqrt(2 / (numbers->shininess + 2.0))
-	                                             : numbers->roughness * numbers->roughness;
+	const struct finish_numbers *numbers = &finish->numbers;
+	const double spread = finish->is_sheer         ? 0
+	                      : numbers->shininess > 0 ? sqrt(2 / (numbers->shininess + 2.0))
+	                                               : numbers->roughness * numbers->roughness;
 
 	return numbers->metallic + numbers->transmission > 0.1 ? 0.25 * spread
-	       : numbers->specular > 0                         ? spread
+	       : numbers->specular > 0 || finish->is_sheer     ? spread
 	                                                       : INFINITY;
+}
+
+static bool
+shows_others(const struct finish *finish)
+{
+	return finish->numbers.transmission > 0 || shine_of(finish) < MIRROR;
 }
 
 static struct piece
@@ -39,7 +48,8 @@ piece_of(const struct inventory *inventory, const struct renderer *renderer, siz
 		.identity = source->identity,
 		.stamp = stamp_later(source->stamp, source->material ? source->material->stamp : 0),
 		.box = ray_world_bounds(shot->world, (int)index),
-		.shine = shine_of(numbers),
+		.shine = shine_of(&shot->paintwork.finishes.items[index]),
+		.shows_others = shows_others(&shot->paintwork.finishes.items[index]),
 		.is_ground = shot->items[index].shape.type == SHAPE_PLANE,
 		.is_source = numbers->emit[0] + numbers->emit[1] + numbers->emit[2] > 0};
 
@@ -209,7 +219,7 @@ compare_pieces(struct inventory *inventory, const struct renderer *renderer, str
 	inventory->had_changed = has_changed;
 	for (size_t i = 0, changes = inventory->spoilt.count;
 	     i < inventory->pieces.count && changes > 0 && !error_failed(err); i++)
-		if (inventory->pieces.items[i].shine < MIRROR) {
+		if (inventory->pieces.items[i].shows_others) {
 			inventory->is_all_spoilt |= bounds_empty(inventory->pieces.items[i].box);
 			list_push(&inventory->spoilt, inventory->pieces.items[i].box, err);
 		}
@@ -270,18 +280,33 @@ textures_have_held(const struct inventory *inventory, const struct scene *scene)
 	return true;
 }
 
+/* The scenery is drawn without the movers that have layers, so they would be missing from these. */
+static bool
+has_mirrors(const struct renderer *renderer)
+{
+	for (size_t i = 0; i < renderer->scenery.items.count; i++)
+		if (!renderer->shot.items[i].moves &&
+		    shows_others(&renderer->shot.paintwork.finishes.items[i]))
+			return true;
+	return false;
+}
+
 bool
 inventory_take(struct inventory *inventory, const struct renderer *renderer, double tolerance,
-               struct error *err)
+               bool wants_layers, struct error *err)
 {
 	const struct lighting *lighting = &renderer->shot.lighting;
 	const struct scene *scene = renderer->scene;
+	const bool parts_movers = wants_layers && !has_mirrors(renderer);
 
 	inventory->up = scene_up(scene);
 	inventory->spoilt.count = 0;
-	inventory->is_all_spoilt = inventory->tick == 0 || !textures_have_held(inventory, scene) ||
+	inventory->is_all_spoilt = inventory->tick == 0 ||
+	                           parts_movers != inventory->parts_movers ||
+	                           !textures_have_held(inventory, scene) ||
 	                           !lights_have_held(inventory, renderer, DRIFT * tolerance);
 	inventory->tick = scene->tick;
+	inventory->parts_movers = parts_movers;
 	if (!list_pieces(inventory, renderer, err) || !compare_pieces(inventory, renderer, err))
 		return false;
 	if (!inventory->is_all_spoilt)

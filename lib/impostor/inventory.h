@@ -7,11 +7,12 @@
 struct piece {
 	uint64_t identity, stamp;
 	struct bounds box; /* empty for a plane, and for what cannot be seen */
-	double shine;     /* radians that the way to the eye may turn for each pixel of tolerance */
-	bool is_mover;    /* and has a layer for that */
-	bool is_ground;   /* a plane, or a thin slab at the bottom */
-	bool is_source;   /* of light */
-	bool has_changed; /* since the last frame */
+	double shine;   /* radians that the way to the eye may turn for each pixel of tolerance */
+	bool is_mover;  /* and has a layer for that */
+	bool is_ground; /* a plane, or a thin slab at the bottom */
+	bool is_source; /* of light */
+	bool shows_others; /* in it or through it */
+	bool has_changed;  /* since the last frame */
 };
 
 typedef LIST(struct piece) pieces;
@@ -22,7 +23,7 @@ struct flat {
 	double level, shine;
 };
 
-/* Start with the first member. */
+/* Empty when zeroed. */
 struct inventory {
 	bool parts_movers;
 	pieces pieces, before;
@@ -46,7 +47,7 @@ struct inventory {
 
 /* The shot must be arranged. Lights may drift for as long as that is within the tolerance. */
 bool inventory_take(struct inventory *inventory, const struct renderer *renderer, double tolerance,
-                    struct error *err);
+                    bool wants_layers, struct error *err);
 
 /* Around the part of a plane that is in a box; it may be empty. */
 struct bounds flat_within(const struct flat *flat, struct bounds box);

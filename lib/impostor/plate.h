@@ -18,7 +18,8 @@ enum { PLATE_TILE_WIDTH = 26, PLATE_TILE_HEIGHT = 13 };
 /* Pixels on each side that are there only to be filtered; and the most along a side. */
 enum { PLATE_RIM = 2, PLATE_MOST_SIDE = 8192 };
 
-enum tile_state { TILE_BLANK, TILE_WANTED, TILE_CLEAR, TILE_DRAWN };
+/* A glaring tile has light so far over white that a sharp filter would ring it with black. */
+enum tile_state { TILE_BLANK, TILE_WANTED, TILE_CLEAR, TILE_DRAWN, TILE_GLARING };
 
 /* What a plate shows of the things in its region. */
 enum stock {

@@ -1,5 +1,8 @@
 #include "impostor/shadow.h"
 
+/* In sizes of the scene: how far a shadow is followed over a plane. */
+#define FURTHEST 100
+
 struct vec3
 shadow_way_to(const struct lamp *lamp, struct vec3 anchor, struct vec3 point, double *distance)
 {
@@ -32,7 +35,7 @@ shadow_length(const struct inventory *inventory, struct vec3 point, struct vec3 
 			                           point),
 			                  axis) /
 					vec3_part(way, axis));
-	return isfinite(to_plane) ? fmin(to_plane, 100 * vec3_length(bounds_size(all)))
+	return isfinite(to_plane) ? fmin(to_plane, FURTHEST * vec3_length(bounds_size(all)))
 	                          : fmax(to_side, 0);
 }
 
@@ -71,15 +74,24 @@ shadow_part(const struct inventory *inventory, const struct renderer *renderer,
 	                                        vec3_length(vec3_load_floats(lamp->sides[1]))
 	                              : lamp->radius;
 	struct bounds shadow = BOUNDS_EMPTY;
+	struct vec3 ways[8];
+	double distances[8], length = 0;
 
 	for (int i = 0; i < 8; i++) {
-		double distance;
-		const struct vec3 corner = bounds_corner(box, i),
-				  way = vec3_negate(shadow_way_to(lamp, anchor, corner, &distance));
-		const double length = shadow_length(inventory, corner, way),
-			     blur = to * length *
-		                    (isinf(distance) ? radius
-		                                     : fmin(radius / (distance + 1e-30), 1));
+		ways[i] = vec3_negate(
+			shadow_way_to(lamp, anchor, bounds_corner(box, i), &distances[i]));
+		length = fmax(length, shadow_length(inventory, bounds_corner(box, i), ways[i]));
+	}
+
+	/* From close by, it spreads too widely for the corners to bound it. */
+	if (distances[0] < 3 * (vec3_length(bounds_size(box)) + radius))
+		return part > 0 ? BOUNDS_EMPTY
+		                : bounds_widen(inventory->box,
+		                               FURTHEST * vec3_length(bounds_size(inventory->box)));
+	for (int i = 0; i < 8; i++) {
+		const struct vec3 corner = bounds_corner(box, i), way = ways[i];
+		const double blur =
+			to * length * (isinf(distances[i]) ? radius : radius / distances[i]);
 
 		shadow = bounds_join(
 			shadow,

@@ -47,11 +47,24 @@ take_frame(struct chunker *chunker, struct error *err)
 	       (!chunker->params->leads || open_chunk(chunker, frame + 1, err));
 }
 
+static bool
+has_camera(const struct scene *scene)
+{
+	for (size_t i = 0; i < scene->things.count; i++)
+		if (scene->things.items[i]->kind == KIND_CAMERA)
+			return true;
+	return false;
+}
+
 bool
 chunker_cut(struct scene_reader *reader, const struct chunker_params *params, struct error *err)
 {
 	struct chunker chunker = {.params = params, .scene = &reader->scene};
 
+	if (reader->has_frames && !has_camera(&reader->scene))
+		error_warn(err, NOWHERE,
+		           "the scene starts with no camera, so each chunk may be framed "
+		           "differently; declare one, or pipe it through stage");
 	if (notes_copy_users(&chunker.declared, &reader->scene.notes, err))
 		while (scene_reader_next(reader, err) && take_frame(&chunker, err))
 			continue;

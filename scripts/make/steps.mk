@@ -1,4 +1,4 @@
-# The work of film.mk, run in the folder of the film, where every name is a plain word.
+# The work of film.mk, run in a folder of its own beside the film, where every name is a plain word.
 
 FRAMES = $(patsubst %.scene,%.frames,$(wildcard $(1)/[0-9]*.scene))
 
@@ -18,5 +18,5 @@ chunks: $(foreach shot,$(FILM_SHOTS),$(call FRAMES,$(shot)))
 $(sort $(FILM_SHOTS:%=%/finished)): %/finished: %/finish %/baked $$(call FRAMES,$$*)
 	@bash step finish $*
 
-$(FILM_NAME): join $(FILM_SHOTS:%=%/finished)
+../$(FILM_NAME): join $(FILM_SHOTS:%=%/finished)
 	@bash step join

@@ -56,6 +56,10 @@ draws_alike() {
 	[[ $(echo ?.scene) == 0.scene ]]
 }
 
+@test "a clip with no camera earns a warning" {
+	[[ $(echo 'sphere s' | animate --frames 2 | sceneconv --chunk 1 -o %d.scene 2>&1) == *'no camera'* ]]
+}
+
 @test "misuse is refused" {
 	refuses 2 'numbered name' sceneconv --chunk 3 -o one.scene "$EXAMPLES/ball.scene"
 	refuses 2 'converts nothing' sceneconv --chunk 3 -o %d.obj "$EXAMPLES/ball.scene"

@@ -84,6 +84,24 @@ flaky() {
 	[[ -z $(find . -name oops) ]]
 }
 
+@test "the film may go among the user's files, and a dry run makes nothing" {
+	project
+	mkdir one
+	touch one/01.scene one/scene join notes.part-1
+	film -n RUN=parallel
+	film -t
+	[[ ! -e out ]]
+	sed -i '$a OUT = $(CURDIR)' Makefile
+	film
+	[[ -s film.mp4 && $(echo one/*) == 'one/01.scene one/scene' && -e notes.part-1 && ! -s join ]]
+}
+
+@test "the rate outlasts a filter that drops tags" {
+	project
+	film BAKE='animate --fps 12' FINISH='pamexec pamtopnm'
+	[[ $(ffprobe -v error -show_entries stream=r_frame_rate -of csv=p=0 out/film.mp4) == 12/1* ]]
+}
+
 @test "a chunk that is killed is tried again, by make and by GNU parallel" {
 	project
 	film OUT=calm
@@ -102,9 +120,14 @@ flaky() {
 	cp out/film.mp4 old.mp4
 	run -2 film two.draw=false
 	[[ $output == *'after 3 tries these were not drawn: two/00000000.scene two/00000004.scene'* ]]
+	run -2 film two.draw=true
+	run -2 film two.finish='cat >/dev/null'
+	[[ $output == *'could not make two/finished'* ]]
+	run -2 film two.bake='animate --fps 12'
+	[[ $output == *'two has 12 frames a second, and the shots before it 24'* ]]
 	echo 'spere typo' >>two.scene
 	run -2 film
-	[[ $output == *'two.scene:5'*'cannot read the shot two'* ]]
+	[[ $output == *'two.scene:5'*'could not make two/scene'* ]]
 	run -2 film SHOTS=one RUN=cloud
 	[[ $output == *'RUN must be make, parallel or slurm'* ]]
 	run -2 film SHOTS=../one

@@ -122,6 +122,33 @@ column() {
 	done
 }
 
+@test "what moves is renewed in a mirror, behind glass or gauze, and in the shadow of a near lamp" {
+	for screen in 'metallic=1 roughness=0' 'transmission=1 roughness=0' opacity=0.4; do
+		z=$([[ $screen == m* ]] && echo -26 || echo -8)
+		clip "${BALLOON[@]}" "material screen $screen" "box pane size=40,30,0.1 pos=-5,15,$z material=screen"
+		for method in "${METHODS[@]}"; do
+			exceeds "$(worst --method "$method")" 33
+		done
+	done
+	flight 'light bulb pos=0,24,-30 power=300' 'sphere moth radius=0.4' 'key moth time=0 pos=-1,23,-30' 'key moth time=1 pos=1,23,-31'
+	for method in "${METHODS[@]}"; do
+		exceeds "$(worst --method "$method")" 31
+	done
+}
+
+@test "a glaring lamp gets no black ring" {
+	printf '%s\n' 'light sky type=sky color=0.3' 'material glow emit=200' 'sphere lamp pos=0,0,-40 material=glow' \
+		'camera eye' 'key eye time=0 pos=0,0,0 interp=linear' 'key eye time=1 pos=1,0.3,0' | animate >clip.scene
+	for method in "${METHODS[@]}"; do
+		exceeds "$(impostor "${SIZE[@]}" --method "$method" --format pgm clip.scene | pampick -quiet 9 | pamsumm -min -brief)" 140
+	done
+}
+
+@test "a sun that turns with the camera earns a warning" {
+	printf '%s\n' 'box b pos=0,0,-9' 'camera eye' 'drive eye rot="0, 20 * t, 0"' | animate --frames 9 >clip.scene
+	[[ $(impostor -s 16x9 -o out.ppm clip.scene 2>&1) == *'9 of 9 frames were traced whole'* ]]
+}
+
 @test "a change of light, or a cut, is traced whole" {
 	flight 'key sun time=0 power=1 interp=step' 'key sun time=0.4 power=0.3'
 	exceeds "$(worst)" 31

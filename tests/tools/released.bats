@@ -21,9 +21,9 @@ list_options() {
 	done
 }
 
-# declared FILE: its kinds with their names, and its keys; but for models and their clips, which are read in.
+# declared FILE: its kinds with their names, and its keys; but for records of files, which are read in.
 declared() {
-	grep -vE '^(model|play) ' "$1" | grep -oE '^[a-z]+ [^ =]+( |$)| [a-z-]+=' | tr -d ' "' | sort -u
+	grep -vE '^(model|play) | file=' "$1" | grep -oE '^[a-z]+ [^ =]+( |$)| [a-z-]+=' | tr -d ' "' | sort -u
 }
 
 @test "every released option is still there, and every new one is listed" {
