@@ -1,6 +1,7 @@
 # make            build the programs into bin/
 # make check      run the tests; check-data DATA=DIR also tries the real files under DIR
 # make lint       run the formatter's check and the linters; make format rewrites the sources
+# make fuzz       fuzz each parser under the sanitizers, for SECONDS; PARSERS chooses them
 # make bench      measure speed beside the peers
 # make install    under PREFIX and DESTDIR; make uninstall undoes it
 # make dist       pack the sources
@@ -42,9 +43,12 @@ ARCHIVE := $(BUILD)/libpegbar.a
 TOOLS := $(patsubst tools/%.c,%,$(wildcard tools/*.c))
 UNITS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/lib/test_*.c)))
 UNIT_SUPPORT := $(BUILD)/tests/lib/support.o
+PARSERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(sort $(wildcard tests/fuzz/fuzz_*.c)))
+FUZZERS := $(PARSERS:%=$(BUILD)/tests/fuzz/fuzz_%)
 MANUALS := $(wildcard man/*.[1-8])
 
-.PHONY: all objects units reports check check-data lint format bench install uninstall dist clean always
+.PHONY: all objects units fuzzers reports check check-data fuzz lint format bench install \
+	uninstall dist clean always
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -53,6 +57,7 @@ MANUALS := $(wildcard man/*.[1-8])
 all: $(TOOLS:%=$(BIN)/%)
 objects: $(OBJECTS) $(TOOLS:%=$(BUILD)/tools/%.o)
 units: $(UNITS)
+fuzzers: $(FUZZERS)
 
 # Every object depends on a record of the commands, which is rewritten when they change.
 COMMANDS := $(strip $(COMPILE) $(foreach level,$(LEVELS),$(FLAGS_$(level))) $(LINK) $(LIBRARIES))
@@ -85,7 +90,14 @@ $(BIN)/%: $(BUILD)/tools/%.o $(ARCHIVE)
 $(UNITS): %: %.o $(UNIT_SUPPORT) $(ARCHIVE)
 	$(LINK) $^ -lcmocka $(LIBRARIES) -o $@
 
--include $(wildcard $(BUILD)/tools/*.d $(BUILD)/lib/*/*.d $(BUILD)/tests/lib/*.d)
+# Without libFuzzer a target only replays files. For --wrap, see tests/fuzz/cell.h.
+FUZZ_MAIN = $(BUILD)/tests/fuzz/replay.o
+$(FUZZERS): %: %.o $(patsubst %,$(BUILD)/tests/fuzz/%.o,target cell) $(filter %.o,$(FUZZ_MAIN)) \
+		$(ARCHIVE)
+	$(LINK) $(filter -%,$(FUZZ_MAIN)) $^ $(LIBRARIES) -o $@ \
+		-Wl,--wrap=input_open,--wrap=opendir,--wrap=process_start,--wrap=fork
+
+-include $(wildcard $(BUILD)/tools/*.d $(BUILD)/lib/*/*.d $(BUILD)/tests/*/*.d)
 
 # Testing. Each file of tests leaves a report in the Test Anything Protocol, so -j runs several.
 
@@ -104,10 +116,12 @@ $(UNIT_REPORTS): %.tap: % always
 $(TOOL_REPORTS): $(BUILD)/%.tap: %.bats all always
 	@$(call report,$(BATS) $<)
 
+$(BUILD)/tests/tools/fuzz.tap: fuzzers
+
 reports: $(UNIT_REPORTS) $(TOOL_REPORTS)
 
 # On every processor, unless -j says otherwise.
-check: all units
+check: all units fuzzers
 	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(PROCESSORS)) reports
 	@awk -f tests/tally.awk runner=cmocka $(UNIT_REPORTS) runner=bats $(TOOL_REPORTS)
 
@@ -117,12 +131,23 @@ check-data: all
 		| tee $(BUILD)/data.tap
 	@awk -f tests/tally.awk runner=data $(BUILD)/data.tap
 
+# A build of its own, of only the folders that the parsers call.
+SECONDS = 300
+FUZZ_BUILD = $(BUILD)/fuzz
+FUZZ_FOLDERS = base math color geom stream volume image scene formats lightfield
+
+fuzz:
+	@$(MAKE) -s fuzzers CC=clang BUILD=$(FUZZ_BUILD) FUZZ_MAIN=-fsanitize=fuzzer \
+		CFLAGS="-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all" \
+		SOURCES="$(wildcard $(FUZZ_FOLDERS:%=lib/%/*.c))"
+	tests/fuzz/run $(FUZZ_BUILD) $(SECONDS) $(PARSERS)
+
 bench: all
 	PEGBAR_BIN="$(abspath $(BIN))" scripts/bench/run
 
 # Linting. clang-tidy is slow, so each file is a target of its own: make tidy/tools/probe.c
 
-C_FILES := $(wildcard lib/*/*.[ch] tools/*.[ch] tests/lib/*.[ch] scripts/bench/*.c scripts/bench/*.cpp)
+C_FILES := $(wildcard lib/*/*.[ch] tools/*.[ch] tests/*/*.[ch] scripts/bench/*.c scripts/bench/*.cpp)
 SHELL_FILES = $(shell grep -rlIE '^.(!.*(sh|bats)$$| shellcheck shell=)' .ci scripts tests)
 
 # Which manuals a machine has is no fault of ours; manuals.bats checks the references to our own.

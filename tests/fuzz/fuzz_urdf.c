@@ -1,0 +1,8 @@
+/* URDF robots. Their meshes need a process for assimp, which the cell refuses. */
+#include "target.h"
+
+void
+target_run(uint8_t *bytes, size_t count, struct error *err)
+{
+	target_import(bytes, count, MODEL_URDF, NULL, err);
+}
