@@ -154,8 +154,8 @@ merge_row(uint16_t *restrict row, const uint16_t *restrict other, int width, int
 				  high = lf_most(row[left + i], other[left + i]);
 
 			row[left + i] =
-				(uint16_t)((low > 0) & (high - low <= slack) ? (low + high) >> 1
-			                                                     : high);
+				(uint16_t)(((low > 0) & (high - low <= slack)) ? (low + high) >> 1
+			                                                       : high);
 		}
 }
 

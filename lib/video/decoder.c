@@ -1,5 +1,6 @@
 #include "video/decoder.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -27,19 +28,36 @@ decoding_command(const char *path, const struct video_survey *survey, int thread
 	return ffmpeg;
 }
 
+/*
+ * With a picture's suffix, a percent sign makes ffmpeg take a name for a pattern of other files. So
+ * such a file goes as a descriptor, unless only its suffix can tell what it is, as with TGA.
+ */
+static const char *
+survey_file(struct video_survey *survey, const char *name, int copy, struct error *err)
+{
+	static const char descriptor[] = "/dev/stdin";
+	struct error fault = {0};
+
+	if (copy >= 0 && video_survey(survey, descriptor, copy, name ? &fault : err))
+		return descriptor;
+	return name && video_survey(survey, name, PROCESS_INHERIT, err) ? name : NULL;
+}
+
 /* A pipe is copied to a file first: it is read twice, and an MP4 may keep its index at the end. */
 static bool
 start(void *context, struct input *input, struct image_tag *tag, struct error *err)
 {
 	struct video_decoder *decoder = context;
-	const bool by_name = input->is_file && !input->is_standard;
-	const char *path = by_name ? input->name : "/dev/stdin";
-	const int copy = by_name ? PROCESS_INHERIT : spool_copy_input(input, err);
+	const char *name = input->is_file && !input->is_standard ? input->name : NULL;
+	const int copy = !name               ? spool_copy_input(input, err)
+	                 : strchr(name, '%') ? fcntl(input->fd, F_DUPFD_CLOEXEC, 3)
+	                                     : PROCESS_INHERIT;
 	struct video_survey survey;
 
 	decoder->name = input->name;
 	input_close(input);
-	if (!error_failed(err) && video_survey(&survey, path, copy, err)) {
+	const char *path = error_failed(err) ? NULL : survey_file(&survey, name, copy, err);
+	if (path) {
 		*tag = survey.tag;
 		decoder->ffmpeg = decoding_command(path, &survey, decoder->threads);
 		ffmpeg_start_reading(&decoder->ffmpeg, copy, input, decoder->name, err);

@@ -43,6 +43,8 @@ ffmpeg_add(struct ffmpeg *ffmpeg, const char *format, ...)
 void
 ffmpeg_add_input(struct ffmpeg *ffmpeg, const char *path)
 {
+	if (strchr(path, '%'))
+		ffmpeg_add(ffmpeg, "-f image2 -pattern_type none");
 	ffmpeg_add(ffmpeg, "-protocol_whitelist file -i");
 	buffer_add_text(&ffmpeg->words, "file:");
 	end_word(ffmpeg, path);

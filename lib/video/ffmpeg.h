@@ -22,7 +22,11 @@ struct ffmpeg ffmpeg_command(const char *program);
 /* Adds arguments, split at spaces. Never for text that comes from the user. */
 void ffmpeg_add(struct ffmpeg *ffmpeg, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Adds the file to read. No name is taken for an option or a protocol, and no network is used. */
+/*
+ * Adds the file to read. No name is taken for an option, a protocol or a pattern, and no network is
+ * used. A file with a percent sign in its name is read as one picture, of the kind that its suffix
+ * says.
+ */
 void ffmpeg_add_input(struct ffmpeg *ffmpeg, const char *path);
 
 /* The descriptors become its standard input and output, and stay the caller's to close. */

@@ -137,6 +137,39 @@ fake_ffmpeg() {
 	[[ $(movie -- -y* pipe:0 | grep -ac '# pegbar') == 4 ]]
 }
 
+@test "any name is only text, going out and coming back" {
+	local name names=('a b' "it's" 'say "a"' -i -- a:b concat:a 100% '%s%n' 'a\\b' $'a\nb' '[a]*?{b}'
+		'$(touch c);d' é)
+
+	clip 2 24 >../in.ppm
+	movie ../in.ppm -o ../plain.mp4
+	movie ../plain.mp4 >../plain.ppm
+	for name in "${names[@]}"; do
+		movie ../in.ppm -o "$name.mp4"
+		[[ $(echo ./*) == "./$name.mp4" ]]
+		cmp "./$name.mp4" ../plain.mp4
+		movie -- "$name.mp4" | cmp - ../plain.ppm
+		rm "./$name.mp4"
+	done
+}
+
+@test "a picture whose name looks like a pattern is read, and not the files that match it" {
+	local name type
+
+	flat 4 2 255 0 0 | ppmtobmp -quiet -bpp 24 >../red.bmp
+	flat 4 2 255 0 0 | pamtotga -quiet -rgb >../red.tga
+	flat 2 2 0 0 255 | ppmtobmp -quiet -bpp 24 >a1.bmp
+	flat 2 2 0 0 255 | pamtotga -quiet -rgb >a1.tga
+	for type in bmp tga; do
+		for name in a%d 'a%*' a%%d; do
+			cp "../red.$type" "$name.$type"
+			[[ $(movie "$name.$type" | corners) == "255 0 0" ]]
+		done
+	done
+	head -c 99 /dev/zero >a%d.mp4
+	refuses 1 'a%d.mp4: ' movie a%d.mp4
+}
+
 @test "every stored frame comes out once, upright, at the mean rate" {
 	pattern 32x16 6 -vf "select='lt(n,3)+not(mod(n,5))'" -vsync vfr uneven.mp4
 	movie uneven.mp4 >out.ppm
