@@ -134,7 +134,7 @@ check-data: all
 # A build of its own, of only the folders that the parsers call.
 SECONDS = 300
 FUZZ_BUILD = $(BUILD)/fuzz
-FUZZ_FOLDERS = base math color geom stream volume image scene formats lightfield
+FUZZ_FOLDERS = base math color geom stream volume image scene anim formats lightfield
 
 fuzz:
 	@$(MAKE) -s fuzzers CC=clang BUILD=$(FUZZ_BUILD) FUZZ_MAIN=-fsanitize=fuzzer \

@@ -112,8 +112,9 @@ read_row(struct bvh *bvh, double *values, struct error *err)
 	                bvh->rest ? "" : "; is the file cut off?");
 }
 
+/* With rows still to come, a line that breaks off may have lost digits of its last number. */
 static bool
-read_rows(struct playback *playback, struct error *err)
+read_rows(struct playback *playback, double claimed, struct error *err)
 {
 	struct bvh *bvh = playback->bvh;
 
@@ -126,8 +127,11 @@ read_rows(struct playback *playback, struct error *err)
 		if (playback->recorder.count == LIMIT_FRAMES)
 			return error_at(err, bvh->text.where,
 			                "there are over %d rows, which is the limit", LIMIT_FRAMES);
-		if (!read_row(bvh, playback->values.items, err) ||
-		    !record_row(playback, playback->values.items, err) || !watch_row(playback, err))
+		if (!read_row(bvh, playback->values.items, err))
+			return false;
+		if (bvh->text.unterminated && (double)playback->recorder.count + 1 < claimed)
+			break;
+		if (!record_row(playback, playback->values.items, err) || !watch_row(playback, err))
 			return false;
 	}
 	return recorder_finish(&playback->recorder, err);
@@ -175,7 +179,7 @@ read_motion(struct playback *playback, struct error *err)
 	}
 	if (!rate_known(*rate))
 		return bvh_expected(bvh, "\"Frame Time:\"", err);
-	if (!read_rows(playback, err))
+	if (!read_rows(playback, claimed, err))
 		return false;
 	const long count = playback->recorder.count;
 	if (count == 0 && claimed > 0 && bvh->channel_count > 0)

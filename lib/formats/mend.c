@@ -56,6 +56,7 @@ records_are_whole(const struct buffer *file)
 static bool
 braces_are_whole(const char *text)
 {
+	const char *connections = strstr(text, "Connections:");
 	long depth = 0;
 
 	for (const char *at = text; (at = strpbrk(at, "{}\";")); at++) {
@@ -63,7 +64,7 @@ braces_are_whole(const char *text)
 		if ((*at == '"' || *at == ';') && !(at = strchr(at + 1, *at == '"' ? '"' : '\n')))
 			return false;
 	}
-	return depth == 0 && strstr(text, "Connections:");
+	return depth == 0 && connections && strchr(connections, '{');
 }
 
 static bool

@@ -56,3 +56,18 @@ random_between(uint64_t *state, double low, double high)
 	*state = *state * 6364136223846793005ULL + 1442695040888963407ULL;
 	return low + (high - low) * (double)(*state >> 11) * 0x1p-53;
 }
+
+int
+random_whole(uint64_t *state, int low, int high)
+{
+	return low + (int)random_between(state, 0, high - low + 1);
+}
+
+void
+count_warning(const void *context, const char *message)
+{
+	int *const *count = context;
+
+	(void)message;
+	++**count;
+}

@@ -28,3 +28,9 @@ struct buffer contents_of(const char *path);
 
 /* The next number in [low, high) of a sequence that is the same on every machine. */
 double random_between(uint64_t *state, double low, double high);
+
+/* The same for whole numbers, among which `high` is. */
+int random_whole(uint64_t *state, int low, int high);
+
+/* For the `warn` of a struct error, whose context is the address of a pointer to the count. */
+void count_warning(const void *context, const char *message);

@@ -25,7 +25,7 @@ check_tracks(const struct scene *scene)
 }
 
 static void
-count_warning(const void *context, const char *message)
+count_located_warning(const void *context, const char *message)
 {
 	int *const *count = context;
 
@@ -39,7 +39,7 @@ reads_silently(const char *bytes, size_t count)
 {
 	int warnings = 0;
 	int *const counter = &warnings;
-	struct error err = {.warn = count_warning, .context = &counter};
+	struct error err = {.warn = count_located_warning, .context = &counter};
 	struct input input = input_of(bytes, count);
 	struct scene scene;
 

@@ -111,7 +111,7 @@ other_spaces_are_only_rescaled(void **state)
 }
 
 static void
-count_warning(const void *context, const char *message)
+count_nan_warning(const void *context, const char *message)
 {
 	*(int *)context += strstr(message, "NaN") != NULL;
 }
@@ -124,7 +124,7 @@ nan_is_black_with_one_warning(void **state)
 		.width = 2, .height = 1, .channels = 3, .type = SAMPLE_FLOAT, .samples = values};
 	struct converter converter = {.threads = 1};
 	int warnings = 0;
-	struct error err = {.warn = count_warning, .context = &warnings};
+	struct error err = {.warn = count_nan_warning, .context = &warnings};
 
 	(void)state;
 	assert_image(image_convert(&converter, &image, (struct pixel_format){3, SAMPLE_U8}, &err),

@@ -13,15 +13,6 @@
 
 enum { FRAMES = 4, JOINTS = 2, MOST_CORNERS = 32 };
 
-static void
-count_warning(const void *context, const char *message)
-{
-	int *const *count = context;
-
-	(void)message;
-	++**count;
-}
-
 /* Meshes go only as far as assimp's door. */
 static bool
 passes(const char *bytes, size_t count, enum model_format format, bool may_warn)
@@ -56,14 +47,14 @@ sweep(const char *bytes, size_t count, enum model_format format, size_t slack)
 	char *copy = malloc(count);
 
 	assert_true(passes(bytes, count, format, true));
-	for (size_t at = 0; at < count; at += stride) {
+	for (size_t at = 0; at < count; at++) {
 		const bool is_silent = passes(bytes, at, format, false);
 
 		if (is_silent && at + slack < count)
 			fail_msg("%s passes when cut at %zu of %zu", model_format_names[format], at,
 			         count);
 		memcpy(copy, bytes, count);
-		for (size_t i = 0; i < sizeof damage; i++) {
+		for (size_t i = 0; at % stride == 0 && i < sizeof damage; i++) {
 			copy[at] = damage[i];
 			passes(copy, count, format, true);
 		}
