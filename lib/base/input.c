@@ -83,6 +83,19 @@ input_peek(struct input *input, size_t count, struct error *err)
 	return ready;
 }
 
+bool
+input_may_hold(struct input *input, size_t count, struct error *err)
+{
+	const size_t ready = input_peek(input, count < INPUT_BUFFER ? count : INPUT_BUFFER, err);
+	struct stat status;
+
+	if (ready >= count || input->ended)
+		return ready >= count;
+	const off_t place = input->is_file ? lseek(input->fd, 0, SEEK_CUR) : -1;
+	return place < 0 || fstat(input->fd, &status) != 0 ||
+	       status.st_size - place >= (off_t)(count - ready);
+}
+
 size_t
 input_read(struct input *input, void *bytes, size_t count, struct error *err)
 {

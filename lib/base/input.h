@@ -32,6 +32,12 @@ struct input input_borrow(void *bytes, size_t count, const char *name);
  */
 size_t input_peek(struct input *input, size_t count, struct error *err);
 
+/*
+ * False if fewer bytes than that are left, so that a header alone cannot claim memory. Of a pipe it
+ * can tell only as far as input_peek sees.
+ */
+bool input_may_hold(struct input *input, size_t count, struct error *err);
+
 /* Returns how many bytes were read: `count`, except at the end or after an error. */
 size_t input_read(struct input *input, void *bytes, size_t count, struct error *err);
 

@@ -54,10 +54,16 @@ sample_turning(const void *context, int column, int row)
 		turning->span.v_from + t * (turning->span.v_to - turning->span.v_from)};
 }
 
+static int
+columns_of(double angle, int steps)
+{
+	return (int)fmax(ceil(steps * angle / 360), 1);
+}
+
 static bool
 turn_span(struct mesh_buffer *buffer, struct span span, double angle, int steps, struct error *err)
 {
-	const struct turning turning = {span, angle, (int)fmax(ceil(steps * angle / 360), 1)};
+	const struct turning turning = {span, angle, columns_of(angle, steps)};
 
 	return mesh_buffer_add_grid(buffer, turning.columns, span.rows, sample_turning, &turning,
 	                            err);
@@ -95,6 +101,27 @@ heading_at(const struct lathe *lathe, size_t index, size_t other)
 	return vec3_unit(vec3_add(in, out), other > index ? out : in);
 }
 
+/* For so much of the outline's length. */
+static int
+rows_of(const struct lathe *lathe, double length, double total)
+{
+	return (int)fmax(ceil(lathe->steps * length / total),
+	                 lathe->smooth ? ceil(lathe->steps / 12.0) : 1);
+}
+
+static double
+count_vertices(const struct lathe *lathe, double total)
+{
+	double rings = 0;
+
+	for (size_t i = 0; i + 1 < lathe->count; i++) {
+		const double length = vec3_distance(point_of(lathe, i), point_of(lathe, i + 1));
+
+		rings += length > 0 ? rows_of(lathe, length, total) + 1 : 0;
+	}
+	return rings * (columns_of(lathe->angle, lathe->steps) + 1);
+}
+
 bool
 surface_lathe(struct mesh_buffer *buffer, const struct lathe *lathe, struct error *err)
 {
@@ -102,16 +129,16 @@ surface_lathe(struct mesh_buffer *buffer, const struct lathe *lathe, struct erro
 
 	for (size_t i = 0; i + 1 < lathe->count; i++)
 		total += vec3_distance(point_of(lathe, i), point_of(lathe, i + 1));
+	if (!mesh_buffer_check_size(count_vertices(lathe, total), err))
+		return false;
 	for (size_t i = 0; i + 1 < lathe->count; i++) {
 		const struct vec3 from = point_of(lathe, i), to = point_of(lathe, i + 1);
 		const double length = vec3_distance(from, to);
 
 		if (length == 0)
 			continue;
-		const double rows = fmax(ceil(lathe->steps * length / total),
-		                         lathe->smooth ? ceil(lathe->steps / 12.0) : 1);
-		struct span span =
-			straight(from, to, done / total, (done + length) / total, (int)rows);
+		struct span span = straight(from, to, done / total, (done + length) / total,
+		                            rows_of(lathe, length, total));
 		if (lathe->smooth) {
 			span.leaving = vec3_scale(heading_at(lathe, i, i + 1), length);
 			span.arriving = vec3_scale(heading_at(lathe, i + 1, i), length);

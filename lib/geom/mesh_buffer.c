@@ -35,18 +35,23 @@ mesh_buffer_make_room(struct mesh_buffer *buffer, size_t points, size_t faces, s
 }
 
 bool
+mesh_buffer_check_size(double vertices, struct error *err)
+{
+	return vertices <= LIMIT_GENERATED_VERTICES ||
+	       error_set(err,
+	                 "it would have over %d vertices, which is the limit; ask for fewer steps",
+	                 LIMIT_GENERATED_VERTICES);
+}
+
+bool
 mesh_buffer_add_grid(struct mesh_buffer *buffer, int columns, int rows, surface_sampler *sample,
                      const void *context, struct error *err)
 {
 	const size_t first = buffer->vertices.count / 3, width = (size_t)columns + 1;
 	const size_t total = first + width * ((size_t)rows + 1);
 
-	if (total > LIMIT_GENERATED_VERTICES)
-		return error_set(
-			err,
-			"it would have over %d vertices, which is the limit; ask for fewer steps",
-			LIMIT_GENERATED_VERTICES);
-	if (!mesh_buffer_make_room(buffer, total - first, 2 * (size_t)columns * (size_t)rows, err))
+	if (!mesh_buffer_check_size((double)total, err) ||
+	    !mesh_buffer_make_room(buffer, total - first, 2 * (size_t)columns * (size_t)rows, err))
 		return false;
 	for (int row = 0; row <= rows; row++)
 		for (int column = 0; column <= columns; column++)

@@ -18,6 +18,9 @@ struct surface_point {
 /* Seen from outside, columns count to the right and rows upward. */
 typedef struct surface_point surface_sampler(const void *context, int column, int row);
 
+/* Fails beyond base/limits.h. A surface of many grids asks first, so as not to fill memory. */
+bool mesh_buffer_check_size(double vertices, struct error *err);
+
 /* Adds so many quads, two triangles each, leaving out triangles with two corners in one place. */
 bool mesh_buffer_add_grid(struct mesh_buffer *buffer, int columns, int rows,
                           surface_sampler *sample, const void *context, struct error *err);

@@ -4,6 +4,9 @@
 
 enum { MAGIC_LENGTH = 3, TEXT_SAMPLE = 64 };
 
+/* A picture of this size gets its memory at once, and so the more exact of its complaints. */
+enum { TRUSTED_BYTES = 1 << 20 };
+
 /* A signature that the end of the input cuts short still counts: its decoder will say so. */
 static bool
 starts_with(const struct input *input, const char *magic)
@@ -76,6 +79,19 @@ image_decode(struct input *input, struct image *image, struct error *err)
 		return error_set(err, "is not a PNM, PFM, PNG, JPEG or Radiance image; if it is a "
 		                      "video, movie turns it into images");
 	}
+}
+
+bool
+decode_resize(struct input *input, double least_bytes, struct image *image, long width, long height,
+              int channels, enum sample_type type, struct error *err)
+{
+	if (!image_check_size(width, height, err))
+		return false;
+	const size_t size = (size_t)(width * height * channels) * sample_size(type);
+	if (size > image->capacity && size > TRUSTED_BYTES &&
+	    !input_may_hold(input, (size_t)least_bytes, err))
+		return decode_cut_off(err);
+	return image_resize(image, (int)width, (int)height, channels, type, err);
 }
 
 bool

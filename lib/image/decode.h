@@ -44,6 +44,13 @@ decode_bytes(struct input *input, void *bytes, size_t count, struct error *err)
 	return input_read(input, bytes, count, err) == count || decode_cut_off(err);
 }
 
+/*
+ * As image_resize, for a picture that takes at least so many more bytes of the input. One that
+ * cannot be whole gets no memory.
+ */
+bool decode_resize(struct input *input, double least_bytes, struct image *image, long width,
+                   long height, int channels, enum sample_type type, struct error *err);
+
 /* Reads through the next newline, keeping what fits of the line, without its ending. */
 bool decode_line(struct input *input, char *line, size_t room, struct error *err);
 

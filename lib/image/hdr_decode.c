@@ -62,8 +62,11 @@ read_resolution(struct input *input, struct image *image, struct orientation *or
 	orientation->transposed = slow.name == 'X';
 	orientation->from_right = (orientation->transposed ? slow : fast).sign == '-';
 	orientation->from_bottom = (orientation->transposed ? fast : slow).sign == '+';
-	return image_check_size(fast.length, slow.length, err) &&
-	       image_resize(image, (int)fast.length, (int)slow.length, 3, SAMPLE_FLOAT, err);
+
+	/* The shortest row is one pixel, and a repeat for each byte that its length needs. */
+	const int pixels = 1 + (fast.length > 1) + (fast.length > UINT8_MAX + 1);
+	return decode_resize(input, (double)slow.length * pixels * sizeof(rgbe), image, fast.length,
+	                     slow.length, 3, SAMPLE_FLOAT, err);
 }
 
 static bool

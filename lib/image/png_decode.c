@@ -5,6 +5,8 @@
 #include "image/decode.h"
 #include "image/endian.h"
 
+enum { MOST_DEFLATION = 1032 }; /* the best ratio that deflate can reach */
+
 static void
 fail(png_structp png, const char *message)
 {
@@ -48,13 +50,16 @@ read_pixels(png_structp png, png_infop info, struct image *image, struct error *
 
 	if (!image_check_size(width, height, err))
 		return false;
+	const double least_bytes =
+		(double)png_get_rowbytes(png, info) * (double)height / MOST_DEFLATION;
 	png_set_expand(png);
 	if (ENDIAN_IS_LITTLE)
 		png_set_swap(png);
 	const int passes = png_set_interlace_handling(png);
 	png_read_update_info(png, info);
 
-	if (!image_resize(image, (int)width, (int)height, png_get_channels(png, info),
+	if (!decode_resize(png_get_io_ptr(png), least_bytes, image, width, height,
+	                  png_get_channels(png, info),
 	                  png_get_bit_depth(png, info) == 16 ? SAMPLE_U16 : SAMPLE_U8, err))
 		return false;
 	for (int pass = 0; pass < passes; pass++)

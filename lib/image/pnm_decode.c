@@ -103,7 +103,8 @@ read_gbuffer(struct input *input, const struct pnm_header *header, struct image 
 	const size_t pixels = (size_t)header->width * (size_t)header->height;
 	uint16_t channels[RUN * GBUFFER_CHANNELS];
 
-	if (!image_resize(image, (int)header->width, (int)header->height, 4, SAMPLE_U16, err) ||
+	if (!decode_resize(input, (double)pixels * GBUFFER_CHANNELS * sizeof *channels, image,
+	                   header->width, header->height, 4, SAMPLE_U16, err) ||
 	    !list_reserve(&image->geometry, pixels, err))
 		return false;
 	for (size_t done = 0; done < pixels; done += RUN) {
@@ -121,6 +122,16 @@ read_gbuffer(struct input *input, const struct pnm_header *header, struct image 
 	return true;
 }
 
+static double
+least_bytes(const struct pnm_header *header, enum sample_type type)
+{
+	const double samples = (double)header->width * (double)header->height * (double)header->depth;
+
+	if (header->kind == '4')
+		return samples / CHAR_BIT;
+	return header->kind <= '3' ? samples : samples * (double)sample_size(type);
+}
+
 bool
 pnm_decode(struct input *input, struct image *image, struct error *err)
 {
@@ -133,8 +144,8 @@ pnm_decode(struct input *input, struct image *image, struct error *err)
 	const enum sample_type type = header.scale != 0           ? SAMPLE_FLOAT
 	                              : header.maxval > UINT8_MAX ? SAMPLE_U16
 	                                                          : SAMPLE_U8;
-	if (!image_resize(image, (int)header.width, (int)header.height, (int)header.depth, type,
-	                  err))
+	if (!decode_resize(input, least_bytes(&header, type), image, header.width, header.height,
+	                   (int)header.depth, type, err))
 		return false;
 	image->maxval = (unsigned)header.maxval;
 

@@ -69,14 +69,17 @@ generate_patches(struct mesh_buffer *buffer, const struct thing *node, struct er
 	const struct array *points = thing_array(node, KEY_POINTS),
 			   *indices = thing_array(node, KEY_INDICES);
 	const size_t count = indices->count > 0 ? indices->count : points->count / 3;
+	const int steps = thing_int(node, KEY_STEPS);
 
+	if (!mesh_buffer_check_size((double)count / 16 * (steps + 1) * (steps + 1), err))
+		return false;
 	for (size_t first = 0; first < count; first += 16) {
 		struct vec3 net[16];
 
 		for (size_t i = first; i < first + 16; i++)
 			net[i - first] = vec3_load_floats(
 				points->reals + 3 * (indices->count > 0 ? indices->indices[i] : i));
-		if (!surface_patch(buffer, net, thing_int(node, KEY_STEPS), err))
+		if (!surface_patch(buffer, net, steps, err))
 			return false;
 	}
 	return true;

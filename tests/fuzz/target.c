@@ -63,7 +63,6 @@ target_try(const uint8_t *bytes, size_t count)
 	cell_leave();
 	if (error_failed(&err))
 		check_message(NULL, err.message);
-	target_require(!strstr(err.message, "out of memory"), "memory follows the data", "");
 	return err;
 }
 

@@ -163,7 +163,8 @@ frames_from(struct bytes file, enum model_format format, const struct dance *dan
 {
 	struct error err = {.warn = count_warning, .context = &warnings};
 	struct buffer scene = converted(file, format, EXPORT_SCENE, false, &err);
-	const int count = error_failed(&err) ? -1 : play(&scene, dance);
+	const bool is_bare = format == MODEL_BVH && !strstr(buffer_text(&scene), "track");
+	const int count = error_failed(&err) ? -1 : is_bare ? 0 : play(&scene, dance);
 
 	buffer_free(&scene);
 	return count;

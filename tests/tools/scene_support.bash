@@ -44,3 +44,9 @@ volume() {
 		}
 		END { print sum / 6 }'
 }
+
+# chain COUNT: nodes n0 to nCOUNT, each a step along x from its parent, the deepest first.
+chain() {
+	awk -v i="$1" 'BEGIN { for (; i > 0; i--) print "node n" i " parent=n" i - 1 " pos=1,0,0" }'
+	echo 'node n0'
+}

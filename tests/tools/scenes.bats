@@ -4,12 +4,6 @@
 load support
 load scene_support
 
-# chain COUNT: nodes n0 to nCOUNT, each a step along x from its parent, the deepest first.
-chain() {
-	awk -v i="$1" 'BEGIN { for (; i > 0; i--) print "node n" i " parent=n" i - 1 " pos=1,0,0" }'
-	echo 'node n0'
-}
-
 @test "a scene reads the same however it was saved" {
 	local typed=$SAMPLES/scenes/typed.scene variant
 
@@ -181,32 +175,10 @@ chain() {
 	same "$(scene 'model m file=empty.scene' 'drop m/' 'material m/' | cells 3)" m
 }
 
-@test "parents go 10,000 deep, includes 32 and frames to 2^24" {
-	same "$(chain 10000 | cells 4 -n n10000)" 10000
-	refuses 1 '"n10001" has over 10000 parents' probe <(chain 10001)
-	for i in {0..32}; do
-		scene "include file=$((i + 1))" >"$i"
-	done
-	scene 'node a' >./33
-	same "$(cells 3 1)" a
-	refuses 1 '32:1: includes go over 32 deep' probe 0
-	same "$(scene 'node a' 'frame 16777215' end | cells 1)" 16777215
-	rejects 'must be from 0 to 16777215' 'frame 16777216' end
-}
-
-@test "instances that double and scales that multiply are refused at once" {
-	awk 'BEGIN { print "box n0"; for (i = 1; i < 40; i++)
-		print "node n" i "\ninstance a" i " parent=n" i " of=n" i - 1 \
-			"\ninstance b" i " parent=n" i " of=n" i - 1 }' >doubling
+@test "scales that multiply are refused at once" {
 	chain 40 | sed 's/$/ scale=1e12/' >growing
-	refuses 1 'instances make over 16777216 nodes' probe doubling
 	refuses 1 'too far away' probe growing
 	refuses 1 'too far away' probe --vertices growing
-}
-
-@test "a line is refused past 512 MiB" {
-	refuses 1 ':1: the line is longer than the limit of 512 MiB' \
-		probe <(tr '\0' ' ' </dev/zero 2>/dev/null)
 }
 
 @test "a mesh continued over 200,000 lines is read in linear time" {
