@@ -35,7 +35,8 @@ open_joint(struct bvh *bvh, int *current, bool is_site, struct error *err)
 	struct bvh_joint joint = {
 		.parent = *current, .where = bvh->text.where, .name = read_name(bvh, err)};
 
-	if (is_site || !joint.name || !list_reserve(&bvh->joints, bvh->joints.count + 1, err)) {
+	if (is_site || error_failed(err) ||
+	    !list_reserve(&bvh->joints, bvh->joints.count + 1, err)) {
 		free(joint.name);
 		joint.name = NULL;
 	}

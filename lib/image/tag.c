@@ -50,10 +50,7 @@ parse_field(struct image_tag *tag, struct field field, struct buffer *others, st
 		return tag->backdrop || strcmp(field.value, "0") == 0 ||
 		       error_set(err, "backdrop wants 0 or 1, not \"%.40s\"", field.value);
 	}
-	buffer_add_char(others, ' ');
-	record_add_word(others, field.key);
-	buffer_add_char(others, '=');
-	record_add_word(others, field.value);
+	record_add_field(others, field.key, field.value);
 	return buffer_check(others, err);
 }
 

@@ -53,9 +53,9 @@ verdicts() {
 	{ scene 'include file=part' '=== part ===' && cat "$SAMPLES/motion/crane.bvh"; } >input
 	[[ $(verdicts scene input) == *'sceneconv: Operation not permitted' ]]
 
-	printf abcd >outside
-	echo "{\"asset\": {\"version\": \"2.0\"}, \"buffers\": [{\"uri\": \"$PWD/outside\", \"byteLength\": 4}]}" >input
-	sceneconv -q input >/dev/null
+	sed '1,/^=== part/d' "$ROOT/tests/fuzz/seeds/gltf/sparse" >outside
+	sed "s,\"part\",\"$PWD/outside\",; q" "$ROOT/tests/fuzz/seeds/gltf/sparse" >input
+	sceneconv input -o model.scene
 	[[ $(verdicts gltf input) == *'No such file or directory' ]]
 	same "$(ls -A temporary)" ''
 }

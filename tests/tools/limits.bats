@@ -44,7 +44,7 @@ grey() {
 @test "an image has 32,768 pixels on a side" {
 	[[ $(grey 32768 2 | within 200 movie --format pgm | pamfile) == *'32768 by 2 '* ]]
 	[[ $(scene 'box b' | within 600 trace -j2 -s 1x32768 | pamfile) == *'1 by 32768 '* ]]
-	refuses 1 '32769x1 is over the limit' within 200 gamma --encode srgb <(grey 32769 1)
+	refuses 1 '32769x1 is over the limit' within 200 gamma <(grey 32769 1)
 	refuses 1 '1x32769 is over the limit' within 200 movie --format pgm <(grey 1 32769)
 	refuses 2 32768 within 600 trace -s 32769x1
 }
@@ -59,12 +59,12 @@ grey() {
 @test "a header alone gets no memory, from a file or a pipe" {
 	local header
 
-	pbmmake 16384 4096 | pamdepth -quiet 65535 | pamtopng >whole.png
+	pbmmake 16384 8192 | pamtopng >whole.png
 	head -c 2000 whole.png >cut.png
 	refuses 1 'cut off' within 100 movie --format ppm cut.png
 	for header in 'P6 16384 16384 65535' 'P3 16384 16384 255' 'P4 16384 16384' 'PF 16384 16384 -1' \
 		$'#?RADIANCE\n\n-Y 16384 +X 16384' \
-		$'P7\nWIDTH 16384\nHEIGHT 16384\nDEPTH 13\nMAXVAL 65535\nTUPLTYPE PEGBAR_GBUFFER_1\nENDHDR'; do
+		$'P7\nWIDTH 16384\nHEIGHT 16384\nDEPTH 13\nMAXVAL 65535\nTUPLTYPE PEGBAR_GBUFFER1\nENDHDR'; do
 		refuses 1 'cut off' within 100 movie --format ppm < <(echo "$header")
 		{ echo "$header" && repeat 1 100000; } >short
 		refuses 1 'cut off' within 100 movie --format ppm short
@@ -144,9 +144,11 @@ cloud() {
 	refuses 1 '32:1: includes go over 32 deep' within 100 probe 0
 }
 
-@test "1,024 threads draw as one does, even if few of them can start" {
+@test "1,024 threads work as one does, even if few of them can start" {
 	scene 'box b' >box
-	within 600 trace -j1024 -s 512x512 box | cmp - <(trace -j1 -s 512x512 box)
+	trace -j1 -s 1024x1024 box >one.ppm
+	within 16000 trace -j1024 -s 1024x1024 box | cmp - one.ppm
+	within 200 gamma -j1024 one.ppm | cmp - <(gamma -j1 one.ppm)
 	refuses 2 1024 within 600 trace -j1025 box
 }
 
