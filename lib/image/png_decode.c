@@ -59,8 +59,8 @@ read_pixels(png_structp png, png_infop info, struct image *image, struct error *
 	png_read_update_info(png, info);
 
 	if (!decode_resize(png_get_io_ptr(png), least_bytes, image, width, height,
-	                  png_get_channels(png, info),
-	                  png_get_bit_depth(png, info) == 16 ? SAMPLE_U16 : SAMPLE_U8, err))
+	                   png_get_channels(png, info),
+	                   png_get_bit_depth(png, info) == 16 ? SAMPLE_U16 : SAMPLE_U8, err))
 		return false;
 	for (int pass = 0; pass < passes; pass++)
 		for (int y = 0; y < image->height; y++)

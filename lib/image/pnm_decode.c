@@ -125,7 +125,8 @@ read_gbuffer(struct input *input, const struct pnm_header *header, struct image 
 static double
 least_bytes(const struct pnm_header *header, enum sample_type type)
 {
-	const double samples = (double)header->width * (double)header->height * (double)header->depth;
+	const double samples =
+		(double)header->width * (double)header->height * (double)header->depth;
 
 	if (header->kind == '4')
 		return samples / CHAR_BIT;

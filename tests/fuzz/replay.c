@@ -18,7 +18,8 @@ main(int argc, char **argv)
 			const struct error verdict =
 				target_try((const uint8_t *)buffer_text(&bytes), bytes.length);
 
-			printf("%s\t%s\n", argv[i], error_failed(&verdict) ? verdict.message : "read");
+			printf("%s\t%s\n", argv[i],
+			       error_failed(&verdict) ? verdict.message : "read");
 			fflush(stdout);
 		}
 		input_close(&input);

@@ -93,7 +93,8 @@ check_image(const struct image *image)
 
 	target_require(image_size(image) <= image->capacity, "an image fits its memory", "");
 	if (image_tag_format(text, &image->tag, &err))
-		target_require(image_tag_parse(&again, text, &err), "a tag reads back", err.message);
+		target_require(image_tag_parse(&again, text, &err), "a tag reads back",
+		               err.message);
 }
 
 void

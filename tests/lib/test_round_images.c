@@ -208,10 +208,10 @@ add_radiance(struct buffer *file, struct image *truth, int longest_side, uint64_
 		buffer_print(file, "\2\2%c%c", 0, width);
 		for (int c = 0; c < 4; c++)
 			add_radiance_plane(file, planes[c], width, seed);
-		for (int i = 0; i < 3 * width; i++)
-			image_set_sample(truth, (size_t)(3 * width * y + i),
-			                 planes[i % 3][i / 3] / 256.0 *
-			                         pow(2, planes[3][i / 3] - 128));
+		float *row = image_row(truth, y);
+		for (int x = 0; x < width; x++)
+			for (int c = 0; c < 3; c++)
+				*row++ = ldexpf(planes[c][x] / 256.0f, planes[3][x] - 128);
 	}
 }
 

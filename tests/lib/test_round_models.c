@@ -74,8 +74,8 @@ random_dance(bool is_small, uint64_t *seed)
 	static const struct rate rates[] = {{24, 1}, {120, 1}, {30000, 1001}};
 	static const char *const orders[] = {"xyz", "xzy", "yxz", "yzx", "zxy", "zyx"};
 	struct dance dance = {.joints = is_small ? 3 : random_whole(seed, 2, MOST_JOINTS)};
-	struct vec3 offsets[MOST_JOINTS];
-	int parents[MOST_JOINTS];
+	struct vec3 offsets[MOST_JOINTS] = {0};
+	int parents[MOST_JOINTS] = {0};
 	char rate[RATE_LENGTH];
 
 	dance.frames = is_small ? 3 : random_whole(seed, 2, MOST_FRAMES);
@@ -159,13 +159,16 @@ play(const struct buffer *scene, const struct dance *dance)
 
 /* How many frames come from the file, or -1 if it is refused. */
 static int
-frames_from(struct bytes file, enum model_format format, const struct dance *dance, int *warnings)
+frames_from(struct bytes file, enum model_format format, const struct dance *dance, bool *warns)
 {
-	struct error err = {.warn = count_warning, .context = &warnings};
+	int warnings = 0;
+	int *const counter = &warnings;
+	struct error err = {.warn = count_warning, .context = &counter};
 	struct buffer scene = converted(file, format, EXPORT_SCENE, false, &err);
 	const bool is_bare = format == MODEL_BVH && !strstr(buffer_text(&scene), "track");
 	const int count = error_failed(&err) ? -1 : is_bare ? 0 : play(&scene, dance);
 
+	*warns = warnings > 0;
 	buffer_free(&scene);
 	return count;
 }
@@ -182,11 +185,11 @@ check_cuts(const struct buffer *file, enum model_format format, const struct dan
 	                           : file->length - (file->bytes[file->length - 1] == '\n');
 
 	for (size_t length = 0; length < end; length++) {
-		int warnings = 0;
+		bool warns;
 		const int count =
-			frames_from((struct bytes){file->bytes, length}, format, dance, &warnings);
+			frames_from((struct bytes){file->bytes, length}, format, dance, &warns);
 
-		if (count >= 0 && (format != MODEL_BVH || warnings == 0))
+		if (count >= 0 && (format != MODEL_BVH || !warns))
 			fail_msg("it passes when cut at %zu of %zu", length, file->length);
 	}
 }
@@ -199,12 +202,11 @@ check_format(enum export_format to, enum model_format from, uint64_t seed)
 		struct error err = {0};
 		struct buffer file = converted(bytes_of(&dance.text), MODEL_SCENE, to,
 		                               to == EXPORT_SCENE && trial % 2, &err);
-		int warnings = 0;
+		bool warns;
 
 		assert_string_equal(err.message, "");
-		assert_int_equal(frames_from(bytes_of(&file), from, &dance, &warnings),
-		                 dance.frames);
-		assert_int_equal(warnings, 0);
+		assert_int_equal(frames_from(bytes_of(&file), from, &dance, &warns), dance.frames);
+		assert_false(warns);
 		if (trial < CUT_TRIALS)
 			check_cuts(&file, from, &dance);
 		buffer_free(&file);

@@ -9,7 +9,7 @@ MIB=$((1 << 20))
 
 # The address sanitizer cannot start under ulimit -v, since it reserves terabytes.
 is_sanitized() {
-	! (ulimit -v $((1 << 20)) && probe --version) &>/dev/null
+	[[ $(ASAN_OPTIONS=help=1 probe --version 2>&1) == *AddressSanitizer* ]]
 }
 
 # within MIB COMMAND...: runs it in so much memory, and half a minute of the processor. The sanitizer

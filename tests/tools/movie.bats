@@ -139,7 +139,7 @@ fake_ffmpeg() {
 
 @test "any name is only text, going out and coming back" {
 	local name names=('a b' "it's" 'say "a"' -i -- a:b concat:a 100% '%s%n' 'a\\b' $'a\nb' '[a]*?{b}'
-		'$(touch c);d' é)
+		"\$(touch c);d" é)
 
 	clip 2 24 >../in.ppm
 	movie ../in.ppm -o ../plain.mp4
