@@ -91,10 +91,9 @@ $(UNITS): %: %.o $(UNIT_SUPPORT) $(ARCHIVE)
 	$(LINK) $^ -lcmocka $(LIBRARIES) -o $@
 
 # Without libFuzzer a target only replays files. For --wrap, see tests/fuzz/cell.h.
-FUZZ_MAIN = $(BUILD)/tests/fuzz/replay.o
-$(FUZZERS): %: %.o $(patsubst %,$(BUILD)/tests/fuzz/%.o,target cell) $(filter %.o,$(FUZZ_MAIN)) \
-		$(ARCHIVE)
-	$(LINK) $(filter -%,$(FUZZ_MAIN)) $^ $(LIBRARIES) -o $@ \
+FUZZ_DRIVER = replay
+$(FUZZERS): %: %.o $(patsubst %,$(BUILD)/tests/fuzz/%.o,target cell $(FUZZ_DRIVER)) $(ARCHIVE)
+	$(LINK) $^ $(LIBRARIES) -o $@ \
 		-Wl,--wrap=input_open,--wrap=opendir,--wrap=process_start,--wrap=fork
 
 -include $(wildcard $(BUILD)/tools/*.d $(BUILD)/lib/*/*.d $(BUILD)/tests/*/*.d)
@@ -137,8 +136,8 @@ FUZZ_BUILD = $(BUILD)/fuzz
 FUZZ_FOLDERS = base math color geom stream volume image scene anim formats lightfield
 
 fuzz:
-	@$(MAKE) -s fuzzers CC=clang BUILD=$(FUZZ_BUILD) FUZZ_MAIN=-fsanitize=fuzzer \
-		CFLAGS="-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all" \
+	@$(MAKE) -s fuzzers CC=clang BUILD=$(FUZZ_BUILD) FUZZ_DRIVER=mutate \
+		CFLAGS="-O1 -g -fsanitize=address,undefined,fuzzer -fno-sanitize-recover=all" \
 		SOURCES="$(wildcard $(FUZZ_FOLDERS:%=lib/%/*.c))"
 	tests/fuzz/run $(FUZZ_BUILD) $(SECONDS) $(PARSERS)
 
