@@ -133,6 +133,20 @@ check_reals(struct gltf_value accessor, const struct array *array, struct error 
 	return true;
 }
 
+/* An accessor without a view is zeros. A true one matches vertices or keys that the file holds. */
+static bool
+check_blank(const struct gltf *gltf, struct gltf_value accessor, size_t count, struct error *err)
+{
+	enum { ALWAYS_ALLOWED = 1 << 20, ALLOWED_A_BYTE = 16 };
+	size_t bytes = gltf->file.length;
+
+	for (size_t i = 0; i < gltf->buffers.count; i++)
+		bytes += gltf->buffers.items[i].length;
+	return count <= ALWAYS_ALLOWED + ALLOWED_A_BYTE * bytes ||
+	       error_set(err, "%s has %zu elements, but no bufferView to hold them", accessor.path,
+	                 count);
+}
+
 size_t
 gltf_accessor_width(const struct gltf *gltf, struct gltf_value index, struct error *err)
 {
@@ -165,7 +179,7 @@ gltf_read_accessor(struct gltf *gltf, struct gltf_value index, enum array_type t
 		                 MOST_NUMBERS);
 	if (gltf_get(accessor, "bufferView", err).json)
 		load(gltf, accessor, &layout, array, err);
-	else if (!error_failed(err))
+	else if (!error_failed(err) && check_blank(gltf, accessor, layout.count, err))
 		array_create(array, type, layout.count * width, err);
 	if (!error_failed(err) &&
 	    (!sparse.json || apply_sparse(gltf, sparse, layout, array, err)) &&
