@@ -6,6 +6,9 @@
 
 #define BLANKS " \t\f\v"
 
+/* No line can hold these, but a name from a foreign file may. They are written as spaces. */
+#define UNWRITABLE "\r\033"
+
 static char *
 skip_blanks(char *at)
 {
@@ -217,7 +220,7 @@ add_quoted(struct buffer *line, const char *word)
 			             : *word == '\t' ? 't'
 			                             : *word);
 		else
-			buffer_add_char(line, *word);
+			buffer_add_char(line, strchr(UNWRITABLE, *word) ? ' ' : *word);
 	}
 	buffer_add_char(line, '"');
 }
@@ -225,7 +228,7 @@ add_quoted(struct buffer *line, const char *word)
 void
 record_add_word(struct buffer *line, const char *word)
 {
-	const size_t length = strcspn(word, BLANKS "\n\"\\=");
+	const size_t length = strcspn(word, BLANKS UNWRITABLE "\n\"\\=");
 
 	if (length == 0 || word[length] || word[0] == '#' || word[length - 1] == ',')
 		add_quoted(line, word);
