@@ -14,7 +14,7 @@ direct_draw(struct direct *direct, const struct shot *shot, bool *saw_shape, str
 	direct->shot = shot;
 	return dome_update(&direct->dome, &shot->lighting.sky.panorama, direct->tiling.threads,
 	                   err) &&
-	       beacons_gather(&direct->beacons, shot, &direct->dome, err) &&
+	       (shot->repeats || beacons_gather(&direct->beacons, shot, &direct->dome, err)) &&
 	       tiling_draw(&direct->tiling, shot, SIMD_PICK(tile_draw), direct, saw_shape, err);
 }
 

@@ -21,6 +21,7 @@ enum {
 
 struct bench {
 	struct easel easel;
+	const struct ray_world *world; /* that it last drew in this frame, or NULL */
 	quartet pixels[2][PRINT_PIXELS];
 	struct error err;
 };
@@ -89,6 +90,8 @@ darkroom_prepare(struct darkroom *darkroom, const struct renderer *renderer,
 	darkroom->renderer = renderer;
 	darkroom->scenery = renderer->shot;
 	darkroom->pixels = 0;
+	for (int i = 0; i < darkroom->threads; i++)
+		darkroom->benches[i].world = NULL;
 	return (darkroom->benches || open_benches(darkroom, &renderer->params, err)) &&
 	       (!holes || (make_holes(darkroom, inventory, err) &&
 	                   (!inventory->parts_movers ||
@@ -199,6 +202,8 @@ draw(struct bench *bench, int which, struct shot shot, struct finish *finishes,
 
 	aim(&shot, darkroom, plate, window);
 	shot.pass.pixels = (float *)bench->pixels[which];
+	shot.repeats = bench->world == shot.world;
+	bench->world = shot.world;
 	if (finishes)
 		shot.paintwork.finishes.items = finishes;
 	easel_draw(&bench->easel, &shot, &saw_shape, &bench->err);

@@ -20,7 +20,7 @@ tracer_draw(struct tracer *tracer, const struct shot *shot, bool *saw_shape, str
 		tracer->knows_glass = true;
 	}
 	tracer->shot = shot;
-	return emitters_collect(&tracer->emitters, shot, err) &&
+	return (shot->repeats || emitters_collect(&tracer->emitters, shot, err)) &&
 	       tiling_draw(&tracer->tiling, shot, SIMD_PICK(wave_draw), tracer, saw_shape, err);
 }
 

@@ -36,6 +36,7 @@ struct shot {
 	struct paintwork paintwork;
 	struct ray_world *world;
 	const struct ray_item *items; /* that it was made from */
+	bool repeats; /* the last shot that was drawn in this way had the same lights and shapes */
 	bool hides_sky; /* from camera rays that hit nothing, and from a plane that fades */
 
 	/* Billboards and points, which are the same at every instant of a frame. */

@@ -1,5 +1,5 @@
-# A second from each end of a long bake of cloth, as chunks and by -r; and the example film.
-# shellcheck shell=bash disable=SC2154,SC2034 # run sets and reads the variables
+# A second from each end of a long bake of cloth, as chunks and by -r.
+# shellcheck shell=bash disable=SC2154 # run sets the variables
 
 simulate --frames 1800 "$EXAMPLES/flag.scene" >baked.scene
 measure 'sceneconv --chunk 30 --lead -o %d.scene baked.scene'
@@ -10,5 +10,3 @@ for first in 0 1770; do
 	measure "trace -s 160x90 -r $first:$((first + 29)) baked.scene"
 	report "  and from the whole bake" "1000 * $CPU" "CPU ms"
 done
-TRIES=1 measure "make -C '$EXAMPLES/film' -j$JOBS PEGBAR=pegbar OUT=\"\$PWD/film\" SIZE=160x90"
-report "the film, at 160x90" "$CPU" "CPU seconds"
