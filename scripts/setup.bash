@@ -23,7 +23,9 @@ TEST_PACKAGES=(
 	"libcmocka-dev cmocka.h"
 	"bats bats"
 	"netpbm pamfile"
-	"imagemagick magick convert"
+	"imagemagick mogrify"
+	"fonts-dejavu-core /usr/share/fonts/truetype/dejavu/DejaVuSerif-Bold.ttf \
+		/usr/share/fonts/dejavu-serif-fonts /usr/share/fonts/TTF/DejaVuSerif-Bold.ttf"
 	"parallel parallel"
 	"zsh zsh"
 )

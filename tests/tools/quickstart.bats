@@ -22,7 +22,7 @@ pretend_system() {
 	for name in bash dirname env getconf readlink; do
 		ln -s "$(type -P $name)" "$SYSTEM"
 	done
-	for name in apt-get sudo make ffmpeg pamfile convert parallel zsh; do
+	for name in apt-get sudo make ffmpeg pamfile mogrify parallel zsh; do
 		mock $name
 	done
 	for name in animate stage trace movie; do

@@ -1,5 +1,5 @@
 # Lamplight, a film of 35 seconds:  make OUT=DIR SIZE=1280x720 -j2
-# pegbar-film(7) describes the rules. The titles need ImageMagick.
+# pegbar-film(7) describes the rules. The titles need ImageMagick and the DejaVu fonts.
 
 PEGBAR ?= $(firstword $(wildcard ../../../bin/pegbar ../../../../bin/pegbar) pegbar)
 
