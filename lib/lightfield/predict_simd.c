@@ -1,5 +1,7 @@
 #include "lightfield/predict.h"
 
+#include <stdlib.h>
+
 #include "lightfield/cubic.h"
 
 /* What a reference's weight is multiplied by where it shows the point, hides it, or ends. */
