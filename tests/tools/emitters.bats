@@ -7,7 +7,7 @@ load physics_support
 load particles_support
 
 count() {
-	latest "${1-p}" ids 1 | wc -l
+	latest p ids 1 | wc -l
 }
 
 @test "a rate gives its count at any frame rate, between its delay and its end, until they die" {

@@ -67,7 +67,7 @@ disc() {
 	pgmmake 1 40 80 | pnmpad -black -right 40 >alpha.pgm
 	for style in "${STYLES[@]}"; do
 		for color in red green; do
-			ppmmake tan 40 80 | pamcat -lr - <(ppmmake $color 40 80) | pamstack -quiet -tupletype RGB_ALPHA - alpha.pgm | npr "$style" >$color
+			ppmmake tan 40 80 | pamcat -lr - <(ppmmake "${color}" 40 80) | pamstack -quiet -tupletype RGB_ALPHA - alpha.pgm | npr "$style" >$color
 		done
 		cmp red green
 	done
