@@ -64,31 +64,18 @@ static bool
 paste_all(struct impostor *impostor, struct error *err)
 {
 	struct cache *cache = &impostor->cache;
+	const enum impostor_method method = cache->params->method;
 
-	switch (cache->params->method) {
-	case IMPOSTOR_PRIORITY:
-		return darkroom_prepare(&cache->darkroom, cache->renderer, &cache->inventory, false,
-		                        err) &&
-		       priority_paste(&impostor->priority, cache, err);
-	case IMPOSTOR_SPRITES:
-		if (!darkroom_prepare(&cache->darkroom, cache->renderer, &cache->inventory, true,
-		                      err) ||
-		    !sprites_paste(&impostor->sprites, cache, err))
-			return false;
-		break;
-	case IMPOSTOR_LAYERS:
-		if (!impostor_layers_group(&impostor->layers, cache, err) ||
-		    !darkroom_prepare(&cache->darkroom, cache->renderer, &cache->inventory,
-		                      impostor->layers.movers.count > 0, err) ||
-		    !impostor_layers_paste(&impostor->layers, cache, err))
-			return false;
-		break;
-	case IMPOSTOR_HIERARCHY:
-		if (!darkroom_prepare(&cache->darkroom, cache->renderer, &cache->inventory, false,
-		                      err))
-			return false;
-	}
-	return bsp_paste(&impostor->bsp, cache, err);
+	if ((method == IMPOSTOR_LAYERS && !impostor_layers_group(&impostor->layers, cache, err)) ||
+	    !darkroom_prepare(&cache->darkroom, cache->renderer, &cache->inventory,
+	                      method == IMPOSTOR_SPRITES || impostor->layers.movers.count > 0, err))
+		return false;
+	if (method == IMPOSTOR_PRIORITY)
+		return priority_paste(&impostor->priority, cache, err);
+	return (method != IMPOSTOR_SPRITES || sprites_paste(&impostor->sprites, cache, err)) &&
+	       (method != IMPOSTOR_LAYERS ||
+	        impostor_layers_paste(&impostor->layers, cache, err)) &&
+	       bsp_paste(&impostor->bsp, cache, err);
 }
 
 static bool
