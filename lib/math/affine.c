@@ -12,6 +12,13 @@ affine_compose(struct vec3 position, struct quat rotation, struct vec3 scale)
 }
 
 struct affine
+affine_turn(const struct affine *map, struct quat turn)
+{
+	return (struct affine){quat_rotate(turn, map->x), quat_rotate(turn, map->y),
+	                       quat_rotate(turn, map->z), map->origin};
+}
+
+struct affine
 affine_mul(const struct affine *a, const struct affine *b)
 {
 	return (struct affine){affine_vector(a, b->x), affine_vector(a, b->y),

@@ -46,6 +46,9 @@ affine_rigid(struct vec3 position, struct quat q)
 	                       position};
 }
 
+/* The map with its axes turned, about its own origin. */
+struct affine affine_turn(const struct affine *map, struct quat turn);
+
 /* The map b, and then a. */
 struct affine affine_mul(const struct affine *a, const struct affine *b);
 

@@ -1,4 +1,4 @@
-/* Buffers, lists, name tables, spools and buffered input, against plain arrays. */
+/* Buffers, lists, name tables, sets, sorting, spools and buffered input, against plain arrays. */
 #include "support.h"
 
 #include <stdio.h>
@@ -6,6 +6,8 @@
 
 #include "base/memory.h"
 #include "base/names.h"
+#include "base/radix.h"
+#include "base/sets.h"
 #include "base/spool.h"
 
 enum { NOISE_BYTES = 1 << 20 };
@@ -178,6 +180,57 @@ peeks_and_reads_see_the_same_bytes(void **state)
 	input_close(&input);
 }
 
+static void
+joined_items_lead_to_the_first_of_their_set(void **state)
+{
+	enum { ITEMS = 200 };
+	uint32_t leads[ITEMS], firsts[ITEMS];
+	uint64_t seed = 5;
+
+	(void)state;
+	sets_begin(leads, ITEMS);
+	for (uint32_t i = 0; i < ITEMS; i++)
+		firsts[i] = i;
+	for (int round = 0; round < 150; round++) {
+		const int one = random_whole(&seed, 0, ITEMS - 1),
+			  other = random_whole(&seed, 0, ITEMS - 1);
+		const uint32_t a = firsts[one], b = firsts[other], first = a < b ? a : b;
+
+		for (int i = 0; i < ITEMS; i++)
+			if (firsts[i] == a || firsts[i] == b)
+				firsts[i] = first;
+		assert_int_equal(sets_join(leads, (uint32_t)one, (uint32_t)other), first);
+	}
+	sets_settle(leads, ITEMS);
+	assert_memory_equal(leads, firsts, sizeof leads);
+}
+
+static void
+codes_of_any_length_are_sorted_and_ties_keep_their_order(void **state)
+{
+	enum { KEYS = 500 };
+	struct radix_key keys[KEYS], sorted[KEYS];
+	uint32_t codes[KEYS];
+	uint64_t seed = 6;
+
+	(void)state;
+	for (int bits = 1; bits <= 32; bits++) {
+		for (uint32_t i = 0; i < KEYS; i++) {
+			codes[i] = (uint32_t)random_between(&seed, 0, 0x1p32) >> (32 - bits);
+			keys[i] = (struct radix_key){codes[i], i};
+		}
+		radix_sort(sorted, keys, KEYS, bits);
+		for (uint32_t i = 0; i < KEYS; i++) {
+			size_t place = 0;
+
+			for (uint32_t j = 0; j < KEYS; j++)
+				place += codes[j] < codes[i] || (codes[j] == codes[i] && j < i);
+			assert_int_equal(sorted[place].item, i);
+			assert_int_equal(sorted[place].code, codes[i]);
+		}
+	}
+}
+
 int
 main(void)
 {
@@ -187,6 +240,8 @@ main(void)
 		cmocka_unit_test(aligned_memory_suits_any_vector),
 		cmocka_unit_test(names_come_and_go),
 		cmocka_unit_test(a_taken_name_gets_the_next_free_number),
+		cmocka_unit_test(joined_items_lead_to_the_first_of_their_set),
+		cmocka_unit_test(codes_of_any_length_are_sorted_and_ties_keep_their_order),
 		cmocka_unit_test(a_spool_gives_back_any_span),
 		cmocka_unit_test(peeks_and_reads_see_the_same_bytes),
 	};
