@@ -31,18 +31,6 @@ declare_hanger(struct conversion conversion, struct scene *scene, struct error *
 	return error_failed(err) ? NULL : memory_copy_text(hanger->name, err);
 }
 
-/* Such a length is measured in the world, whatever its node hangs from. */
-static void
-scale_distance(struct scene *scene, struct thing *thing, enum key key, double scale,
-               struct error *err)
-{
-	const struct value *value = thing_find(thing, key);
-
-	if (value && value->stamp == scene->tick)
-		scene_set_real(scene, thing, key, fmin(value->numbers[0] * scale, SCHEMA_LARGEST),
-		               err);
-}
-
 bool
 conversion_apply(struct conversion conversion, struct scene *scene, char **hanger,
                  struct error *err)
@@ -56,8 +44,37 @@ conversion_apply(struct conversion conversion, struct scene *scene, char **hange
 
 		if (thing_is_node(thing) && !thing->parent && thing != top)
 			scene_set_target(scene, thing, KEY_PARENT, top, err);
-		scale_distance(scene, thing, KEY_FADE, conversion.scale, err);
-		scale_distance(scene, thing, KEY_REACH, conversion.scale, err);
 	}
 	return top ? scene_settle(scene, err) : !error_failed(err);
+}
+
+/* A length that is measured in the world, whatever its node hangs from. */
+struct distance {
+	struct value *value;
+	double given;
+};
+
+/* The scene gets its own numbers back, or it could not tell when the input changes one. */
+bool
+conversion_write(struct conversion conversion, struct scene_writer *writer, struct scene *scene,
+                 struct error *err)
+{
+	LIST(struct distance) distances = {0};
+
+	for (size_t i = 0; conversion.scale != 1 && i < scene->things.count; i++)
+		for (size_t j = 0; j < scene->things.items[i]->values.count; j++) {
+			struct value *value = &scene->things.items[i]->values.items[j];
+			const struct distance distance = {value, value->numbers[0]};
+
+			if ((value->spec->key == KEY_FADE || value->spec->key == KEY_REACH) &&
+			    list_push(&distances, distance, err))
+				value->numbers[0] =
+					fmin(distance.given * conversion.scale, SCHEMA_LARGEST);
+		}
+	const bool written = !error_failed(err) && scene_write(writer, scene, err);
+
+	for (size_t i = 0; i < distances.count; i++)
+		distances.items[i].value->numbers[0] = distances.items[i].given;
+	list_free(&distances);
+	return written;
 }

@@ -1,7 +1,7 @@
 /* New coordinates for a scene, in which everything keeps its true size and stays upright. */
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/writer.h"
 
 struct conversion {
 	double scale;    /* of the numbers; the unit changes the other way */
@@ -29,3 +29,7 @@ struct quat conversion_turn(struct conversion conversion, const struct scene *sc
  */
 bool conversion_apply(struct conversion conversion, struct scene *scene, char **hanger,
                       struct error *err);
+
+/* Then call this for scene_write. It scales the few lengths that the node does not. */
+bool conversion_write(struct conversion conversion, struct scene_writer *writer,
+                      struct scene *scene, struct error *err);

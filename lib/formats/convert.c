@@ -84,11 +84,11 @@ copy(const struct scene_reader_params *source, const struct export_params *param
 
 	if (scene_reader_open(&reader, source, err) &&
 	    conversion_apply(params->conversion, scene, &hanger, err) &&
-	    scene_write(&writer, scene, err))
+	    conversion_write(params->conversion, &writer, scene, err))
 		while (scene_reader_next(&reader, err) &&
 		       (!scene->framed ||
 		        conversion_apply(params->conversion, scene, &hanger, err)) &&
-		       scene_write(&writer, scene, err))
+		       conversion_write(params->conversion, &writer, scene, err))
 			continue;
 	scene_write_trailer(&writer, scene, err);
 	scene_reader_close(&reader);

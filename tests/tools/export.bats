@@ -353,6 +353,12 @@ solid() {
 	sceneconv --up y a.scene | cmp - <(sceneconv a.scene)
 }
 
+@test "--scale keeps a change to the very number that it had made of the last" {
+	scene 'light l type=sky reach=1' 'frame 0' end 'frame 1' 'set l reach=2' end 'frame 2' end >a.scene
+	same "$(sceneconv --scale 2 a.scene | grep -oE 'frame .|reach=.' | xargs)" \
+		'reach=2 frame 0 frame 1 reach=4 frame 2'
+}
+
 @test "--list counts what a scene declares, and its frames" {
 	same "$({ scene "mesh m $TILE" && clip 13; } | sceneconv --list | tr '\t' = | paste -sd ,)" \
 		'unit=1 m,up=y,node=1,mesh=1,vertices=3,triangles=1,fps=24,frames=13,clip=0==0.5 s'
