@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "base/path.h"
 #include "base/words.h"
 #include "formats/assimp_parts.h"
+#include "formats/written.h"
 
 static double
 get_real(const struct aiMaterial *source, const char *key, unsigned type, unsigned index,
@@ -103,8 +103,7 @@ read_finish(const struct aiMaterial *source, struct finish *finish)
 	                             finish_roughness(get_real(source, AI_MATKEY_SHININESS, 30)));
 	finish->metallic = get_real(source, AI_MATKEY_METALLIC_FACTOR, 0);
 
-	/* Exporters differ over which end of the scale is clear, and nobody models the invisible.
-	 */
+	/* Exporters differ over which end is clear, and nobody models the invisible. */
 	finish->opacity = opacity > 0 ? opacity : 1;
 }
 
@@ -139,14 +138,6 @@ assimp_read_materials(struct assimp *model, struct error *err)
 	return !error_failed(err);
 }
 
-static const char *
-last_name(const char *path)
-{
-	const char *backslash = strrchr(path_base(path), '\\');
-
-	return backslash ? backslash + 1 : path_base(path);
-}
-
 /* A picture inside the model is named by its number, or by the path that it once had. */
 static const struct aiTexture *
 find_embedded(const struct aiScene *source, const char *path)
@@ -163,7 +154,8 @@ find_embedded(const struct aiScene *source, const char *path)
 			continue;
 		if (number == (long)i || strcmp(texture->mFilename.data, path) == 0)
 			return texture;
-		if (!namesake && words_equal(last_name(texture->mFilename.data), last_name(path)))
+		if (!namesake &&
+		    words_equal(written_base(texture->mFilename.data), written_base(path)))
 			namesake = texture;
 	}
 	return namesake;

@@ -142,7 +142,6 @@ static bool
 declare_nodes(struct bvh *bvh, struct scene *scene, struct error *err)
 {
 	struct bvh_joint *joints = bvh->joints.items, *end = joints + bvh->joints.count;
-	struct buffer name = {0};
 
 	for (struct bvh_joint *joint = joints; joint < end; joint++)
 		if (joint->name && !scene_find(scene, joint->name))
@@ -151,16 +150,14 @@ declare_nodes(struct bvh *bvh, struct scene *scene, struct error *err)
 	for (struct bvh_joint *joint = joints; joint < end && !error_failed(err); joint++) {
 		if (joint->node)
 			continue;
-		buffer_truncate(&name, 0);
-		buffer_print(&name, joint->name ? "%s" : "%s_end",
-		             joint->name ? joint->name : joints[joint->parent].node->name);
-		if (buffer_check(&name, err))
-			joint->node = scene_declare_unique(
-				scene, joint->name ? KIND_JOINT : KIND_NODE, name.bytes, err);
+		if (joint->name)
+			joint->node = scene_declare_unique(scene, KIND_JOINT, joint->name, err);
+		else
+			joint->node = scene_declare_print(scene, KIND_NODE, err, "%s_end",
+			                                  joints[joint->parent].node->name);
 		if (joint->node)
 			joint->node->where = joint->where;
 	}
-	buffer_free(&name);
 	for (struct bvh_joint *joint = joints; joint < end && !error_failed(err); joint++) {
 		if (joint->parent != BVH_NO_PARENT)
 			scene_set_target(scene, joint->node, KEY_PARENT, joints[joint->parent].node,

@@ -1,4 +1,4 @@
-/* What the two halves of the BVH reader share. */
+/* What the parts of the BVH reader share. */
 #pragma once
 
 #include "base/text.h"

@@ -8,33 +8,6 @@
 #include "image/encode.h"
 #include "scene/texture.h"
 
-const char *
-word_book_add(struct word_book *book, const char *name, struct error *err)
-{
-	char *plain = memory_copy_text(name, err), *word = NULL;
-
-	for (char *at = plain; at && *at; at++)
-		if ((unsigned char)*at <= ' ' || strchr("{}#\"\\", *at))
-			*at = '_';
-	if (plain && list_reserve(&book->words, book->words.count + 1, err))
-		word = names_unused(&book->taken, plain, err);
-	free(plain);
-	if (!word)
-		return "";
-	book->words.items[book->words.count++] = word;
-	names_add(&book->taken, word, word, err);
-	return word;
-}
-
-void
-word_book_free(struct word_book *book)
-{
-	for (size_t i = 0; i < book->words.count; i++)
-		free(book->words.items[i]);
-	list_free(&book->words);
-	names_free(&book->taken);
-}
-
 static bool
 add_as_png(const struct image *image, struct buffer *bytes, struct error *err)
 {
@@ -82,24 +55,6 @@ export_map(struct exporter *exporter, const struct thing *material, enum key key
 		return texture;
 	exporter_lose(exporter, LOSS_MAP, texture->name, err);
 	return NULL;
-}
-
-void
-export_add_word(struct buffer *bytes, uint32_t word, size_t count)
-{
-	char *room = buffer_extend(bytes, count);
-
-	for (size_t i = 0; room && i < count; i++)
-		room[i] = (char)(word >> 8 * i & 0xff);
-}
-
-void
-export_add_float(struct buffer *bytes, float number)
-{
-	uint32_t word;
-
-	memcpy(&word, &number, sizeof word);
-	export_add_word(bytes, word, sizeof word);
 }
 
 void

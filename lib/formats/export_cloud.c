@@ -98,7 +98,5 @@ export_cloud(struct mesh_buffer *buffer, const struct thing *cloud, struct error
 		make_spheres(buffer, &motes, err);
 	else
 		make_metaballs(buffer, &motes, err);
-	return !error_failed(err) ||
-	       error_prefix(err, cloud->where, "%s \"%.60s\": ", schema_kinds[cloud->kind].name,
-	                    cloud->name);
+	return !error_failed(err) || thing_blame(cloud, err);
 }

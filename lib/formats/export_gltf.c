@@ -1,6 +1,8 @@
 /* The glTF writer as a whole, and its walk through each frame. */
 #include "formats/export_gltf.h"
 
+#include "scene/pose.h"
+
 #include <inttypes.h>
 
 /* A node as the walk meets it. */
@@ -76,14 +78,13 @@ slot_use(struct slot *slot)
 		slot->is_used = true;
 }
 
-/* Of the two quaternions for a rotation, the one nearer the last keeps a player off the long way.
- */
+/* Of a rotation's two quaternions, the one nearer the last keeps a player off the long way. */
 static void
 note_transform(struct gltf_writer *writer, struct slot *slot, const struct thing *node,
                struct error *err)
 {
 	const float *last = slot->paths[PATH_ROTATION].latest.numbers;
-	const struct quat above = node->parent ? node->parent->pose.turn : QUAT_IDENTITY;
+	const struct quat above = pose_above(node)->turn;
 	const struct quat q = quat_near(quat_unit(quat_mul(quat_inverse(above), node->pose.turn)),
 	                                (struct quat){last[3], last[0], last[1], last[2]});
 	const struct vec3 at = node->pose.local.origin, scale = thing_vector(node, KEY_SCALE);

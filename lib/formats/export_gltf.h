@@ -15,8 +15,7 @@ enum { NO_INDEX = -1 };
 /* A morph target: one of the scene's own, or one found for a shape that changes in other ways. */
 struct target {
 	struct history weight;
-	double reach; /* what its offsets were multiplied by, and so its weights must be divided by
-	               */
+	double reach; /* what multiplied its offsets, and so must divide its weights */
 };
 
 /* A shape's triangles, for as long as only their corners move. */

@@ -51,9 +51,7 @@ hash_number(uint64_t hash, uint64_t number)
 static uint64_t
 hash_stamp(uint64_t hash, const struct thing *thing, enum key key)
 {
-	const struct value *value = thing_find(thing, key);
-
-	return hash_number(hash, value ? value->stamp : 0);
+	return hash_number(hash, thing_stamp(thing, key));
 }
 
 static uint64_t

@@ -147,8 +147,7 @@ load_slot(struct gltf_writer *writer, const struct slot *slot, struct error *err
 	}
 }
 
-/* Only a skin can say that nodes are joints, so those of a bare skeleton get one that none wears.
- */
+/* Only a skin can say that nodes are joints, so a bare skeleton gets one that none wears. */
 static void
 add_bare_skin(struct gltf_writer *writer, struct error *err)
 {
@@ -165,8 +164,10 @@ add_bare_skin(struct gltf_writer *writer, struct error *err)
 	json_decref(skin);
 }
 
-/* A node above all the others converts the unit and up axis, and gives joints the one root that
- * the format asks for. NO_INDEX if neither is needed. */
+/*
+ * A node above all the others converts the unit and up axis, and gives joints the one root that
+ * the format asks for. NO_INDEX if neither is needed.
+ */
 static int
 add_top(struct gltf_writer *writer, struct error *err)
 {

@@ -5,6 +5,7 @@
 #include "color/srgb.h"
 #include "formats/export_parts.h"
 #include "formats/finish.h"
+#include "formats/word_book.h"
 #include "paint/material.h"
 #include "paint/palette.h"
 #include "scene/texture.h"

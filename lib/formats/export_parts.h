@@ -73,16 +73,6 @@ bool export_poses(struct exporter *exporter, struct error *err);
 
 /* export_aids.c */
 
-/* One-word names for formats that cannot quote. Empty when zeroed. */
-struct word_book {
-	struct names taken;
-	LIST(char *) words;
-};
-
-/* The name with underscores for blanks and marks, made unique. The book owns it. */
-const char *word_book_add(struct word_book *book, const char *name, struct error *err);
-void word_book_free(struct word_book *book);
-
 /* Adds a texture as a PNG or JPEG file, and returns which: "png" or "jpeg". NULL if it is blank. */
 const char *export_picture(const struct thing *texture, struct buffer *bytes, struct error *err);
 
@@ -92,10 +82,6 @@ const struct thing *export_material(const struct thing *material);
 /* The texture that a material's key names, if it is a picture laid on uvs. Any other is a loss. */
 const struct thing *export_map(struct exporter *exporter, const struct thing *material,
                                enum key key, struct error *err);
-
-/* Adds the low bytes of a word, or a float, least significant first. */
-void export_add_word(struct buffer *bytes, uint32_t word, size_t count);
-void export_add_float(struct buffer *bytes, float number);
 
 /* Adds each number after a space. */
 void export_add_numbers(struct buffer *text, const double *numbers, size_t count);

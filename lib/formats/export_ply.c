@@ -3,6 +3,7 @@
 #include "color/srgb.h"
 #include "formats/export_parts.h"
 #include "paint/palette.h"
+#include "stream/binary.h"
 
 struct ply {
 	struct buffer *bytes;
@@ -65,7 +66,7 @@ add_floats(struct ply *ply, const float *numbers, size_t count)
 			buffer_add_number(ply->bytes, number_widen(numbers[i]));
 			buffer_add_char(ply->bytes, ' ');
 		} else {
-			export_add_float(ply->bytes, numbers[i]);
+			binary_add_float(ply->bytes, numbers[i]);
 		}
 }
 
@@ -75,7 +76,7 @@ add_whole(struct ply *ply, size_t number, size_t size)
 	if (ply->is_text)
 		buffer_print(ply->bytes, "%zu ", number);
 	else
-		export_add_word(ply->bytes, (uint32_t)number, size);
+		binary_add_unsigned(ply->bytes, (uint32_t)number, size);
 }
 
 static void

@@ -24,7 +24,7 @@ move_mesh(struct mesh_buffer *buffer, const struct affine *map)
 	                                 vec3_cross(map->z, map->x),
 	                                 vec3_cross(map->x, map->y),
 	                                 {0, 0, 0}};
-	const double sign = vec3_dot(map->x, cofactors.x) < 0 ? -1 : 1;
+	const double sign = affine_determinant(map) < 0 ? -1 : 1;
 
 	for (size_t i = 0; i < buffer->vertices.count; i += 3) {
 		float *place = buffer->vertices.items + i;

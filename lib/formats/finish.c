@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "base/path.h"
 #include "formats/nearby.h"
+#include "formats/written.h"
 #include "image/decode.h"
 #include "image/encode.h"
 #include "image/legacy.h"
@@ -93,13 +93,6 @@ read_picture(const struct finish_picture *picture, struct buffer *bytes, struct 
 	return !error_failed(err);
 }
 
-static bool
-encode(const struct image *image, struct buffer *bytes, struct error *err)
-{
-	buffer_truncate(bytes, 0);
-	return png_encode_bytes(bytes, image, err);
-}
-
 /* Leaves the bytes in a format that a texture may hold. */
 static bool
 convert(struct buffer *bytes, struct error *err)
@@ -116,8 +109,9 @@ convert(struct buffer *bytes, struct error *err)
 		tga_decode(bytes->bytes, bytes->length, &image, err);
 	else
 		error_set(err, "it is no PNG, JPEG, TGA, BMP, PNM or Radiance image");
+	buffer_truncate(bytes, 0);
 	if (!error_failed(err))
-		encode(&image, bytes, err);
+		png_encode_bytes(bytes, &image, err);
 	image_free(&image);
 	return !error_failed(err);
 }
@@ -157,9 +151,7 @@ static struct thing *
 declare_texture(const struct finish *finish, enum finish_map map, const struct buffer *data,
                 struct scene *scene, struct error *err)
 {
-	const char *name = path_base(finish->maps[map].path), *backslash = strrchr(name, '\\');
-
-	name = backslash ? backslash + 1 : name;
+	const char *name = written_base(finish->maps[map].path);
 	struct thing *texture = scene_declare_unique(scene, KIND_TEXTURE,
 	                                             *name && *name != '*' ? name : "texture", err);
 	if (!scene_set_bytes(scene, texture, KEY_DATA, data->bytes, data->length, err))

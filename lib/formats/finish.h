@@ -17,7 +17,7 @@ enum finish_map {
 struct finish_picture {
 	char *path;            /* as the file has it, or NULL */
 	struct location where; /* of that path */
-	int wrap;
+	enum texture_wrap wrap;
 	double scale[2], offset[2]; /* a mesh works those of the colour's into its uvs */
 };
 

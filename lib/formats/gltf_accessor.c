@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "formats/gltf_parts.h"
+#include "stream/binary.h"
 
 /* As many as fit a line of the stream, packed. */
 enum { MOST_NUMBERS = LIMIT_LINE_BYTES / 16 * 3 };
@@ -49,7 +50,7 @@ static float
 load_real(const unsigned char *bytes, const struct layout *layout)
 {
 	const struct component *component = &layout->component;
-	const uint32_t word = gltf_load(bytes, component->size);
+	const uint32_t word = binary_unsigned(bytes, component->size);
 	double number = word;
 	float real;
 
@@ -90,7 +91,7 @@ load(struct gltf *gltf, struct gltf_value object, const struct layout *layout, s
 		if (array->type == ARRAY_REALS)
 			array->reals[i] = load_real(at, layout);
 		else
-			array->indices[i] = gltf_load(at, size);
+			array->indices[i] = binary_unsigned(at, size);
 	}
 	return true;
 }

@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-#include "formats/export_parts.h"
+#include "base/memory.h"
 #include "stream/base64.h"
+#include "stream/binary.h"
 
 /* A multiple of three, so that pieces of base64 join. */
 enum { PIECE_BYTES = 3 << 14 };
@@ -100,7 +101,7 @@ gltf_add_floats(struct gltf_document *document, const float *numbers, size_t cou
                 struct error *err)
 {
 	for (size_t i = 0; i < count; i++) {
-		export_add_float(&document->pending, numbers[i]);
+		binary_add_float(&document->pending, numbers[i]);
 		settle(document, PIECE_BYTES, err);
 	}
 }
@@ -108,7 +109,7 @@ gltf_add_floats(struct gltf_document *document, const float *numbers, size_t cou
 void
 gltf_add_whole(struct gltf_document *document, uint32_t number, size_t size, struct error *err)
 {
-	export_add_word(&document->pending, number, size);
+	binary_add_unsigned(&document->pending, number, size);
 	settle(document, PIECE_BYTES, err);
 }
 
@@ -128,7 +129,7 @@ gltf_end_view(struct gltf_document *document, int target, struct error *err)
 
 	if (target)
 		gltf_put(view, "target", json_integer(target), err);
-	export_add_word(&document->pending, 0, -length % 4);
+	binary_add_unsigned(&document->pending, 0, -length % 4);
 	settle(document, 1, err);
 	document->view_start = spool_size(&document->binary);
 	if (document->view_start > UINT32_MAX)
@@ -209,10 +210,10 @@ write_container(const struct spool *binary, struct buffer *json, struct output *
 	if (total > UINT32_MAX)
 		return error_set(err, "the model is over the 4 GiB that a GLB holds");
 	for (size_t i = 0; i < COUNT_OF(words); i++)
-		export_add_word(&header, words[i], 4);
+		binary_add_unsigned(&header, words[i], 4);
 	if (size > 0) {
-		export_add_word(json, (uint32_t)size, 4);
-		export_add_word(json, GLB_BINARY, 4);
+		binary_add_unsigned(json, (uint32_t)size, 4);
+		binary_add_unsigned(json, GLB_BINARY, 4);
 	}
 	const bool written = output_send(output, &header, err) && output_send(output, json, err) &&
 	                     write_buffer(binary, output, false, err);

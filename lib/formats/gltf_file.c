@@ -1,21 +1,12 @@
 /* Where the bytes of a glTF model are: its container, its buffers and its URIs. */
-#include <ctype.h>
 #include <string.h>
 
 #include "base/path.h"
 #include "base/words.h"
 #include "formats/gltf_parts.h"
+#include "formats/written.h"
 #include "stream/base64.h"
-
-uint32_t
-gltf_load(const unsigned char *bytes, size_t count)
-{
-	uint32_t word = 0;
-
-	while (count-- > 0)
-		word = word << 8 | bytes[count];
-	return word;
-}
+#include "stream/binary.h"
 
 static bool
 refuse_version(const char *version, struct error *err)
@@ -29,8 +20,8 @@ read_header(struct gltf_bytes *file, struct error *err)
 {
 	if (file->count < GLB_HEADER_BYTES)
 		return error_set(err, "the file is cut off within its header");
-	const uint32_t version = gltf_load(file->start + 4, 4),
-		       length = gltf_load(file->start + 8, 4);
+	const uint32_t version = binary_unsigned(file->start + 4, 4),
+		       length = binary_unsigned(file->start + 8, 4);
 	char text[16];
 
 	snprintf(text, sizeof text, "%u", version);
@@ -54,8 +45,8 @@ open_container(struct gltf *gltf, struct gltf_bytes *text, struct error *err)
 		return false;
 	while (rest.count >= GLB_CHUNK_HEADER_BYTES) {
 		const struct gltf_bytes chunk = {rest.start + GLB_CHUNK_HEADER_BYTES,
-		                                 gltf_load(rest.start, 4)};
-		const uint32_t type = gltf_load(rest.start + 4, 4);
+		                                 binary_unsigned(rest.start, 4)};
+		const uint32_t type = binary_unsigned(rest.start + 4, 4);
 
 		rest.count -= GLB_CHUNK_HEADER_BYTES;
 		if (chunk.count > rest.count)
@@ -111,31 +102,12 @@ gltf_parse(struct gltf *gltf, struct error *err)
 {
 	struct gltf_bytes text = {(const unsigned char *)buffer_text(&gltf->file),
 	                          gltf->file.length};
-	const bool is_binary = text.count >= 4 && gltf_load(text.start, 4) == GLB_MAGIC;
+	const bool is_binary = text.count >= 4 && binary_unsigned(text.start, 4) == GLB_MAGIC;
 
 	if (text.count == 0)
 		return error_set(err, "the input is empty; expected a glTF file");
 	return (!is_binary || open_container(gltf, &text, err)) && parse_json(gltf, text, err) &&
 	       check_version(gltf, err);
-}
-
-/* Undoes escapes such as %20. A percent sign that starts none stands for itself. */
-static void
-add_unescaped(struct buffer *bytes, const char *text)
-{
-	for (; *text; text++) {
-		const bool is_escape = text[0] == '%' && isxdigit((unsigned char)text[1]) &&
-		                       isxdigit((unsigned char)text[2]);
-
-		if (is_escape) {
-			const char digits[] = {text[1], text[2], '\0'};
-
-			buffer_add_char(bytes, (char)strtol(digits, NULL, 16));
-			text += 2;
-		} else {
-			buffer_add_char(bytes, *text);
-		}
-	}
 }
 
 /* RFC 2397. */
@@ -149,7 +121,7 @@ decode_data(const char *uri, struct buffer *bytes, struct error *err)
 	if (!comma)
 		return error_set(err, "a data URI needs a comma");
 	if (before < strlen(mark) || !words_start(comma + 1 - strlen(mark), mark)) {
-		add_unescaped(bytes, comma + 1);
+		written_unescape(bytes, comma + 1);
 		return buffer_check(bytes, err);
 	}
 	char *room = buffer_extend(bytes, base64_size(comma + 1, length));
@@ -165,10 +137,8 @@ read_beside(const char *model, const char *uri, struct buffer *bytes, struct err
 
 	/* Without a folder, a file called "-" would be standard input. */
 	buffer_add_text(&name, strcmp(uri, "-") == 0 ? "./" : "");
-	add_unescaped(&name, uri);
-	for (size_t i = 0; i < name.length; i++)
-		if (name.bytes[i] == '\\')
-			name.bytes[i] = '/';
+	written_unescape(&name, uri);
+	written_turn_slashes(&name);
 	char *path = path_beside(path_is_descriptor(model) ? "" : model, buffer_text(&name), err);
 	if (path && input_open(&input, path, err) &&
 	    (input.is_file || error_set(err, "%s: is no ordinary file", path)))

@@ -99,16 +99,16 @@ static bool
 read_uvs(struct gltf *gltf, struct gltf_value attributes, struct gltf_value material,
          struct thing *mesh, struct error *err)
 {
-	const struct gltf_layout layout = gltf_layout_of(gltf_main_map(material, err), err);
+	const struct gltf_mapping mapping = gltf_mapping_of(gltf_main_map(material, err), err);
 	struct array uvs;
 	char key[32];
 
-	snprintf(key, sizeof key, "TEXCOORD_%zu", layout.set);
+	snprintf(key, sizeof key, "TEXCOORD_%zu", mapping.set);
 	const struct gltf_value index = gltf_get(attributes, key, err);
 	if (!index.json || !gltf_read_attribute(gltf, index, mesh, ARRAY_REALS, 2, &uvs, err))
 		return !error_failed(err);
 	for (float *uv = uvs.reals; uv < uvs.reals + uvs.count; uv += 2) {
-		const struct vec3 moved = affine_point(&layout.to_uv, vec3(uv[0], uv[1], 0));
+		const struct vec3 moved = affine_point(&mapping.to_uv, vec3(uv[0], uv[1], 0));
 
 		uv[0] = (float)moved.x;
 		uv[1] = (float)moved.y;

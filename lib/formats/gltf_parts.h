@@ -66,9 +66,6 @@ bool gltf_fetch(const struct gltf *gltf, struct gltf_value uri, struct buffer *b
 bool gltf_view_bytes(struct gltf *gltf, struct gltf_value view, struct gltf_bytes *bytes,
                      struct error *err);
 
-/* A little-endian number of up to four bytes. */
-uint32_t gltf_load(const unsigned char *bytes, size_t count);
-
 /* gltf_accessor.c */
 
 /* How many numbers make one element of the accessor that an index refers to. */
@@ -129,12 +126,12 @@ struct gltf_rgba {
 };
 
 /* The set of coordinates that a map uses, and what makes uvs of ours from them as x and y. */
-struct gltf_layout {
+struct gltf_mapping {
 	size_t set;
 	struct affine to_uv;
 };
 
-struct gltf_layout gltf_layout_of(struct gltf_value map, struct error *err);
+struct gltf_mapping gltf_mapping_of(struct gltf_value map, struct error *err);
 
 /*
  * The texture for one of a material's maps, declared when it is first used. NULL if the map is
@@ -143,8 +140,7 @@ struct gltf_layout gltf_layout_of(struct gltf_value map, struct error *err);
 struct thing *gltf_read_map(struct gltf *gltf, struct gltf_value material, struct gltf_value map,
                             bool is_needed, struct error *err);
 
-/* The mean of the stored numbers, to stand in for a map that we have no key for; 1 if it is absent.
- */
+/* The mean of the stored numbers, in place of a map that we have no key for; 1 if it is absent. */
 struct gltf_rgba gltf_mean_of_map(struct gltf *gltf, struct gltf_value map, struct error *err);
 
 /* gltf_animation.c */

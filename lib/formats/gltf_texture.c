@@ -86,8 +86,8 @@ gltf_mean_of_map(struct gltf *gltf, struct gltf_value map, struct error *err)
 	return mean;
 }
 
-struct gltf_layout
-gltf_layout_of(struct gltf_value map, struct error *err)
+struct gltf_mapping
+gltf_mapping_of(struct gltf_value map, struct error *err)
 {
 	const struct gltf_value transform = gltf_extension(map, "KHR_texture_transform", err);
 	const size_t set = gltf_size(gltf_get(map, "texCoord", err), 0, err);
@@ -97,11 +97,11 @@ gltf_layout_of(struct gltf_value map, struct error *err)
 
 	gltf_reals(gltf_get(transform, "offset", err), offset, 2, err);
 	gltf_reals(gltf_get(transform, "scale", err), scale, 2, err);
-	return (struct gltf_layout){gltf_size(gltf_get(transform, "texCoord", err), set, err),
-	                            {{scale[0] * cosine, scale[0] * sine, 0},
-	                             {scale[1] * sine, -scale[1] * cosine, 0},
-	                             {0, 0, 1},
-	                             {offset[0], 1 - offset[1], 0}}};
+	return (struct gltf_mapping){gltf_size(gltf_get(transform, "texCoord", err), set, err),
+	                             {{scale[0] * cosine, scale[0] * sine, 0},
+	                              {scale[1] * sine, -scale[1] * cosine, 0},
+	                              {0, 0, 1},
+	                              {offset[0], 1 - offset[1], 0}}};
 }
 
 static bool
@@ -114,7 +114,7 @@ is_same(const struct affine *a, const struct affine *b)
 
 /* From a mesh's uvs to a map's. False unless `repeat` and `offset` can say it. */
 static bool
-find_shift(struct affine *shift, const struct gltf_layout *mesh, const struct gltf_layout *map)
+find_shift(struct affine *shift, const struct gltf_mapping *mesh, const struct gltf_mapping *map)
 {
 	struct affine back;
 
@@ -156,8 +156,8 @@ gltf_read_map(struct gltf *gltf, struct gltf_value material, struct gltf_value m
 	if (!map.json)
 		return NULL;
 	const struct gltf_value source = texture_of(gltf, map, err);
-	const struct gltf_layout mesh = gltf_layout_of(gltf_main_map(material, err), err),
-				 own = gltf_layout_of(map, err);
+	const struct gltf_mapping mesh = gltf_mapping_of(gltf_main_map(material, err), err),
+				  own = gltf_mapping_of(map, err);
 	struct affine shift;
 
 	if (error_failed(err))

@@ -34,6 +34,7 @@ bool mend_obj(struct mended *mended, struct input *input, struct error *err);
 bool mend_ply(struct mended *mended, struct input *input, struct error *err);
 bool mend_collada(struct mended *mended, struct input *input, const struct import_params *params,
                   struct error *err);
+bool mend_fbx(struct mended *mended, struct input *input, struct error *err);
 bool mend_stl(struct mended *mended, struct input *input, struct error *err);
 
 /* Adds the materials of an MTL file to the finishes. Its faults are only warnings. */

@@ -1,6 +1,5 @@
 #include "formats/nearby.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +9,7 @@
 #include "base/buffer.h"
 #include "base/path.h"
 #include "base/words.h"
+#include "formats/written.h"
 
 /* A bare name is sought only in the first two: further off, it could be anyone's file. */
 static const char *const folders[] = {"", "textures/", "../", "../../", "../../../", NULL};
@@ -79,18 +79,14 @@ static void
 tidy(struct buffer *path, const char *written, bool is_escaped)
 {
 	const char *scheme = strstr(written, "://");
+	const char *start = scheme ? scheme + 3 : written + strspn(written, " \t\"");
 
 	buffer_truncate(path, 0);
-	for (const char *at = scheme ? scheme + 3 : written + strspn(written, " \t\""); *at; at++) {
-		char c = *at;
-
-		if (is_escaped && c == '%' && isxdigit((unsigned char)at[1]) &&
-		    isxdigit((unsigned char)at[2])) {
-			c = (char)strtol((const char[]){at[1], at[2], '\0'}, NULL, 16);
-			at += 2;
-		}
-		buffer_add_char(path, c == '\\' ? '/' : c);
-	}
+	if (is_escaped)
+		written_unescape(path, start);
+	else
+		buffer_add_text(path, start);
+	written_turn_slashes(path);
 	while (path->length > 0 && strchr(" \t\r\n\"", path->bytes[path->length - 1]))
 		buffer_truncate(path, path->length - 1);
 }

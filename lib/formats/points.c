@@ -208,8 +208,7 @@ measure_bone(const struct playback *playback, size_t point, double *mean, double
 	*spread = sqrt(fmax(squares / fmax(count, 1) - *mean * *mean, 0));
 }
 
-/* Other skeletons have as many joints as SMPL's. They show by bones that stretch beyond any noise.
- */
+/* Other skeletons have as many joints as SMPL's. They show by bones that stretch beyond noise. */
 static bool
 check_layout(struct playback *playback, struct error *err)
 {

@@ -71,7 +71,7 @@ declare_parts(struct urdf *urdf, struct parts *parts, const char *tag, enum kind
 			return error_at(err, part->element->where,
 			                "there are two %ss called \"%.60s\"", tag, name);
 		if (!name || !names_add(&parts->by_name, name, part, err) ||
-		    !(part->thing = urdf_declare(urdf->scene, kind, name, "", err)))
+		    !(part->thing = scene_declare_unique(urdf->scene, kind, name, err)))
 			return false;
 		part->thing->where = part->element->where;
 	}
@@ -190,14 +190,13 @@ read_mimic(struct robot *robot, const struct part *joint, struct error *err)
 static struct thing *
 add_sliders(struct scene *scene, const struct part *joint, struct vec3 normal, struct error *err)
 {
-	static const char *const endings[] = {"/x", "/y", "/z"};
 	const struct vec3 x = vec3_across(normal, vec3_axis(fabs(normal.x) < 0.9 ? 0 : 1));
 	const struct vec3 axes[] = {x, vec3_cross(normal, x), normal};
 	struct thing *top = joint->thing;
 
 	for (int i = joint->type == FLOATING ? 3 : joint->type == PLANAR ? 2 : 0; i-- > 0;) {
-		struct thing *slider =
-			urdf_declare(scene, KIND_JOINT, joint->thing->name, endings[i], err);
+		struct thing *slider = scene_declare_print(scene, KIND_JOINT, err, "%s/%c",
+		                                           joint->thing->name, 'x' + i);
 
 		scene_set_real(scene, slider, KEY_TYPE, JOINT_SLIDER, err);
 		scene_set_vector(scene, slider, KEY_AXIS, axes[i], err);

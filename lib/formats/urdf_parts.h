@@ -24,10 +24,6 @@ bool urdf_numbers(const struct xml_element *element, const char *name, double *n
 bool urdf_place(struct scene *scene, struct thing *node, const struct xml_element *element,
                 struct error *err);
 
-/* Declares under the name with the ending after it, made unique. */
-struct thing *urdf_declare(struct scene *scene, enum kind kind, const char *name,
-                           const char *ending, struct error *err);
-
 /* Hangs a link's shapes from its node. */
 bool urdf_read_visuals(struct urdf *urdf, const struct xml_element *link, const struct thing *node,
                        struct error *err);

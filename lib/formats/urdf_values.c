@@ -55,17 +55,3 @@ urdf_place(struct scene *scene, struct thing *node, const struct xml_element *el
 		scene_set_numbers(scene, node, KEY_ROT, turns, err);
 	return !error_failed(err);
 }
-
-struct thing *
-urdf_declare(struct scene *scene, enum kind kind, const char *name, const char *ending,
-             struct error *err)
-{
-	struct buffer text = {0};
-
-	buffer_print(&text, "%s%s", name, ending);
-	struct thing *thing = buffer_check(&text, err)
-	                              ? scene_declare_unique(scene, kind, text.bytes, err)
-	                              : NULL;
-	buffer_free(&text);
-	return thing;
-}

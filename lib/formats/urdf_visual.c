@@ -20,7 +20,7 @@ declare_material(struct scene *scene, const struct xml_element *element, const c
 	const struct xml_element *picture = xml_child(element, "texture");
 	const char *path = xml_attribute(picture, "filename");
 	struct thing *material =
-		urdf_declare(scene, KIND_MATERIAL, *name ? name : "material", "", err);
+		scene_declare_unique(scene, KIND_MATERIAL, *name ? name : "material", err);
 	struct finish finish = finish_plain();
 	double rgba[4] = {1, 1, 1, 1};
 
@@ -127,15 +127,14 @@ static bool
 graft(struct scene *scene, const struct scene *model, const struct thing *node, struct error *err)
 {
 	struct thing **copies = memory_new(model->last_id + 1, sizeof *copies, err);
-	char *prefix = value_scoped_name(node->name, "/", err);
 
 	for (size_t i = 0; i < model->things.count && !error_failed(err); i++) {
 		const struct thing *thing = model->things.items[i];
 
 		if (is_grafted(thing))
-			copies[thing->id] = urdf_declare(
-				scene, thing->kind == KIND_JOINT ? KIND_NODE : thing->kind, prefix,
-				thing->name, err);
+			copies[thing->id] = scene_declare_print(
+				scene, thing->kind == KIND_JOINT ? KIND_NODE : thing->kind, err,
+				"%s/%s", node->name, thing->name);
 		if (is_grafted(thing) && thing_is_node(thing))
 			scene_set_target(scene, copies[thing->id], KEY_PARENT, node, err);
 	}
@@ -143,7 +142,6 @@ graft(struct scene *scene, const struct scene *model, const struct thing *node, 
 		if (is_grafted(model->things.items[i]))
 			graft_values(scene, model->things.items[i], copies, err);
 	free(copies);
-	free(prefix);
 	return !error_failed(err);
 }
 
@@ -274,7 +272,7 @@ read_visual(struct urdf *urdf, const struct xml_element *visual, const struct th
 			"leaving out a visual that is no box, sphere, cylinder, capsule or mesh");
 	if (!path && kind == KIND_NODE)
 		return !error_failed(err);
-	struct thing *shape = urdf_declare(urdf->scene, kind, link->name, "/visual", err);
+	struct thing *shape = scene_declare_print(urdf->scene, kind, err, "%s/visual", link->name);
 	if (scene_set_target(urdf->scene, shape, KEY_PARENT, link, err) &&
 	    urdf_place(urdf->scene, shape, visual, err) &&
 	    dress(urdf, xml_child(visual, "material"), shape, err))

@@ -90,17 +90,6 @@ binding_link(struct scene *scene)
 	bind_threads(scene);
 }
 
-/* The next node in a walk through `top` and all under it, or NULL. */
-static struct thing *
-next_under(const struct thing *top, struct thing *node)
-{
-	if (node->first_child)
-		return node->first_child;
-	while (node != top && !node->next_sibling)
-		node = node->parent;
-	return node == top ? NULL : node->next_sibling;
-}
-
 /* The root may be a whole model, whose outer nodes are no part of the skeleton. */
 static bool
 list_joints(struct scene *scene, struct thing *skin, struct error *err)
@@ -109,9 +98,9 @@ list_joints(struct scene *scene, struct thing *skin, struct error *err)
 	struct thing *root = thing_target(skin, KEY_ROOT), *node = root;
 
 	while (node && node->kind != KIND_JOINT)
-		node = next_under(root, node);
+		node = thing_next_under(root, node);
 	const bool has_joints = node != NULL;
-	for (node = root; node && !error_failed(err); node = next_under(root, node))
+	for (node = root; node && !error_failed(err); node = thing_next_under(root, node))
 		if (node->kind == KIND_JOINT ||
 		    (node->kind == KIND_NODE &&
 		     (!has_joints || (node != root && node->parent->kind == KIND_JOINT))))
@@ -180,7 +169,7 @@ extent_of(const struct thing *deformer, struct error *err)
 	struct bounds extent = BOUNDS_EMPTY;
 
 	for (struct thing *node = deformer->parent; node;
-	     node = next_under(deformer->parent, node)) {
+	     node = thing_next_under(deformer->parent, node)) {
 		struct affine into;
 		struct shape shape;
 

@@ -70,6 +70,17 @@ check_below(const struct thing *thing, enum key key, size_t limit, const char *w
 	return true;
 }
 
+bool
+check_corners(const struct thing *thing, struct error *err)
+{
+	const struct value *min = thing_find(thing, KEY_MIN), *max = thing_find(thing, KEY_MAX);
+
+	for (int axis = 0; min && max && axis < 3; axis++)
+		if (min->numbers[axis] > max->numbers[axis])
+			return error_set(err, "min is above max");
+	return true;
+}
+
 static bool
 check_morph(const struct thing *morph, struct error *err)
 {
@@ -128,10 +139,8 @@ check_lattice(const struct thing *lattice, struct error *err)
 
 	if (grid.x != floor(grid.x) || grid.y != floor(grid.y) || grid.z != floor(grid.z))
 		return error_set(err, "grid wants whole numbers");
-	for (int axis = 0; axis < 3; axis++)
-		if (thing_numbers(lattice, KEY_MIN)[axis] > thing_numbers(lattice, KEY_MAX)[axis])
-			return error_set(err, "min is above max");
-	return check_matches(lattice, KEY_OFFSETS, 3, (size_t)(grid.x * grid.y * grid.z), "points",
+	return check_corners(lattice, err) &&
+	       check_matches(lattice, KEY_OFFSETS, 3, (size_t)(grid.x * grid.y * grid.z), "points",
 	                     err);
 }
 

@@ -138,23 +138,15 @@ take_weights(struct form *form, const struct thing *mesh, const struct rig *rig,
 	return true;
 }
 
-static uint64_t
-stamp_of(const struct thing *thing, enum key key)
-{
-	const struct value *value = thing_find(thing, key);
-
-	return value ? value->stamp : 0;
-}
-
 /* Automatic weights also depend on where the shape stands in the skin's space. */
 static bool
 update_influences(struct form *form, const struct thing *shape, const struct rig *rig,
                   struct error *err)
 {
 	const bool is_weighted = thing_array(shape, KEY_BONES)->count > 0;
-	uint64_t stamp =
-		stamp_later(stamp_later(form->rest_stamp, form->skin->stamp),
-	                    stamp_later(stamp_of(shape, KEY_BONES), stamp_of(shape, KEY_WEIGHTS)));
+	uint64_t stamp = stamp_later(
+		stamp_later(form->rest_stamp, form->skin->stamp),
+		stamp_later(thing_stamp(shape, KEY_BONES), thing_stamp(shape, KEY_WEIGHTS)));
 
 	for (const struct thing *node = shape; node != form->skin->parent; node = node->parent)
 		stamp = stamp_later(stamp, node->stamp);

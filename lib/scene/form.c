@@ -130,9 +130,7 @@ generate(struct mesh_buffer *buffer, const struct thing *shape, enum form_pose p
          struct error *err)
 {
 	mesh_buffer_clear(buffer);
-	return generate_kind(buffer, shape, pose, err) ||
-	       error_prefix(err, shape->where, "%s \"%.60s\": ", schema_kinds[shape->kind].name,
-	                    shape->name);
+	return generate_kind(buffer, shape, pose, err) || thing_blame(shape, err);
 }
 
 static struct form *

@@ -124,8 +124,7 @@ form_rest_stamp(const struct thing *shape)
 static uint64_t
 motion_stamp(const struct thing *shape)
 {
-	const struct value *vertices = thing_find(shape, KEY_VERTICES);
-	uint64_t stamp = vertices ? vertices->stamp : 0;
+	uint64_t stamp = thing_stamp(shape, KEY_VERTICES);
 	size_t count;
 	struct thing *const *nodes = thing_targets(shape, KEY_THROUGH, &count);
 

@@ -28,23 +28,16 @@ add_face(const struct slab *slab, const struct vec3 *corners, uint32_t count, st
 {
 	struct mesh_buffer *buffer = slab->buffer;
 	const uint32_t first = (uint32_t)(buffer->vertices.count / 3);
-	const size_t total = (size_t)first + count;
 
-	if (!list_reserve(&buffer->vertices, 3 * total + 1, err) ||
-	    !list_reserve(&buffer->normals, 3 * total + 1, err) ||
-	    !list_reserve(&buffer->uvs, 2 * total, err))
+	if (!mesh_buffer_make_room(buffer, count, count - 2, err))
 		return false;
 	for (uint32_t i = 0; i < count; i++) {
-		vec3_store_floats(buffer->vertices.items + buffer->vertices.count, corners[i]);
-		vec3_store_floats(buffer->normals.items + buffer->normals.count, normal);
-		buffer->vertices.count += 3;
-		buffer->normals.count += 3;
-		buffer->uvs.items[buffer->uvs.count++] = (float)(corners[i].x / slab->size.x + 0.5);
-		buffer->uvs.items[buffer->uvs.count++] = (float)(corners[i].y / slab->size.y + 0.5);
-		if (i >= 2 && !(list_push(&buffer->faces, first, err) &&
-		                list_push(&buffer->faces, first + i - 1, err) &&
-		                list_push(&buffer->faces, first + i, err)))
-			return false;
+		const double u = corners[i].x / slab->size.x + 0.5,
+			     v = corners[i].y / slab->size.y + 0.5;
+
+		mesh_buffer_put_point(buffer, (struct surface_point){corners[i], normal, u, v});
+		if (i >= 2)
+			mesh_buffer_put_face(buffer, first, first + i - 1, first + i);
 	}
 	return true;
 }

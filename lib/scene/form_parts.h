@@ -1,5 +1,4 @@
-/* The shapes that are generated in files of their own. Each fills an empty buffer; errors are not
- * located. */
+/* Shapes with files of their own. Each fills an empty buffer, and does not locate its errors. */
 #pragma once
 
 #include "geom/bspline.h"

@@ -94,12 +94,8 @@ form_cloth(struct mesh_buffer *buffer, const struct thing *cloth, enum form_pose
 static double
 count_turns(const struct thing *rope, const struct mesh_buffer *cut)
 {
-	const float *points = cut->vertices.items;
-	double length = 0;
+	const double length = sheet_line_length(cut->vertices.items, cut->vertices.count / 3);
 
-	for (size_t i = 3; i < cut->vertices.count; i += 3)
-		length += vec3_distance(vec3_load_floats(points + i - 3),
-		                        vec3_load_floats(points + i));
 	return fmin(thing_real_or(rope, KEY_LENGTH, length) / (LAY * sheet_rope_radius(rope)),
 	            MOST_TURNS);
 }

@@ -4,6 +4,5 @@
 #include "math/sway.h"
 #include "scene/thing.h"
 
-/* False if it has none. `declared` is what they are measured from, unless the joint says otherwise.
- */
+/* False if it has none. They are measured from `declared`, unless the joint says otherwise. */
 bool joint_socket(const struct thing *joint, struct quat declared, struct socket *socket);

@@ -89,12 +89,7 @@ check_strands(const struct thing *strands, struct error *err)
 {
 	if (!strands->parent || !schema_is_shape(strands->parent->kind))
 		return error_set(err, "it needs parent=NAME, the bounded shape that it grows on");
-	if (thing_find(strands, KEY_MIN) && thing_find(strands, KEY_MAX))
-		for (int axis = 0; axis < 3; axis++)
-			if (thing_numbers(strands, KEY_MIN)[axis] >
-			    thing_numbers(strands, KEY_MAX)[axis])
-				return error_set(err, "min is above max");
-	return true;
+	return check_corners(strands, err);
 }
 
 bool

@@ -1,8 +1,6 @@
 /* The keys of a flock, and their checks. */
 #include "scene/kinds.h"
 
-#define SPEED "length a second"
-
 enum { MOST_MEMBERS = 1000000 };
 
 /* clang-format off */

@@ -10,16 +10,16 @@ static const char *const matter_types[] = {"clay", "jelly", "agglomerate", NULL}
 
 /* clang-format off */
 const struct key_spec mass_keys[] = {
-	{"radius",    KEY_RADIUS,    VALUE_REAL,   LENGTH,            FROM(0),     {0.02},    NULL},
-	{"mass",      KEY_MASS,      VALUE_REAL,   "kg",              FROM(1e-12), {0.1},     NULL},
-	{"dynamic",   KEY_DYNAMIC,   VALUE_FLAG,   NULL,              0, 1,        {1},       NULL},
-	{"velocity",  KEY_VELOCITY,  VALUE_VECTOR, "length a second", ANY,         {0, 0, 0}, NULL},
-	{"friction",  KEY_FRICTION,  VALUE_REAL,   NULL,              0, 100,      {0.5},     NULL},
-	{"bounce",    KEY_BOUNCE,    VALUE_REAL,   NULL,              0, 1,        {0},       NULL},
-	{"drag",      KEY_DRAG,      VALUE_REAL,   NULL,              FROM(0),     {0},       NULL},
-	{"damping",   KEY_DAMPING,   VALUE_REAL,   "N s/m",           FROM(0),     {0},       NULL},
-	{"solid",     KEY_SOLID,     VALUE_FLAG,   NULL,              0, 1,        {1},       NULL},
-	{"simulated", KEY_SIMULATED, VALUE_FLAG,   NULL,              0, 1,        {0},       NULL},
+	{"radius",    KEY_RADIUS,    VALUE_REAL,   LENGTH,  FROM(0),     {0.02},    NULL},
+	{"mass",      KEY_MASS,      VALUE_REAL,   "kg",    FROM(1e-12), {0.1},     NULL},
+	{"dynamic",   KEY_DYNAMIC,   VALUE_FLAG,   NULL,    0, 1,        {1},       NULL},
+	{"velocity",  KEY_VELOCITY,  VALUE_VECTOR, SPEED,   ANY,         {0, 0, 0}, NULL},
+	{"friction",  KEY_FRICTION,  VALUE_REAL,   NULL,    0, 100,      {0.5},     NULL},
+	{"bounce",    KEY_BOUNCE,    VALUE_REAL,   NULL,    0, 1,        {0},       NULL},
+	{"drag",      KEY_DRAG,      VALUE_REAL,   NULL,    FROM(0),     {0},       NULL},
+	{"damping",   KEY_DAMPING,   VALUE_REAL,   "N s/m", FROM(0),     {0},       NULL},
+	{"solid",     KEY_SOLID,     VALUE_FLAG,   NULL,    0, 1,        {1},       NULL},
+	{"simulated", KEY_SIMULATED, VALUE_FLAG,   NULL,    0, 1,        {0},       NULL},
 	{0},
 };
 
@@ -39,23 +39,23 @@ const struct key_spec link_keys[] = {
 };
 
 const struct key_spec matter_keys[] = {
-	{"type",      KEY_TYPE,      VALUE_WORD,    NULL,              ANY,        {0},       matter_types},
-	{"size",      KEY_SIZE,      VALUE_SIZE,    LENGTH,            FROM(1e-9), {NONE},    NULL},
-	{"fill",      KEY_FILL,      VALUE_NODE,    NULL,              ANY,        {NONE},    NULL},
-	{"count",     KEY_COUNT,     VALUE_INTEGER, NULL,              POINTS,     {2000},    NULL},
-	{"spacing",   KEY_SPACING,   VALUE_REAL,    LENGTH,            FROM(1e-9), {NONE},    NULL},
-	{"density",   KEY_DENSITY,   VALUE_REAL,    "kg/m^3",          FROM(1e-6), {1500},    NULL},
-	{"stiffness", KEY_STIFFNESS, VALUE_REAL,    "Pa",              FROM(1e-6), {NONE},    NULL},
-	{"yield",     KEY_YIELD,     VALUE_REAL,    "Pa",              FROM(0),    {NONE},    NULL},
-	{"cohesion",  KEY_COHESION,  VALUE_REAL,    "Pa",              FROM(0),    {0},       NULL},
-	{"roughness", KEY_ROUGHNESS, VALUE_REAL,    NULL,              0, 100,     {0.35},    NULL},
-	{"viscosity", KEY_VISCOSITY, VALUE_REAL,    "Pa s",            FROM(0),    {NONE},    NULL},
-	{"damping",   KEY_DAMPING,   VALUE_REAL,    "a second",        FROM(0),    {NONE},    NULL},
-	{"dynamic",   KEY_DYNAMIC,   VALUE_FLAG,    NULL,              0, 1,       {1},       NULL},
-	{"velocity",  KEY_VELOCITY,  VALUE_VECTOR,  "length a second", ANY,        {0, 0, 0}, NULL},
-	{"friction",  KEY_FRICTION,  VALUE_REAL,    NULL,              0, 100,     {0.5},     NULL},
-	{"solid",     KEY_SOLID,     VALUE_FLAG,    NULL,              0, 1,       {1},       NULL},
-	{"drag",      KEY_DRAG,      VALUE_REAL,    NULL,              FROM(0),    {0},       NULL},
+	{"type",      KEY_TYPE,      VALUE_WORD,    NULL,       ANY,        {0},       matter_types},
+	{"size",      KEY_SIZE,      VALUE_SIZE,    LENGTH,     FROM(1e-9), {NONE},    NULL},
+	{"fill",      KEY_FILL,      VALUE_NODE,    NULL,       ANY,        {NONE},    NULL},
+	{"count",     KEY_COUNT,     VALUE_INTEGER, NULL,       POINTS,     {2000},    NULL},
+	{"spacing",   KEY_SPACING,   VALUE_REAL,    LENGTH,     FROM(1e-9), {NONE},    NULL},
+	{"density",   KEY_DENSITY,   VALUE_REAL,    "kg/m^3",   FROM(1e-6), {1500},    NULL},
+	{"stiffness", KEY_STIFFNESS, VALUE_REAL,    "Pa",       FROM(1e-6), {NONE},    NULL},
+	{"yield",     KEY_YIELD,     VALUE_REAL,    "Pa",       FROM(0),    {NONE},    NULL},
+	{"cohesion",  KEY_COHESION,  VALUE_REAL,    "Pa",       FROM(0),    {0},       NULL},
+	{"roughness", KEY_ROUGHNESS, VALUE_REAL,    NULL,       0, 100,     {0.35},    NULL},
+	{"viscosity", KEY_VISCOSITY, VALUE_REAL,    "Pa s",     FROM(0),    {NONE},    NULL},
+	{"damping",   KEY_DAMPING,   VALUE_REAL,    "a second", FROM(0),    {NONE},    NULL},
+	{"dynamic",   KEY_DYNAMIC,   VALUE_FLAG,    NULL,       0, 1,       {1},       NULL},
+	{"velocity",  KEY_VELOCITY,  VALUE_VECTOR,  SPEED,      ANY,        {0, 0, 0}, NULL},
+	{"friction",  KEY_FRICTION,  VALUE_REAL,    NULL,       0, 100,     {0.5},     NULL},
+	{"solid",     KEY_SOLID,     VALUE_FLAG,    NULL,       0, 1,       {1},       NULL},
+	{"drag",      KEY_DRAG,      VALUE_REAL,    NULL,       FROM(0),    {0},       NULL},
 	{0},
 };
 /* clang-format on */
@@ -109,9 +109,8 @@ check_matter(const struct thing *matter, struct error *err)
 		                 shape->name);
 	if (shape && thing_find(matter, KEY_SIZE))
 		return error_set(err, "give fill= or size=, not both");
-	if (thing_array(matter, KEY_POINTS)->count > 3 * (size_t)LIMIT_MATTER_POINTS)
-		return error_set(err, "it has over %d points", LIMIT_MATTER_POINTS);
-	return check_groups(matter, KEY_POINTS, 3, "three for each point", err);
+	return thing_array(matter, KEY_POINTS)->count <= 3 * (size_t)LIMIT_MATTER_POINTS ||
+	       error_set(err, "it has over %d points", LIMIT_MATTER_POINTS);
 }
 
 bool

@@ -1,8 +1,6 @@
 /* The keys of a pane, and their checks. */
 #include "scene/kinds.h"
 
-#define SPEED "length a second"
-
 /* clang-format off */
 const struct key_spec pane_keys[] = {
 	{"size",      KEY_SIZE,      VALUE_PAIR,    LENGTH,    FROM(1e-6), {1, 1}, NULL},

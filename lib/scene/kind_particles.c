@@ -2,8 +2,6 @@
 #include "base/limits.h"
 #include "scene/kinds.h"
 
-#define SPEED "length a second"
-
 static const char *const impacts[] = {"bounce", "die", "pass", NULL};
 static const char *const whens[] = {"alive", "death", "impact", NULL};
 

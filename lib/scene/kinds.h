@@ -11,6 +11,7 @@
 
 /* Lengths are in the scene's unit. */
 #define LENGTH "length"
+#define SPEED "length a second"
 
 extern const struct key_spec cloth_keys[], rope_keys[], pin_keys[];
 extern const struct key_spec curve_keys[], surface_keys[], strands_keys[];
@@ -40,3 +41,6 @@ bool check_matches(const struct thing *thing, enum key key, size_t width, size_t
 /* Each of its indices is below the limit. */
 bool check_below(const struct thing *thing, enum key key, size_t limit, const char *what,
                  struct error *err);
+
+/* Its `min` is nowhere above its `max`, if it has both. */
+bool check_corners(const struct thing *thing, struct error *err);

@@ -1,5 +1,4 @@
-/* A cloud drawn as metaballs. Each vertex takes its colour and its motion from the points near it.
- */
+/* A cloud drawn as metaballs. Each vertex takes its colour and motion from the points near it. */
 #pragma once
 
 #include "scene/motes.h"

@@ -18,8 +18,7 @@ struct motion {
 bool motion_parse(struct motion *motion, const struct scene *scene, struct note *note,
                   bool leave_packed, struct error *err);
 
-/* The time of a key or of a track's sample, in seconds. The times must not have been left packed.
- */
+/* Of a key or of a track's sample, in seconds. The times must not have been left packed. */
 double motion_time(const struct motion *motion, size_t sample);
 
 /* Writes the record in its clean form. */

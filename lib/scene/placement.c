@@ -12,8 +12,7 @@
  */
 #define SPREAD UINT64_C(0x9e3779b94f1bbcdd)
 
-/* The most nodes that there may be once a cloud has made its copies. Each takes a kilobyte to draw.
- */
+/* The most nodes there may be with the copies that clouds make. Each takes a kilobyte to draw. */
 enum { MOST_WITH_MEMBERS = 1 << 21 };
 
 static bool

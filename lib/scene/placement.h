@@ -27,8 +27,7 @@ struct placement {
 	struct dye dye; /* of the point of a cloud that it stands at or under, if `is_dyed` */
 	bool is_dyed;
 	bool has_colors; /* it is a cloud with `colors`, or is drawn for one */
-	bool is_member; /* it is the original of the cloud above it, and stands at one of its points
-	                 */
+	bool is_member;  /* it is the original of the cloud above it, at one of its points */
 
 	bool is_in_crowd; /* it is such a member, or under one */
 

@@ -202,15 +202,8 @@ scene_pose_under(const struct scene *scene, struct thing *top)
 {
 	const struct vec3 up = scene_up(scene);
 
-	for (struct thing *node = top; node;) {
+	for (struct thing *node = top; node; node = thing_next_under(top, node)) {
 		pose_node(node, up);
 		node->pose_stale = false;
-		if (node->first_child) {
-			node = node->first_child;
-			continue;
-		}
-		while (node != top && !node->next_sibling)
-			node = node->parent;
-		node = node == top ? NULL : node->next_sibling;
 	}
 }

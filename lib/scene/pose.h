@@ -6,8 +6,7 @@
 /* Brings every node's `pose` up to date, touching only what moved. The scene must be settled. */
 void scene_pose(struct scene *scene);
 
-/* The same for one node of a posed scene and those under it, but not for others that follow them.
- */
+/* The same for one node of a posed scene and those under it, but not for their followers. */
 void scene_pose_under(const struct scene *scene, struct thing *top);
 
 /* A hinge's angle or a slider's slide, after any leader and its limits. */

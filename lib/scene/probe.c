@@ -44,9 +44,7 @@ find_points(struct probe *probe, struct thing *node, struct mesh *points, struct
 		points->vertex_count = thing_array(node, KEY_POINTS)->count / 3;
 	} else if (node->kind == KIND_CLOTH || node->kind == KIND_ROPE) {
 		if (!sheet_place(&probe->sheet, node, err))
-			return error_prefix(err, node->where,
-			                    "%s \"%.60s\": ", schema_kinds[node->kind].name,
-			                    node->name);
+			return thing_blame(node, err);
 		*points = mesh_buffer_view(&probe->sheet);
 	} else if (node->kind == KIND_MESH || (node->kind != KIND_MASS && form_is_needed(node))) {
 		const struct form *form = form_evaluate(node, err);

@@ -1,5 +1,7 @@
 #include "scene/scene.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/words.h"
@@ -125,6 +127,28 @@ scene_declare_unique(struct scene *scene, enum kind kind, const char *name, stru
 	struct thing *thing = unused ? scene_declare(scene, kind, unused, NOWHERE, err) : NULL;
 
 	free(unused);
+	return thing;
+}
+
+struct thing *
+scene_declare_print(struct scene *scene, enum kind kind, struct error *err, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	const int length = vsnprintf(NULL, 0, format, arguments);
+	va_end(arguments);
+
+	const size_t size = length > 0 ? (size_t)length + 1 : 1;
+	char *name = memory_new(size, 1, err);
+	if (!name)
+		return NULL;
+	va_start(arguments, format);
+	vsnprintf(name, size, format, arguments);
+	va_end(arguments);
+
+	struct thing *thing = scene_declare_unique(scene, kind, name, err);
+	free(name);
 	return thing;
 }
 

@@ -54,6 +54,10 @@ struct thing *scene_declare(struct scene *scene, enum kind kind, const char *nam
 struct thing *scene_declare_unique(struct scene *scene, enum kind kind, const char *name,
                                    struct error *err);
 
+/* The same, under a name that is put together as by printf. */
+struct thing *scene_declare_print(struct scene *scene, enum kind kind, struct error *err,
+                                  const char *format, ...) PRINTF_LIKE(4, 5);
+
 /* Its children go with it when the scene settles, unless they have found another parent. */
 bool scene_drop(struct scene *scene, struct thing *thing, struct error *err);
 

@@ -79,8 +79,8 @@ span_length(const float *points, size_t span)
 	                     vec3_load_floats(points + 3 * span + 3));
 }
 
-static double
-line_length(const float *points, size_t count)
+double
+sheet_line_length(const float *points, size_t count)
 {
 	double length = 0;
 
@@ -97,7 +97,7 @@ cut_rope(struct mesh_buffer *buffer, const struct thing *rope, struct error *err
 	const float *given = thing_reals(rope, KEY_POINTS), *points = given ? given : hanging;
 	const size_t count = given ? thing_array(rope, KEY_POINTS)->count / 3 : 2;
 	const size_t links = (size_t)thing_int(rope, KEY_LINKS);
-	const double length = line_length(points, count);
+	const double length = sheet_line_length(points, count);
 	double passed = 0;
 
 	if (!make_room(buffer, links + 1, 0, false, err))
@@ -146,9 +146,9 @@ double
 sheet_rope_radius(const struct thing *rope)
 {
 	const size_t count = thing_array(rope, KEY_POINTS)->count / 3;
-	const double length =
-		thing_real_or(rope, KEY_LENGTH,
-	                      count > 0 ? line_length(thing_reals(rope, KEY_POINTS), count) : 1);
+	const double length = thing_real_or(
+		rope, KEY_LENGTH,
+		count > 0 ? sheet_line_length(thing_reals(rope, KEY_POINTS), count) : 1);
 
 	return thing_real_or(rope, KEY_RADIUS,
 	                     thing_int(rope, KEY_TYPE) == ROPE_CHAIN

@@ -25,5 +25,8 @@ bool sheet_cut(struct mesh_buffer *buffer, const struct thing *thing, struct err
 /* The same, where its `vertices` have it now. */
 bool sheet_place(struct mesh_buffer *buffer, const struct thing *thing, struct error *err);
 
+/* Of the straight spans that join so many points. */
+double sheet_line_length(const float *points, size_t count);
+
 /* Of a rope, and the width of a chain's link over 2. */
 double sheet_rope_radius(const struct thing *rope);

@@ -13,7 +13,7 @@
 
 /* The keys of a record that are options of the converter, but for the dashes. */
 static const char *const options[] = {"--clip", "--parents", "--fps"};
-enum { OPTION_COUNT = sizeof options / sizeof *options };
+enum { OPTION_COUNT = COUNT_OF(options) };
 
 static const char *
 option_value(const struct record *record, int option)

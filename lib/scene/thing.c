@@ -82,6 +82,14 @@ thing_vector_or(const struct thing *thing, enum key key, struct vec3 fallback)
 	return value ? vec3_load(value->numbers) : fallback;
 }
 
+uint64_t
+thing_stamp(const struct thing *thing, enum key key)
+{
+	const struct value *value = thing_find(thing, key);
+
+	return value ? value->stamp : 0;
+}
+
 const struct array *
 thing_array(const struct thing *thing, enum key key)
 {

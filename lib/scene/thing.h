@@ -59,6 +59,9 @@ struct vec3 thing_vector(const struct thing *thing, enum key key);
 double thing_real_or(const struct thing *thing, enum key key, double fallback);
 struct vec3 thing_vector_or(const struct thing *thing, enum key key, struct vec3 fallback);
 
+/* The tick at which a key last changed; 0 if it was never given. */
+uint64_t thing_stamp(const struct thing *thing, enum key key);
+
 /* Empty if the key was never given. */
 const struct array *thing_array(const struct thing *thing, enum key key);
 
@@ -102,6 +105,25 @@ thing_is_within(const struct thing *node, const struct thing *top)
 	while (node && node != top)
 		node = node->parent;
 	return node != NULL;
+}
+
+/* The next node in a walk through `top` and all under it, parents first; NULL after the last. */
+static inline struct thing *
+thing_next_under(const struct thing *top, const struct thing *node)
+{
+	if (node->first_child)
+		return node->first_child;
+	while (node != top && !node->next_sibling)
+		node = node->parent;
+	return node == top ? NULL : node->next_sibling;
+}
+
+/* Puts a thing's place, kind and name before the error that has been recorded. It is false. */
+static inline bool
+thing_blame(const struct thing *thing, struct error *err)
+{
+	return error_prefix(err, thing->where, "%s \"%.60s\": ", schema_kinds[thing->kind].name,
+	                    thing->name);
 }
 
 /* A key that the thing has already, or a second orientation, is an error. It is not located. */

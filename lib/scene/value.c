@@ -7,6 +7,7 @@
 #include "base/words.h"
 #include "color/srgb.h"
 #include "scene/name_list.h"
+#include "stream/hex_colors.h"
 
 /* Returns how many numbers the text holds, or 0 if it holds anything else or over four. */
 static size_t
@@ -25,7 +26,7 @@ scan_numbers(const char *text, double numbers[4])
 static bool
 parse_hex_color(const char *text, double rgb[3])
 {
-	if (strlen(text) != 7 || strspn(text + 1, "0123456789abcdefABCDEF") != 6)
+	if (strlen(text) != 7 || strspn(text + 1, HEX_DIGITS) != 6)
 		return false;
 	const unsigned long code = strtoul(text + 1, NULL, 16);
 	for (int i = 0; i < 3; i++)

@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 
+#include "base/memory.h"
 #include "color/srgb.h"
 #include "math/vec3.h"
 
@@ -13,7 +14,7 @@ palette_color(size_t index)
 	static const unsigned char codes[][3] = {{0, 114, 178},   {230, 159, 0}, {0, 158, 115},
 	                                         {204, 121, 167}, {213, 94, 0},  {86, 180, 233},
 	                                         {240, 228, 66}};
-	const unsigned char *code = codes[index % (sizeof codes / sizeof *codes)];
+	const unsigned char *code = codes[index % COUNT_OF(codes)];
 	const struct vec3 color = {srgb_decode(code[0] / 255.0), srgb_decode(code[1] / 255.0),
 	                           srgb_decode(code[2] / 255.0)};
 

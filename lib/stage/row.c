@@ -52,29 +52,25 @@ static struct thing *
 add_paint(struct scene *scene, const char *clip, const char *side, struct vec3 color,
           struct error *err)
 {
-	struct buffer name = {0};
+	struct thing *paint =
+		scene_declare_print(scene, KIND_MATERIAL, err, "stage/%s%s", clip, side);
 
-	buffer_print(&name, "stage/%s%s", clip, side);
-	struct thing *paint = scene_declare_unique(scene, KIND_MATERIAL, buffer_text(&name), err);
-	buffer_free(&name);
 	scene_set_vector(scene, paint, KEY_COLOR, color, err);
 	scene_set_real(scene, paint, KEY_ROUGHNESS, 0.42, err);
 	return paint;
 }
 
-/* The node that carries a clip is named after its file. Its left side is paler, its right darker.
- */
+/* A clip's holder is named after its file. Its left side is paler, its right darker. */
 static struct thing *
 add_holder(struct scene *scene, const char *path, struct vec3 color, struct error *err)
 {
 	const char *base =
 		strcmp(path, "-") == 0 || path_is_descriptor(path) ? "clip" : path_base(path);
 	const char *dot = strrchr(base, '.');
-	struct buffer name = {0};
+	const size_t length = dot && dot > base ? (size_t)(dot - base) : strlen(base);
+	struct thing *holder =
+		scene_declare_print(scene, KIND_NODE, err, "%.*s", (int)length, base);
 
-	buffer_add(&name, base, dot && dot > base ? (size_t)(dot - base) : strlen(base));
-	struct thing *holder = scene_declare_unique(scene, KIND_NODE, buffer_text(&name), err);
-	buffer_free(&name);
 	if (!holder)
 		return NULL;
 	add_paint(scene, holder->name, "/left", vec3_mix(color, vec3(0.85, 0.85, 0.85), 0.3), err);

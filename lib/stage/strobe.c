@@ -31,8 +31,7 @@ name_in(const struct exposure *exposure, const struct thing *thing, struct error
 	return buffer_take(&name, err);
 }
 
-/* A cloud's many copies of a node are numbered, since a search for free names would be quadratic.
- */
+/* A cloud's many copies of a node are numbered, as a search for free names would be quadratic. */
 static char *
 name_placement(const struct exposure *exposure, const struct placement *placement,
                struct error *err)
@@ -108,14 +107,9 @@ dye_material(const struct exposure *exposure, const struct placement *placement,
 	const struct dye *dye = &placement->dye;
 	const struct vec3 color = mat3_apply(mat3_diagonal(vec3_load_floats(dye->color)),
 	                                     paintwork_base_color(placement));
-	struct buffer name = {0};
-
-	buffer_print(&name, "%s/dye", shape->name);
 	struct thing *own =
-		buffer_check(&name, err)
-			? scene_declare_unique(exposure->still, KIND_MATERIAL, name.bytes, err)
-			: NULL;
-	buffer_free(&name);
+		scene_declare_print(exposure->still, KIND_MATERIAL, err, "%s/dye", shape->name);
+
 	if (!own)
 		return NULL;
 	if (material) {

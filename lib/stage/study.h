@@ -1,5 +1,4 @@
-/* A clip that has been recorded, surveyed and planned for, and the passes that then run through it.
- */
+/* A clip that has been recorded, surveyed and planned for, and the passes through it. */
 #pragma once
 
 #include "scene/replay.h"

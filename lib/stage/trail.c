@@ -71,11 +71,9 @@ add_link(struct trail *trail, struct scene *canvas, struct vec3 to, double radiu
 {
 	const struct vec3 y = vec3_unit(vec3_sub(to, trail->end), vec3_axis(1)),
 			  x = vec3_across(y, vec3_axis(0));
-	struct buffer name = {0};
+	struct thing *capsule = scene_declare_print(canvas, KIND_CAPSULE, err, "stage/trail/%s/%zu",
+	                                            trail->node, trail->serial++);
 
-	buffer_print(&name, "stage/trail/%s/%zu", trail->node, trail->serial++);
-	struct thing *capsule = scene_declare_unique(canvas, KIND_CAPSULE, buffer_text(&name), err);
-	buffer_free(&name);
 	scene_set_target(canvas, capsule, KEY_MATERIAL, trail->paint, err);
 	scene_set_vector(canvas, capsule, KEY_POS, vec3_mix(trail->end, to, 0.5), err);
 	scene_set_quat(canvas, capsule, quat_from_axes(x, y, vec3_cross(x, y)), err);

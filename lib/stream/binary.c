@@ -55,3 +55,21 @@ binary_unsigned(const void *bytes, size_t size)
 {
 	return (uint32_t)read_bits(bytes, size, false);
 }
+
+void
+binary_add_unsigned(struct buffer *bytes, uint32_t word, size_t size)
+{
+	char *room = buffer_extend(bytes, size);
+
+	for (size_t i = 0; room && i < size; i++)
+		room[i] = (char)(word >> 8 * i & 0xff);
+}
+
+void
+binary_add_float(struct buffer *bytes, float number)
+{
+	uint32_t word;
+
+	memcpy(&word, &number, sizeof word);
+	binary_add_unsigned(bytes, word, sizeof word);
+}

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/words.h"
+#include "stream/hex_colors.h"
 
 #define BLANKS " \t\f\v"
 
@@ -70,7 +71,7 @@ starts_field(char *at)
 static bool
 is_hex_color(const char *at)
 {
-	return *at == '#' && strspn(at + 1, "0123456789abcdefABCDEF") == 6;
+	return *at == '#' && strspn(at + 1, HEX_DIGITS) == 6;
 }
 
 static bool

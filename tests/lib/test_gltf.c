@@ -10,6 +10,7 @@
 #include "scene/motion.h"
 #include "scene/settle.h"
 #include "stream/base64.h"
+#include "stream/binary.h"
 
 #define SAMPLE "tests/samples/models/flag.gltf"
 
@@ -51,8 +52,8 @@ is_read(char *bytes, size_t count)
 static void
 add_chunk(struct buffer *file, uint32_t type, const char *bytes, size_t count)
 {
-	export_add_word(file, (uint32_t)count, 4);
-	export_add_word(file, type, 4);
+	binary_add_unsigned(file, (uint32_t)count, 4);
+	binary_add_unsigned(file, type, 4);
 	buffer_add(file, bytes, count);
 }
 
@@ -69,9 +70,9 @@ make_glb(size_t *data_size)
 	assert_true(base64_decode(digits, strlen(digits), buffer_extend(&data, *data_size)));
 	json_object_del(buffer, "uri");
 	char *text = json_dumps(root, JSON_COMPACT);
-	export_add_word(&file, GLB_MAGIC, 4);
-	export_add_word(&file, 2, 4);
-	export_add_word(&file, (uint32_t)(28 + strlen(text) + data.length), 4);
+	binary_add_unsigned(&file, GLB_MAGIC, 4);
+	binary_add_unsigned(&file, 2, 4);
+	binary_add_unsigned(&file, (uint32_t)(28 + strlen(text) + data.length), 4);
 	add_chunk(&file, GLB_JSON, text, strlen(text));
 	add_chunk(&file, GLB_BINARY, data.bytes, data.length);
 	free(text);
