@@ -4,10 +4,10 @@
 #include <jansson.h>
 #include <string.h>
 
-#include "formats/export_parts.h"
 #include "formats/gltf.h"
 #include "formats/gltf_codes.h"
 #include "scene/motion.h"
+#include "scene/placement.h"
 #include "scene/settle.h"
 #include "stream/base64.h"
 #include "stream/binary.h"
