@@ -12,20 +12,6 @@ enum { FITTING_ROUNDS = 4 };
 /* Degrees from one pose to the next. A free twist is never so sure that it may jump. */
 #define FASTEST_TWIST 15.0
 
-static struct vec3
-span(const struct affine *pose, int from, int to)
-{
-	return vec3_sub(pose[to].origin, pose[from].origin);
-}
-
-static struct quat
-upright(struct vec3 up, struct vec3 left)
-{
-	up = vec3_unit(up, vec3_axis(1));
-	left = vec3_across(up, left);
-	return quat_from_axes(left, up, vec3_cross(left, up));
-}
-
 /* The mean of a person's poses, each stood up and turned to the front. */
 static void
 rest_upright(struct aim *aim, const struct biped *biped, int top, struct vec3 up)
@@ -41,25 +27,18 @@ rest_upright(struct aim *aim, const struct biped *biped, int top, struct vec3 up
 			continue;
 		for (size_t j = 0; j < skeleton->pose_count; j++) {
 			const struct affine *pose = skeleton_pose(skeleton, j);
-			const struct quat body =
-				upright(vec3_add(span(pose, legs[0].upper, arms[0].upper),
-			                         span(pose, legs[1].upper, arms[1].upper)),
-			                span(pose, legs[1].upper, legs[0].upper));
+			const struct vec3 spine =
+				vec3_add(bones_apart(pose, legs[0].upper, arms[0].upper),
+			                 bones_apart(pose, legs[1].upper, arms[1].upper));
+			const struct quat body = biped_bearing(vec3_unit(spine, vec3_axis(1)),
+			                                       limbs_apart(legs, pose));
 
-			sum = vec3_add(
-				sum, quat_rotate(quat_inverse(body), span(pose, bone->parent, i)));
+			sum = vec3_add(sum, quat_rotate(quat_inverse(body),
+			                                bones_apart(pose, bone->parent, i)));
 		}
-		aim->bones[i].rest = quat_rotate(upright(up, vec3_axis(0)),
+		aim->bones[i].rest = quat_rotate(biped_bearing(up, vec3_axis(0)),
 		                                 vec3_scale(vec3_unit(sum, sum), bone->length));
 	}
-}
-
-static bool
-is_under(const struct skeleton *skeleton, int bone, int ancestor)
-{
-	while (bone > ancestor)
-		bone = skeleton->bones.items[bone].parent;
-	return bone == ancestor;
 }
 
 /* Swings all that is under one bone, so that another lies this way from it at rest. */
@@ -72,7 +51,7 @@ lay_along(struct aim *aim, int from, int to, struct vec3 way)
 		reach = vec3_add(reach, aim->bones[i].rest);
 	const struct quat swing = quat_between(reach, way);
 	for (int i = from + 1; i < (int)aim->skeleton->bones.count; i++)
-		if (is_under(aim->skeleton, i, from))
+		if (skeleton_is_within(aim->skeleton, i, from))
 			aim->bones[i].rest = quat_rotate(swing, aim->bones[i].rest);
 }
 
@@ -112,7 +91,7 @@ aim_open(struct aim *aim, struct skeleton *skeleton, struct vec3 up, struct erro
 		if (!bones[i].is_linked)
 			continue;
 		int *lead = &aim->bones[bones[i].parent].lead;
-		aim->bones[i].rest = span(skeleton_pose(skeleton, 0), bones[i].parent, i);
+		aim->bones[i].rest = bones_apart(skeleton_pose(skeleton, 0), bones[i].parent, i);
 		if (bones[i].length > (*lead == NO_BONE ? 0 : bones[*lead].length))
 			*lead = i;
 	}

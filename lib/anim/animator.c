@@ -242,7 +242,7 @@ offer_length(const struct animator *animator, struct timeline *timeline, struct 
 	const struct location where = animator->drives.items[0].where;
 	if (!isfinite(edit->to) && edit_rewinds(edit))
 		return error_at(err, where, "this has no end to loop or reverse from; use --trim");
-	if (!isfinite(edit->to) && timeline->end == 0 && !timeline->reader.has_frames)
+	if (!isfinite(edit->to) && timeline_is_still(timeline))
 		error_warn(err, where,
 		           "nothing says how long this runs; give it duration=, or use --frames");
 	return timeline_offer_length(timeline, edit->from, err);

@@ -83,17 +83,6 @@ list_limbs(const struct skeleton *skeleton, int top, enum side side, bool named,
 	return count;
 }
 
-static double
-mean_distance(const struct skeleton *skeleton, int a, int b)
-{
-	double sum = 0;
-
-	for (size_t i = 0; i < skeleton->pose_count; i++)
-		sum += vec3_distance(skeleton_pose(skeleton, i)[a].origin,
-		                     skeleton_pose(skeleton, i)[b].origin);
-	return sum / (double)skeleton->pose_count;
-}
-
 /* The mean height of one bone above another. */
 static double
 mean_rise(const struct skeleton *skeleton, int from, int to, struct vec3 up)
@@ -101,15 +90,8 @@ mean_rise(const struct skeleton *skeleton, int from, int to, struct vec3 up)
 	double sum = 0;
 
 	for (size_t i = 0; i < skeleton->pose_count; i++)
-		sum += vec3_dot(up, vec3_sub(skeleton_pose(skeleton, i)[to].origin,
-		                             skeleton_pose(skeleton, i)[from].origin));
+		sum += vec3_dot(up, bones_apart(skeleton_pose(skeleton, i), from, to));
 	return sum / (double)skeleton->pose_count;
-}
-
-static double
-length_of(const struct limb *limb)
-{
-	return limb->upper_length + limb->lower_length;
 }
 
 /* The first joint called a head on the way up from the chest, or else the one about as high. */
@@ -150,12 +132,13 @@ looks_human(const struct skeleton *skeleton, const struct biped *biped, struct v
 {
 	const struct bone *bones = skeleton->bones.items;
 	const struct limb *leg = &biped->legs[0], *arm = &biped->arms[0];
-	const double trunk = mean_distance(skeleton, leg->upper, arm->upper);
+	const double trunk = skeleton_mean_distance(skeleton, leg->upper, arm->upper);
 	const bool named = bones[arm->end].part == PART_HAND && bones[leg->end].part == PART_FOOT;
 
-	return trunk > shortest_trunk * length_of(leg) && trunk < longest_trunk * length_of(leg) &&
+	return trunk > shortest_trunk * limb_length(leg) &&
+	       trunk < longest_trunk * limb_length(leg) &&
 	       (mean_rise(skeleton, leg->upper, arm->upper, up) > 0.6 * trunk ||
-	        (named && length_of(arm) < 0.9 * length_of(leg)));
+	        (named && limb_length(arm) < 0.9 * limb_length(leg)));
 }
 
 bool
@@ -175,7 +158,8 @@ biped_find_limbs(const struct skeleton *skeleton, int top, struct vec3 up, struc
 	biped->pelvis = biped->legs[0].hub;
 	biped->chest = biped->arms[0].hub;
 	biped->head = find_head(skeleton, biped);
-	biped->stature = (length_of(&biped->legs[0]) + length_of(&biped->legs[1])) / 2 / leg_share;
+	biped->stature =
+		(limb_length(&biped->legs[0]) + limb_length(&biped->legs[1])) / 2 / leg_share;
 	return true;
 }
 

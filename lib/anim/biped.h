@@ -23,3 +23,31 @@ bool biped_find(const struct skeleton *skeleton, int top, struct vec3 up, struct
 /* The same for any tree with two pairs of limbs, whatever its proportions and its posture. */
 bool biped_find_limbs(const struct skeleton *skeleton, int top, struct vec3 up,
                       struct biped *biped);
+
+static inline double
+limb_length(const struct limb *limb)
+{
+	return limb->upper_length + limb->lower_length;
+}
+
+/* Midway between the two hips, or the two shoulders. */
+static inline struct vec3
+limbs_middle(const struct limb pair[2], const struct affine *pose)
+{
+	return vec3_mix(pose[pair[0].upper].origin, pose[pair[1].upper].origin, 0.5);
+}
+
+/* From the right one to the left. */
+static inline struct vec3
+limbs_apart(const struct limb pair[2], const struct affine *pose)
+{
+	return vec3_sub(pose[pair[0].upper].origin, pose[pair[1].upper].origin);
+}
+
+/* The rotation that takes y to the unit vector `up`, and x as near to `left` as can be. */
+static inline struct quat
+biped_bearing(struct vec3 up, struct vec3 left)
+{
+	left = vec3_across(up, left);
+	return quat_from_axes(left, up, vec3_cross(left, up));
+}

@@ -1,6 +1,7 @@
 #include "anim/drive.h"
 
 #include "anim/curve.h"
+#include "anim/take.h"
 #include "math/noise.h"
 
 static uint64_t
@@ -81,12 +82,6 @@ evaluate(const struct drive *drive, double time, struct rate rate, double number
 	return true;
 }
 
-static bool
-is_rotation(const struct key_spec *spec)
-{
-	return spec->key == KEY_ROT || spec->key == KEY_QUAT;
-}
-
 /* A rotation is added by making it in the node's own space. */
 static bool
 add_covered(struct value *value, const struct value *covered, const struct thing *thing,
@@ -94,7 +89,7 @@ add_covered(struct value *value, const struct value *covered, const struct thing
 {
 	if (!covered->spec)
 		return error_set(err, "it has no %s to add to", value->spec->name);
-	if (is_rotation(value->spec) && is_rotation(covered->spec)) {
+	if (take_is_rotation(value->spec) && take_is_rotation(covered->spec)) {
 		const char *order = euler_order_names[thing_int(thing, KEY_ORDER)];
 		const struct quat turn = value->spec->key == KEY_ROT
 		                                 ? quat_from_euler(value->numbers, order)

@@ -43,17 +43,3 @@ struct quat human_frame(const struct human *human, const struct skeleton *skelet
 
 void human_sketch(const struct human *human, const struct skeleton *skeleton,
                   const struct affine *pose, sketch *pieces);
-
-/* Midway between the two hips, or the two shoulders. */
-static inline struct vec3
-limbs_middle(const struct limb pair[2], const struct affine *pose)
-{
-	return vec3_mix(pose[pair[0].upper].origin, pose[pair[1].upper].origin, 0.5);
-}
-
-/* From the right one to the left. */
-static inline struct vec3
-limbs_apart(const struct limb pair[2], const struct affine *pose)
-{
-	return vec3_sub(pose[pair[0].upper].origin, pose[pair[1].upper].origin);
-}

@@ -9,12 +9,6 @@ struct study {
 	double handedness;
 };
 
-static struct vec3
-direction(const struct affine *pose, int from, int to)
-{
-	return vec3_unit(vec3_sub(pose[to].origin, pose[from].origin), vec3(0, 0, 0));
-}
-
 static struct quat
 frame_along(struct vec3 x, struct vec3 wish)
 {
@@ -31,7 +25,8 @@ human_frame(const struct human *human, const struct skeleton *skeleton, const st
 		return affine_rotation(&pose[bone]);
 	const bool leads = own->reach > 0 || !own->is_linked;
 	return frame_along(
-		leads ? direction(pose, bone, own->heir) : direction(pose, own->parent, bone),
+		leads ? bones_direction(pose, bone, own->heir)
+		      : bones_direction(pose, own->parent, bone),
 		limbs_apart(own->side == SIDE_MIDDLE ? human->form.arms : human->form.legs, pose));
 }
 
@@ -52,7 +47,7 @@ has_rotations(const struct skeleton *skeleton, const struct limb *leg)
 		const struct affine *pose = skeleton_pose(skeleton, i), *hip = &pose[leg->upper];
 
 		sum = vec3_add(sum, quat_rotate(quat_inverse(affine_rotation(hip)),
-		                                direction(pose, leg->upper, leg->middle)));
+		                                bones_direction(pose, leg->upper, leg->middle)));
 	}
 	return vec3_length(sum) > 0.9999 * (double)skeleton->pose_count;
 }
@@ -143,12 +138,14 @@ fit_hand(const struct study *study, int side)
 		thumb = bones[thumb].heir;
 	for (size_t i = 0; i < study->skeleton->pose_count; i++) {
 		const struct affine *pose = skeleton_pose(study->skeleton, i);
-		const struct vec3 way = knuckle == NO_BONE ? direction(pose, arm->middle, arm->end)
-		                                           : direction(pose, arm->end, knuckle);
+		const struct vec3 way = knuckle == NO_BONE
+		                                ? bones_direction(pose, arm->middle, arm->end)
+		                                : bones_direction(pose, arm->end, knuckle);
 		const struct vec3 edge =
-			thumb == NO_BONE ? vec3_reject(direction(pose, arm->middle, arm->upper),
-		                                       direction(pose, arm->middle, arm->end))
-					 : direction(pose, arm->end, thumb);
+			thumb == NO_BONE
+				? vec3_reject(bones_direction(pose, arm->middle, arm->upper),
+		                              bones_direction(pose, arm->middle, arm->end))
+				: bones_direction(pose, arm->end, thumb);
 
 		along = vec3_add(along, seen_from(study, pose, arm->end, way));
 		across = vec3_add(across, seen_from(study, pose, arm->end, edge));
@@ -205,8 +202,9 @@ study_planting(const struct study *study, const struct limb *leg, int ball)
 		sum.count++;
 		sum.level += vec3_dot(study->up, ankle);
 		sum.up = vec3_add(sum.up, seen_from(study, pose, leg->end, study->up));
-		sum.shin = vec3_add(sum.shin, seen_from(study, pose, leg->end,
-		                                        direction(pose, leg->end, leg->middle)));
+		sum.shin =
+			vec3_add(sum.shin, seen_from(study, pose, leg->end,
+		                                     bones_direction(pose, leg->end, leg->middle)));
 		sum.front = vec3_add(sum.front, seen_from(study, pose, leg->end, front));
 		sum.ball = vec3_add(sum.ball, seen_from(study, pose, leg->end, to_ball));
 		sum.toes_up = vec3_add(sum.toes_up, seen_from(study, pose, ball, study->up));
@@ -261,11 +259,8 @@ fit_feet(const struct study *study)
 static double
 mean_width(const struct study *study, const struct limb pair[2])
 {
-	double sum = 0;
-
-	for (size_t i = 0; i < study->skeleton->pose_count; i++)
-		sum += vec3_length(limbs_apart(pair, skeleton_pose(study->skeleton, i)));
-	return sum / (double)study->skeleton->pose_count / study->human->metre;
+	return skeleton_mean_distance(study->skeleton, pair[0].upper, pair[1].upper) /
+	       study->human->metre;
 }
 
 void

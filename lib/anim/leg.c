@@ -19,12 +19,6 @@ from_hip(const struct leg *leg, struct vec3 place)
 	return posing_unscaled(leg->hip, vec3_sub(place, posing_place(leg->hip)));
 }
 
-static struct vec3
-hinge_axis(const struct thing *hinge)
-{
-	return quat_rotate(hinge->pose.turn, pose_joint_axis(hinge));
-}
-
 /* A bent knee shows its plane. A straight one may show any, so the usual one takes over. */
 static struct vec3
 axis_of(const struct leg *leg, struct vec3 thigh, struct vec3 shin)
@@ -32,7 +26,7 @@ axis_of(const struct leg *leg, struct vec3 thigh, struct vec3 shin)
 	const struct vec3 usual = quat_rotate(leg->hip->pose.turn, leg->bend_axis);
 
 	if (posing_is_hinge(leg->knee)) {
-		const struct vec3 axis = hinge_axis(leg->knee);
+		const struct vec3 axis = posing_hinge_axis(leg->knee);
 
 		return vec3_scale(axis, copysign(1, vec3_dot(axis, usual)));
 	}
@@ -69,7 +63,7 @@ room_to_straighten(const struct leg *leg, const struct knee *knee)
 	if (!posing_is_hinge(leg->knee))
 		return INFINITY;
 	const double angle = thing_real(leg->knee, KEY_ANGLE);
-	const double room = vec3_dot(hinge_axis(leg->knee), knee->axis) > 0
+	const double room = vec3_dot(posing_hinge_axis(leg->knee), knee->axis) > 0
 	                            ? angle - thing_real_or(leg->knee, KEY_MIN, -INFINITY)
 	                            : thing_real_or(leg->knee, KEY_MAX, INFINITY) - angle;
 

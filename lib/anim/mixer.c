@@ -45,12 +45,6 @@ mixer_reset(const struct mixer *mixer, struct scene *pose, struct error *err)
 	return !error_failed(err);
 }
 
-static bool
-is_rotation(const struct value *value)
-{
-	return value->spec->key == KEY_QUAT || value->spec->key == KEY_ROT;
-}
-
 /* Changes a copy of one value. False if the two have nothing between them. */
 static bool
 mix(struct value *value, const struct value *goal, double share)
@@ -78,7 +72,7 @@ blend_slot(const struct mixer_slot *slot, struct scene *pose, const struct scene
 
 	if (!goal)
 		return true;
-	if (start && is_rotation(start) && is_rotation(goal))
+	if (start && take_is_rotation(start->spec) && take_is_rotation(goal->spec))
 		return scene_set_quat(
 			pose, thing, quat_slerp(thing_rotation(thing), thing_rotation(twin), share),
 			err);

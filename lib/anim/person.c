@@ -14,35 +14,24 @@ struct tally {
 	struct vec3 y, x;
 };
 
-static struct vec3
-toward(const struct affine *pose, int from, int to)
-{
-	return vec3_unit(vec3_sub(pose[to].origin, pose[from].origin), vec3(0, 0, 0));
-}
-
-static struct vec3
-between(const struct limb pair[2], const struct affine *pose)
-{
-	return vec3_mix(pose[pair[0].upper].origin, pose[pair[1].upper].origin, 0.5);
-}
-
 struct vec3
 person_centre(const struct person *person, const struct affine *pose)
 {
-	return between(person->biped.legs, pose);
+	return limbs_middle(person->biped.legs, pose);
 }
 
 static struct vec3
 spine_of(const struct person *person, const struct affine *pose)
 {
-	return vec3_unit(vec3_sub(between(person->biped.arms, pose), person_centre(person, pose)),
-	                 person->up);
+	return vec3_unit(
+		vec3_sub(limbs_middle(person->biped.arms, pose), person_centre(person, pose)),
+		person->up);
 }
 
 static struct vec3
 left_of(const struct limb pair[2], const struct affine *pose)
 {
-	return toward(pose, pair[1].upper, pair[0].upper);
+	return bones_direction(pose, pair[1].upper, pair[0].upper);
 }
 
 /* The cosine of the angle between this direction and the leg that is further from it. */
@@ -51,30 +40,20 @@ legs_along(const struct person *person, const struct affine *pose, struct vec3 u
 {
 	const struct limb *legs = person->biped.legs;
 
-	return fmin(vec3_dot(toward(pose, legs[0].end, legs[0].upper), up),
-	            vec3_dot(toward(pose, legs[1].end, legs[1].upper), up));
+	return fmin(vec3_dot(bones_direction(pose, legs[0].end, legs[0].upper), up),
+	            vec3_dot(bones_direction(pose, legs[1].end, legs[1].upper), up));
 }
 
 static struct quat
 bearing_of(struct vec3 y, struct vec3 x)
 {
-	y = vec3_unit(y, vec3(0, 1, 0));
-	x = vec3_across(y, vec3_unit(x, vec3(1, 0, 0)));
-	return quat_from_axes(x, y, vec3_cross(x, y));
+	return biped_bearing(vec3_unit(y, vec3_axis(1)), vec3_unit(x, vec3_axis(0)));
 }
 
 static bool
 is_leg(const struct person *person, const struct limb *limb)
 {
 	return limb == &person->biped.legs[0] || limb == &person->biped.legs[1];
-}
-
-static bool
-descends(const struct person *person, int bone, int ancestor)
-{
-	while (bone > ancestor)
-		bone = person->skeleton.bones.items[bone].parent;
-	return bone == ancestor;
 }
 
 /* The arm or leg that a bone is part of, or NULL. */
@@ -84,7 +63,7 @@ limb_of(const struct person *person, int bone)
 	for (int i = 0; i < 4; i++) {
 		const struct limb *limb = &(i < 2 ? person->biped.legs : person->biped.arms)[i % 2];
 
-		if (descends(person, bone, limb->upper))
+		if (skeleton_is_within(&person->skeleton, bone, limb->upper))
 			return limb;
 	}
 	return NULL;
@@ -94,8 +73,8 @@ limb_of(const struct person *person, int bone)
 static struct vec3
 hinge_shown(const struct limb *limb, const struct affine *pose)
 {
-	const struct vec3 axis = vec3_cross(toward(pose, limb->upper, limb->middle),
-	                                    toward(pose, limb->middle, limb->end));
+	const struct vec3 axis = vec3_cross(bones_direction(pose, limb->upper, limb->middle),
+	                                    bones_direction(pose, limb->middle, limb->end));
 
 	return vec3_scale(axis, vec3_dot(axis, axis));
 }
@@ -107,8 +86,9 @@ hinge_likely(const struct person *person, const struct limb *limb, const struct 
 	const struct vec3 left = left_of(person->biped.legs, pose);
 	const struct vec3 forward = vec3_cross(left, spine_of(person, pose));
 	const struct vec3 usual =
-		is_leg(person, limb) ? left
-				     : vec3_cross(toward(pose, limb->upper, limb->middle), forward);
+		is_leg(person, limb)
+			? left
+			: vec3_cross(bones_direction(pose, limb->upper, limb->middle), forward);
 
 	return vec3_step(hinge_shown(limb, pose), usual, 0.02);
 }
@@ -120,16 +100,16 @@ person_turn(const struct person *person, const struct affine *pose, int bone)
 		return affine_rotation(&pose[bone]);
 	const struct bone *own = &person->skeleton.bones.items[bone];
 	const struct limb *limb = limb_of(person, bone);
-	const struct vec3 along = own->heir != NO_BONE ? toward(pose, bone, own->heir)
-	                                               : toward(pose, own->parent, bone);
+	const struct vec3 along = own->heir != NO_BONE ? bones_direction(pose, bone, own->heir)
+	                                               : bones_direction(pose, own->parent, bone);
 
 	if (limb)
 		return bearing_of(along, hinge_likely(person, limb, pose));
 	if (own->side != SIDE_MIDDLE)
 		return bearing_of(along, spine_of(person, pose));
-	const bool is_high = descends(person, bone, person->biped.chest);
-	const bool is_hub =
-		bone == person->biped.chest || descends(person, person->biped.pelvis, bone);
+	const bool is_high = skeleton_is_within(&person->skeleton, bone, person->biped.chest);
+	const bool is_hub = bone == person->biped.chest ||
+	                    skeleton_is_within(&person->skeleton, person->biped.pelvis, bone);
 	return bearing_of(is_hub ? spine_of(person, pose) : along,
 	                  left_of(is_high ? person->biped.arms : person->biped.legs, pose));
 }
@@ -182,9 +162,10 @@ trim_of_foot(const struct person *person, const struct limb *leg, int bone)
 		const double lift =
 			vec3_dot(pose[leg->end].origin, person->up) - person->ankle_height;
 
-		count_in(&tally, person_turn(person, pose, bone), person->up, left_of(legs, pose),
-		         favour(vec3_dot(toward(pose, leg->end, leg->middle), person->up)) /
-		                 (1 + pow(lift / (0.015 * person->leg), 4)));
+		count_in(
+			&tally, person_turn(person, pose, bone), person->up, left_of(legs, pose),
+			favour(vec3_dot(bones_direction(pose, leg->end, leg->middle), person->up)) /
+				(1 + pow(lift / (0.015 * person->leg), 4)));
 	}
 	return bearing_of(tally.y, tally.x);
 }
@@ -196,13 +177,13 @@ trim_of_upper(const struct person *person, const struct limb *limb)
 	struct tally tally = {0};
 
 	count_in(&tally, person_turn(person, person->rest, limb->upper),
-	         toward(person->rest, limb->middle, limb->upper),
+	         bones_direction(person->rest, limb->middle, limb->upper),
 	         hinge_likely(person, limb, person->rest), person->stands);
 	for (size_t i = 0; i < person->skeleton.pose_count; i++) {
 		const struct affine *pose = skeleton_pose(&person->skeleton, i);
 
 		count_in(&tally, person_turn(person, pose, limb->upper),
-		         toward(pose, limb->middle, limb->upper),
+		         bones_direction(pose, limb->middle, limb->upper),
 		         person->stands ? hinge_shown(limb, pose)
 		                        : hinge_likely(person, limb, pose),
 		         1 / count);
@@ -223,8 +204,8 @@ trim_of_lower(const struct person *person, const struct limb *limb, int bone)
 		const struct quat above = quat_mul(person_turn(person, pose, limb->upper), upper);
 
 		count_in(&tally, person_turn(person, pose, bone),
-		         toward(pose, limb->end, limb->middle), quat_rotate(above, vec3_axis(0)),
-		         1);
+		         bones_direction(pose, limb->end, limb->middle),
+		         quat_rotate(above, vec3_axis(0)), 1);
 	}
 	return bearing_of(tally.y, tally.x);
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "anim/posing.h"
+
 static struct value
 key_of(const struct channel *channel)
 {
@@ -71,8 +73,7 @@ conversion_of(const struct scene *copy)
 	const struct thing *top = puppet_top(copy);
 	const bool is_model = top->name[strlen(top->name) - 1] == '/';
 
-	return is_model ? top->pose.local
-	                : affine_compose(vec3(0, 0, 0), QUAT_IDENTITY, vec3(1, 1, 1));
+	return is_model ? top->pose.local : AFFINE_IDENTITY;
 }
 
 /* Points have no links or axes to agree in, so their places are converted as they are copied. */
@@ -178,7 +179,7 @@ open_retarget(struct player *player, const struct player_job *job, struct mixer 
 	for (size_t i = 0; i < retarget->matches.count && !error_failed(err); i++) {
 		const size_t index = retarget->matches.items[i].to;
 
-		claim(mixer, index, retarget_key(mixer->poses[0].things.items[index]), job->scene,
+		claim(mixer, index, posing_key(mixer->poses[0].things.items[index]), job->scene,
 		      err);
 		if (index == retarget->root.to && retarget->travels)
 			claim(mixer, index, KEY_POS, job->scene, err);

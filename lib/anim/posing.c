@@ -8,6 +8,18 @@ posing_is_hinge(const struct thing *node)
 	return node->kind == KIND_JOINT && thing_int(node, KEY_TYPE) == JOINT_HINGE;
 }
 
+struct vec3
+posing_hinge_axis(const struct thing *hinge)
+{
+	return quat_rotate(hinge->pose.turn, pose_joint_axis(hinge));
+}
+
+enum key
+posing_key(const struct thing *node)
+{
+	return posing_is_hinge(node) ? KEY_ANGLE : KEY_QUAT;
+}
+
 static struct vec3
 in_parent(const struct thing *node, struct vec3 vector)
 {
@@ -58,7 +70,7 @@ posing_swing(struct scene *scene, struct thing *node, const struct thing *end, s
 	struct vec3 to = posing_unscaled(node, vec3_sub(goal, posing_place(node)));
 
 	if (posing_is_hinge(node)) {
-		const struct vec3 axis = quat_rotate(node->pose.turn, pose_joint_axis(node));
+		const struct vec3 axis = posing_hinge_axis(node);
 
 		from = vec3_reject(from, axis);
 		to = vec3_reject(to, axis);

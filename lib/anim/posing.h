@@ -11,6 +11,12 @@ posing_place(const struct thing *node)
 
 bool posing_is_hinge(const struct thing *node);
 
+/* In the world, as its `turn` has it. */
+struct vec3 posing_hinge_axis(const struct thing *hinge);
+
+/* The key that posing_turn sets: KEY_ANGLE for a hinge, or else KEY_QUAT. */
+enum key posing_key(const struct thing *node);
+
 /*
  * A world vector without the stretch and mirroring that lie above a node. A pose's `turn` leaves
  * them out too, so the two can be used together.

@@ -118,8 +118,8 @@ puppet_namesake(const struct scene *copy, const struct thing *thing, const struc
 struct vec3
 puppet_up(const struct scene *scene, const struct thing *node)
 {
-	const struct quat above = node->parent ? node->parent->pose.turn : QUAT_IDENTITY;
-	const struct vec3 direction = quat_rotate(quat_inverse(above), scene_up(scene));
+	const struct vec3 direction =
+		quat_rotate(quat_inverse(pose_above(node)->turn), scene_up(scene));
 	struct vec3 best = {0};
 
 	for (int i = 0; i < 6; i++) {

@@ -200,7 +200,7 @@ blend_value(struct scene *scene, struct thing *thing, const struct thing *before
 	const enum key key = goal->spec->key;
 	struct value blend = {.spec = goal->spec};
 
-	if (key == KEY_QUAT || key == KEY_ROT)
+	if (take_is_rotation(goal->spec))
 		return is_aimed(before) || scene_set_quat(scene, thing,
 		                                          quat_slerp(thing_rotation(before),
 		                                                     thing_rotation(after), share),

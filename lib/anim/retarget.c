@@ -6,12 +6,6 @@
 #include "math/ease.h"
 #include "scene/pose.h"
 
-enum key
-retarget_key(const struct thing *node)
-{
-	return posing_is_hinge(node) ? KEY_ANGLE : KEY_QUAT;
-}
-
 bool
 retarget_turn(const struct retarget *retarget, const struct match *match,
               const struct scene *source, struct scene *target, struct error *err)
@@ -65,8 +59,7 @@ ankle_goal(const struct retarget *retarget, const struct footing *foot, const st
 	                 vec3_sub(place_of(target, foot->toe), place_of(target, foot->ankle)));
 
 	const struct quat bearing = quat_mul(turn_of(target, foot->ankle), foot->foot_trim);
-	const struct vec3 left = vec3_across(retarget->up, quat_rotate(bearing, vec3_axis(0)));
-	const struct quat flat = quat_from_axes(left, retarget->up, vec3_cross(left, retarget->up));
+	const struct quat flat = biped_bearing(retarget->up, quat_rotate(bearing, vec3_axis(0)));
 	const struct vec3 if_flat = quat_rotate(quat_mul(flat, quat_inverse(bearing)), excess);
 	const double dip = -vec3_dot(quat_rotate(bearing, vec3_axis(2)), retarget->up);
 

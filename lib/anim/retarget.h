@@ -49,7 +49,4 @@ bool retarget_pose(struct retarget *retarget, struct scene *source, struct scene
 bool retarget_turn(const struct retarget *retarget, const struct match *match,
                    const struct scene *source, struct scene *target, struct error *err);
 
-/* The key of a node that retargeting turns it by: KEY_ANGLE for a hinge, or else KEY_QUAT. */
-enum key retarget_key(const struct thing *node);
-
 void retarget_free(struct retarget *retarget);

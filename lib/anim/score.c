@@ -213,7 +213,7 @@ follow_order(const struct score *score, struct channel *channel, struct error *e
 static enum key
 key_family(const struct keyframe *key)
 {
-	return key->value.spec->key == KEY_ROT ? KEY_QUAT : key->value.spec->key;
+	return take_is_rotation(key->value.spec) ? KEY_QUAT : key->value.spec->key;
 }
 
 /* Whether the span after this key is crossed in the same take as the one before it. */

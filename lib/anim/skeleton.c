@@ -77,6 +77,36 @@ skeleton_forget_opening(struct skeleton *skeleton, long frames)
 		move_pose(skeleton, i, i + count);
 }
 
+int
+skeleton_fork(const struct skeleton *skeleton, int a, int b)
+{
+	while (a != b)
+		if (a > b)
+			a = skeleton->bones.items[a].parent;
+		else
+			b = skeleton->bones.items[b].parent;
+	return a;
+}
+
+bool
+skeleton_is_within(const struct skeleton *skeleton, int bone, int ancestor)
+{
+	while (bone > ancestor)
+		bone = skeleton->bones.items[bone].parent;
+	return bone == ancestor;
+}
+
+double
+skeleton_mean_distance(const struct skeleton *skeleton, int a, int b)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < skeleton->pose_count; i++)
+		sum += vec3_distance(skeleton_pose(skeleton, i)[a].origin,
+		                     skeleton_pose(skeleton, i)[b].origin);
+	return sum / (double)skeleton->pose_count;
+}
+
 struct bounds
 skeleton_bounds(const struct skeleton *skeleton, const struct affine *pose)
 {

@@ -78,6 +78,29 @@ skeleton_pose(const struct skeleton *skeleton, size_t pose)
 	return skeleton->samples.items + pose * skeleton->bones.count;
 }
 
+/* From one bone to another in a pose. */
+static inline struct vec3
+bones_apart(const struct affine *pose, int from, int to)
+{
+	return vec3_sub(pose[to].origin, pose[from].origin);
+}
+
+/* The same as a unit vector, or zero if they are at one place. */
+static inline struct vec3
+bones_direction(const struct affine *pose, int from, int to)
+{
+	return vec3_unit(bones_apart(pose, from, to), vec3(0, 0, 0));
+}
+
+/* The lowest bone that is at or above both, or NO_BONE. */
+int skeleton_fork(const struct skeleton *skeleton, int a, int b);
+
+/* Whether a bone is at or under another. */
+bool skeleton_is_within(const struct skeleton *skeleton, int bone, int ancestor);
+
+/* Over the poses that are kept. */
+double skeleton_mean_distance(const struct skeleton *skeleton, int a, int b);
+
 /* The box around the body in one pose. */
 struct bounds skeleton_bounds(const struct skeleton *skeleton, const struct affine *pose);
 

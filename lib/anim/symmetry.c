@@ -77,7 +77,7 @@ link_to(const struct bone *bones, const struct affine *pose, int bone)
 {
 	const int above = bones[bone].is_linked ? bones[bone].parent : bone;
 
-	return vec3_unit(vec3_sub(pose[bone].origin, pose[above].origin), vec3(0, 0, 0));
+	return bones_direction(pose, above, bone);
 }
 
 static struct vec3
@@ -124,7 +124,7 @@ votes_for_left(const struct skeleton *skeleton, int a, int b, struct vec3 up)
 	return votes;
 }
 
-/* Positive if branch a lies to the same side of its twin as branch c does of its own. */
+/* Positive if the first branches of two pairs lie to the same side of their twins. */
 static double
 agreement(const struct skeleton *skeleton, const int pair[2], const int other[2])
 {
@@ -263,8 +263,7 @@ symmetry_handedness(const struct skeleton *skeleton, int top)
 {
 	const struct bone *bones = skeleton->bones.items;
 	const struct affine *map = &skeleton_pose(skeleton, 0)[top];
-	double votes = copysign(0.05, vec3_dot(vec3_cross(map->x, map->y), map->z)) *
-	               (double)skeleton->pose_count;
+	double votes = copysign(0.05, affine_determinant(map)) * (double)skeleton->pose_count;
 
 	for (size_t i = 0; i < skeleton->pose_count; i++) {
 		const struct affine *pose = skeleton_pose(skeleton, i);
@@ -274,10 +273,8 @@ symmetry_handedness(const struct skeleton *skeleton, int top)
 			if (bones[j].top != top || bones[j].part != PART_FOOT ||
 			    bones[j].heir == NO_BONE)
 				continue;
-			const struct vec3 shin =
-				vec3_sub(pose[bones[j].parent].origin, pose[j].origin);
-			const struct vec3 foot =
-				vec3_sub(pose[bones[j].heir].origin, pose[j].origin);
+			const struct vec3 shin = bones_apart(pose, j, bones[j].parent);
+			const struct vec3 foot = bones_apart(pose, j, bones[j].heir);
 			votes += vec3_dot(left,
 			                  vec3_cross(vec3_unit(shin, left), vec3_unit(foot, left)));
 		}

@@ -42,3 +42,10 @@ void take_free(struct take *take);
 
 /* Whether values of this key have anything between them. The others step. */
 bool take_blends(const struct key_spec *spec);
+
+/* Whether they blend as rotations, however they are written. */
+static inline bool
+take_is_rotation(const struct key_spec *spec)
+{
+	return spec->key == KEY_QUAT || spec->key == KEY_ROT;
+}

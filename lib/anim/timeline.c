@@ -122,7 +122,7 @@ timeline_open(struct timeline *timeline, const struct timeline_params *params, s
 bool
 timeline_offer_length(struct timeline *timeline, double seconds, struct error *err)
 {
-	const bool has_length = timeline->end > 0 || timeline->reader.has_frames;
+	const bool has_length = !timeline_is_still(timeline);
 
 	if (has_length && !edit_rewinds(&timeline->edit))
 		return !error_failed(err);

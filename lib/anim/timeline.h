@@ -26,6 +26,13 @@ bool timeline_open(struct timeline *timeline, const struct timeline_params *para
 /* Says that the motion ends at this time, unless something else has given the clip a length. */
 bool timeline_offer_length(struct timeline *timeline, double seconds, struct error *err);
 
+/* Whether it has neither frames that arrive nor a length. */
+static inline bool
+timeline_is_still(const struct timeline *timeline)
+{
+	return !timeline->reader.has_frames && timeline->end == 0;
+}
+
 /* Moves to the next frame. A scene with no frames and no length yields once, as a still. */
 bool timeline_next(struct timeline *timeline, struct error *err);
 

@@ -98,8 +98,8 @@ travel_repeat(struct affine move, long times)
 static bool
 carry_node(struct thing *node, const struct affine *move, struct scene *pose, struct error *err)
 {
-	const struct affine outward = node->parent ? node->parent->pose.world : AFFINE_IDENTITY;
-	const struct quat above = node->parent ? node->parent->pose.turn : QUAT_IDENTITY;
+	const struct affine outward = pose_above(node)->world;
+	const struct quat above = pose_above(node)->turn;
 	const struct quat turn =
 		quat_mul(quat_inverse(above), quat_mul(affine_rotation(move), above));
 	const struct vec3 place =

@@ -23,8 +23,7 @@ remember_leg(struct amendments *amendments, const struct foot *foot, struct thin
              struct error *err)
 {
 	for (int i = LEG_HIP; i < LEG_ANKLE + (int)foot->last; i++)
-		if (!remember(amendments, foot->names[i], nodes[i],
-		              posing_is_hinge(nodes[i]) ? KEY_ANGLE : KEY_QUAT, err))
+		if (!remember(amendments, foot->names[i], nodes[i], posing_key(nodes[i]), err))
 			return false;
 	return true;
 }

@@ -28,16 +28,10 @@ can_turn(const struct census *census, int bone)
 	        thing_int(node, KEY_TYPE) != JOINT_SLIDER && !thing_target(node, KEY_MIMIC));
 }
 
-static struct vec3
-link_in(const struct affine *pose, int from, int to)
-{
-	return vec3_sub(pose[to].origin, pose[from].origin);
-}
-
 static double
 distance(const struct census *census, int from, int to)
 {
-	return vec3_length(link_in(skeleton_pose(census->skeleton, 0), from, to));
+	return vec3_length(bones_apart(skeleton_pose(census->skeleton, 0), from, to));
 }
 
 /* The next joint up a leg that bends it, passing over twist bones and those that are very near. */
@@ -92,12 +86,13 @@ learn_bend_axis(const struct census *census, const int joints[LEG_JOINT_COUNT])
 
 		if (!affine_invert(&pose[hip], &in))
 			continue;
-		const struct vec3 foot =
-			joints[LEG_TOE] == NO_BONE ? ahead : link_in(pose, ankle, joints[LEG_TOE]);
+		const struct vec3 foot = joints[LEG_TOE] == NO_BONE
+		                                 ? ahead
+		                                 : bones_apart(pose, ankle, joints[LEG_TOE]);
 		const struct vec3 thigh =
-			vec3_unit(affine_vector(&in, link_in(pose, hip, knee)), none);
+			vec3_unit(affine_vector(&in, bones_apart(pose, hip, knee)), none);
 		const struct vec3 shin =
-			vec3_unit(affine_vector(&in, link_in(pose, knee, ankle)), none);
+			vec3_unit(affine_vector(&in, bones_apart(pose, knee, ankle)), none);
 		const struct vec3 shown = vec3_cross(thigh, shin);
 		const struct vec3 allowed =
 			affine_vector(&in, bend_allowed(node_of(census, knee), &pose[knee]));
@@ -218,7 +213,7 @@ add_by_form(const struct census *census, int top, struct error *err)
 		const double gap = end_height(census, arm) - end_height(census, leg);
 
 		add_foot(census, leg->end, err);
-		if (!is_person && gap < 0.3 * (leg->upper_length + leg->lower_length))
+		if (!is_person && gap < 0.3 * limb_length(leg))
 			add_foot(census, arm->end, err);
 	}
 }
@@ -255,9 +250,10 @@ is_mere_points(const struct skeleton *skeleton)
 			if (vec3_distance(pose[j].x, first[j].x) > 0 ||
 			    vec3_distance(pose[j].y, first[j].y) > 0)
 				return false;
-			moves |= (is_joined || skeleton->bones.items[j].reach == 0) &&
-			         vec3_distance(link_in(pose, other, j), link_in(first, other, j)) >
-			                 1e-4 * skeleton->size;
+			moves |=
+				(is_joined || skeleton->bones.items[j].reach == 0) &&
+				vec3_distance(bones_apart(pose, other, j),
+			                      bones_apart(first, other, j)) > 1e-4 * skeleton->size;
 		}
 	}
 	return moves;

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "math/order.h"
+
 enum { POLL_SIZE = 1024 };
 
 /* Empty when zeroed. */
@@ -25,18 +27,10 @@ poll_add(struct poll *poll, double value)
 		poll->values[poll->count++] = value;
 }
 
-static inline int
-poll_compare(const void *left, const void *right)
-{
-	const double *a = left, *b = right;
-
-	return (*a > *b) - (*a < *b);
-}
-
 /* The value with this share of them, less than 1, below it; 0 if there are none. */
 static inline double
 poll_quantile(struct poll *poll, double share)
 {
-	qsort(poll->values, poll->count, sizeof *poll->values, poll_compare);
+	qsort(poll->values, poll->count, sizeof *poll->values, order_doubles);
 	return poll->count > 0 ? poll->values[(size_t)(share * (double)poll->count)] : 0;
 }

@@ -15,14 +15,8 @@ save_page(struct tape *tape, const struct footprint *page, long number)
 		tape->fd = spool_create_file(tape->err);
 		tape->has_file = tape->fd >= 0;
 	}
-	for (size_t done = 0; tape->has_file && done < page_size;) {
-		const ssize_t count = pwrite(tape->fd, (const char *)page + done, page_size - done,
-		                             (off_t)((size_t)number * page_size + done));
-		if (count < 0)
-			return error_system(tape->err, "the temporary file");
-		done += (size_t)count;
-	}
-	return tape->has_file;
+	return tape->has_file &&
+	       spool_write_at(tape->fd, (size_t)number * page_size, page, page_size, tape->err);
 }
 
 /* A page that was never saved is beyond the file's end or in a hole, and so is zeroed. */

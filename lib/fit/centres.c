@@ -1,6 +1,6 @@
 /*
- * A joint is the place that two parts best keep in common, and the parts
- * are joined by the tree of the best such places (Kirk, O'Brien and Forsyth 2005).
+ * A joint is the place that two parts best keep in common, and the parts are joined by the tree of
+ * the best such places (Kirk, O'Brien and Forsyth 2005).
  */
 #include "fit/centres.h"
 

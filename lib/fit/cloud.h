@@ -52,6 +52,22 @@ bool cloud_load(struct cloud *cloud, const struct timeline_params *input, struct
 
 bool cloud_has_parents(const struct cloud *cloud);
 
+static inline bool
+cloud_is_on_part(const struct cloud_point *point, int part)
+{
+	return part > 0 && (point->parts[0] == part || point->parts[1] == part);
+}
+
+/* Whether two points are on one rigid part. */
+static inline bool
+cloud_share_part(const struct cloud *cloud, int a, int b)
+{
+	const struct cloud_point *points = cloud->points.items;
+
+	return cloud_is_on_part(&points[a], points[b].parts[0]) ||
+	       cloud_is_on_part(&points[a], points[b].parts[1]);
+}
+
 /* Room for so many rows, which the caller frees. */
 struct sighting *cloud_new_rows(const struct cloud *cloud, long count, struct error *err);
 

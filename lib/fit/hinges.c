@@ -16,7 +16,7 @@ struct bends {
 };
 
 static double
-limb_length(const struct armature *armature, const struct strut *strut)
+shorter_bone(const struct armature *armature, const struct strut *strut)
 {
 	if (strut->roams || strut->parent == NO_STRUT || strut->type != JOINT_BALL)
 		return 0;
@@ -107,7 +107,7 @@ hinges_find(struct armature *armature, const struct cloud *cloud, struct vec3 up
 
 	if (posture_open(&posture, armature, 0, err) && rows && bends) {
 		for (size_t i = 0; i < armature->struts.count; i++)
-			bends[i].limb = limb_length(armature, &armature->struts.items[i]);
+			bends[i].limb = shorter_bone(armature, &armature->struts.items[i]);
 		for (size_t at = 0; at < (size_t)count; at++) {
 			posture_guess(&posture, rows + at * cloud->points.count);
 			watch(&posture, bends);

@@ -55,28 +55,13 @@ follow_parents(struct armature *armature, const struct cloud *cloud, const struc
 	}
 }
 
-static bool
-is_on_part(const struct cloud_point *point, int part)
-{
-	return part > 0 && (point->parts[0] == part || point->parts[1] == part);
-}
-
-static bool
-share_part(const struct cloud *cloud, int a, int b)
-{
-	const struct cloud_point *points = cloud->points.items;
-
-	return is_on_part(&points[a], points[b].parts[0]) ||
-	       is_on_part(&points[a], points[b].parts[1]);
-}
-
 /* Exact points are held to their worst frame, and noisy ones to their usual one. */
 static bool
 is_rigid(const struct spacing *spacing, int a, int b, double slack)
 {
 	const struct span *span = spacing_span(spacing, a, b);
 
-	if (share_part(spacing->cloud, a, b))
+	if (cloud_share_part(spacing->cloud, a, b))
 		return true;
 
 	if (spacing->spread < RIGID * spacing->size)
@@ -141,7 +126,7 @@ gather_markers(struct armature *armature, const struct cloud *cloud)
 			const int part = points[i].parts[side];
 
 			for (int above = struts[i].parent; above >= 0; above = struts[above].parent)
-				if (is_on_part(&points[above], part)) {
+				if (cloud_is_on_part(&points[above], part)) {
 					struts[i].parent = above;
 					struts[i].roams = false;
 				}

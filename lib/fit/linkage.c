@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "math/dense.h"
+
 static struct screw
 screw_of(struct vec3 turn, struct vec3 shift)
 {
@@ -11,11 +13,7 @@ screw_of(struct vec3 turn, struct vec3 shift)
 static double
 screw_dot(const struct screw *a, const struct screw *b)
 {
-	double sum = 0;
-
-	for (int i = 0; i < 6; i++)
-		sum += a->at[i] * b->at[i];
-	return sum;
+	return dense_dot(a->at, b->at, 6);
 }
 
 static void

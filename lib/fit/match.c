@@ -1,7 +1,8 @@
 #include "fit/match.h"
 
 #include <string.h>
-#include <strings.h>
+
+#include "base/words.h"
 
 /* Without a namespace such as "mixamorig:" or "hero/". */
 static const char *
@@ -18,7 +19,7 @@ is_match(const struct strut *strut, const char *name, bool is_exact)
 {
 	return strut->point == NO_POINT &&
 	       (is_exact ? strcmp(strut->node->name, name) == 0
-	                 : strcasecmp(bare_name(strut->node->name), bare_name(name)) == 0);
+	                 : words_equal(bare_name(strut->node->name), bare_name(name)));
 }
 
 static int

@@ -1,6 +1,7 @@
 #include "fit/spacing.h"
 
 #include "math/bounds.h"
+#include "math/least.h"
 #include "math/order.h"
 
 /* As a share of the size: less than this is rounding. */
@@ -55,8 +56,8 @@ tally_add(struct tally *tally, struct span *span, double distance, long row)
 	tally->squares += (distance - tally->first) * (distance - tally->first);
 	tally->last = distance;
 	tally->last_row = row;
-	span->least = distance < span->least ? distance : span->least;
-	span->most = distance > span->most ? distance : span->most;
+	span->least = lesser(distance, span->least);
+	span->most = greater(distance, span->most);
 }
 
 /* Noise that is new in each frame adds twice its variance to that of the steps. */

@@ -30,12 +30,10 @@ is_still(const struct spacing *spacing, int point)
 
 /* Such markers are joined only if no joint was found between their parts. */
 static bool
-are_on_other_parts(const struct cloud_point *a, const struct cloud_point *b)
+are_on_other_parts(const struct cloud *cloud, int a, int b)
 {
-	for (int i = 0; i < 4; i++)
-		if (a->parts[i / 2] > 0 && a->parts[i / 2] == b->parts[i % 2])
-			return false;
-	return a->parts[0] > 0 && b->parts[0] > 0;
+	return cloud->points.items[a].parts[0] > 0 && cloud->points.items[b].parts[0] > 0 &&
+	       !cloud_share_part(cloud, a, b);
 }
 
 /*
@@ -58,7 +56,7 @@ link_cost(const struct forest *forest, int a, int b)
 
 	if (span->count == 0)
 		return INFINITY;
-	if (are_on_other_parts(spacing->cloud->points.items + a, spacing->cloud->points.items + b))
+	if (are_on_other_parts(spacing->cloud, a, b))
 		cost += LOOSE * spacing->size;
 	if (8 * span->count < fewest)
 		cost += LOOSE * spacing->size;

@@ -1,12 +1,7 @@
 #include "ik/goals.h"
 
+#include "anim/posing.h"
 #include "scene/pose.h"
-
-static struct vec3
-origin_of(const struct thing *node)
-{
-	return node->pose.world.origin;
-}
 
 static void
 measure_chain(const struct rig *rig, const struct chains *chains, const struct chain *chain,
@@ -18,7 +13,7 @@ measure_chain(const struct rig *rig, const struct chains *chains, const struct c
 	for (size_t i = 0; i < chain->count; i++) {
 		const struct thing *joint = chains->joints.items[chain->first + i];
 
-		goal->reach += vec3_distance(origin_of(last), origin_of(joint));
+		goal->reach += vec3_distance(posing_place(last), posing_place(joint));
 		goal->is_bounded &= rig_link_of(rig, joint)->type != JOINT_SLIDER;
 		last = joint;
 	}
@@ -36,7 +31,8 @@ joint_near(const struct rig *rig, int from, int last, double distance)
 	for (int i = from; i != last && links[i].parent != NO_LINK; i = links[i].parent) {
 		const int above = links[i].parent;
 
-		along += vec3_distance(origin_of(links[i].node), origin_of(links[above].node));
+		along +=
+			vec3_distance(posing_place(links[i].node), posing_place(links[above].node));
 		if (links[above].own_freedoms > 0 && along > 0 && fabs(along - distance) < least) {
 			least = fabs(along - distance);
 			best = above;
@@ -59,15 +55,15 @@ find_limb(const struct rig *rig, const struct chain *chain, struct goal *goal, s
 	const struct thing *named = thing_target(chain->goal, KEY_ELBOW);
 	const int last = chain->is_rerooted ? NO_LINK : goal->base;
 
-	goal->pole = origin_of(thing_target(chain->goal, KEY_POLE));
+	goal->pole = posing_place(thing_target(chain->goal, KEY_POLE));
 	goal->elbow =
 		named ? rig_place_of(rig, named)
 		      : joint_near(rig, goal->end, last, chain->is_rerooted ? 0 : goal->reach / 2);
 	if (is_above(rig, goal->elbow, goal->end))
 		goal->shoulder =
 			joint_near(rig, goal->elbow, last,
-		                   vec3_distance(origin_of(rig->links.items[goal->elbow].node),
-		                                 origin_of(chain->end)));
+		                   vec3_distance(posing_place(rig->links.items[goal->elbow].node),
+		                                 posing_place(chain->end)));
 	return goal->shoulder != NO_LINK || error_at(err, chain->goal->where,
 	                                             "goal \"%.60s\": its pole needs an elbow, a "
 	                                             "joint between its base and its end",
@@ -83,7 +79,7 @@ add_goal(struct rig *rig, const struct chains *chains, const struct chain *chain
 	                            : goal_turns(node)        ? GOAL_POSE
 	                                                      : GOAL_PLACE,
 	                    .end = rig_place_of(rig, chain->end),
-	                    .position = origin_of(node),
+	                    .position = posing_place(node),
 	                    .turn = node->pose.turn,
 	                    .aim = thing_vector_or(node, KEY_AIM, vec3(0, 0, 0)),
 	                    .weight = chain->weight,
@@ -111,7 +107,7 @@ meet_rivals(struct goal *goal, const struct chain *chain, const struct chain *te
 			thing_real(other->goal, KEY_WEIGHT) * thing_real(other->goal, KEY_PRIORITY);
 
 		sum += pull;
-		goal->position = vec3_mix(goal->position, origin_of(other->goal), pull / sum);
+		goal->position = vec3_mix(goal->position, posing_place(other->goal), pull / sum);
 		if (goal_turns(other->goal))
 			goal->turn = quat_slerp(goal->turn, other->goal->pose.turn, pull / sum);
 	}
@@ -129,7 +125,7 @@ stay_level(struct rig *rig, const struct chains *chains, const struct chain *cha
 	const struct vec3 from =
 		vec3_reject(vec3_unit(affine_vector(&chain->end->pose.world, goal->aim), up), up);
 	const struct vec3 to =
-		vec3_reject(vec3_unit(vec3_sub(goal->position, origin_of(chain->end)), up), up);
+		vec3_reject(vec3_unit(vec3_sub(goal->position, posing_place(chain->end)), up), up);
 	const double turn = atan2(vec3_dot(up, vec3_cross(from, to)), vec3_dot(from, to)) *
 	                    clamp(4 * fmin(vec3_length(from), vec3_length(to)) - 1, 0, 1);
 	int balls = 0;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "math/dense.h"
+#include "math/least.h"
 #include "scene/pose.h"
 
 /* Weighs the rig's reach against a radian. It gave the fewest steps on robot arms. */
@@ -127,15 +129,15 @@ double
 jacobian_errors(const struct rig *rig, double *errors, struct residual *worst)
 {
 	const int rows = jacobian_rows(rig);
-	double *row = memset(errors, 0, (size_t)rows * sizeof *errors), sum = 0;
+	double *row = memset(errors, 0, (size_t)rows * sizeof *errors);
 
 	*worst = (struct residual){0};
 	for (const struct goal *goal = rig->goals.items;
 	     goal < rig->goals.items + rig->active_count; goal++) {
 		const struct residual left = add_errors(rig, goal, row);
 
-		worst->metres = left.metres > worst->metres ? left.metres : worst->metres;
-		worst->radians = left.radians > worst->radians ? left.radians : worst->radians;
+		worst->metres = greater(left.metres, worst->metres);
+		worst->radians = greater(left.radians, worst->radians);
 		row += own_rows(goal);
 
 		/* As an arc, and not an angle, it fades when the limb straightens and has no side.
@@ -149,9 +151,7 @@ jacobian_errors(const struct rig *rig, double *errors, struct residual *worst)
 			*row++ = arc * POLE_WEIGHT / rig->reach;
 		}
 	}
-	for (int i = 0; i < rows; i++)
-		sum += errors[i] * errors[i];
-	return sum;
+	return dense_dot(errors, errors, rows);
 }
 
 /* What a step of a freedom does to a point: it moves, and the space around it turns. */
@@ -232,7 +232,7 @@ rate_of(const struct rig *rig, const struct link *link)
 		return slides ? link->ease * link->stride : link->ease;
 	const struct link *leader = &rig->links.items[link->leader];
 	const double wanted = leader->setting.value * link->ratio + link->offset;
-	const double unit = leader->type == JOINT_SLIDER ? leader->stride : 1 / radians(1);
+	const double unit = link_value_unit(leader);
 
 	return wanted < link->min || wanted > link->max
 	               ? 0

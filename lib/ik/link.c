@@ -6,9 +6,7 @@
 static bool
 is_unscaled(const struct thing *node)
 {
-	const struct vec3 scale = thing_vector_or(node, KEY_SCALE, vec3(1, 1, 1));
-
-	return scale.x == 1 && scale.y == 1 && scale.z == 1;
+	return vec3_equal(thing_vector_or(node, KEY_SCALE, vec3(1, 1, 1)), vec3(1, 1, 1));
 }
 
 static bool
@@ -91,13 +89,6 @@ link_inward(const struct link *link, struct vec3 point)
 	return vec3(own.x * link->scale.x, own.y * link->scale.y, own.z * link->scale.z);
 }
 
-/* What a step of 1 adds to a hinge's or a slider's value. */
-static double
-value_unit(const struct link *link)
-{
-	return link->type == JOINT_SLIDER ? link->stride : 1 / radians(1);
-}
-
 void
 link_move(struct link *link, const double *steps)
 {
@@ -107,7 +98,7 @@ link_move(struct link *link, const double *steps)
 	if (ease == 0)
 		return;
 	if (link->own_freedoms == 1) {
-		setting->value = clamp(setting->value + steps[0] * ease * value_unit(link),
+		setting->value = clamp(setting->value + steps[0] * ease * link_value_unit(link),
 		                       link->min, link->max);
 	} else if (link->own_freedoms > 1) {
 		const double eased[3] = {steps[0] * ease, steps[1] * ease,
@@ -131,7 +122,7 @@ link_steps(const struct link *link, const struct setting *to, double *steps)
 	double all[LINK_MOST_FREEDOMS] = {0};
 
 	if (link->own_freedoms == 1)
-		all[0] = (to->value - from->value) / value_unit(link);
+		all[0] = (to->value - from->value) / link_value_unit(link);
 	else if (link->has_socket)
 		sway_steps(&link->socket, from->turn, to->turn, all);
 	else
@@ -197,6 +188,5 @@ bool
 setting_equal(const struct setting *a, const struct setting *b)
 {
 	return a->value == b->value && is_same_turn(a->turn, b->turn) &&
-	       a->position.x == b->position.x && a->position.y == b->position.y &&
-	       a->position.z == b->position.z;
+	       vec3_equal(a->position, b->position);
 }

@@ -85,6 +85,13 @@ link_freedoms(const struct link *link)
 	return link->leader != NO_LINK ? 0 : link->own_freedoms + 3 * link->travels;
 }
 
+/* What a step of 1 adds to a hinge's or a slider's value. */
+static inline double
+link_value_unit(const struct link *link)
+{
+	return link->type == JOINT_SLIDER ? link->stride : 1 / radians(1);
+}
+
 /* Whether a limit stops one of its own freedoms from taking this step. */
 static inline bool
 link_is_stopped(const struct link *link, int freedom, double step)

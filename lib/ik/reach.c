@@ -121,7 +121,7 @@ run(struct reacher *reacher, struct timeline *timeline, struct scene_writer *wri
 	struct scene *scene = reacher->scene = timeline->scene;
 
 	/* A still's one frame is its declarations, so they wait to be solved. */
-	const bool is_still = !timeline->reader.has_frames && timeline->end == 0;
+	const bool is_still = timeline_is_still(timeline);
 
 	notes_warn_of_motion(&scene->notes, err);
 	reacher->solver.seconds = rate_time(scene_rate(scene), 1);

@@ -37,8 +37,8 @@ struct past {
 struct recall {
 	LIST(struct past) pasts; /* by id */
 	uint64_t last_id;
-	uint64_t tick,
-		usable_tick; /* this frame's, and that of the solutions that it may start from */
+	uint64_t tick;        /* this frame's */
+	uint64_t usable_tick; /* that of the solutions that it may start from */
 };
 
 /* Call it after the declarations, and in every frame. A cold frame starts from the given pose. */

@@ -6,6 +6,7 @@
 #include "ik/relax.h"
 #include "ik/two_link.h"
 #include "math/dense.h"
+#include "math/least.h"
 #include "math/noise.h"
 
 const char *const method_names[] = {"damped", "two-link", "jacobian", "gradient", NULL};
@@ -90,7 +91,7 @@ count_restarts(const struct solver *solver, const struct rig *rig)
 		most = FEW_RESTARTS;
 	else if (solver->lead == LEAD_MISSED)
 		most = WIDENING_RESTARTS;
-	return most < solver->params.restarts ? most : solver->params.restarts;
+	return lesser_int(most, solver->params.restarts);
 }
 
 static descent *

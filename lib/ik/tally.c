@@ -77,8 +77,7 @@ tally_report(const struct tally *tally, bool is_strict, struct error *err)
 	if (tally->flips.count > 0)
 		error_warn(err, NOWHERE,
 		           "joints leapt to another solution in %ld of %ld frames, first in frame "
-		           "%ld, "
-		           "as limits barred the way; --restarts 0 may avoid it",
+		           "%ld, as limits barred the way; --restarts 0 may avoid it",
 		           tally->flips.count, tally->frames.count, tally->flips.first);
 	if (tally->misses.count == 0)
 		return true;

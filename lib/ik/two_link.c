@@ -163,8 +163,8 @@ two_link_solve(struct stepper *stepper, enum elbow elbow, struct error *err)
 		return error_at(
 			err, arm.goal->node->where,
 			"goal \"%.60s\": the two-link method needs a limb of its own, with just "
-			"two joints above its "
-			"end: a ball and then a ball or a hinge, or two hinges with parallel axes",
+			"two joints above its end: a ball and then a ball or a hinge, or two "
+			"hinges with parallel axes",
 			arm.goal->node->name);
 	stepper_save(stepper, SLOT_START);
 	stepper->step_count++;

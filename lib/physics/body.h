@@ -34,8 +34,7 @@ struct part {
 	struct flex flex;
 	struct surface surface;
 	bool is_solid;
-	struct affine
-		local; /* from its own space to the body's, whose origin is the centre of mass */
+	struct affine local; /* to the body's space, whose origin is the centre of mass */
 
 	struct affine pose;
 	double margin;      /* see part_margin */

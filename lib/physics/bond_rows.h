@@ -8,11 +8,11 @@ enum row_role { ROW_HOLDS, ROW_LIMITS, ROW_DRIVES };
 struct row {
 	int slot;
 	enum row_role role;
-	struct vec3 linear,
-		moments[2]; /* of a unit impulse on the second body; the first has their reaction */
-	double error;       /* or for a limit, the room that is left */
-	double curving;     /* the error's acceleration, at constant velocities */
-	double speed;       /* that a motor wants */
+	/* Of a unit impulse on the second body; the first has their reaction. */
+	struct vec3 linear, moments[2];
+	double error;   /* or for a limit, the room that is left */
+	double curving; /* the error's acceleration, at constant velocities */
+	double speed;   /* that a motor wants */
 };
 
 /* Returns how many there are. It keeps a hinge's angle up to date. */

@@ -28,14 +28,6 @@ swept(struct bounds box, struct vec3 way, double margin)
 		margin);
 }
 
-static bool
-is_within(struct bounds inner, struct bounds outer)
-{
-	return inner.low.x >= outer.low.x && inner.low.y >= outer.low.y &&
-	       inner.low.z >= outer.low.z && inner.high.x <= outer.high.x &&
-	       inner.high.y <= outer.high.y && inner.high.z <= outer.high.z;
-}
-
 /* True if it has left its room, so that parts have to be paired again. */
 static bool
 place_part(struct world *world, struct part *part, double seconds)
@@ -51,7 +43,7 @@ place_part(struct world *world, struct part *part, double seconds)
 	const double margin = part->margin = part_margin(world, part, seconds);
 
 	part->box = swept(box, way, margin);
-	if (world->has_room && is_within(part->box, part->room))
+	if (world->has_room && bounds_hold(part->room, part->box))
 		return false;
 	part->room = swept(box, vec3_scale(way, STEPS_AHEAD),
 	                   margin + (body->is_dynamic ? SPARE * body->thickness : 0));

@@ -1,5 +1,6 @@
 #include "physics/solver.h"
 
+#include "math/least.h"
 #include "physics/impact.h"
 #include "physics/meeting.h"
 
@@ -64,9 +65,9 @@ prepare(struct step *step)
 		struct body *body = body_at(step, i);
 
 		body->state.shift = body->state.twirl = vec3(0, 0, 0);
-		thinnest = body->thickness < thinnest ? body->thickness : thinnest;
-		lightest = body->mass < lightest ? body->mass : lightest;
-		heaviest = body->mass > heaviest ? body->mass : heaviest;
+		thinnest = lesser(body->thickness, thinnest);
+		lightest = lesser(body->mass, lightest);
+		heaviest = greater(body->mass, heaviest);
 	}
 	for (size_t i = 0; i < step->island->pair_count; i++) {
 		const struct pair *pair = pair_at(step, i);

@@ -43,12 +43,12 @@ struct touch {
 	struct vec3 normal;
 	struct vec3 flow; /* the velocity of a surface that changes shape, over that of its body */
 	int count;
-	bool is_ready,
-		spots_are_ready; /* whether the seat, and the spots' masses, have been worked out */
-	struct surface surface;  /* with the radius multiplied into `rolling` */
-	double fastest_parting;  /* for what overlaps */
-	double seconds;          /* that the impulses are for */
-	struct vec3 roll;        /* the angular impulse of rolling resistance */
+	bool is_ready;               /* the seat has been worked out */
+	bool spots_are_ready;        /* and the spots' masses have */
+	struct surface surface;      /* with the radius multiplied into `rolling` */
+	double fastest_parting;      /* for what overlaps */
+	double seconds;              /* that the impulses are for */
+	struct vec3 roll;            /* the angular impulse of rolling resistance */
 	struct vec3 slid, turned[2]; /* since the patch was found */
 	struct seat seat;
 	struct spot spots[PATCH_MOST_POINTS];

@@ -1,6 +1,7 @@
 #include "physics/world.h"
 
 #include "base/parallel.h"
+#include "math/least.h"
 #include "physics/islands.h"
 #include "physics/pairs.h"
 #include "physics/solver.h"
@@ -48,7 +49,7 @@ find_pace(const struct world *world)
 	double pace = INFINITY, awake = 0;
 
 	for (size_t i = 0; i < world->pairs.count; i++)
-		pace = world->pairs.items[i].pace < pace ? world->pairs.items[i].pace : pace;
+		pace = lesser(world->pairs.items[i].pace, pace);
 	for (size_t i = 0; i < world->islands.list.count; i++)
 		awake += world->islands.list.items[i].is_awake
 		                 ? (double)world->islands.list.items[i].body_count

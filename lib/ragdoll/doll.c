@@ -136,17 +136,6 @@ joint_along(const struct bone *bones, int low, int stop, double share)
 	return best;
 }
 
-static int
-common_ancestor(const struct bone *bones, int a, int b)
-{
-	while (a != b)
-		if (a > b)
-			a = bones[a].parent;
-		else
-			b = bones[b].parent;
-	return a;
-}
-
 /* However many joints a rig has, a person bends at the waist, the neck and thrice in a limb. */
 static void
 cast_person(struct doll *doll, const struct human *human)
@@ -154,7 +143,7 @@ cast_person(struct doll *doll, const struct human *human)
 	const struct bone *bones = doll->skeleton.bones.items;
 	const struct biped *form = &human->form;
 	const int top = bones[form->pelvis].top;
-	const int fork = common_ancestor(bones, form->pelvis, form->chest);
+	const int fork = skeleton_fork(&doll->skeleton, form->pelvis, form->chest);
 
 	for (int i = top; i < doll_size(doll); i++)
 		if (bones[i].top == top && bones[i].part != PART_TAIL)

@@ -28,17 +28,11 @@ static const double fullest_bend = 140; /* of a knee or an elbow */
 static const double play = 3;           /* of such a hinge, to either side */
 static const double margin = 0.5;       /* between a limit and the pose that it takes in */
 
+/* Unlike bones_direction it is never zero, since it becomes a joint's axis. */
 static struct vec3
-toward(const struct affine *pose, int from, int to)
+axis_along(const struct affine *pose, int from, int to)
 {
-	return vec3_unit(vec3_sub(pose[to].origin, pose[from].origin), vec3_axis(1));
-}
-
-static struct quat
-bearing_of(struct vec3 y, struct vec3 x)
-{
-	x = vec3_across(y, x);
-	return quat_from_axes(x, y, vec3_cross(x, y));
+	return vec3_unit(bones_apart(pose, from, to), vec3_axis(1));
 }
 
 /* The present bearing of a bone of the trunk, or of the upper bone of a limb. */
@@ -55,8 +49,8 @@ learnt_bearing(const struct doll *doll, const struct human *human, int bone)
 static struct quat
 lower_bearing(const struct doll *doll, const struct human *human, const struct limb *limb)
 {
-	return bearing_of(toward(doll->pose, limb->end, limb->middle),
-	                  quat_rotate(learnt_bearing(doll, human, limb->upper), vec3_axis(0)));
+	return biped_bearing(axis_along(doll->pose, limb->end, limb->middle),
+	                     quat_rotate(learnt_bearing(doll, human, limb->upper), vec3_axis(0)));
 }
 
 /* The bearing that a bone has, and the one that it would have if the person stood at ease. */
@@ -75,11 +69,11 @@ posture_of_end(const struct doll *doll, const struct human *human, int bone, int
 
 	if (is_hand)
 		return (struct posture){
-			bearing_of(quat_rotate(turn, vec3_scale(human->hands[side].along, -1)),
-		                   quat_rotate(above, vec3_axis(0))),
+			biped_bearing(quat_rotate(turn, vec3_scale(human->hands[side].along, -1)),
+		                      quat_rotate(above, vec3_axis(0))),
 			above};
 	return (struct posture){
-		quat_mul(turn, bearing_of(sole->across, vec3_cross(sole->across, sole->along))),
+		quat_mul(turn, biped_bearing(sole->across, vec3_cross(sole->across, sole->along))),
 		above};
 }
 
@@ -140,9 +134,9 @@ range_of_creature(const struct doll *doll, int index)
 	const struct quat is = quat_mul(quat_inverse(affine_rotation(&pose[index])),
 	                                affine_rotation(&pose[bone->parent]));
 	const struct quat neutral = quat_mul(is, quat_inverse(was));
-	const struct vec3 before = quat_rotate(into, toward(first, bone->parent, index));
+	const struct vec3 before = quat_rotate(into, axis_along(first, bone->parent, index));
 	const struct vec3 along =
-		bone->reach > 0 ? quat_rotate(into, toward(first, index, bone->heir)) : before;
+		bone->reach > 0 ? quat_rotate(into, axis_along(first, index, bone->heir)) : before;
 	const double bend = acos(clamp(vec3_dot(before, along), -1, 1)) / radians(1);
 	const bool is_limb = bone->side != SIDE_MIDDLE;
 	const double cone = is_limb ? 50 : bone->child_count > 1 ? 20 : 35;
@@ -231,8 +225,7 @@ reflect_doll(struct doll *doll, struct vec3 up)
 bool
 doll_limit(struct doll *doll, struct scene *scene, struct error *err)
 {
-	const struct affine *top = &doll->pose[0];
-	const bool is_mirrored = vec3_dot(vec3_cross(top->x, top->y), top->z) < 0;
+	const bool is_mirrored = affine_determinant(&doll->pose[0]) < 0;
 
 	if (is_mirrored)
 		reflect_doll(doll, scene_up(scene));

@@ -143,8 +143,8 @@ bool
 exchange_cut(struct build *build, struct error *err)
 {
 	struct world *world = build->world;
-	struct site *leaps = memory_new(world->bodies.count, sizeof *leaps,
-	                                err); /* with no turn at all, if unknown */
+	/* One that is not yet known has a turn of all zeros. */
+	struct site *leaps = memory_new(world->bodies.count, sizeof *leaps, err);
 
 	scene_pose(build->scene);
 	for (size_t i = 0; leaps && i < world->bodies.count; i++) {

@@ -43,7 +43,7 @@ play(struct solvers *solvers, struct timeline *timeline, struct scene_writer *wr
      struct error *err)
 {
 	struct scene *scene = timeline->scene;
-	const bool is_still = !timeline->reader.has_frames && timeline->end == 0;
+	const bool is_still = timeline_is_still(timeline);
 
 	if ((!is_still || advance(solvers, scene, err)) && scene_write(writer, scene, err))
 		while (timeline_next(timeline, err) && (is_still || advance(solvers, scene, err)) &&

@@ -82,14 +82,11 @@ plan_prepare(struct plan *plan, const struct scene *scene, const struct thing *r
 static bool
 solve_either_way(struct plan *plan, struct error *err)
 {
-	const struct leap asked = plan->leap;
-
 	if (plan->swivel == 0)
 		return laws_solve(&plan->leap, plan->unknowns, err);
 	if (laws_solve(&plan->leap, plan->unknowns, &(struct error){0}))
 		return true;
-	plan->leap = asked;
-	plan->leap.to.x = -asked.to.x;
+	plan->leap.to.x = -plan->leap.to.x;
 	plan->swivel -= copysign(M_PI, plan->swivel);
 	return laws_solve(&plan->leap, plan->unknowns, err);
 }

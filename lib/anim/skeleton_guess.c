@@ -30,8 +30,7 @@ body_direction(const struct skeleton *skeleton)
 		const int hub = hub_above(skeleton, (int)i);
 		for (size_t j = 0; j < skeleton->pose_count; j++) {
 			const struct affine *pose = skeleton_pose(skeleton, j);
-			const struct vec3 way = vec3_unit(
-				vec3_sub(pose[hub].origin, pose[i].origin), vec3(0, 0, 0));
+			const struct vec3 way = bones_direction(pose, (int)i, hub);
 
 			sum = vec3_step(sum, way, part == PART_FOOT ? 1 : -1);
 			count++;
