@@ -25,9 +25,7 @@ sample(struct piece *piece, const struct air *air, struct vec3 offset, double ti
 		const struct lanes3 at =
 			lanes3_add(beads_load_run(piece->places + i).at, lanes3_of_vector(offset));
 
-		lanes_store(arrays[0] + i, at.x);
-		lanes_store(arrays[1] + i, at.y);
-		lanes_store(arrays[2] + i, at.z);
+		lanes3_store(arrays, i, at);
 	}
 	SIMD(breeze_sample)
 	(air, time,
@@ -38,8 +36,7 @@ sample(struct piece *piece, const struct air *air, struct vec3 offset, double ti
 static struct lanes3
 sampled(const struct piece *piece, size_t i)
 {
-	return (struct lanes3){lanes_load(piece->air[3] + i), lanes_load(piece->air[4] + i),
-	                       lanes_load(piece->air[5] + i)};
+	return lanes3_load(piece->air + 3, i);
 }
 
 /*

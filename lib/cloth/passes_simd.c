@@ -254,8 +254,6 @@ SIMD(cloth_survey)(const struct piece *piece)
 		                       lanes_load(piece->areas + i));
 		area += lanes_load(piece->areas + i);
 	}
-	sweep.mean = vec3_scale(
-		vec3(lanes_sum(momentum.x), lanes_sum(momentum.y), lanes_sum(momentum.z)),
-		1.0 / lanes_sum(area));
+	sweep.mean = vec3_scale(lanes3_sum(momentum), 1.0 / lanes_sum(area));
 	return sweep;
 }

@@ -15,7 +15,6 @@ enum { FEWEST_STEPS = 3, MOST_STEPS = 16, MOST_ROPE_STEPS = 64, SETTLING_STEPS =
  */
 #define CLOTH_STEP 0.12
 #define ROPE_STEP 0.04
-#define USUAL_GRAVITY 9.81
 
 /* The same for the sharpest ripple of a stiff piece, which longer steps would leave limp. */
 #define BENDING_STEP 0.125

@@ -48,20 +48,19 @@ static bool
 draw_volume(void *context, const union volume *volume)
 {
 	struct drawing *drawing = context;
-	struct exhibit *exhibit = drawing->exhibit;
+	struct mesh_buffer *facets = &drawing->exhibit->facets;
 	const double turn = fmod(0.381966 * drawing->count++, 1), hue = 2 * M_PI * turn + 3.6;
-	const size_t first = exhibit->colors.count;
+	const size_t first = facets->colors.count;
 
-	if (!volume_add_facets(&exhibit->facets, volume, drawing->part->shell->tree.kind,
+	if (!volume_add_facets(facets, volume, drawing->part->shell->tree.kind,
 	                       &drawing->part->world, drawing->err) ||
-	    !list_reserve(&exhibit->colors, exhibit->facets.vertices.count, drawing->err))
+	    !list_reserve(&facets->colors, facets->vertices.count, drawing->err))
 		return false;
-	swell(exhibit->facets.vertices.items + first, exhibit->facets.vertices.count - first,
-	      0.01 * turn);
-	for (size_t i = first; i < exhibit->facets.vertices.count; i++)
-		exhibit->colors.items[i] =
+	swell(facets->vertices.items + first, facets->vertices.count - first, 0.01 * turn);
+	for (size_t i = first; i < facets->vertices.count; i++)
+		facets->colors.items[i] =
 			(float)(0.42 + 0.3 * cos(hue - 2 * M_PI * (double)(i % 3) / 3));
-	exhibit->colors.count = exhibit->facets.vertices.count;
+	facets->colors.count = facets->vertices.count;
 	return true;
 }
 
@@ -74,7 +73,6 @@ draw_object(struct exhibit *exhibit, const struct roster *roster, const struct o
 	struct scene *scene = &exhibit->scene;
 
 	mesh_buffer_clear(&exhibit->facets);
-	exhibit->colors.count = 0;
 	for (size_t i = 0; i < object->count; i++) {
 		drawing.part = &roster->now.parts.items[object->first + i];
 
@@ -88,7 +86,7 @@ draw_object(struct exhibit *exhibit, const struct roster *roster, const struct o
 	scene_set_reals(scene, mesh, KEY_VERTICES, facets->vertices.items, facets->vertices.count,
 	                err);
 	scene_set_indices(scene, mesh, KEY_FACES, facets->faces.items, facets->faces.count, err);
-	scene_set_reals(scene, mesh, KEY_COLORS, exhibit->colors.items, exhibit->colors.count, err);
+	scene_set_reals(scene, mesh, KEY_COLORS, facets->colors.items, facets->colors.count, err);
 	scene_set_real(scene, mesh, KEY_SMOOTH, roster->params.volume == VOLUME_SPHERE, err);
 	return scene_set_target(scene, mesh, KEY_MATERIAL, exhibit->material, err);
 }
@@ -167,5 +165,4 @@ exhibit_free(struct exhibit *exhibit)
 	list_free(&exhibit->shown);
 	list_free(&exhibit->spare);
 	mesh_buffer_free(&exhibit->facets);
-	list_free(&exhibit->colors);
 }

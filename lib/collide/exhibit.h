@@ -13,7 +13,6 @@ struct exhibit {
 	struct thing *material;
 	LIST(struct showpiece) shown, spare;
 	struct mesh_buffer facets;
-	LIST(float) colors;
 };
 
 /* Makes the declarations, with the world and clip of the original. */

@@ -208,11 +208,9 @@ offer_near(struct run *run, double margin)
 	for (size_t i = 0; i < count; i++) {
 		const struct object *object = &run->roster->now.objects.items[i];
 		const double room = margin / 2 + finding_slack(&object->box);
-		const struct vec3 all = {room, room, room};
 
-		finder->items.items[i] = (struct broad_item){
-			{vec3_sub(object->box.low, all), vec3_add(object->box.high, all)},
-			object->group == GROUP_AGAINST};
+		finder->items.items[i] = (struct broad_item){bounds_widen(object->box, room),
+		                                             object->group == GROUP_AGAINST};
 	}
 	if (!broad_find(&finder->broad, finder->items.items, count, run->err))
 		return false;

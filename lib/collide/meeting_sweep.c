@@ -4,19 +4,9 @@
  * conservative advancement (Mirtich 1996), here with a bound on acceleration, not on speed.
  */
 #include "collide/meeting.h"
+#include "collide/mover.h"
 
-enum { MOST_WINDOWS = 1024, MOST_STEPS = 100000, HALVINGS = 40, MOST_WARP = 2, FINEST_CUT = 8 };
-
-/* A part, and a copy of it that can be put at any moment. */
-struct mover {
-	const struct part *part;
-	struct part now;
-	bool owns_convex;
-	bool is_held;        /* a mesh's pose is nothing to its own faces */
-	double acceleration; /* the most of any point */
-	double reach;        /* in its own space */
-	struct shape shape;  /* of a solid; a plane's is as much of it as the other can reach */
-};
+enum { MOST_WINDOWS = 1024, MOST_STEPS = 100000, HALVINGS = 40, FINEST_CUT = 8 };
 
 struct sweep {
 	struct meeting *meeting;
@@ -28,87 +18,11 @@ struct sweep {
 	double clearance, least_clearance; /* at the first moment, and the least worth knowing */
 };
 
-static struct affine
-world_at(const struct mover *mover, double share)
-{
-	const struct part *part = mover->part;
-
-	return mover->is_held || share >= 1 ? part->world
-	                                    : glides_at(part->glides, part->glide_count, share);
-}
-
-/* A hull serves for a stretch that is much like its own, with the difference in its pose. */
-static bool
-warp_hull(struct part *now)
-{
-	struct affine back, unwarp;
-
-	if (now->convex.type != CONVEX_HULL || !affine_invert(&now->stretch, &back))
-		return false;
-
-	const struct affine warp = affine_mul(&now->world, &back);
-
-	if (!affine_invert(&warp, &unwarp) ||
-	    fmax(obb_stretch(&warp), obb_stretch(&unwarp)) > MOST_WARP)
-		return false;
-	now->pose = warp;
-	now->convex.reach = obb_stretch(&now->world) * part_reach(now);
-	return true;
-}
-
-/* Any other solid whose stretch is changing needs a convex of its own. */
-static void
-move_to(struct sweep *sweep, struct mover *mover, double share)
-{
-	struct part *now = &mover->now;
-	struct affine stretch;
-
-	if (mover->is_held)
-		return;
-	now->world = world_at(mover, share);
-	if (now->shell)
-		return;
-	now->pose = glide_pose(&now->world, &stretch);
-
-	const struct affine change = glide_change(&now->stretch, &stretch);
-	struct convex made = {0};
-
-	if (obb_stretch(&change) <= 1e-9 * obb_stretch(&stretch) || warp_hull(now))
-		return;
-
-	struct error err = {0};
-
-	if (!convex_make(&made, &now->shape, &stretch, &err)) {
-		sweep->meeting->has_failed = true;
-		return;
-	}
-	if (mover->owns_convex)
-		convex_free(&now->convex);
-	now->convex = made;
-	now->stretch = stretch;
-	mover->owns_convex = true;
-}
-
-static double
-reach_at(const struct mover *mover, uint32_t face, double share, struct vec3 direction)
-{
-	struct affine world = world_at(mover, share);
-
-	if (mover->part->shell) {
-		const struct triangle triangle = part_face(mover->part, face, &world, share);
-
-		return triangle_reach(&triangle, direction);
-	}
-	if (part_is_plane(mover->part))
-		world.origin = vec3_step(world.origin, world.y, -mover->shape.half_size.y);
-	return shape_reach(&mover->shape, &world, direction);
-}
-
 static double
 gap_along(const struct sweep *sweep, const uint32_t faces[2], double share, struct vec3 way)
 {
-	return -reach_at(&sweep->movers[1], faces[1], share, vec3_scale(way, -1)) -
-	       reach_at(&sweep->movers[0], faces[0], share, way);
+	return -mover_reach(&sweep->movers[1], faces[1], share, vec3_scale(way, -1)) -
+	       mover_reach(&sweep->movers[0], faces[0], share, way);
 }
 
 static struct nearest
@@ -119,7 +33,7 @@ nearest_at(struct sweep *sweep, const uint32_t faces[2], double share)
 	for (int i = 0; i < 2; i++) {
 		struct mover *mover = &sweep->movers[i];
 
-		move_to(sweep, mover, share);
+		sweep->meeting->has_failed |= !mover_move(mover, share);
 		if (mover->part->shell)
 			triangles[i] = part_face(mover->part, faces[i], &mover->now.world, share);
 	}
@@ -267,8 +181,8 @@ search_window(struct sweep *sweep, double limit, bool (*visit)(struct search *, 
 {
 	struct mover *a = &sweep->movers[0], *b = &sweep->movers[1];
 
-	move_to(sweep, a, sweep->start);
-	move_to(sweep, b, sweep->start);
+	sweep->meeting->has_failed |= !mover_move(a, sweep->start);
+	sweep->meeting->has_failed |= !mover_move(b, sweep->start);
 	sweep->rounding = 0;
 
 	const struct search_side side_a = part_side(&a->now, &b->now, &sweep->rounding),
@@ -278,69 +192,6 @@ search_window(struct sweep *sweep, double limit, bool (*visit)(struct search *, 
 
 	search_faces(&search, &side_a, a->part == b->part ? &side_a : &side_b);
 	sweep->meeting->volume_tests += search.tests;
-}
-
-/* As much of a plane as the other part can reach. */
-static void
-bound_plane(struct mover *mover, const struct part *other)
-{
-	const struct part *plane = mover->part;
-	const double swing = glides_sway(plane->glides, plane->glide_count, (struct sway){0}).speed;
-	const double far = vec3_distance(plane->world.origin, bounds_centre(other->box)) +
-	                   vec3_length(bounds_size(other->box)) + swing;
-	double shrink = 0;
-	struct affine back;
-
-	if (affine_invert(&plane->start, &back))
-		shrink = obb_stretch(&back);
-	if (affine_invert(&plane->world, &back))
-		shrink = fmax(shrink, obb_stretch(&back));
-
-	const double half = far * (shrink > 0 ? shrink : 1);
-
-	mover->shape = (struct shape){SHAPE_BOX, .half_size = {half, half, half}};
-	mover->reach = 3 * half;
-	mover->acceleration =
-		glides_sway(plane->glides, plane->glide_count, (struct sway){.reach = mover->reach})
-			.acceleration;
-}
-
-static void
-start_mover(struct mover *mover, const struct part *part, const struct part *other)
-{
-	*mover = (struct mover){part, *part, .is_held = part == other || part->glide_count == 0,
-	                        .shape = part->shape};
-	if (part_is_plane(part)) {
-		bound_plane(mover, other);
-	} else {
-		mover->reach = part_reach(part);
-		mover->acceleration = mover->is_held ? 0 : part->acceleration;
-	}
-}
-
-/*
- * A point's velocity is that along its chord, to within half its acceleration. That is
- * the closer bound for parts that travel together, and their own speeds for parts that turn far.
- */
-static double
-closing_speed(const struct mover movers[2])
-{
-	struct vec3 drift = {0};
-	double speed = 0, own_speeds = 0;
-
-	for (int i = 0; i < 2; i++) {
-		const struct affine change =
-			glide_change(&movers[i].part->start, &movers[i].part->world);
-
-		if (movers[i].is_held)
-			continue;
-		drift = vec3_sub(change.origin, drift);
-		speed += obb_stretch(&change) * movers[i].reach + movers[i].acceleration / 2;
-		own_speeds += glides_sway(movers[i].part->glides, movers[i].part->glide_count,
-		                          (struct sway){.reach = movers[i].reach})
-		                      .speed;
-	}
-	return fmin(speed + vec3_length(drift), own_speeds);
 }
 
 static double
@@ -372,9 +223,9 @@ meeting_add_sweep(struct meeting *meeting, const struct part *a, const struct pa
 	struct sweep sweep = {meeting, .tolerance = part_tolerance(a, b),
 	                      .weld = a == b ? part_weld(a) : 0, .end = 1};
 
-	start_mover(&sweep.movers[0], a, b);
-	start_mover(&sweep.movers[1], b, a);
-	sweep.speed = closing_speed(sweep.movers);
+	mover_start(&sweep.movers[0], a, b);
+	mover_start(&sweep.movers[1], b, a);
+	sweep.speed = movers_closing_speed(sweep.movers);
 	if (a->shell || b->shell) {
 		const int windows = count_windows(&sweep);
 
@@ -387,6 +238,5 @@ meeting_add_sweep(struct meeting *meeting, const struct part *a, const struct pa
 		meeting->value = fmin(meeting->value, advance(&sweep, (const uint32_t[2]){0}));
 	}
 	for (int i = 0; i < 2; i++)
-		if (sweep.movers[i].owns_convex)
-			convex_free(&sweep.movers[i].now.convex);
+		mover_free(&sweep.movers[i]);
 }

@@ -37,14 +37,6 @@ part_reach(const struct part *part)
 }
 
 static struct bounds
-grown(struct bounds box, double margin)
-{
-	const struct vec3 all = {margin, margin, margin};
-
-	return (struct bounds){vec3_sub(box.low, all), vec3_add(box.high, all)};
-}
-
-static struct bounds
 box_at(const struct part *part, const struct affine *world)
 {
 	return part->shell ? bounds_map(part->shell->box, world)
@@ -56,7 +48,7 @@ part_measure(struct part *part)
 {
 	if (part_is_plane(part)) {
 		part->size = INFINITY;
-		part->box = part->glide_count > 0 ? grown((struct bounds){0}, INFINITY)
+		part->box = part->glide_count > 0 ? bounds_widen((struct bounds){0}, INFINITY)
 		                                  : convex_bounds(&part->convex, &part->pose);
 		return;
 	}
@@ -72,8 +64,8 @@ part_measure(struct part *part)
 	const struct sway own = {part_reach(part), part->shell ? part->shell->stride : 0, 0};
 
 	part->acceleration = glides_sway(part->glides, part->glide_count, own).acceleration;
-	part->box =
-		grown(bounds_join(part->box, box_at(part, &part->start)), part->acceleration / 8);
+	part->box = bounds_widen(bounds_join(part->box, box_at(part, &part->start)),
+	                         part->acceleration / 8);
 }
 
 double

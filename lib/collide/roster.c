@@ -91,11 +91,8 @@ take_shape(struct roster *roster, struct part *part, const struct placement *pla
 static bool
 is_same_map(const struct affine *a, const struct affine *b)
 {
-	const struct affine change = glide_change(a, b);
-
-	return vec3_dot(change.x, change.x) + vec3_dot(change.y, change.y) +
-	               vec3_dot(change.z, change.z) + vec3_dot(change.origin, change.origin) ==
-	       0;
+	return vec3_equal(a->x, b->x) && vec3_equal(a->y, b->y) && vec3_equal(a->z, b->z) &&
+	       vec3_equal(a->origin, b->origin);
 }
 
 /* One that has changed its parents goes straight from its old place in the world to its new. */

@@ -267,9 +267,7 @@ settle_doubt(struct query *query)
 static void
 search(struct query *query, const struct box_tree *tree, struct bounds box)
 {
-	const struct vec3 margin = vec3(query->margin, query->margin, query->margin);
-
-	box = (struct bounds){vec3_sub(box.low, margin), vec3_add(box.high, margin)};
+	box = bounds_widen(box, query->margin);
 	box_tree_near(tree, box, visit_face, query);
 	if (!raise_screens(query))
 		return;

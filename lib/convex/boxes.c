@@ -149,9 +149,7 @@ matching_axis(const struct pair *pair, struct axis face, int j, double *half)
 static double
 excess(double x, double half)
 {
-	const double below = x < half ? x : half;
-
-	return x - (below > -half ? below : -half);
+	return x - clamp(x, -half, half);
 }
 
 /*

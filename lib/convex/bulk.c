@@ -7,9 +7,7 @@
 static void
 add_square(struct mat3 *sum, struct vec3 v, double weight)
 {
-	sum->rows[0] = vec3_step(sum->rows[0], v, weight * v.x);
-	sum->rows[1] = vec3_step(sum->rows[1], v, weight * v.y);
-	sum->rows[2] = vec3_step(sum->rows[2], v, weight * v.z);
+	*sum = mat3_step(*sum, mat3_outer(vec3_scale(v, weight), v), 1);
 }
 
 void

@@ -1,6 +1,7 @@
 #include "convex/clearance.h"
 
 #include "convex/hull.h"
+#include "geom/segment.h"
 
 static struct clearance
 from_ball(struct vec3 offset, double radius, struct vec3 fallback)
@@ -45,10 +46,9 @@ from_profile(const struct rod *rod, struct vec3 point)
 		return wall.gap > lid.gap ? wall : lid;
 	if (lid.gap > 0 && point.x <= (point.y > 0 ? rod->top : rod->bottom))
 		return lid;
-	const double share =
-		vec3_dot(vec3_sub(point, foot), side) / fmax(vec3_dot(side, side), 1e-300);
+	const double share = segment_share(side, vec3_sub(point, foot));
 
-	return from_ball(vec3_sub(point, vec3_step(foot, side, clamp(share, 0, 1))), 0, outward);
+	return from_ball(vec3_sub(point, vec3_step(foot, side, share)), 0, outward);
 }
 
 static struct clearance
@@ -123,8 +123,7 @@ from_rim(const struct vec3 corners[3], struct vec3 point, struct vec3 fallback, 
 	for (int i = 0; i < 3; i++) {
 		const struct vec3 edge = vec3_sub(corners[(i + 1) % 3], corners[i]),
 				  offset = vec3_sub(point, corners[i]);
-		const double square = vec3_dot(edge, edge);
-		const double share = square > 0 ? clamp(vec3_dot(offset, edge) / square, 0, 1) : 0;
+		const double share = segment_share(edge, offset);
 		const struct vec3 across = vec3_step(offset, edge, -share);
 
 		if (i == 0 || vec3_dot(across, across) < least) {

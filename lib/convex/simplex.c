@@ -138,12 +138,9 @@ simplex_on_a(const struct simplex *simplex)
 static bool
 holds(const struct simplex *simplex, struct vec3 point)
 {
-	for (int i = 0; i < simplex->count; i++) {
-		const struct vec3 corner = simplex->corners[i].point;
-
-		if (corner.x == point.x && corner.y == point.y && corner.z == point.z)
+	for (int i = 0; i < simplex->count; i++)
+		if (vec3_equal(simplex->corners[i].point, point))
 			return true;
-	}
 	return false;
 }
 

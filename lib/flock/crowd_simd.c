@@ -55,15 +55,9 @@ SIMD(crowd_sense)(const struct crowd *crowd, const struct glance *glance)
 	const int count = point_grid_near(&crowd->grid, place[0], place[1], place[2], runs);
 	struct sums sums = {0};
 
-	for (int i = 0; i < count; i++) {
-		struct point_run run = runs[i];
-
-		if (run.end - run.first > LONGEST_RUN) {
-			run.first += glance->chance % (run.end - run.first - LONGEST_RUN + 1);
-			run.end = run.first + LONGEST_RUN;
-		}
-		add_run(&sums, crowd, glance, run);
-	}
+	for (int i = 0; i < count; i++)
+		add_run(&sums, crowd, glance,
+		        point_run_sample(runs[i], LONGEST_RUN, glance->chance));
 	return (struct sensation){lanes_sum(sums.weight), lanes3_sum(sums.offset),
 	                          lanes3_sum(sums.velocity), lanes3_sum(sums.push)};
 }

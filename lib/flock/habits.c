@@ -77,13 +77,10 @@ flock_family(const struct thing *thing)
 	return thing_target(thing, KEY_KIN) ? thing_target(thing, KEY_KIN) : thing;
 }
 
-/* By name, so that declaring something else changes nothing. */
 static uint64_t
 seed_of(const struct thing *thing, uint64_t seed)
 {
-	for (const char *letter = thing->name; *letter; letter++)
-		seed = noise_seed(seed, (unsigned char)*letter);
-	return noise_seed(seed, (uint64_t)thing_int(thing, KEY_SEED));
+	return noise_seed(setting_seed_by_name(seed, thing), (uint64_t)thing_int(thing, KEY_SEED));
 }
 
 static double
@@ -128,8 +125,7 @@ flock_read_habits(struct flock *flock, struct thing *thing, size_t kindred,
 {
 	if (!measure_member(flock, thing, err))
 		return error_locate(err, thing->where);
-	const struct affine pose = setting_pose(setting, thing);
-	const double length = flock->length * cbrt(fabs(affine_determinant(&pose)));
+	const double length = flock->length * setting_scale(setting, thing);
 	const double gravity = vec3_length(setting->air->gravity);
 	const bool walks = thing_int(thing, KEY_GROUND);
 	const double spacing = in_metres(thing, KEY_SPACING, setting->unit,
@@ -150,7 +146,8 @@ flock_read_habits(struct flock *flock, struct thing *thing, size_t kindred,
 		.wander = thing_real(thing, KEY_WANDER),
 		.pull = thing_target(thing, KEY_GOAL) ? thing_real(thing, KEY_PULL) : 0,
 		.graze = walks ? thing_real(thing, KEY_GRAZE) : 0,
-		.bank = thing_real_or(thing, KEY_BANK, !walks) / (gravity > 0 ? gravity : 9.81),
+		.bank = thing_real_or(thing, KEY_BANK, !walks) /
+	                (gravity > 0 ? gravity : USUAL_GRAVITY),
 		.drift = thing_real(thing, KEY_DRIFT),
 	};
 	read_speeds(&flock->habits, thing, setting->unit);

@@ -12,7 +12,7 @@
 struct crack_params {
 	double width, height;
 	struct vec3 impact; /* it is moved inside if it is not */
-	double finest;      /* the least radius of the first ring, but for the next */
+	double finest;      /* the least radius of the first ring, unless `bore` is less */
 	double bore; /* the greatest, so that a small striker makes a small hole; 0 for none */
 	int spokes;  /* the cracks that start at the impact; at least 4 */
 	int rings;   /* at least 1 */

@@ -1,5 +1,6 @@
 /* The pieces between cracks, found by walking the edges and always turning furthest left. */
 #include "geom/crack.h"
+#include "geom/segment.h"
 
 /* An edge, taken in one of its two directions. */
 struct walk {
@@ -121,10 +122,9 @@ static double
 distance_to_stretch(struct vec3 point, struct vec3 from, struct vec3 to)
 {
 	const struct vec3 way = vec3_sub(to, from);
-	const double square = vec3_dot(way, way);
-	const double share = square > 0 ? vec3_dot(vec3_sub(point, from), way) / square : 0;
 
-	return vec3_distance(point, vec3_step(from, way, clamp(share, 0, 1)));
+	return vec3_distance(point,
+	                     vec3_step(from, way, segment_share(way, vec3_sub(point, from))));
 }
 
 static bool

@@ -136,9 +136,7 @@ curl(struct vec3 *points, const struct hair_style *style, const struct ground *g
 	for (size_t i = 1; i <= style->steps; i++) {
 		const double turns = style->curl * (double)i / (double)style->steps;
 		const double angle = 2 * M_PI * (turns + chance(root, CHANCE_PHASE));
-		const struct vec3 outward =
-			vec3_step(vec3_scale(rings[i].across, cos(angle)),
-		                  vec3_cross(rings[i].tangent, rings[i].across), sin(angle));
+		const struct vec3 outward = tube_ring_outward(&rings[i], angle);
 
 		points[i] = vec3_step(points[i], outward, width * fmin(2 * turns, 1));
 	}

@@ -1,17 +1,12 @@
 #include "geom/roots.h"
 
+#include "geom/polygon.h"
 #include "math/noise.h"
 
-/* Each side of a box can add one corner to a triangle, and rounding another. */
-enum { MOST_CORNERS = 16, BISECTIONS = 64 };
+/* Each side of a box can add one plot to a face, and rounding another. */
+enum { SEEDS_A_FACE = 16, BISECTIONS = 64 };
 
-/* The corners of a part of a face, as shares of the face's own. */
-struct polygon {
-	struct vec3 corners[MOST_CORNERS];
-	size_t count;
-};
-
-/* A triangle in such a part. */
+/* A triangle in a face. Its corners are shares of the face's own. */
 struct plot {
 	size_t face;
 	struct vec3 corners[3];
@@ -28,24 +23,7 @@ struct land {
 	LIST(struct claim) claims; /* one for each plot */
 };
 
-/* Keeps the part where the face's `heights`, blended, are not below 0. */
-static struct polygon
-clip(const struct polygon *whole, struct vec3 heights)
-{
-	struct polygon part = {0};
-
-	for (size_t i = 0; i < whole->count && part.count + 2 <= MOST_CORNERS; i++) {
-		const struct vec3 a = whole->corners[i], b = whole->corners[(i + 1) % whole->count];
-		const double from = vec3_dot(a, heights), to = vec3_dot(b, heights);
-
-		if (from >= 0)
-			part.corners[part.count++] = a;
-		if ((from >= 0) != (to >= 0))
-			part.corners[part.count++] = vec3_mix(a, b, from / (from - to));
-	}
-	return part;
-}
-
+/* Its corners are such shares too. */
 static struct polygon
 part_inside(const struct vec3 face[3], struct bounds box)
 {
@@ -59,7 +37,7 @@ part_inside(const struct vec3 face[3], struct bounds box)
 		             vec3_dot(face[2], inward) - level);
 
 		if (heights.x < 0 || heights.y < 0 || heights.z < 0)
-			part = clip(&part, heights);
+			polygon_clip(&part, vec3_negate(heights), 0);
 	}
 	return part;
 }
@@ -74,10 +52,10 @@ add_plots(struct land *land, const struct mesh *mesh, size_t face, struct bounds
 	const double area =
 		vec3_length(vec3_cross(vec3_sub(at[1], at[0]), vec3_sub(at[2], at[0]))) / 2;
 	const struct polygon part = part_inside(at, box);
-	for (size_t i = 2; i < part.count; i++) {
+	for (int i = 2; i < part.count; i++) {
 		const struct vec3 a = part.corners[0], b = part.corners[i - 1], c = part.corners[i];
 		const struct plot plot = {
-			face, {a, b, c}, noise_seed(seed, face * MOST_CORNERS + i)};
+			face, {a, b, c}, noise_seed(seed, face * SEEDS_A_FACE + (size_t)i)};
 		const struct claim claim = {area * fabs(vec3_dot(a, vec3_cross(b, c))),
 		                            noise_random(plot.seed, -1)};
 

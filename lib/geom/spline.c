@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+#include "math/dense.h"
 #include "math/vec3.h"
 
 enum { MARKS_PER_SPAN = 32, SWEEPS = 56, NEWTON_STEPS = 60 };
@@ -24,7 +25,7 @@ struct jet {
 static double
 dot(const double *a, const double *b)
 {
-	return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
+	return dense_dot(a, b, SPLINE_WIDTH);
 }
 
 static struct jet

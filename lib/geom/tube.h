@@ -18,6 +18,14 @@ struct tube_ring {
 	double u, v;
 };
 
+/* The unit vector so many radians round a ring from its `across`, as a right-handed screw. */
+static inline struct vec3
+tube_ring_outward(const struct tube_ring *ring, double angle)
+{
+	return vec3_step(vec3_scale(ring->across, cos(angle)),
+	                 vec3_cross(ring->tangent, ring->across), sin(angle));
+}
+
 enum tube_ends {
 	TUBE_OPEN,
 	TUBE_ROUND,

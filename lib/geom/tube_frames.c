@@ -31,13 +31,6 @@ carried_onto(const struct tube_ring *ring, struct vec3 tangent)
 	                 vec3_add(ring->tangent, tangent), -vec3_dot(ring->across, tangent) / 2);
 }
 
-static void
-turn_ring(struct tube_ring *ring, double angle)
-{
-	ring->across = vec3_step(vec3_scale(ring->across, cos(angle)),
-	                         vec3_cross(ring->tangent, ring->across), sin(angle));
-}
-
 /* The turn that takes a frame once round a loop back to itself is spread along the loop. */
 static void
 close_frames(struct tube *tube)
@@ -48,7 +41,8 @@ close_frames(struct tube *tube)
 	                           vec3_dot(end->across, start->across));
 
 	for (size_t i = 1; i < last; i++)
-		turn_ring(&tube->rings[i], angle * (double)i / (double)last);
+		tube->rings[i].across =
+			tube_ring_outward(&tube->rings[i], angle * (double)i / (double)last);
 	tube->rings[last].across = start->across;
 }
 
@@ -89,5 +83,5 @@ tube_steady_frames(struct tube *tube, struct tube *rest)
 	}
 	const double angle = atan2(sine, cosine);
 	for (size_t i = 0; i < tube->count; i++)
-		turn_ring(&tube->rings[i], angle);
+		tube->rings[i].across = tube_ring_outward(&tube->rings[i], angle);
 }

@@ -20,9 +20,7 @@ wind_ply(struct tube *ply, const struct tube *tube, double start, double turns)
 		const struct tube_ring *ring = &tube->rings[i];
 		const double angle =
 			2 * M_PI * (start + turns * (double)i / (double)(tube->count - 1));
-		const struct vec3 outward =
-			vec3_step(vec3_scale(ring->across, cos(angle)),
-		                  vec3_cross(ring->tangent, ring->across), sin(angle));
+		const struct vec3 outward = tube_ring_outward(ring, angle);
 
 		ply->rings[i] = *ring;
 		ply->rings[i].centre =

@@ -1,6 +1,7 @@
 /* Automatic skin weights. Only the vertices that the graph keeps take part; the rest copy them. */
 #include "base/heap.h"
 #include "geom/graph.h"
+#include "geom/segment.h"
 #include "geom/skinning.h"
 
 /* How far a bone's hold reaches over its border, as a share of the depth of flesh there. */
@@ -53,10 +54,8 @@ away_from(const struct segment *segment, struct vec3 point)
 {
 	const struct vec3 along = vec3_sub(segment->to, segment->from),
 			  offset = vec3_sub(point, segment->from);
-	const double square = vec3_dot(along, along);
 
-	return vec3_step(offset, along,
-	                 square > 0 ? -clamp(vec3_dot(offset, along) / square, 0, 1) : 0);
+	return vec3_step(offset, along, -segment_share(along, offset));
 }
 
 /* A segment not squarely beneath the surface, such as an arm beside the ribs, counts as farther. */

@@ -31,8 +31,7 @@ pair_with_point(struct network *network, struct lump *a, struct lump *b, double 
 static bool
 holds(struct bounds box, struct vec3 place)
 {
-	return place.x >= box.low.x && place.x <= box.high.x && place.y >= box.low.y &&
-	       place.y <= box.high.y && place.z >= box.low.z && place.z <= box.high.z;
+	return bounds_hold(box, (struct bounds){place, place});
 }
 
 /* Sorts into the grid those of a lump's points that are in a box, as seen from its corner. */

@@ -148,9 +148,7 @@ INLINE struct lanes3
 rub(const struct grain_law *law, const struct pair *pair, floats load, struct grain_slips *slips,
     size_t lane)
 {
-	const struct lanes3 was = {lanes_load(slips->along[0] + lane),
-	                           lanes_load(slips->along[1] + lane),
-	                           lanes_load(slips->along[2] + lane)};
+	const struct lanes3 was = lanes3_load(slips->along, lane);
 	const struct lanes3 sum = lanes3_add(was, pair->velocity);
 	const struct lanes3 wish = lanes3_step(sum, pair->along, -lanes3_dot(sum, pair->along));
 	const float stiffness = law->stiffness / 3;
@@ -159,9 +157,7 @@ rub(const struct grain_law *law, const struct pair *pair, floats load, struct gr
 		wish,
 		lanes_min(most * lanes_inverse_sqrt(lanes3_dot(wish, wish) + 1e-30f), lanes_of(1)));
 
-	lanes_store(slips->along[0] + lane, slip.x);
-	lanes_store(slips->along[1] + lane, slip.y);
-	lanes_store(slips->along[2] + lane, slip.z);
+	lanes3_store(slips->along, lane, slip);
 	return lanes3_scale(slip, lanes_of(stiffness));
 }
 
@@ -222,9 +218,7 @@ pull_blocks(struct grains *grains, enum matter_type type, size_t first, size_t e
 		for (size_t row = starts[0]; row < starts[1]; row++)
 			force = lanes3_add(
 				force, pull_row(grains, &law, type, &team, row, i % GRAIN_BLOCK));
-		lanes_store(grains->forces[0] + i, force.x);
-		lanes_store(grains->forces[1] + i, force.y);
-		lanes_store(grains->forces[2] + i, force.z);
+		lanes3_store(grains->forces, i, force);
 	}
 }
 

@@ -1,4 +1,4 @@
-/* Which lumps hang together, and which are only driven by others. */
+/* Which lumps hang together, and so share a layer, and leap as one at a cut. */
 #include "network/network.h"
 
 /* One-way links that run in a ring would raise each other's layers for ever. */

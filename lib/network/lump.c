@@ -50,7 +50,7 @@ read_surface(struct lump *lump, const struct setting *setting)
 	lump->surface = (struct surface){.friction = thing_real(thing, KEY_FRICTION),
 	                                 .bounce = is_mass ? thing_real(thing, KEY_BOUNCE) : 0};
 	if (!lump->grains)
-		lump->radius = lump_scale(lump, setting) *
+		lump->radius = setting_scale(setting, lump->thing) *
 		               (is_mass ? thing_real(thing, KEY_RADIUS) : cloud_radius(thing));
 }
 
@@ -245,9 +245,7 @@ publish_mass(const struct lump *lump, const struct setting *setting, struct erro
 		affine_point(&inward, vec3_scale(lump->motes.items->place, 1 / setting->unit));
 
 	if (!(vec3_length(place) < SCHEMA_LARGEST))
-		return setting_refuse(
-			setting, mass, err, "%s",
-			"the simulation has blown up; look for a huge force or speed");
+		return setting_refuse_runaway(setting, mass, err);
 	if (!scene_set_vector(setting->scene, mass, KEY_POS, place, err))
 		return false;
 	scene_pose_under(setting->scene, mass);

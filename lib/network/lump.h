@@ -77,10 +77,3 @@ lump_has_news(const struct thing *thing, enum key key, const struct setting *set
 
 	return value && value->stamp == setting->scene->tick;
 }
-
-/* The metres in one length of a node's own space. */
-static inline double
-lump_scale(const struct lump *lump, const struct setting *setting)
-{
-	return setting->unit * cbrt(fabs(affine_determinant(&lump->thing->pose.world)));
-}

@@ -5,7 +5,6 @@
 #include "scene/form.h"
 
 #define USUAL_SIZE 0.2 /* metres */
-#define GRAVITY 9.81
 
 /* The strain under its own weight beyond which a matter that was meant to be hard is warned of. */
 #define SAGS 0.1
@@ -65,7 +64,8 @@ find_points(struct lump *lump, const struct setting *setting, bool are_given, st
 {
 	const struct thing *matter = lump->thing;
 	struct filling filling = {
-		.spacing = lump_scale(lump, setting) * thing_real_or(matter, KEY_SPACING, 0),
+		.spacing =
+			setting_scale(setting, lump->thing) * thing_real_or(matter, KEY_SPACING, 0),
 		.count = (size_t)thing_int(matter, KEY_COUNT),
 		.is_loose = thing_int(matter, KEY_TYPE) == MATTER_AGGLOMERATE,
 		.seed = noise_seed(setting->seed, 0),
@@ -89,14 +89,14 @@ start(struct lump *lump, const struct setting *setting, bool are_given, struct e
 {
 	struct thing *matter = lump->thing;
 
-	if (!(lump_scale(lump, setting) > 0))
+	if (!(setting_scale(setting, lump->thing) > 0))
 		return setting_refuse(setting, matter, err, "%s", "its scale is 0");
 	if (!find_points(lump, setting, are_given, err))
 		return error_prefix(err, matter->where, "\"%.60s\": ", matter->name);
 	lump->is_placed = false;
 	return (lump->has_own_radius ||
 	        scene_set_real(setting->scene, matter, KEY_RADIUS,
-	                       lump->radius / lump_scale(lump, setting), err)) &&
+	                       lump->radius / setting_scale(setting, lump->thing), err)) &&
 	       lump_publish(lump, setting, err);
 }
 
@@ -108,8 +108,8 @@ read_stuff(const struct lump *lump)
 	const struct thing *matter = lump->thing;
 	const enum matter_type type = (enum matter_type)thing_int(matter, KEY_TYPE);
 	const double density = thing_real(matter, KEY_DENSITY);
-	const double weight = density * GRAVITY * lump->extent;
-	const double pace = sqrt(GRAVITY / lump->extent);
+	const double weight = density * USUAL_GRAVITY * lump->extent;
+	const double pace = sqrt(USUAL_GRAVITY / lump->extent);
 
 	return (struct stuff){
 		.type = type,

@@ -2,6 +2,7 @@
 
 #include "volume/point_grid.h"
 #include "volume/triangle.h"
+#include "volume/winding.h"
 
 /* In spacings: the least depth of a point that is kept, and how far points push each other. */
 #define LEAST_DEPTH 0.1
@@ -41,45 +42,17 @@ mould_make(struct mould *mould, const struct mesh *mesh, const struct affine *ma
 	return mesh->face_count == 0 || box_tree_build_faces(&mould->tree, mesh, map, err);
 }
 
-struct crossings {
-	const struct mould *mould;
-	struct vec3 place;
-	int before, after; /* the sums of their signs, along x */
-};
-
-static bool
-cross_face(void *context, uint32_t face)
-{
-	struct crossings *crossings = context;
-	const struct triangle triangle = face_of(crossings->mould, face);
-	double x = 0;
-	int turn = 0;
-
-	for (int i = 0; i < 3; i++) {
-		const struct vec3 a = vec3_sub(triangle.corners[i], crossings->place),
-				  b = vec3_sub(triangle.corners[(i + 1) % 3], crossings->place);
-		const double area = a.y * b.z - a.z * b.y;
-
-		turn += (area > 0) - (area < 0);
-		x += fabs(area) * (triangle.corners[(i + 2) % 3].x - crossings->place.x);
-	}
-	if (abs(turn) == 3)
-		*(x < 0 ? &crossings->before : &crossings->after) += turn;
-	return true;
-}
-
-/* The line is put a little aside, so that it meets no edge of a regular mesh. */
+/*
+ * It looks both ways, for the mesh may be open, along a line that is put a little aside so that it
+ * meets no edge of a regular one.
+ */
 static bool
 is_inside(const struct mould *mould, struct vec3 place)
 {
 	const struct vec3 near = vec3_step(place, vec3(0, M_SQRT2, M_PI), 1e-5 * mould->spacing);
-	struct crossings crossings = {mould, near, 0, 0};
 
-	box_tree_near(&mould->tree,
-	              (struct bounds){{mould->box.low.x, near.y, near.z},
-	                              {mould->box.high.x, near.y, near.z}},
-	              cross_face, &crossings);
-	return crossings.before != 0 && crossings.after != 0;
+	return winding_count(&mould->tree, mould->mesh, mould->map, near, 1) != 0 &&
+	       winding_count(&mould->tree, mould->mesh, mould->map, near, -1) != 0;
 }
 
 /* The nearest bit of the surface. */

@@ -3,6 +3,7 @@
  * through the next slice is foreseen. Any other goes where it must, and is caught afterwards.
  */
 #include "convex/distance.h"
+#include "convex/solid.h"
 #include "pane/glass.h"
 
 enum { MOST_ADVANCES = 40 };
@@ -37,7 +38,7 @@ pane_velocity_at(const struct glass *glass, const struct affine *frame, struct v
 static struct vec3
 point_inward(const struct affine *frame, struct vec3 point)
 {
-	return glass_inward(frame, vec3_sub(point, frame->origin));
+	return pose_unturn(frame, vec3_sub(point, frame->origin));
 }
 
 static double
@@ -103,14 +104,14 @@ blow_of(const struct approach *approach, struct vec3 point)
 	struct blow blow = {
 		.time = approach->time,
 		.point = point_inward(frame, point),
-		.velocity = glass_inward(frame, state_velocity_at(state, arm)),
+		.velocity = pose_unturn(frame, state_velocity_at(state, arm)),
 		.mass = approach->body->is_dynamic
 	                        ? 1 / vec3_dot(frame->z, state_give(state, arm, frame->z))
 	                        : INFINITY,
 		.from = vec3(centre.x, centre.y, 0),
 		.radius = approach->part->convex.reach,
 	};
-	const struct vec3 drift = glass_inward(frame, state->velocity);
+	const struct vec3 drift = pose_unturn(frame, state->velocity);
 
 	blow.point.z = 0;
 	blow.to = vec3_step(blow.from, vec3(drift.x, drift.y, 0),

@@ -77,10 +77,3 @@ glass_is_cracked(const struct glass *glass)
 {
 	return glass->fragments != NULL;
 }
-
-/* A direction in the world, in a rigid frame's axes. */
-static inline struct vec3
-glass_inward(const struct affine *frame, struct vec3 v)
-{
-	return vec3(vec3_dot(v, frame->x), vec3_dot(v, frame->y), vec3_dot(v, frame->z));
-}

@@ -29,7 +29,7 @@ struct emitter {
 
 	bool is_on;
 	double clock;      /* the seconds since it was shown */
-	double dose;       /* the particles that its rate has called for so far */
+	double dose;       /* the share of a particle that its rate has called for so far */
 	double last_burst; /* by the clock */
 	uint64_t births;
 };

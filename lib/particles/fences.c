@@ -7,10 +7,10 @@ static void
 add_box(struct fences *fences, struct bounds box, double radius)
 {
 	const double margin = radius + SLACK * (vec3_length(box.low) + vec3_length(box.high));
-	const struct vec3 margins = vec3(margin, margin, margin);
+	const struct bounds fence = bounds_widen(box, margin);
 
-	vec3_store_floats(fences->boxes[fences->box_count].low, vec3_sub(box.low, margins));
-	vec3_store_floats(fences->boxes[fences->box_count++].high, vec3_add(box.high, margins));
+	vec3_store_floats(fences->boxes[fences->box_count].low, fence.low);
+	vec3_store_floats(fences->boxes[fences->box_count++].high, fence.high);
 }
 
 static void

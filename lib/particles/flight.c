@@ -19,12 +19,6 @@ waypoint_of(double time, struct vec3 place, struct vec3 velocity)
 	return waypoint;
 }
 
-static struct vec3
-row_of(const float rows[3][FLIGHT_BLOCK], size_t k)
-{
-	return vec3(rows[0][k], rows[1][k], rows[2][k]);
-}
-
 static struct hop
 free_hop(const struct flight *flight, const struct block *block, size_t k)
 {
@@ -32,9 +26,10 @@ free_hop(const struct flight *flight, const struct block *block, size_t k)
 	const size_t i = block->first + k;
 	const struct vec3 place = swarm_load(swarm->place, i);
 	struct hop hop = {.start = place,
-	                  .end = vec3_add(place, row_of(block->way, k)),
+	                  .end = vec3_add(place, swarm_load(block->way, k)),
 	                  .velocity = swarm_load(swarm->velocity, i),
-	                  .hastening = vec3_scale(row_of(block->change, k), 1.0 / block->span[k]),
+	                  .hastening =
+	                          vec3_scale(swarm_load(block->change, k), 1.0 / block->span[k]),
 	                  .seconds = block->span[k]};
 
 	/* The obstacles start the step from the beginning, so it must ride with its own till born.
@@ -110,7 +105,7 @@ begin_legs(const struct flight *flight, const struct block *block)
 		leg->has_lived = block->span[k] > 0;
 		leg->first = waypoint_of(
 			flight->time + block->wait[k], swarm_load(swarm->place, i),
-			vec3_sub(swarm_load(swarm->velocity, i), row_of(block->change, k)));
+			vec3_sub(swarm_load(swarm->velocity, i), swarm_load(block->change, k)));
 	}
 }
 

@@ -9,8 +9,6 @@ struct forces {
 	floats drag;
 };
 
-#define ROWS(table) ((float *const[]){(table)[0], (table)[1], (table)[2]})
-
 static inline struct lanes3
 eddies_at(const struct wave *waves, struct lanes3 place)
 {
@@ -80,9 +78,7 @@ forces_at(const struct swarm *swarm, struct lanes3 place, struct lanes3 velocity
           struct lanes3 wind)
 {
 	const struct currents *currents = &swarm->currents;
-	const struct vec3 gravity = swarm->manner.gravity;
-	struct forces forces = {{lanes_of((float)gravity.x), lanes_of((float)gravity.y),
-	                         lanes_of((float)gravity.z)},
+	struct forces forces = {lanes3_of_vector(swarm->manner.gravity),
 	                        lanes_of((float)swarm->manner.drag)};
 
 	if (currents->has_eddies)
@@ -179,7 +175,7 @@ advance(const struct flight *flight, struct block *block, size_t k)
 	const struct lanes3 place = lanes3_load(swarm->place, i),
 			    velocity = lanes3_load(swarm->velocity, i);
 	const struct forces forces = forces_at(swarm, lanes3_step(place, velocity, span / 2),
-	                                       velocity, lanes3_load(ROWS(block->wind), k));
+	                                       velocity, lanes3_load(block->wind, k));
 	const struct decay decay = decay_by(forces.drag * span);
 	const struct lanes3 after =
 		lanes3_step(lanes3_scale(velocity, decay.left), forces.push, span * decay.mean);
@@ -187,7 +183,7 @@ advance(const struct flight *flight, struct block *block, size_t k)
 	                                span * span * decay.area);
 
 	lanes3_store(swarm->velocity, i, after);
-	lanes3_store(ROWS(block->change), k, lanes3_sub(after, velocity));
+	lanes3_store(block->change, k, lanes3_sub(after, velocity));
 	if (swarm->manner.cohesion > 0 || swarm->manner.noise > 0)
 		way = lanes3_add(way, drift(flight, i, place, span));
 	if (swarm->manner.is_liquid)
@@ -202,7 +198,7 @@ void
 SIMD(flight_advance)(const struct flight *flight, struct block *block)
 {
 	for (size_t k = 0; k < block->count; k += LANES)
-		lanes3_store(ROWS(block->way), k, advance(flight, block, k));
+		lanes3_store(block->way, k, advance(flight, block, k));
 }
 
 void

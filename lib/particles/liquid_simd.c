@@ -19,16 +19,6 @@
 /* So that a heap of points in one place costs no more than a liquid does. */
 enum { LONGEST_RUN = 256 };
 
-static struct point_run
-shorten(struct point_run run, uint32_t self)
-{
-	if (run.end - run.first <= LONGEST_RUN)
-		return run;
-	const uint32_t first = run.first + self % (run.end - run.first - LONGEST_RUN + 1);
-
-	return (struct point_run){first, first + LONGEST_RUN};
-}
-
 static void
 find_neighbours(const struct point_grid *grid, uint32_t self, const float place[3],
                 struct neighbours *found)
@@ -39,7 +29,7 @@ find_neighbours(const struct point_grid *grid, uint32_t self, const float place[
 	int count = 0;
 
 	for (int r = 0; r < run_count; r++) {
-		const struct point_run run = shorten(runs[r], self);
+		const struct point_run run = point_run_sample(runs[r], LONGEST_RUN, self);
 
 		for (uint32_t j = run.first; j < run.end && count < LIQUID_MOST_NEIGHBOURS;
 		     j += LANES) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "scene/form.h"
+#include "volume/winding.h"
 
 #define list_copy(list, from, length, err)                                            \
 	(list_reserve(list, (length) + 1, err) && ((list)->count = (length), true) && \
@@ -156,44 +157,12 @@ surface_site(const struct source *source, struct vec3 dice, double share)
 	return site;
 }
 
-/* A line from a point along x, and how many more faces it has left by than entered by. */
-struct skewer {
-	const struct source *source;
-	struct vec3 point;
-	int winding;
-};
-
-static bool
-count_crossing(void *context, uint32_t item)
-{
-	struct skewer *skewer = context;
-	const uint32_t *face = skewer->source->faces.items + 3 * (size_t)item;
-	struct vec3 corners[3];
-	double ahead = 0;
-	int sides = 0;
-
-	for (int i = 0; i < 3; i++)
-		corners[i] =
-			vec3_sub(corner_of(skewer->source->after.items, face, i), skewer->point);
-	for (int i = 0; i < 3; i++) {
-		const double weight = vec3_cross(corners[(i + 1) % 3], corners[(i + 2) % 3]).x;
-
-		sides += (weight > 0) - (weight < 0);
-		ahead += weight * corners[i].x;
-	}
-	if (abs(sides) == 3 && ahead * sides > 0)
-		skewer->winding += sides / 3;
-	return true;
-}
-
 static bool
 encloses(const struct source *source, struct vec3 point)
 {
-	struct skewer skewer = {source, point, 0};
+	const struct mesh mesh = latest_mesh(source);
 
-	box_tree_near(&source->tree, (struct bounds){point, {INFINITY, point.y, point.z}},
-	              count_crossing, &skewer);
-	return skewer.winding != 0;
+	return winding_count(&source->tree, &mesh, &AFFINE_IDENTITY, point, 1) != 0;
 }
 
 bool

@@ -74,9 +74,7 @@ swarm_extend(struct swarm *swarm, double count, const struct setting *setting, s
 static double
 radius_of(const struct thing *thing, const struct setting *setting)
 {
-	const struct affine pose = setting_pose(setting, thing);
-
-	return cloud_radius(thing) * cbrt(fabs(affine_determinant(&pose)));
+	return cloud_radius(thing) * setting_scale(setting, thing);
 }
 
 static void
@@ -112,8 +110,7 @@ read_manner(const struct thing *thing, const struct setting *setting)
 		.seed = noise_seed(setting->seed, (uint64_t)thing_int(thing, KEY_SEED)),
 	};
 
-	for (const char *letter = thing->name; *letter; letter++)
-		manner.seed = noise_seed(manner.seed, (unsigned char)*letter);
+	manner.seed = setting_seed_by_name(manner.seed, thing);
 	read_contact(&manner, thing, setting);
 	return manner;
 }

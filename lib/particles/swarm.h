@@ -74,11 +74,8 @@ bool swarm_publish(struct swarm *swarm, const struct setting *setting, struct er
 
 void swarm_free(struct swarm *swarm);
 
-static inline struct vec3
-swarm_load(float *const columns[3], size_t i)
-{
-	return vec3(columns[0][i], columns[1][i], columns[2][i]);
-}
+/* At a place in three columns of floats, which may be pointers or the rows of an array. */
+#define swarm_load(columns, i) vec3((columns)[0][i], (columns)[1][i], (columns)[2][i])
 
 static inline void
 swarm_store(float *const columns[3], size_t i, struct vec3 v)

@@ -1,5 +1,7 @@
 #include "soft/setting.h"
 
+#include "math/noise.h"
+
 /* In the lengths of a node's own space. */
 #define BLOWN_UP 1e11f
 
@@ -11,6 +13,20 @@ setting_pose(const struct setting *setting, const struct thing *node)
 
 	return (struct affine){vec3_scale(pose->x, unit), vec3_scale(pose->y, unit),
 	                       vec3_scale(pose->z, unit), vec3_scale(pose->origin, unit)};
+}
+
+double
+setting_scale(const struct setting *setting, const struct thing *node)
+{
+	return setting->unit * cbrt(fabs(affine_determinant(&node->pose.world)));
+}
+
+uint64_t
+setting_seed_by_name(uint64_t seed, const struct thing *thing)
+{
+	for (const char *letter = thing->name; *letter; letter++)
+		seed = noise_seed(seed, (unsigned char)*letter);
+	return seed;
 }
 
 size_t
@@ -106,8 +122,7 @@ setting_publish_from(const struct setting *setting, struct thing *node, enum key
 	if (take_inward(array.reals, &pose, scatter))
 		return scene_set_array(setting->scene, node, key, &array, err);
 	array_free(&array);
-	return setting_refuse(setting, node, err, "%s",
-	                      "the simulation has blown up; look for a huge force or speed");
+	return setting_refuse_runaway(setting, node, err);
 }
 
 void

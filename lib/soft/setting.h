@@ -6,6 +6,9 @@
 
 #define NO_ANCHOR SIZE_MAX
 
+/* In m/s^2: for defaults and scales that must not follow the scene's own gravity. */
+#define USUAL_GRAVITY 9.81
+
 /* A node, followed through a frame. */
 struct anchor {
 	struct thing *node;
@@ -37,6 +40,12 @@ void setting_free(struct setting *setting);
 
 /* From a posed node's own space to the world in metres. */
 struct affine setting_pose(const struct setting *setting, const struct thing *node);
+
+/* The metres in one length of that space: the geometric mean, if it is stretched unevenly. */
+double setting_scale(const struct setting *setting, const struct thing *node);
+
+/* A new seed from a thing's name, so that declaring something else changes nothing. */
+uint64_t setting_seed_by_name(uint64_t seed, const struct thing *thing);
 
 /*
  * In heed: has a node followed through the next frame, whatever moves it; at a cut it leaps before
@@ -72,3 +81,8 @@ bool setting_publish_from(const struct setting *setting, struct thing *node, enu
 #define setting_refuse(setting, thing, err, format, ...)                                \
 	error_at(err, (thing)->where, "\"%.60s\" in frame %ld: " format, (thing)->name, \
 	         (setting)->scene->frame, __VA_ARGS__)
+
+/* The one for a thing that has gone out of all bounds. */
+#define setting_refuse_runaway(setting, thing, err) \
+	setting_refuse(setting, thing, err, "%s",   \
+	               "the simulation has blown up; look for a huge force or speed")

@@ -7,9 +7,6 @@
 #include "sway/gusts.h"
 #include "texel/ground.h"
 
-/* The acceleration that leans a tip by its `inertia`, in m/s^2. */
-#define USUAL_GRAVITY 9.81
-
 /* The most that a tip leans, as a share of its height. */
 #define FURTHEST 3.0
 

@@ -82,7 +82,7 @@ pair_in_cells(const struct broad_job *job, const entries *list, double side)
 					    *y = &job->items[b->item].box;
 
 			if (broad_touch(x, y) &&
-			    compare_cells(cell_of(broad_shared_corner(x, y), side), a->cell) == 0 &&
+			    compare_cells(cell_of(bounds_meet(*x, *y).low, side), a->cell) == 0 &&
 			    !broad_offer(job, a->item, b->item))
 				return false;
 		}

@@ -27,7 +27,7 @@ pair_within(const struct broad_job *job, const broad_indices *stack, const struc
 			const struct bounds *a = &job->items[items[i]].box,
 					    *b = &job->items[items[j]].box;
 
-			if (broad_touch(a, b) && owns(&octant->box, broad_shared_corner(a, b)) &&
+			if (broad_touch(a, b) && owns(&octant->box, bounds_meet(*a, *b).low) &&
 			    !broad_offer(job, items[i], items[j]))
 				return false;
 		}

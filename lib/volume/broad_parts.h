@@ -9,18 +9,12 @@ struct broad_job {
 	struct error *err;
 };
 
+/* As bounds_touch, but with no branches to guess wrong. */
 static inline bool
 broad_touch(const struct bounds *a, const struct bounds *b)
 {
 	return (a->low.x <= b->high.x) & (b->low.x <= a->high.x) & (a->low.y <= b->high.y) &
 	       (b->low.y <= a->high.y) & (a->low.z <= b->high.z) & (b->low.z <= a->high.z);
-}
-
-/* The lowest point that two touching boxes share. */
-static inline struct vec3
-broad_shared_corner(const struct bounds *a, const struct bounds *b)
-{
-	return vec3(fmax(a->low.x, b->low.x), fmax(a->low.y, b->low.y), fmax(a->low.z, b->low.z));
 }
 
 /* Lists two items, if they are a pair. False on error. */

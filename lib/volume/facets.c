@@ -1,12 +1,11 @@
 #include "volume/facets.h"
 
-/* Each cut adds at most one corner. */
-enum { MOST_CORNERS = 4 + 2 * VOLUME_MOST_SLABS, MERIDIANS = 20, PARALLELS = 10 };
+#include "geom/polygon.h"
 
-struct outline {
-	struct vec3 corners[MOST_CORNERS];
-	int count;
-};
+enum { MERIDIANS = 20, PARALLELS = 10 };
+
+_Static_assert(4 + 2 * VOLUME_MOST_SLABS <= POLYGON_MOST_CORNERS,
+               "each cut adds a corner to a square");
 
 static bool
 add_vertex(struct mesh_buffer *buffer, struct vec3 at, struct error *err)
@@ -25,28 +24,8 @@ add_face(struct mesh_buffer *buffer, uint32_t a, uint32_t b, uint32_t c, struct 
 	       list_push(&buffer->faces, c, err);
 }
 
-/* Keeps what lies no further along a direction than the limit (Sutherland and Hodgman 1974). */
-static struct outline
-clip(const struct outline *whole, struct vec3 direction, double limit)
-{
-	struct outline kept = {0};
-
-	for (int i = 0; i < whole->count && kept.count + 1 < MOST_CORNERS; i++) {
-		const struct vec3 from = whole->corners[i],
-				  to = whole->corners[(i + 1) % whole->count];
-		const double start = vec3_dot(from, direction) - limit,
-			     end = vec3_dot(to, direction) - limit;
-
-		if (start <= 0)
-			kept.corners[kept.count++] = from;
-		if ((start <= 0) != (end <= 0))
-			kept.corners[kept.count++] = vec3_mix(from, to, start / (start - end));
-	}
-	return kept;
-}
-
 /* A square in the plane of one side, cut down by all the other slabs. */
-static struct outline
+static struct polygon
 side_of(struct volume_axes axes, const struct slab *slabs, int slab, bool is_high)
 {
 	struct vec3 centre = {0};
@@ -63,15 +42,15 @@ side_of(struct volume_axes axes, const struct slab *slabs, int slab, bool is_hig
 	                                     is_high ? slabs[slab].high : -slabs[slab].low);
 	const struct vec3 u = vec3_scale(vec3_across(out, vec3_axis(0)), size),
 			  v = vec3_cross(out, u);
-	struct outline side = {{vec3_add(middle, u), vec3_add(middle, v), vec3_sub(middle, u),
+	struct polygon side = {{vec3_add(middle, u), vec3_add(middle, v), vec3_sub(middle, u),
 	                        vec3_sub(middle, v)},
 	                       4};
 
 	for (int i = 0; i < axes.count; i++)
 		if (i != slab) {
-			side = clip(&side, axes.items[i], slabs[i].high + 1e-9 * size);
-			side = clip(&side, vec3_scale(axes.items[i], -1),
-			            1e-9 * size - slabs[i].low);
+			polygon_clip(&side, axes.items[i], slabs[i].high + 1e-9 * size);
+			polygon_clip(&side, vec3_scale(axes.items[i], -1),
+			             1e-9 * size - slabs[i].low);
 		}
 	return side;
 }
@@ -81,7 +60,7 @@ add_polytope(struct mesh_buffer *buffer, struct volume_axes axes, const struct s
              const struct affine *map, struct error *err)
 {
 	for (int i = 0; i < 2 * axes.count; i++) {
-		const struct outline side = side_of(axes, slabs, i / 2, i % 2);
+		const struct polygon side = side_of(axes, slabs, i / 2, i % 2);
 		const uint32_t first = (uint32_t)(buffer->vertices.count / 3);
 
 		for (uint32_t k = 0; side.count >= 3 && k < (uint32_t)side.count; k++)

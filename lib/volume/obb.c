@@ -21,9 +21,7 @@ covariance(const struct vec3 *points, size_t count)
 		const struct vec3 at = vec3_sub(points[i], points[0]);
 
 		sum = vec3_add(sum, at);
-		moments.rows[0] = vec3_step(moments.rows[0], at, at.x);
-		moments.rows[1] = vec3_step(moments.rows[1], at, at.y);
-		moments.rows[2] = vec3_step(moments.rows[2], at, at.z);
+		moments = mat3_step(moments, mat3_outer(at, at), 1);
 		taken++;
 	}
 	return (struct mat3){{vec3_step(moments.rows[0], sum, -sum.x / taken),

@@ -1,5 +1,7 @@
 #include "volume/point_grid.h"
 
+#include "math/least.h"
+
 #include <string.h>
 
 #define FAR 1e18f
@@ -8,8 +10,7 @@
 static uint32_t
 cell_of(const struct point_grid *grid, float x)
 {
-	const float cell = x * grid->fineness;
-	const float held = cell > -LAST_CELL ? (cell < LAST_CELL ? cell : LAST_CELL) : -LAST_CELL;
+	const float held = clampf(x * grid->fineness, -LAST_CELL, LAST_CELL);
 	const int32_t whole = (int32_t)held;
 
 	return (uint32_t)(whole - ((float)whole > held));

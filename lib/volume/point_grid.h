@@ -22,6 +22,18 @@ struct point_run {
 	uint32_t first, end;
 };
 
+/* No more than so many places of a run, picked by chance, to bound the work in a throng. */
+static inline struct point_run
+point_run_sample(struct point_run run, uint32_t most, uint32_t chance)
+{
+	if (run.end - run.first <= most)
+		return run;
+
+	const uint32_t first = run.first + chance % (run.end - run.first - most + 1);
+
+	return (struct point_run){first, first + most};
+}
+
 /* Point i is x[i × stride], and so on. Builds it afresh in linear time, keeping the memory. */
 bool point_grid_build(struct point_grid *grid, const float *x, const float *y, const float *z,
                       size_t stride, size_t count, float reach, struct error *err);

@@ -1,5 +1,7 @@
 #include "volume/triangle.h"
 
+#include "geom/segment.h"
+
 /* A triangle's plane. The normal is as long as twice the area. */
 struct facing {
 	const struct triangle *triangle;
@@ -56,14 +58,6 @@ consider(struct triangle_gap *best, struct vec3 on_a, struct vec3 on_b)
 		*best = (struct triangle_gap){square, on_a, on_b};
 }
 
-static inline double
-share_along(struct vec3 offset, struct vec3 edge)
-{
-	const double square = square_of(edge);
-
-	return square > 0 ? clamp(vec3_dot(offset, edge) / square, 0, 1) : 0;
-}
-
 /* Starts from the nearest points of the two lines, and clamps each to its edge in turn. */
 static void
 consider_edges(struct triangle_gap *best, struct vec3 a, struct vec3 u, struct vec3 b,
@@ -74,9 +68,9 @@ consider_edges(struct triangle_gap *best, struct vec3 a, struct vec3 u, struct v
 	const double guess =
 		square > 0 ? clamp(vec3_dot(vec3_cross(apart, v), across) / square, 0, 1) : 0;
 	const struct vec3 on_b =
-		vec3_step(b, v, share_along(vec3_sub(vec3_step(a, u, guess), b), v));
+		vec3_step(b, v, segment_share(v, vec3_sub(vec3_step(a, u, guess), b)));
 
-	consider(best, vec3_step(a, u, share_along(vec3_sub(on_b, a), u)), on_b);
+	consider(best, vec3_step(a, u, segment_share(u, vec3_sub(on_b, a))), on_b);
 }
 
 /* The corners of `other` that are over the face, and its edges that go through it. */
