@@ -105,8 +105,10 @@ batches_arrange(struct piece *piece, struct error *err)
 	       list_reserve(&piece->creases, piece->creases.count, err);
 }
 
-/* The share of its error that an implicit step takes out of a spring, over the lightness of its
- * ends. */
+/*
+ * The share of its error that an implicit step takes out of a spring, over the lightness of its
+ * ends.
+ */
 static double
 response(double stiffness, double lightness, double step)
 {

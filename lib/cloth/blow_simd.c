@@ -6,16 +6,20 @@
 /* The drag of air that runs along the surface, as a share of that of air that meets it square. */
 #define SKIN 0.02f
 
-/* The eddies that a cloth sheds: their size as a share of its own, and their speed as one of the
- * air's. */
+/*
+ * The eddies that a cloth sheds: their size as a share of its own, and their speed as one of the
+ * air's.
+ */
 #define EDDY_SIZE 0.6
 #define EDDY_PACE 0.6
 
 /* In metres a second: slower air sheds none. */
 #define CALM 0.5
 
-/* Leaves the air's velocity at each knot, moved by an offset, in the last three of the scratch
- * arrays. */
+/*
+ * Leaves the air's velocity at each knot, moved by an offset, in the last three of the scratch
+ * arrays.
+ */
 static void
 sample(struct piece *piece, const struct air *air, struct vec3 offset, double time)
 {

@@ -5,8 +5,10 @@
 /* However tightly it is crushed, a knot finds no more pairs than this. */
 enum { MOST_FOR_A_KNOT = 24 };
 
-/* In widths of a ball: how near two must have been cut to be let overlap, and how far outside it
- * they are watched. */
+/*
+ * In widths of a ball: how near two must have been cut to be let overlap, and how far outside it
+ * they are watched.
+ */
 #define NEIGHBOURS 1.7f
 #define WATCH 1.25f
 

@@ -3,7 +3,8 @@
 
 #include "cloth/piece.h"
 
-/* Reads them for the coming frame, in the order of their knots. Sets `have_moved` if any node has.
+/*
+ * Reads them for the coming frame, in the order of their knots. Sets `have_moved` if any node has.
  */
 bool holds_heed(struct piece *piece, struct thing *thing, struct setting *setting, bool *have_moved,
                 struct error *err);

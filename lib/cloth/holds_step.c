@@ -114,8 +114,10 @@ tug(const struct hold *hold, struct setting *setting, struct vec3 amount, double
 	                     instant.of_slice - step / setting->seconds);
 }
 
-/* Light threads could not hold a heavy body in one pass, so it is also held straight by the next
- * hold. */
+/*
+ * Light threads could not hold a heavy body in one pass, so it is also held straight by the next
+ * hold.
+ */
 static void
 pull_stay(const struct piece *piece, const struct stay *stay, struct setting *setting,
           struct instant instant)

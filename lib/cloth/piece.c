@@ -167,8 +167,10 @@ piece_drape(struct piece *piece, const struct setting *setting, struct error *er
 	return is_hung;
 }
 
-/* Straight from the piece's origin into the node's space, so that nothing is lost far from the
- * world's. */
+/*
+ * Straight from the piece's origin into the node's space, so that nothing is lost far from the
+ * world's.
+ */
 bool
 piece_publish(const struct piece *piece, struct thing *thing, const struct setting *setting,
               struct error *err)

@@ -4,13 +4,16 @@
 
 enum { KNOTS_IN_A_BLOCK = 32, MOST_BRUSHES = 3 };
 
-/* As shares of the spacing: how far off obstacles it keeps, so that its flat faces clear round
- * ones; and how far it looks. */
+/*
+ * As shares of the spacing: how far off obstacles it keeps, so that its flat faces clear round
+ * ones; and how far it looks.
+ */
 #define CLEAR 0.06
 #define LOOK 0.75
 #define ABOVE 2
 
-/* The cosines between the normals under two knots, below which an edge may be between, or a corner.
+/*
+ * The cosines between the normals under two knots, below which an edge may be between, or a corner.
  */
 #define FLAT 0.985
 #define SHARP 0.85
@@ -22,7 +25,8 @@ enum { KNOTS_IN_A_BLOCK = 32, MOST_BRUSHES = 3 };
 #define EASING 0.5
 #define HASTE 1.0
 
-/* The seconds that it takes where that pushes a body too, which would keep any speed it was given.
+/*
+ * The seconds that it takes where that pushes a body too, which would keep any speed it was given.
  */
 #define PATIENCE 0.05
 
@@ -50,8 +54,10 @@ is_bedded(const struct piece *piece, const struct rest_point *rest)
 	return false;
 }
 
-/* The plane is kept as it would move had nothing pushed the body, and pushes are added as they
- * come. */
+/*
+ * The plane is kept as it would move had nothing pushed the body, and pushes are added as they
+ * come.
+ */
 static bool
 add_rest(const struct finding *finding, struct rest_point rest, const struct brush *brush,
          struct error *err)
@@ -197,8 +203,10 @@ find_in_thread(const struct finding *finding, const uint32_t ends[2], struct err
 	       add_rest(finding, rest, &brush, err);
 }
 
-/* Sums the normals at a face's knots, and tells whether they differ enough for a corner to be
- * between. */
+/*
+ * Sums the normals at a face's knots, and tells whether they differ enough for a corner to be
+ * between.
+ */
 static bool
 may_be_poked(const struct piece *piece, const uint32_t knots[3], struct vec3 *outward)
 {

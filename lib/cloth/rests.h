@@ -12,8 +12,10 @@ struct nearness {
 	double bed_give; /* and how much that gives; infinite if there is none */
 };
 
-/* Finds them for a round of so many seconds, from the time of the last seek, in which it stays in a
- * box. */
+/*
+ * Finds them for a round of so many seconds, from the time of the last seek, in which it stays in a
+ * box.
+ */
 bool rests_find(struct piece *piece, const struct setting *setting, struct bounds box,
                 double seconds, struct error *err);
 

@@ -5,8 +5,10 @@
 #include "base/heap.h"
 #include "cloth/holds.h"
 
-/* The share of the most that it may shear, by which a cloth does so on average between a knot and
- * its pin. */
+/*
+ * The share of the most that it may shear, by which a cloth does so on average between a knot and
+ * its pin.
+ */
 #define MEAN_SKEW 0.3
 
 struct way {
@@ -108,8 +110,7 @@ spread(struct search *search, struct error *err)
 	return true;
 }
 
-/* On a grid the straight way is known, and grows as the threads shear.
- */
+/* On a grid the straight way is known, and grows as the threads shear. */
 static double
 reach_of(const struct piece *piece, struct way way)
 {

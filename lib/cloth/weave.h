@@ -20,12 +20,13 @@ struct thread {
 	bool is_bias;    /* it is a grid's diagonal, and so resists shear */
 };
 
-/* The weighted sum of these points is 0 where they are flat, and grows as they bend (Bergou and
- * others 2006). */
+/*
+ * The weighted sum of these points is 0 where they are flat, and grows as they bend (Bergou and
+ * others 2006).
+ */
 struct crease {
 	uint32_t knots[4];
-	double weights[4]; /* its energy is half the rigidity, times the square of that sum's change
-	                    */
+	double weights[4]; /* its energy is rigidity × (that sum's change)^2 / 2 */
 	double rest;       /* its length as cut */
 };
 

@@ -1,4 +1,5 @@
-/* A scene of the bounding volumes at one level: a mesh NAME/volumes for each object with triangles.
+/*
+ * A scene of the bounding volumes at one level: a mesh NAME/volumes for each object with triangles.
  */
 #pragma once
 

@@ -27,7 +27,8 @@ struct query {
 	double margin;
 	struct terrain_patches patches;
 
-	/* The deepest overlap with a triangle whose normal was not believed, if its gap is below 0.
+	/*
+	 * The deepest overlap with a triangle whose normal was not believed, if its gap is below 0.
 	 */
 	struct separation doubt;
 

@@ -1,5 +1,7 @@
-/* A mesh of any shape, as something for convex shapes to rest, roll and slide on. Both its sides
- * are hard. */
+/*
+ * A mesh of any shape, as something for convex shapes to rest, roll and slide on. Both its sides
+ * are hard.
+ */
 #pragma once
 
 #include "convex/contact.h"

@@ -1,6 +1,7 @@
 #include "collide/terrain_patches.h"
 
-/* Lending a round shape the normal of a nearby point gives it a flat spot, so they are kept apart.
+/*
+ * Lending a round shape the normal of a nearby point gives it a flat spot, so they are kept apart.
  */
 static const double ALIKE_IF_FLAT = 0.9995, ALIKE_IF_ROUND = 0.999999;
 

@@ -108,7 +108,8 @@ pick_deepest(const struct points *points, const struct spot *spots, double size,
 	return count;
 }
 
-/* The view is skew to the solid's axes, so that edges never tie, and true to the corners of a rim.
+/*
+ * The view is skew to the solid's axes, so that edges never tie, and true to the corners of a rim.
  */
 static void
 project(struct spot *spots, const struct points *points, const struct solid *solid,

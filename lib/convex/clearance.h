@@ -8,8 +8,10 @@ struct clearance {
 	struct vec3 normal; /* of unit length, the way in which the gap grows */
 };
 
-/* In the solid's own space. A hull counts as if its faces ran on until they met, so with sharp
- * edges at any distance. */
+/*
+ * In the solid's own space. A hull counts as if its faces ran on until they met, so with sharp
+ * edges at any distance.
+ */
 struct clearance convex_clearance(const struct convex *convex, struct vec3 point);
 
 /* Also gives the weights of the corners in the nearest point. The triangle may have no area. */

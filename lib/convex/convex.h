@@ -1,5 +1,7 @@
-/* Solid convex shapes, each in its own space and at its true size. A `pose` only turns and moves
- * one. */
+/*
+ * Solid convex shapes, each in its own space and at its true size. A `pose` only turns and moves
+ * one.
+ */
 #pragma once
 
 #include "base/error.h"

@@ -16,6 +16,7 @@ struct feature {
 /* That which faces a unit direction most, of those that hold the furthest point along it. */
 void feature_find(struct feature *feature, const struct solid *solid, struct vec3 direction);
 
-/* Of a polygon, leaves the more level of the edges at its furthest corner; of a disc, that corner.
+/*
+ * Of a polygon, leaves the more level of the edges at its furthest corner; of a disc, that corner.
  */
 void feature_narrow(struct feature *feature, struct vec3 direction);

@@ -15,7 +15,8 @@ struct points {
 	struct contact_point items[POINTS_MOST];
 };
 
-/* Where the features of two solids overlap, as seen along a normal from the first. Maybe nowhere.
+/*
+ * Where the features of two solids overlap, as seen along a normal from the first. Maybe nowhere.
  */
 void points_along(struct points *points, const struct solid *a, const struct solid *b,
                   struct vec3 normal);

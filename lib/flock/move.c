@@ -1,5 +1,7 @@
-/* How members move through a slice: turning, banking, sliding along obstacles and keeping their
- * feet. */
+/*
+ * How members move through a slice: turning, banking, sliding along obstacles and keeping their
+ * feet.
+ */
 #include "base/parallel.h"
 #include "flock/flock.h"
 

@@ -21,7 +21,8 @@ enum { DECISIONS_AN_OUTLOOK = 3 };
 
 enum { MOODS = 4 };
 
-/* A wave that runs through the flock and sways its parts differently, so that it is never a ball.
+/*
+ * A wave that runs through the flock and sways its parts differently, so that it is never a ball.
  */
 struct mood {
 	struct vec3 across, way;
@@ -66,7 +67,8 @@ levelled(const struct habits *habits, struct vec3 v)
 	return habits->walks ? vec3_reject(v, habits->up) : v;
 }
 
-/* The turn toward a unit direction, which is full from a right angle on. It prefers to stay level.
+/*
+ * The turn toward a unit direction, which is full from a right angle on. It prefers to stay level.
  */
 static struct vec3
 turn_toward(const struct mind *mind, struct vec3 way)

@@ -193,7 +193,8 @@ drape_find_nearest(const struct drape *drape, uint32_t *nearest)
 	}
 }
 
-/* What is left hangs from the nearest point that is placed. Upright cloth is tipped level for it.
+/*
+ * What is left hangs from the nearest point that is placed. Upright cloth is tipped level for it.
  */
 static void
 hang_rest(struct loom *loom)

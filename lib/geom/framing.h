@@ -20,7 +20,8 @@ double framing_clearance(const struct framing *framing, int side, double reach);
 /* The least distance at which the whole box is in view. */
 double framing_distance(const struct framing *framing, struct bounds box);
 
-/* A unit vector `elevation` degrees above the level `front`, and `azimuth` degrees round from it.
+/*
+ * A unit vector `elevation` degrees above the level `front`, and `azimuth` degrees round from it.
  */
 struct vec3 framing_bearing(struct vec3 front, struct vec3 up, double azimuth, double elevation);
 

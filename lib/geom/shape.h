@@ -36,8 +36,10 @@ struct shape {
 	};
 };
 
-/* How far the mapped shape reaches along a direction: the largest dot product with it. A plane
- * and an empty mesh reach minus infinity. */
+/*
+ * How far the mapped shape reaches along a direction: the largest dot product with it. A plane and
+ * an empty mesh reach minus infinity.
+ */
 double shape_reach(const struct shape *shape, const struct affine *map, struct vec3 direction);
 
 /* The tight box around the mapped shape; empty for a plane. */

@@ -1,5 +1,7 @@
-/* Deformations of space: twist, taper and bend (Barr 1984), and lattices (Sederberg and Parry
- * 1986). */
+/*
+ * Deformations of space: twist, taper and bend (Barr 1984), and lattices (Sederberg and Parry
+ * 1986).
+ */
 #pragma once
 
 #include "geom/mesh_buffer.h"
@@ -11,8 +13,10 @@ enum { WARP_LARGEST_GRID = 16 };
 struct warp {
 	enum warp_type type;
 
-	/* Where it acts: the first three look only at y. What lies beyond goes with the nearest
-	 * end. */
+	/*
+	 * Where it acts: the first three look only at y. What lies beyond goes with the nearest
+	 * end.
+	 */
 	struct bounds range;
 
 	/* At the top of the range: degrees about y, a factor of x and z, or degrees towards +x. */

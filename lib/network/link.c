@@ -111,7 +111,8 @@ give_along(const struct link *link, struct vec3 along, const struct moment *mome
 	return sum;
 }
 
-/* The stretch and its rate if the link did nothing, and how much a unit of tension takes off each.
+/*
+ * The stretch and its rate if the link did nothing, and how much a unit of tension takes off each.
  */
 struct strain {
 	double stretch, rate;

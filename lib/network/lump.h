@@ -17,8 +17,7 @@ struct lump {
 
 	bool is_free; /* forces move it; or else its motion is given */
 	bool is_solid;
-	int layer; /* how many one-way links it is from the object: it moves nothing in a lower one
-	            */
+	int layer; /* one-way links from the object; it moves nothing in a lower layer */
 	double radius,
 		lightness; /* of each point; the second is 1 over the mass, or 0 if not free */
 	struct surface surface;

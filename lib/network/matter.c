@@ -100,8 +100,9 @@ start(struct lump *lump, const struct setting *setting, bool are_given, struct e
 	       lump_publish(lump, setting, err);
 }
 
-/* What is not given suits its size: clay bears its own weight well, and jelly sags by 5
- * percent. */
+/*
+ * What is not given suits its size: clay bears its own weight well, and jelly sags by 5 percent.
+ */
 static struct stuff
 read_stuff(const struct lump *lump)
 {

@@ -13,7 +13,8 @@ enum { STRIDES = 16, MOST_BRUSHES = 4 };
 /* Of a piece's speed through the pane: how much it may fly outward. */
 #define SPRAY 0.45
 
-/* As speeds of a fall from the height of the cracks' reach: how a loose piece slips out, and tips.
+/*
+ * As speeds of a fall from the height of the cracks' reach: how a loose piece slips out, and tips.
  */
 #define SLIP 0.2
 #define TIP 0.08
@@ -106,7 +107,8 @@ glass_throw(struct glass *glass, const struct blow *blow)
 	return kept;
 }
 
-/* Pieces that fell straight down would wedge each other in the frame, so each slips out and tips.
+/*
+ * Pieces that fell straight down would wedge each other in the frame, so each slips out and tips.
  */
 static struct motion_state
 motion_of(const struct glass *glass, size_t place, const struct setting *setting)

@@ -32,7 +32,8 @@ free_hop(const struct flight *flight, const struct block *block, size_t k)
 	                          vec3_scale(swarm_load(block->change, k), 1.0 / block->span[k]),
 	                  .seconds = block->span[k]};
 
-	/* The obstacles start the step from the beginning, so it must ride with its own till born.
+	/*
+	 * The obstacles start the step from the beginning, so it must ride with its own till born.
 	 */
 	if (i >= swarm->first_newborn && block->wait[k] > 0)
 		hop.start = vec3_step(

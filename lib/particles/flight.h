@@ -23,7 +23,8 @@ struct flight {
 
 enum { FLIGHT_BLOCK = 256 };
 
-/* Some particles in the middle of a step: their velocities and ages are new, but not their places.
+/*
+ * Some particles in the middle of a step: their velocities and ages are new, but not their places.
  */
 struct block {
 	size_t first, count;

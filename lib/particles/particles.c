@@ -35,7 +35,8 @@ heed_member(struct member *member, struct setting *setting, struct error *err)
 	return swarm_heed(swarm, setting, err);
 }
 
-/* Things keep their order, so one pass through the old list finds each emitter that is still there.
+/*
+ * Things keep their order, so one pass through the old list finds each emitter that is still there.
  */
 static struct emitter
 take_over(struct emitters *emitters, size_t *next, uint64_t id)

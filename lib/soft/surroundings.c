@@ -174,7 +174,8 @@ surroundings_trace(struct surroundings *surroundings, double seconds, double fro
 	return plant_tree(surroundings, err);
 }
 
-/* One that is grounded takes only the speed, so that its contacts have their say before it moves.
+/*
+ * One that is grounded takes only the speed, so that its contacts have their say before it moves.
  */
 static void
 depart(struct body *body, const struct passage *passage, double seconds, double gravity)

@@ -14,9 +14,8 @@
 /* The place on an obstacle that is nearest to a point, or where a moving point meets it. */
 struct brush {
 	struct vec3 point;
-	struct vec3 normal; /* of unit length, out of it; on a mesh, toward the side that the point
-	                       is on */
-	double gap;         /* from there to the point; below 0 inside a solid */
+	struct vec3 normal;   /* of unit length, out of it; on a mesh, to the point's side */
+	double gap;           /* from there to the point; below 0 inside a solid */
 	struct vec3 velocity; /* of the surface there */
 	struct surface surface;
 	size_t part; /* tells obstacles apart until the next heed */
@@ -105,7 +104,9 @@ void surroundings_push(struct surroundings *surroundings, size_t body, struct ve
 void surroundings_push_at(struct surroundings *surroundings, size_t body, struct vec3 point,
                           struct vec3 impulse, double share);
 
-/* For those too: how far the pushes so far will have taken a point of a body by a share of the
- * slice. */
+/*
+ * For those too: how far the pushes so far will have taken a point of a body by a share of the
+ * slice.
+ */
 struct vec3 surroundings_departure(const struct surroundings *surroundings, size_t body,
                                    struct vec3 point, double share);

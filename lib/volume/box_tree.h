@@ -33,7 +33,8 @@ void box_tree_refit_faces(struct box_tree *tree, const struct mesh *mesh, const 
 bool box_tree_near(const struct box_tree *tree, struct bounds box, box_visitor *visit,
                    void *context);
 
-/* Visits the pairs that do so, one item from each tree; or, given one tree twice, each pair once.
+/*
+ * Visits the pairs that do so, one item from each tree; or, given one tree twice, each pair once.
  */
 bool box_tree_pairs(const struct box_tree *a, const struct box_tree *b, box_pair_visitor *visit,
                     void *context);

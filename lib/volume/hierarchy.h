@@ -6,7 +6,8 @@
 #include "volume/volume.h"
 #include "volume/wide.h"
 
-/* All but the first choose an axis, and part the faces at their mean (Klosowski and others 1998).
+/*
+ * All but the first choose an axis, and part the faces at their mean (Klosowski and others 1998).
  */
 enum split_rule { SPLIT_MORTON, SPLIT_MIN_SUM, SPLIT_MIN_MAX, SPLIT_SPLATTER, SPLIT_LONGEST };
 

@@ -113,7 +113,8 @@ gap_along(struct vec3 axis, struct vec3 apart, const struct vec3 edges[6])
 	return length > 1e-150 ? gap / length : -INFINITY;
 }
 
-/* The fifteen separating axes, and the line of centres, which tells most when they are far apart.
+/*
+ * The fifteen separating axes, and the line of centres, which tells most when they are far apart.
  */
 double
 obb_gap(const struct affine *a, const struct affine *b)

@@ -32,7 +32,8 @@ make_room(struct point_grid *grid, size_t count, struct error *err)
 	while (size < 2 * count)
 		size *= 2;
 
-	/* Powers of the plastic number spread rows evenly, and keep any nine around a cell apart.
+	/*
+	 * Powers of the plastic number spread rows evenly, and keep any nine around a cell apart.
 	 */
 	grid->row = (uint32_t)(0.7548776662 * (double)size) | 1;
 	grid->layer = (uint32_t)(0.5698402910 * (double)size) | 1;

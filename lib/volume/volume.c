@@ -172,7 +172,8 @@ nearest_axis(struct volume_axes axes, struct vec3 wish, const int *taken, int co
 	return nearest;
 }
 
-/* Any three independent directions give a true bound, and the nearest a tight one (Zachmann 1998).
+/*
+ * Any three independent directions give a true bound, and the nearest a tight one (Zachmann 1998).
  */
 static struct tumble
 tumble_of(struct volume_axes axes, struct vec3 direction, const struct affine *map)
