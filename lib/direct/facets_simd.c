@@ -17,7 +17,7 @@ light_packet(struct facet *first, int count, const struct shot *shot, int item)
 		const struct facet *facet = &first[lane < count ? lane : 0];
 
 		lanes3_set_vector(&rays.origin, lane, facet->middle);
-		lanes3_set_vector(&rays.direction, lane, vec3_scale(facet->normal, -1));
+		lanes3_set_vector(&rays.direction, lane, vec3_negate(facet->normal));
 		lanes3_set_vector(&patch.across, lane,
 		                  vec3_sub(facet->corners[1], facet->corners[0]));
 		lanes3_set_vector(&patch.down, lane,

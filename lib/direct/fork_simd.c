@@ -109,11 +109,7 @@ keep_above(struct lanes3 direction, struct lanes3 normal)
 static struct lanes3
 point_beyond(const struct fork *fork)
 {
-	const struct rays *rays = &fork->beam->sight.rays;
-	const struct meeting *meeting = fork->meeting;
-
-	return lanes3_step(lanes3_step(rays->origin, rays->direction, meeting->hits.distance),
-	                   meeting->landing.face_normal, -meeting->landing.clearance);
+	return ray_beyond(&fork->beam->sight.rays, &fork->meeting->hits, &fork->meeting->landing);
 }
 
 static void

@@ -151,7 +151,7 @@ fit_rectangles(const struct fitting *fitting, struct facet *first, size_t count,
 		fit_rectangles(fitting, first, ahead, splits - 1);
 		fit_rectangles(fitting, first + ahead, count - ahead, splits - 1);
 	} else if (width > 1e-7 * length) {
-		vec3_store_floats(beacon.lamp.back, vec3_scale(normal, -1));
+		vec3_store_floats(beacon.lamp.back, vec3_negate(normal));
 		vec3_store_floats(beacon.lamp.sides[0], vec3_scale(x, length));
 		vec3_store_floats(beacon.lamp.sides[1], vec3_scale(y, width));
 
@@ -200,7 +200,7 @@ face_outward(const struct cluster *cluster)
 		          vec3_dot(cluster->facets[i].normal,
 		                   vec3_sub(cluster->facets[i].middle, cluster->middle));
 	for (size_t i = 0; i < cluster->count && volume < 0; i++)
-		cluster->facets[i].normal = vec3_scale(cluster->facets[i].normal, -1);
+		cluster->facets[i].normal = vec3_negate(cluster->facets[i].normal);
 }
 
 /*
@@ -264,7 +264,7 @@ item_power(const struct shot *shot, size_t item)
 	    shot->items[item].balls.count > 0)
 		return 0;
 	const struct bounds box = shape_bounds(&shot->items[item].shape, &shot->items[item].world);
-	const struct vec3 size = vec3_sub(box.high, box.low);
+	const struct vec3 size = bounds_size(box);
 	return radiance * (size.x * size.y + size.y * size.z + size.z * size.x);
 }
 

@@ -4,12 +4,6 @@
 /* No highlight is so small that pixels would miss it. */
 #define LEAST_ALPHA 0.02f
 
-static struct lanes3
-mirror_direction(const struct surfaces *surfaces, floats to_eye)
-{
-	return lanes3_sub(lanes3_scale(surfaces->spots.normal, 2 * to_eye), surfaces->toward_eye);
-}
-
 /*
  * The exponent is that of `shininess`, but for the width that the lamp adds. Dividing by the larger
  * cosine keeps the lobe's energy toward a graze, as GGX does (Neumann and others 1999).

@@ -4,6 +4,7 @@
  */
 #include "direct/lamp.h"
 #include "direct/tile.h"
+#include "math/least.h"
 
 enum { SCOUT_RANGE = TILE_MARGIN };
 
@@ -180,8 +181,8 @@ fill_in(struct survey *survey, int x, int y)
 		    tile->sheet->items[at] != tile->sheet->items[pixel])
 			return;
 		sum += share;
-		least = share < least ? share : least;
-		most = share > most ? share : most;
+		least = lesser(share, least);
+		most = greater(share, most);
 	}
 
 	/* Its scout may have found something too thin for them to notice. */

@@ -82,6 +82,13 @@ sharpness_of(floats alpha)
 	return lanes_clamp((0.01f - alpha) * (1 / (0.01f - SMOOTH_ALPHA)), 0, 1);
 }
 
+/* `to_eye` is the cosine between the normal and the eye. */
+static inline struct lanes3
+mirror_direction(const struct surfaces *surfaces, floats to_eye)
+{
+	return lanes3_sub(lanes3_scale(surfaces->spots.normal, 2 * to_eye), surfaces->toward_eye);
+}
+
 /* Schlick's reflectance, which for a Lambertian surface stays 0 even at a graze. */
 static inline struct lanes3
 coat_reflectance(struct lanes3 gloss, floats cosine, floats strength)

@@ -77,22 +77,6 @@ traced_share(const struct look *look)
 	return share * share * (3 - 2 * share);
 }
 
-/* The reflectance of a boundary that is met squarely. */
-static floats
-head_on(const struct look *look)
-{
-	const floats contrast = (look->ior - 1) / (look->ior + 1);
-
-	return contrast * contrast;
-}
-
-/* That of a paint's coat. */
-static struct lanes3
-varnish_of(const struct look *look)
-{
-	return lanes3_grey(lanes_min(2 * look->specular * head_on(look), lanes_of(1)));
-}
-
 /* Divides what metal and coat reflect between the sky and further rays; the base gets the rest. */
 static void
 add_coat(const struct direct *direct, struct surfaces *surfaces, struct meeting *meeting,
@@ -103,7 +87,8 @@ add_coat(const struct direct *direct, struct surfaces *surfaces, struct meeting 
 	const floats to_eye = lanes3_dot(normal, surfaces->toward_eye),
 		     polish = 1 - look->roughness;
 	const floats traced = surfaces->traced;
-	const floats varnish = coat_reflectance(varnish_of(look), to_eye, polish * polish).x;
+	const floats varnish =
+		coat_reflectance(lanes3_grey(look_varnish(look)), to_eye, polish * polish).x;
 	const struct lanes3 coat =
 		lanes3_step(lanes3_grey(paint * varnish),
 	                    coat_reflectance(look->color, to_eye, polish * polish), look->metallic);
@@ -114,9 +99,8 @@ add_coat(const struct direct *direct, struct surfaces *surfaces, struct meeting 
 		return;
 
 	/* A rough lobe leans toward the normal. */
-	const struct lanes3 mirrored =
-		lanes3_sub(lanes3_scale(normal, 2 * to_eye), surfaces->toward_eye);
-	const struct lanes3 middle = lanes3_unit(lanes3_mix(mirrored, normal, surfaces->alpha));
+	const struct lanes3 middle = lanes3_unit(
+		lanes3_mix(mirror_direction(surfaces, to_eye), normal, surfaces->alpha));
 	surfaces->ambient =
 		lanes3_step(surfaces->ambient,
 	                    lanes3_mul(coat, dome_radiance(direct, &middle, &surfaces->alpha,
@@ -133,7 +117,7 @@ add_glass(struct surfaces *surfaces, struct meeting *meeting, floats glass)
 	surfaces->traced += glass * (1 - surfaces->traced);
 	surfaces->gloss = lanes3_add(surfaces->gloss,
 	                             lanes3_grey(lanes_keep(meeting->landing.from_outside,
-	                                                    glass * head_on(&meeting->look))));
+	                                                    glass * look_head_on(&meeting->look))));
 	surfaces->spots.active &= meeting->landing.from_outside | (glass < 1);
 }
 
@@ -176,8 +160,8 @@ answer_light(const struct direct *direct, const struct beam *beam, struct surfac
 		     paint = 1 - look->metallic - glass;
 
 	surfaces->diffuse = lanes3_scale(look->color, paint);
-	surfaces->gloss =
-		lanes3_step(lanes3_scale(varnish_of(look), paint), look->color, look->metallic);
+	surfaces->gloss = lanes3_step(lanes3_scale(lanes3_grey(look_varnish(look)), paint),
+	                              look->color, look->metallic);
 	meeting->alpha = look->roughness * look->roughness;
 	surfaces->alpha = lanes_max(meeting->alpha, lanes_min(8 * beam->blur, lanes_of(0.25f)));
 	surfaces->traced = may_bounce ? traced_share(look) : lanes_of(0);
@@ -317,12 +301,9 @@ land(const struct shot *shot, const struct sight *sight, struct surfaces *surfac
 
 	ray_land(shot->world, &sight->rays, hits, &meeting->landing);
 	const struct patch patch = sight_patch(sight, hits->distance, landing->face_normal);
-	const struct lanes3 point =
-		lanes3_step(sight->rays.origin, sight->rays.direction, hits->distance);
+
 	look_at(&meeting->look, &shot->paintwork, hits, landing, &patch);
-	surfaces->spots.origin =
-		lanes3_keep(hit, lanes3_step(lanes3_add(point, landing->bulge),
-	                                     landing->face_normal, landing->clearance));
+	surfaces->spots.origin = lanes3_keep(hit, ray_before(&sight->rays, hits, landing));
 	surfaces->spots.normal = lanes3_keep(hit, meeting->look.normal);
 	surfaces->spots.depth = lanes_of(0);
 	surfaces->spots.across = patch.across;

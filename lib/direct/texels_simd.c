@@ -25,7 +25,7 @@ in_palette(const struct viewing *job, struct lanes3 color)
 static struct vec3
 answer_of(const struct viewing *job, int lane, const struct arrival *arrival, struct spots *spots)
 {
-	const struct vec3 to_eye = vec3_scale(lane_vector(&job->rays->direction, lane), -1),
+	const struct vec3 to_eye = vec3_negate(lane_vector(&job->rays->direction, lane)),
 			  to_lamp = lane_vector(&arrival->toward_lamp, lane);
 	struct vec3 sum = {0}, exit;
 	double most = 0;
@@ -92,7 +92,7 @@ light_from_sky(struct viewing *job)
 		for (const struct glimpse *glimpse = job->glimpses[lane];
 		     glimpse < job->glimpses[lane] + job->passings[lane].count; glimpse++) {
 			const struct vec3 own = glimpse_normal(
-				glimpse, vec3_scale(lane_vector(&job->rays->direction, lane), -1));
+				glimpse, vec3_negate(lane_vector(&job->rays->direction, lane)));
 			const double openness = glimpse_openness(glimpse, own);
 
 			sum = vec3_step(sum, vec3_load_floats(glimpse->color), openness);

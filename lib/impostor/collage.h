@@ -19,9 +19,9 @@ struct block {
 	quartet colors[BLOCK_HEIGHT][BLOCK_WIDTH];
 	quartet shades[BLOCK_HEIGHT][BLOCK_WIDTH]; /* what shadows leave of the scenery; unset if
 	                                              there are none */
-	float clear[BLOCK_HEIGHT]
-		   [BLOCK_WIDTH]; /* the share of each pixel that is not yet covered */
-	float reused;             /* pixels' worth */
+	/* The share of each pixel that is not yet covered. */
+	float clear[BLOCK_HEIGHT][BLOCK_WIDTH];
+	float reused; /* pixels' worth */
 	bool is_shaded;
 	size_t next, end; /* in the collage's `order` */
 };

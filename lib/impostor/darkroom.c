@@ -162,12 +162,12 @@ store_box(float to[2][3], struct bounds box, struct vec3 origin)
 	vec3_store_floats(to[1], bounds_nearest(all, vec3_sub(box.high, origin)));
 }
 
+/* The shot must have its pass. */
 static void
 aim(struct shot *shot, const struct darkroom *darkroom, const struct plate *plate,
     const struct projector *window)
 {
 	const struct camera *camera = &window->camera;
-	const int total = exposure_count_samples(darkroom->renderer), count = total > 0 ? total : 1;
 
 	shot->width = window->width;
 	shot->height = window->height;
@@ -185,11 +185,6 @@ aim(struct shot *shot, const struct darkroom *darkroom, const struct plate *plat
 	if (!bounds_empty(plate->inner))
 		store_box(shot->view.inner, plate->inner, camera->position);
 	shot->hides_sky = plate->stock != STOCK_BACKDROP;
-	shot->pass = (struct pass){.stride = 1,
-	                           .count = count,
-	                           .total = total,
-	                           .weight = 1 / (float)count,
-	                           .channels = 4};
 	exposure_focus_texels(shot);
 }
 
@@ -200,8 +195,8 @@ draw(struct bench *bench, int which, struct shot shot, struct finish *finishes,
 {
 	bool saw_shape = false;
 
+	shot.pass = exposure_whole_pass(darkroom->renderer, (float *)bench->pixels[which], 4);
 	aim(&shot, darkroom, plate, window);
-	shot.pass.pixels = (float *)bench->pixels[which];
 	shot.repeats = bench->world == shot.world;
 	bench->world = shot.world;
 	if (finishes)

@@ -98,10 +98,7 @@ add(struct layers *layers, const struct cache *cache, const struct troop *troop,
 {
 	struct layer layer = {
 		troop, noise_seed(troop->key, stock == STOCK_MATTE ? STOCK_MOVER : stock), stock,
-		size,
-		.outline = outline_crop(
-			outline_widen(outline_of(&cache->view, troop->box), 1.5 / size),
-			&cache->view, 0)};
+		size, .outline = outline_seen(&cache->view, troop->box, 1.5 / size)};
 
 	return outline_area(layer.outline) == 0 ||
 	       (judge(&layer, layers, cache, err) && list_push(&layers->layers, layer, err));

@@ -28,6 +28,13 @@ outline_widen(struct outline outline, double margin)
 	                        outline.bottom + margin, outline.is_whole};
 }
 
+/* As much of a box's outline, widened by so many pixels, as is in the picture. */
+static inline struct outline
+outline_seen(const struct projector *projector, struct bounds box, double margin)
+{
+	return outline_crop(outline_widen(outline_of(projector, box), margin), projector, 0);
+}
+
 static inline double
 outline_area(struct outline outline)
 {

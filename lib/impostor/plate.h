@@ -37,9 +37,9 @@ struct card {
 	struct vec3 eye, back;
 	double pixel; /* of the frame for which it was made */
 	struct bounds box;
-	struct vec3
-		normal; /* of the plane through the box's middle; zero if it serves one view only */
-	double shine;   /* as in a piece */
+	/* Of the plane through the box's middle; zero if it serves one view only. */
+	struct vec3 normal;
+	double shine; /* as in a piece */
 };
 
 /* A point of a moving thing, or of its shadow, by which a layer is fitted and judged. */
@@ -57,8 +57,8 @@ struct plate {
 	long born, used; /* counts of frames */
 
 	struct projector projector;
-	struct bounds outer,
-		inner; /* it shows what is in the one and not in the other, which may be empty */
+	/* It shows what is in the one and not in the other, which may be empty. */
+	struct bounds outer, inner;
 	enum stock stock;
 
 	struct card card;

@@ -178,18 +178,16 @@ sprites_paste(struct sprites *all, struct cache *cache, struct error *err)
 		return false;
 	all->version = cache->inventory.version;
 	for (size_t i = 0; i < all->objects.count && !error_failed(err); i++) {
-		struct likeness seen = all->objects.items[i], *object = &seen;
+		struct likeness seen = all->objects.items[i];
 
 		seen.box = unbury(&cache->inventory, seen.box, cache->eye);
 
 		if (!bounds_empty(seen.box) &&
-		    outline_area(
-			    outline_crop(outline_widen(outline_of(&cache->view, object->box), 1),
-		                         &cache->view, 0)) > 0 &&
+		    outline_area(outline_seen(&cache->view, seen.box, 1)) > 0 &&
 
-		    !(cache->params->uses_six && card_elect(cache, object, err)) &&
-		    !card_reuse(cache, object, err) && !error_failed(err))
-			card_make(cache, object, card_life(cache, object), err);
+		    !(cache->params->uses_six && card_elect(cache, &seen, err)) &&
+		    !card_reuse(cache, &seen, err) && !error_failed(err))
+			card_make(cache, &seen, card_life(cache, &seen), err);
 	}
 	return !error_failed(err);
 }

@@ -18,7 +18,7 @@ typedef LIST(struct party) parties;
 static struct outline
 seen_of(const struct cache *cache, struct bounds box)
 {
-	return outline_crop(outline_widen(outline_of(&cache->view, box), 4), &cache->view, 0);
+	return outline_seen(&cache->view, box, 4);
 }
 
 /* Each takes in those before it that it meets, and tries again when that has made it larger. */

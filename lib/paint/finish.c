@@ -34,16 +34,6 @@ paintwork_base_color(const struct placement *placement)
 	                             : palette_base_color(material);
 }
 
-static void
-apply_dye(struct finish_numbers *numbers, const struct dye *dye)
-{
-	numbers->opacity *= dye->opacity;
-	for (int i = 0; i < 3; i++) {
-		numbers->color[i] *= dye->color[i];
-		numbers->emit[i] += numbers->color[i] * dye->glow;
-	}
-}
-
 static struct finish_numbers
 numbers_of(const struct placement *placement)
 {
@@ -67,7 +57,7 @@ numbers_of(const struct placement *placement)
 	vec3_store_floats(numbers.emit, palette_base_emit(material));
 	vec3_store_floats(numbers.sheen, thing_vector(material, KEY_SHEEN));
 	if (placement->is_dyed)
-		apply_dye(&numbers, &placement->dye);
+		material_dye(numbers.color, numbers.emit, &numbers.opacity, &placement->dye);
 	return numbers;
 }
 
@@ -164,8 +154,8 @@ find_rest(struct finish *finish, const struct placement *placement, struct shape
 	if (!needs_box(finish) || shape.type == SHAPE_PLANE)
 		return;
 	const struct bounds box = shape_bounds(&shape, &AFFINE_IDENTITY);
-	vec3_store_floats(finish->middle, vec3_mix(box.low, box.high, 0.5));
-	vec3_store_floats(finish->half, vec3_scale(vec3_sub(box.high, box.low), 0.5));
+	vec3_store_floats(finish->middle, bounds_centre(box));
+	vec3_store_floats(finish->half, vec3_scale(bounds_size(box), 0.5));
 }
 
 static void

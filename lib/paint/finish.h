@@ -53,8 +53,8 @@ struct finish {
 	float normal_scale;
 	float bump;        /* NaN for the default */
 	const float *rest; /* the mesh's vertices before it was deformed, or NULL */
-	float middle[3],
-		half[3]; /* the box around the shape at rest, if a texture needs it; or 0 */
+	/* The box around the shape at rest, if a texture needs it; or 0. */
+	float middle[3], half[3];
 };
 
 /* Empty when zeroed. */

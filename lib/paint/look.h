@@ -55,6 +55,22 @@ look_ior_at(const struct look *look, floats wavelength)
 	                 lanes_of(1));
 }
 
+/* The reflectance of a boundary that is met squarely. */
+static inline floats
+look_head_on(const struct look *look)
+{
+	const floats contrast = (look->ior - 1) / (look->ior + 1);
+
+	return contrast * contrast;
+}
+
+/* That of a paint's coat. */
+static inline floats
+look_varnish(const struct look *look)
+{
+	return lanes_min(2 * look->specular * look_head_on(look), lanes_of(1));
+}
+
 /* The share of its own look that a fading plane keeps, so far from the camera. */
 static inline floats
 look_clarity(const struct look *look, floats distance)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "color/srgb.h"
+#include "math/least.h"
 
 struct texel {
 	float channels[4];
@@ -25,20 +26,13 @@ level_of(const struct mipmap *mipmap, int index)
 	                      width + 2};
 }
 
-/* NaN becomes 0. */
-static float
-limit(float x, float most)
-{
-	return x > 0 ? (x < most ? x : most) : 0;
-}
-
 static inline void
 encode(uint16_t codes[4], struct texel texel, bool is_radiant)
 {
 	for (int i = 0; i < 4 && !is_radiant; i++)
-		codes[i] = (uint16_t)(limit(texel.channels[i], 1) * UINT16_MAX + 0.5f);
+		codes[i] = (uint16_t)(clampf(texel.channels[i], 0, 1) * UINT16_MAX + 0.5f);
 	for (int i = 0; i < 4 && is_radiant; i++) {
-		const float raised = limit(texel.channels[i], 65000) + MIPMAP_DIMMEST;
+		const float raised = clampf(texel.channels[i], 0, 65000) + MIPMAP_DIMMEST;
 		uint32_t bits;
 
 		memcpy(&bits, &raised, sizeof bits);
@@ -159,7 +153,8 @@ slope_at(uint16_t (*texel)[4], ptrdiff_t along, ptrdiff_t aside, bool is_one_sid
 	for (ptrdiff_t i = -1; i <= 1; i++)
 		rise += (i == 0 ? 2 : 1) *
 		        (texel[i * aside + along][2] - texel[i * aside - along][2]);
-	return (uint16_t)lrintf(limit(32768 + (float)rise / (is_one_sided ? 8 : 16), UINT16_MAX));
+	return (uint16_t)lrintf(
+		clampf(32768 + (float)rise / (is_one_sided ? 8 : 16), 0, UINT16_MAX));
 }
 
 /* Slopes can be blended where heights cannot: those of blended heights jump at every texel. */

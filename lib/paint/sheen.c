@@ -1,5 +1,7 @@
 #include "paint/sheen.h"
 
+#include "math/least.h"
+
 enum { RINGS = 24, SPOKES = 12 };
 
 /* By the midpoint rule, in rings that crowd toward the horizon, where the lobe is. */
@@ -42,8 +44,7 @@ sheen_measure(struct sheen_table *table)
 static int
 locate(float fraction, float *share)
 {
-	const float place =
-		(fraction > 0 ? fraction < 0.9999f ? fraction : 0.9999f : 0) * (SHEEN_STEPS - 1);
+	const float place = clampf(fraction, 0, 0.9999f) * (SHEEN_STEPS - 1);
 
 	*share = place - (float)(int)place;
 	return (int)place;

@@ -11,8 +11,7 @@ cross(struct landing *landing, const struct paintwork *paintwork, struct rays *r
       const struct hits *hits)
 {
 	ray_land(paintwork->world, rays, hits, landing);
-	rays->origin = lanes3_step(lanes3_step(rays->origin, rays->direction, hits->distance),
-	                           landing->face_normal, -landing->clearance);
+	rays->origin = ray_beyond(rays, hits, landing);
 	rays->reach -= hits->distance;
 }
 

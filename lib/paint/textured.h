@@ -48,8 +48,8 @@ struct sloped3 {
 struct site {
 	const struct finish *finish;
 	ints where; /* the lanes that did */
-	struct lanes3
-		tangents[2];  /* of the face, in the world: of unit length and at right angles */
+	/* Of the face, in the world: of unit length and at right angles. */
+	struct lanes3 tangents[2];
 	floats steps[2][2];   /* the two sides of the patch, along each tangent */
 	struct sloped3 point; /* in the shape's own space, before it was deformed */
 	struct sloped uv[2];  /* if the shape is a mesh that has them */

@@ -67,8 +67,7 @@ add_gloss(struct bsdf *bsdf, const struct albedos *albedos, const struct look *l
 	const floats lost = 1 / single.u - 1;
 	const floats glass = (1 - look->metallic) * look->transmission,
 		     plastic = 1 - look->metallic - glass;
-	const floats contrast = (look->ior - 1) / (look->ior + 1);
-	const floats coat = lanes_min(2 * look->specular * contrast * contrast, lanes_of(1));
+	const floats coat = look_varnish(look);
 	const floats coat_head_on = coat * (1 + coat * lost);
 	const floats coat_grazing = lanes_min(50 * coat, lanes_of(1)) * (1 + coat * lost);
 	const floats coat_albedo = coat_head_on * (single.u - single.v) + coat_grazing * single.v;
@@ -242,7 +241,7 @@ pick_lobe(const struct bsdf *bsdf, const struct pair *at, const floats *choice, 
 	const ints passes =
 		is_glass & (*choice >= microfacet_fresnel(lanes3_dot(bsdf->eye, facet), bsdf->eta));
 	*way = lanes3_select(passes, microfacet_refract(bsdf->eye, facet, bsdf->eta), *way);
-	return lanes_select_int(passes, way->z<0, way->z> 0);
+	return lanes_select_int(passes, (way->z < 0), (way->z > 0));
 }
 
 ints

@@ -20,8 +20,8 @@ struct vertex {
 	struct specks specks;
 	struct landing landing;
 	struct look look;
-	struct lanes3 above,
-		below; /* just clear of the surface: on the side that was hit, and beyond */
+	/* Just clear of the surface: on the side that was hit, and beyond. */
+	struct lanes3 above, below;
 	struct bsdf bsdf;
 };
 
@@ -165,8 +165,6 @@ land(const struct wave *wave, struct paths *paths, struct vertex *vertex, const 
 {
 	const struct paintwork *paintwork = &wave->shot->paintwork;
 	const struct landing *landing = &vertex->landing;
-	const struct lanes3 point =
-		lanes3_step(paths->origin, paths->direction, vertex->hits.distance);
 	struct patch patch;
 
 	paths->travelled += lanes_keep(vertex->active, vertex->hits.distance);
@@ -181,9 +179,8 @@ land(const struct wave *wave, struct paths *paths, struct vertex *vertex, const 
 	}
 	if (lanes_any(vertex->specks.where))
 		specks_show(&vertex->specks, wave->shot, &vertex->landing, &vertex->look);
-	vertex->above = lanes3_step(lanes3_add(point, landing->bulge), landing->face_normal,
-	                            landing->clearance);
-	vertex->below = lanes3_step(point, landing->face_normal, -landing->clearance);
+	vertex->above = ray_before(&vertex->rays, &vertex->hits, landing);
+	vertex->below = ray_beyond(&vertex->rays, &vertex->hits, landing);
 }
 
 /* Scattering's share of what the surface gives off. */

@@ -19,11 +19,10 @@ specks_find(struct specks *specks, const struct shot *shot, const struct rays *r
 		const uint64_t luck = noise_seed((uint32_t)((ints)*chance)[lane],
 		                                 (uint32_t)((ints)rays->direction.x)[lane]);
 
-		lanes3_set_vector(
-			&specks->normal, lane,
-			glimpse_pick_normal(glimpse,
-		                            vec3_scale(lane_vector(&rays->direction, lane), -1),
-		                            noise_random(luck, 0), noise_random(luck, 1)));
+		lanes3_set_vector(&specks->normal, lane,
+		                  glimpse_pick_normal(
+					  glimpse, vec3_negate(lane_vector(&rays->direction, lane)),
+					  noise_random(luck, 0), noise_random(luck, 1)));
 		lanes3_set_vector(
 			&specks->color, lane,
 			vec3_scale(vec3_load_floats(glimpse->color), 1 / glimpse->weight));

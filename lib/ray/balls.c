@@ -10,7 +10,7 @@ enum { CUT_DEPTH = RAY_TREE_DEPTH - 28 };
 static inline struct ray_box
 box_around(const struct ray_ball *balls, size_t count, float share)
 {
-	struct ray_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+	struct ray_box box = RAY_BOX_EMPTY;
 
 	for (const struct ray_ball *ball = balls; ball < balls + count; ball++)
 #pragma GCC unroll 3
@@ -18,8 +18,8 @@ box_around(const struct ray_ball *balls, size_t count, float share)
 			const float x = ball->centre[axis],
 				    reach = share > 0 ? share * ball->radius + 2e-7f * fabsf(x) : 0;
 
-			box.low[axis] = x - reach < box.low[axis] ? x - reach : box.low[axis];
-			box.high[axis] = x + reach > box.high[axis] ? x + reach : box.high[axis];
+			box.low[axis] = lesser(x - reach, box.low[axis]);
+			box.high[axis] = greater(x + reach, box.high[axis]);
 		}
 	return box;
 }
@@ -64,11 +64,8 @@ grow(struct ray_ball_tree *tree, struct ray_node *node, size_t first, size_t cou
 	tree->nodes.count += 2;
 	grow(tree, children, first, lower, depth + 1);
 	grow(tree, children + 1, first + lower, count - lower, depth + 1);
-	for (int axis = 0; axis < 3; axis++) {
-		node->box.low[axis] = fminf(children[0].box.low[axis], children[1].box.low[axis]);
-		node->box.high[axis] =
-			fmaxf(children[0].box.high[axis], children[1].box.high[axis]);
-	}
+	node->box = children[0].box;
+	ray_box_take_in(&node->box, children[1].box.low, children[1].box.high);
 }
 
 bool

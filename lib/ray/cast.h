@@ -57,7 +57,16 @@ ints ray_might_hit(const struct ray_world *world, const struct lanes3 *origin,
 void ray_land(const struct ray_world *world, const struct rays *rays, const struct hits *hits,
               struct landing *landing);
 
-/* Just through the surface that each has landed on. */
+/* Just clear of the surface that each has landed on, on the side that it came from. */
+static inline struct lanes3
+ray_before(const struct rays *rays, const struct hits *hits, const struct landing *landing)
+{
+	return lanes3_step(lanes3_add(lanes3_step(rays->origin, rays->direction, hits->distance),
+	                              landing->bulge),
+	                   landing->face_normal, landing->clearance);
+}
+
+/* Just through it. */
 static inline struct lanes3
 ray_beyond(const struct rays *rays, const struct hits *hits, const struct landing *landing)
 {

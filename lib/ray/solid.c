@@ -1,14 +1,5 @@
 #include "ray/solid.h"
 
-static void
-store_map(float to[4][3], const struct affine *map)
-{
-	vec3_store_floats(to[0], map->x);
-	vec3_store_floats(to[1], map->y);
-	vec3_store_floats(to[2], map->z);
-	vec3_store_floats(to[3], map->origin);
-}
-
 /* A capsule's side touches its two spheres, and so leans past their equators. */
 static struct ray_rod
 make_rod(const struct rod *rod, bool round_ends)
@@ -32,11 +23,12 @@ make_rod(const struct rod *rod, bool round_ends)
 struct ray_box
 ray_box_around(struct bounds box)
 {
-	const double slack = 1e-6 * (vec3_length(box.low) + vec3_length(box.high));
+	const struct bounds wide =
+		bounds_widen(box, 1e-6 * (vec3_length(box.low) + vec3_length(box.high)));
 	struct ray_box rounded;
 
-	vec3_store_floats(rounded.low, vec3_sub(box.low, vec3(slack, slack, slack)));
-	vec3_store_floats(rounded.high, vec3_add(box.high, vec3(slack, slack, slack)));
+	vec3_store_floats(rounded.low, wide.low);
+	vec3_store_floats(rounded.high, wide.high);
 	return rounded;
 }
 
@@ -72,8 +64,8 @@ ray_solid_make(struct ray_solid *solid, const struct shape *shape, const struct 
 	if (!affine_invert(&map, &inverse) ||
 	    vec3_length(inverse.x) + vec3_length(inverse.y) + vec3_length(inverse.z) > 1e15)
 		return false;
-	store_map(solid->to_local, &inverse);
-	store_map(solid->to_world, &map);
+	affine_store_floats((float *)solid->to_local, &inverse);
+	affine_store_floats((float *)solid->to_world, &map);
 	if (shape->type == SHAPE_PLANE || shape->type == SHAPE_MESH)
 		return true;
 

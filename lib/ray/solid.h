@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geom/shape.h"
+#include "math/least.h"
 
 /* The side of a rod: the cone whose radius at height y is `waist + flare × y`. */
 struct ray_rod {
@@ -13,6 +14,9 @@ struct ray_rod {
 struct ray_box {
 	float low[3], high[3];
 };
+
+#define RAY_BOX_EMPTY \
+	((struct ray_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
 struct ray_solid {
 	enum shape_type type;
@@ -31,3 +35,12 @@ bool ray_solid_make(struct ray_solid *solid, const struct shape *shape, const st
 
 /* Rounds the box outward. */
 struct ray_box ray_box_around(struct bounds box);
+
+static inline void
+ray_box_take_in(struct ray_box *box, const float low[3], const float high[3])
+{
+	for (int axis = 0; axis < 3; axis++) {
+		box->low[axis] = lesser(low[axis], box->low[axis]);
+		box->high[axis] = greater(high[axis], box->high[axis]);
+	}
+}

@@ -6,18 +6,6 @@ enum { BINS = 12 };
 /* Below this depth nodes are halved, so that no tree of 2^31 items is too deep. */
 enum { WEIGHED_DEPTH = RAY_TREE_DEPTH - 33 };
 
-static const struct ray_box empty = {{INFINITY, INFINITY, INFINITY},
-                                     {-INFINITY, -INFINITY, -INFINITY}};
-
-static inline void
-take_in(struct ray_box *box, const float low[3], const float high[3])
-{
-	for (int axis = 0; axis < 3; axis++) {
-		box->low[axis] = low[axis] < box->low[axis] ? low[axis] : box->low[axis];
-		box->high[axis] = high[axis] > box->high[axis] ? high[axis] : box->high[axis];
-	}
-}
-
 static double
 area_of(const struct ray_box *box)
 {
@@ -52,25 +40,25 @@ weigh_axis(const struct leaf *leaves, size_t count, const struct ray_box *centre
 {
 	struct split split = {axis, centres->low[axis],
 	                      BINS / (centres->high[axis] - centres->low[axis]), 0, INFINITY};
-	struct ray_box boxes[BINS], below = empty, above = empty;
+	struct ray_box boxes[BINS], below = RAY_BOX_EMPTY, above = RAY_BOX_EMPTY;
 	size_t counts[BINS] = {0}, lower = 0;
 	double upper_areas[BINS];
 
 	for (int bin = 0; bin < BINS; bin++)
-		boxes[bin] = empty;
+		boxes[bin] = RAY_BOX_EMPTY;
 	for (size_t i = 0; i < count; i++) {
 		const struct leaf *leaf = &leaves[i];
 		const int bin = bin_of(&split, leaf);
 
-		take_in(&boxes[bin], leaf->box.low, leaf->box.high);
+		ray_box_take_in(&boxes[bin], leaf->box.low, leaf->box.high);
 		counts[bin]++;
 	}
 	for (int bin = BINS - 1; bin > 0; bin--) {
-		take_in(&above, boxes[bin].low, boxes[bin].high);
+		ray_box_take_in(&above, boxes[bin].low, boxes[bin].high);
 		upper_areas[bin] = area_of(&above);
 	}
 	for (int bin = 1; bin < BINS; bin++) {
-		take_in(&below, boxes[bin - 1].low, boxes[bin - 1].high);
+		ray_box_take_in(&below, boxes[bin - 1].low, boxes[bin - 1].high);
 		lower += counts[bin - 1];
 		const double cost = area_of(&below) * (double)lower +
 		                    upper_areas[bin] * (double)(count - lower);
@@ -110,14 +98,14 @@ static void
 grow(ray_tree *tree, size_t index, struct leaf *leaves, size_t count, int depth)
 {
 	struct ray_node *node = &tree->items[index];
-	struct ray_box centres = empty;
+	struct ray_box centres = RAY_BOX_EMPTY;
 
-	*node = (struct ray_node){empty, leaves->place, -1};
+	*node = (struct ray_node){RAY_BOX_EMPTY, leaves->place, -1};
 	for (size_t i = 0; i < count; i++) {
 		const struct leaf *leaf = &leaves[i];
 
-		take_in(&node->box, leaf->box.low, leaf->box.high);
-		take_in(&centres, leaf->centre, leaf->centre);
+		ray_box_take_in(&node->box, leaf->box.low, leaf->box.high);
+		ray_box_take_in(&centres, leaf->centre, leaf->centre);
 	}
 	if (count == 1)
 		return;

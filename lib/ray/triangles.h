@@ -1,4 +1,6 @@
-/* Casting at triangles: a mesh by way of Embree, or a few panels in turn. For files named *_simd.c.
+/*
+ * Casting at what has many parts: a mesh by way of Embree, balls, or a few panels in turn.
+ * For files named *_simd.c.
  */
 #pragma once
 

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "math/least.h"
 #include "render/denoise_job.h"
 
 /* Numbers are cut to this size, so that their products stay finite. */
@@ -32,7 +33,7 @@ struct half {
 static inline float
 bounded(float value, float least)
 {
-	return value > least ? value < LARGEST ? value : LARGEST : least;
+	return clampf(value, least, LARGEST);
 }
 
 static inline struct half

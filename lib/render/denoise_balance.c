@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "math/least.h"
 #include "render/denoise_job.h"
 
 /* The pixels between nodes, and how many times nodes are averaged with their neighbours. */
@@ -106,9 +107,7 @@ repay_row(void *context, size_t row, int worker)
 		for (int x = left; x < left + CELL && x < ledger->job->width; x++) {
 			const double gain = light[x] * (end + nearness(x - left) * (start - end));
 
-			light[x] *=
-				(float)(1 + (gain > -MOST_LOSS ? gain < MOST_GAIN ? gain : MOST_GAIN
-			                                       : -MOST_LOSS));
+			light[x] *= (float)(1 + lesser(greater(gain, -MOST_LOSS), MOST_GAIN));
 		}
 	}
 }

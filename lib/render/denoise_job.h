@@ -15,8 +15,8 @@ enum {
 	GUIDE_GLOW = 7,
 	GUIDE_DEPTH = 10,
 	GUIDE_OWED, /* the colour without the glow, which light times albedo should add up to */
-	GUIDE_VARIANCE =
-		GUIDE_OWED + 3, /* of all before the depth, with glow as a share of 1 + itself */
+	/* Of all before the depth, with glow as a share of 1 + itself. */
+	GUIDE_VARIANCE = GUIDE_OWED + 3,
 	GUIDE_PLANES,
 };
 

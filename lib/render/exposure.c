@@ -155,8 +155,9 @@ develop_by_halves(struct renderer *renderer, int total, enum showing showing, fl
 	return !error_failed(err);
 }
 
-int
-exposure_count_samples(const struct renderer *renderer)
+/* Camera rays a pixel. 0 leaves it to the mode to spend them where they are needed. */
+static int
+count_samples(const struct renderer *renderer)
 {
 	const struct renderer_params *params = &renderer->params;
 	const struct view view =
@@ -173,21 +174,29 @@ exposure_count_samples(const struct renderer *renderer)
 	return renderer->shot.layer > 0 ? 1 : 0;
 }
 
+struct pass
+exposure_whole_pass(const struct renderer *renderer, float *pixels, int channels)
+{
+	const int total = count_samples(renderer), count = total > 0 ? total : 1;
+
+	return (struct pass){.stride = 1,
+	                     .count = count,
+	                     .total = total,
+	                     .weight = 1 / (float)count,
+	                     .pixels = pixels,
+	                     .channels = channels};
+}
+
 bool
 exposure_develop(struct renderer *renderer, enum showing showing, float *pixels, struct error *err)
 {
-	const int total = exposure_count_samples(renderer), count = total > 0 ? total : 1;
-	const struct pass pass = {.count = count,
-	                          .total = total,
-	                          .weight = 1 / (float)count,
-	                          .pixels = pixels,
-	                          .channels = renderer->picture.channels};
+	const struct pass pass = exposure_whole_pass(renderer, pixels, renderer->picture.channels);
 
 	renderer->shot.hides_overlay = showing >= SHOW_CATCHERS;
 	renderer->shot.fog_count =
 		showing == SHOW_BARE_CATCHERS ? 0 : renderer->splatter.puffs.plumes.count;
 	if (renderer->params.noise > 0 || renderer->params.denoise)
-		return develop_by_halves(renderer, total, showing, pixels, err);
+		return develop_by_halves(renderer, pass.total, showing, pixels, err);
 	if (!expose(renderer, &pass, showing, err))
 		return false;
 

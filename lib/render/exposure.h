@@ -11,8 +11,8 @@ bool exposure_arrange(struct renderer *renderer, const struct moment *moment, en
 bool exposure_develop(struct renderer *renderer, enum showing showing, float *pixels,
                       struct error *err);
 
-/* Camera rays a pixel. 0 leaves it to the mode to spend them where they are needed. */
-int exposure_count_samples(const struct renderer *renderer);
+/* One that takes all of the frame's samples, and puts their mean in `pixels`. */
+struct pass exposure_whole_pass(const struct renderer *renderer, float *pixels, int channels);
 
 /* Suits their detail to the view and the pass: many rays filter a pixel, so each is narrower. */
 void exposure_focus_texels(struct shot *shot);

@@ -1,6 +1,7 @@
 /* Shadows are caught by drawing the catchers with and without the subject (Debevec 1998). */
 #include "render/matte.h"
 
+#include "plane/channels.h"
 #include "render/exposure.h"
 
 typedef float pixel[4];
@@ -17,7 +18,7 @@ has_catcher(const struct renderer *renderer)
 static float
 luminance(const pixel color)
 {
-	return 0.2126f * color[0] + 0.7152f * color[1] + 0.0722f * color[2];
+	return LUMA_OF(color[0], color[1], color[2]);
 }
 
 /*

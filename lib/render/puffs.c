@@ -1,6 +1,8 @@
 #include "render/puffs.h"
 
 #include "base/parallel.h"
+#include "math/least.h"
+#include "paint/material.h"
 #include "shot/fog_light.h"
 
 /* The radius of a disc whose area is 1. */
@@ -39,13 +41,8 @@ recipe_of(const struct plume *plume, const struct palette *rgb, const struct pro
 	                  mat3_apply(mat3_diagonal(filter), paintwork_base_color(placement)));
 	if (material)
 		vec3_store_floats(recipe.emit, palette_rgb_emit(material));
-	if (placement->is_dyed) {
-		recipe.opacity *= placement->dye.opacity;
-		for (int i = 0; i < 3; i++) {
-			recipe.color[i] *= placement->dye.color[i];
-			recipe.emit[i] += recipe.color[i] * placement->dye.glow;
-		}
-	}
+	if (placement->is_dyed)
+		material_dye(recipe.color, recipe.emit, &recipe.opacity, &placement->dye);
 	if (motes->drawing == DRAW_BILLBOARDS)
 		recipe.radius = motes->radius * (float)cbrt(fabs(affine_determinant(&recipe.map)));
 	else if (projector->camera.projection == PROJECTION_ORTHOGRAPHIC)
@@ -53,12 +50,6 @@ recipe_of(const struct plume *plume, const struct palette *rgb, const struct pro
 	else
 		recipe.growth = UNIT_DISC * (float)projector->pixel;
 	return recipe;
-}
-
-static inline float
-at_most(float x, float limit)
-{
-	return x < limit ? x : limit;
 }
 
 static void
@@ -69,14 +60,14 @@ make_puff(struct puff *puff, const struct recipe *recipe, const struct motes *mo
 	const struct dye dye = motes_dye(motes, index);
 
 	vec3_store_floats(puff->at, at);
-	puff->radius = at_most(
+	puff->radius = lesser(
 		(recipe->radius + recipe->growth * distance) * motes_size(motes, index), LARGEST);
 	if (!(distance < LARGEST))
 		puff->radius = 0;
 	puff->opacity = recipe->opacity * dye.opacity;
 	for (int i = 0; i < 3; i++) {
-		puff->color[i] = at_most(recipe->color[i] * dye.color[i], 1e6f);
-		puff->glow[i] = at_most(
+		puff->color[i] = lesser(recipe->color[i] * dye.color[i], 1e6f);
+		puff->glow[i] = lesser(
 			recipe->opacity * (recipe->emit[i] + puff->color[i] * dye.glow), BRIGHTEST);
 	}
 }

@@ -49,7 +49,7 @@ make_picture(struct renderer *renderer, struct error *err)
 	struct shot *shot = &renderer->shot;
 
 	if (!renderer->picture.samples && params->width == 0 &&
-	    projection > PROJECTION_ORTHOGRAPHIC) {
+	    projection_is_panoramic(projection)) {
 		shot->width = projection == PROJECTION_CUBE ? 768 : 1024;
 		shot->height = projection == PROJECTION_CYLINDRICAL ? 256 : 512;
 	}

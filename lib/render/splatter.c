@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "base/limits.h"
 #include "base/parallel.h"
 #include "math/noise.h"
+#include "render/survey.h"
 
 /* Sprites own a pixel of the G-buffer once they cover this much of it. */
 #define LEAST_COVER 0.2f
@@ -207,12 +207,10 @@ survey_sprite(const struct splatter *splatter, const struct sprite *sprite,
 	struct gbuffer_pixel pixel = {
 		.depth = (float)now.depth,
 		.id = placement_point_identity(plume->placement,
-	                                       motes_id(&plume->throng->motes, sprite->point)),
-		.motion = {(float)clamp(projector_wrap(&projectors[1], before.x - now.x),
-	                                -LIMIT_IMAGE_SIDE, LIMIT_IMAGE_SIDE),
-	                   (float)clamp(before.y - now.y, -LIMIT_IMAGE_SIDE, LIMIT_IMAGE_SIDE)}};
+	                                       motes_id(&plume->throng->motes, sprite->point))};
 
-	vec3_store_floats(pixel.normal, vec3_scale(back, -1));
+	survey_store_motion(pixel.motion, &projectors[1], before, now.x, now.y);
+	vec3_store_floats(pixel.normal, vec3_negate(back));
 	return pixel;
 }
 

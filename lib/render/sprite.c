@@ -52,8 +52,8 @@ face_projector(const struct projector *cube, int face)
 	const struct camera camera = {
 		.position = cube->camera.position,
 		.rotation = quat_from_axes(turn_out(cube, axes->across),
-	                                   turn_out(cube, vec3_scale(axes->down, -1)),
-	                                   turn_out(cube, vec3_scale(axes->ahead, -1))),
+	                                   turn_out(cube, vec3_negate(axes->down)),
+	                                   turn_out(cube, vec3_negate(axes->ahead))),
 		.fov = 90};
 
 	return projector_make(&camera, cube->width / CUBE_COLUMNS, cube->width / CUBE_COLUMNS);

@@ -15,8 +15,8 @@ struct sprite {
 	float glow[3];
 	float lean[2];          /* how much brighter it is along u and v */
 	float ragged, grain[2]; /* how far noise tears it, and where in the noise it lies */
-	uint16_t left, right, top,
-		bottom; /* the pixels that it may touch, up to the second of each */
+	/* The pixels that it may touch, up to the second of each. */
+	uint16_t left, right, top, bottom;
 	uint32_t plume, point;
 };
 

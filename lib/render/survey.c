@@ -86,6 +86,15 @@ point_before(const struct subject *subject, struct vec3 point, const struct surv
 	return vec3_add(point, affine_vector(&change->world_before, way));
 }
 
+void
+survey_store_motion(float motion[2], const struct projector *projector, struct projected before,
+                    double x, double y)
+{
+	motion[0] = (float)clamp(projector_wrap(projector, before.x - x), -LIMIT_IMAGE_SIDE,
+	                         LIMIT_IMAGE_SIDE);
+	motion[1] = (float)clamp(before.y - y, -LIMIT_IMAGE_SIDE, LIMIT_IMAGE_SIDE);
+}
+
 /* `subject` is NULL for the background, which an orthographic camera sees only one point of. */
 static void
 find_motion(float motion[2], const struct surveyor *surveyor, const struct subject *subject,
@@ -104,9 +113,7 @@ find_motion(float motion[2], const struct surveyor *surveyor, const struct subje
 	                                       run, i))
 			: projector_place_direction(&surveyor->before, line.step);
 
-	motion[0] = (float)clamp(projector_wrap(&surveyor->before, before.x - place[0]),
-	                         -LIMIT_IMAGE_SIDE, LIMIT_IMAGE_SIDE);
-	motion[1] = (float)clamp(before.y - place[1], -LIMIT_IMAGE_SIDE, LIMIT_IMAGE_SIDE);
+	survey_store_motion(motion, &surveyor->before, before, place[0], place[1]);
 }
 
 static uint32_t

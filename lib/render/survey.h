@@ -12,5 +12,9 @@ bool survey_frame(struct image *picture, const struct shot *shot, const struct s
                   const struct moment *now, const struct shutter *shutter, int threads,
                   struct error *err);
 
+/* The `motion` of what is at x, y now, and was at `before` in that frame's projector. */
+void survey_store_motion(float motion[2], const struct projector *projector,
+                         struct projected before, double x, double y);
+
 /* Puts the camera into the picture's tag. */
 void survey_tag(struct image *picture, const struct eye *eye);

@@ -44,7 +44,7 @@ meet_texels(const struct pile *pile, const struct rays *rays, struct hits *hits,
 	     bits; bits &= bits - 1) {
 		const int lane = __builtin_ctz(bits);
 		const struct glimpse *glimpse = &glimpses[lane];
-		const struct vec3 to_eye = vec3_scale(lane_vector(&rays->direction, lane), -1);
+		const struct vec3 to_eye = vec3_negate(lane_vector(&rays->direction, lane));
 
 		lanes3_set_vector(normal, lane, vec3_unit(glimpse_normal(glimpse, to_eye), to_eye));
 		hits->item[lane] = glimpse->coat->item;
@@ -78,8 +78,6 @@ SIMD(survey_cast)(struct survey_run *run, const struct shot *shot, const struct 
 		lanes_store(run->u + i, hits.u);
 		lanes_store(run->v + i, hits.v);
 		lanes_store(run->depths + i, find_depth(view, &sight, &hits));
-		lanes_store(run->normals[0] + i, normal.x);
-		lanes_store(run->normals[1] + i, normal.y);
-		lanes_store(run->normals[2] + i, normal.z);
+		lanes3_store(run->normals, i, normal);
 	}
 }

@@ -2,14 +2,14 @@
 
 #include <string.h>
 
+#include "math/least.h"
+#include "math/quartet.h"
+
 /* A puff is spread under a tent this many of its radii wide each way, which has its variance. */
 #define TENT 1.55f
 
 enum { SPARE = 2 }; /* densities that a vector load may touch after the last */
 enum { WIDEST_TENT = 5, LONGEST_SIDE = 128, MOST_CELLS = 1 << 17, CELLS_A_PUFF = 512 };
-
-/* Four floats at once, on any processor. */
-typedef float quad __attribute__((vector_size(16), aligned(4), may_alias));
 
 /* Cells come in few sizes, on a lattice that stands still, so that the fog does not shimmer. */
 static double
@@ -39,8 +39,8 @@ lay_out(struct fog *fog, const struct puff *puffs, size_t count)
 			const float from = puff->at[axis] - TENT * puff->radius,
 				    to = puff->at[axis] + TENT * puff->radius;
 
-			low[axis] = from < low[axis] ? from : low[axis];
-			high[axis] = to > high[axis] ? to : high[axis];
+			low[axis] = lesser(from, low[axis]);
+			high[axis] = greater(to, high[axis]);
 		}
 		squares += (double)puff->radius * puff->radius;
 		shown++;
@@ -72,8 +72,8 @@ pitch(struct tent *tent, float place, float width, int size)
 {
 	const int first = (int)(place - width) + 1, last = (int)(place + width);
 
-	tent->first = first > 1 ? first : 1;
-	tent->count = (last < size - 2 ? last : size - 2) - tent->first + 1;
+	tent->first = greater_int(first, 1);
+	tent->count = lesser_int(last, size - 2) - tent->first + 1;
 	tent->sum = 1e-9f;
 	for (int i = 0; i < tent->count; i++) {
 		const float weight = width - fabsf((float)(tent->first + i) - place);
@@ -85,9 +85,8 @@ pitch(struct tent *tent, float place, float width, int size)
 static void
 smear(struct fog *fog, const struct puff *puff)
 {
-	const float fineness = 1 / fog->cell, radius = puff->radius * fineness,
-		    wanted = TENT * radius;
-	const float width = wanted < 1 ? 1 : wanted > WIDEST_TENT ? WIDEST_TENT : wanted;
+	const float fineness = 1 / fog->cell, radius = puff->radius * fineness;
+	const float width = clampf(TENT * radius, 1, WIDEST_TENT);
 	struct tent tents[3];
 
 	for (int axis = 0; axis < 3; axis++)
@@ -99,9 +98,10 @@ smear(struct fog *fog, const struct puff *puff)
 		    depth = alpha * (1 + alpha * (0.29f + 0.49f * alpha * alpha));
 	const float area =
 		(float)M_PI * radius * radius / (tents[0].sum * tents[1].sum * tents[2].sum);
-	const quad radiance = (quad){puff->glow[0], puff->glow[1], puff->glow[2], depth} * area;
-	const quad scatter =
-		(quad){puff->color[0], puff->color[1], puff->color[2], 0} * (depth * area);
+	const quartet radiance =
+		(quartet){puff->glow[0], puff->glow[1], puff->glow[2], depth} * area;
+	const quartet scatter =
+		(quartet){puff->color[0], puff->color[1], puff->color[2], 0} * (depth * area);
 
 	for (int z = 0; z < tents[2].count; z++)
 		for (int y = 0; y < tents[1].count; y++) {
@@ -113,8 +113,8 @@ smear(struct fog *fog, const struct puff *puff)
 				const float weight = tents[2].weights[z] * tents[1].weights[y] *
 				                     tents[0].weights[x];
 
-				*(quad *)node->radiance += radiance * weight;
-				*(quad *)node->scatter += scatter * weight;
+				*(quartet *)node->radiance += radiance * weight;
+				*(quartet *)node->scatter += scatter * weight;
 			}
 		}
 	fog->is_dense |= alpha > 0;
@@ -240,7 +240,7 @@ fog_light_at(const struct fog *fog, const float at[3], float light[3], float lea
 {
 	const int strides[] = {1, fog->size[0], fog->size[0] * fog->size[1]};
 	const struct fog_node *first = fog->nodes.items;
-	quad sum = {0}, toward = {0};
+	quartet sum = {0}, toward = {0};
 	float shares[3][2];
 
 	for (int axis = 0; axis < 3; axis++) {
@@ -259,8 +259,8 @@ fog_light_at(const struct fog *fog, const float at[3], float light[3], float lea
 		const struct fog_node *node = &first[x + y * strides[1] + z * strides[2]];
 		const float weight = shares[0][x] * shares[1][y] * shares[2][z];
 
-		sum += *(const quad *)node->light * weight;
-		toward += *(const quad *)node->lean * weight;
+		sum += *(const quartet *)node->light * weight;
+		toward += *(const quartet *)node->lean * weight;
 	}
 	toward *= 1 / (sum[3] + 1e-30f);
 	for (int i = 0; i < 3; i++) {

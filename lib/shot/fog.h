@@ -36,8 +36,8 @@ struct fog {
 	float origin[3], cell;
 	int size[3];
 	bool is_dense, glows; /* anywhere */
-	const struct lamp
-		*ember;   /* which lights other things for it, or NULL; left to the caller */
+	/* Which lights other things for it, or NULL; left to the caller. */
+	const struct lamp *ember;
 	float glow_share; /* of all its radiance, once it has settled */
 	LIST(struct fog_node) nodes;
 	LIST(float) densities; /* the nodes' once more, packed close */

@@ -11,7 +11,7 @@ lighting_studio(struct vec3 back, struct vec3 up, double azimuth)
 		.horizon = {0.78, 0.82, 0.88},
 		.ground = {0.36, 0.35, 0.34},
 		.sun = {0.80, 0.74, 0.64},
-		.sun_direction = vec3_scale(framing_bearing(back, up, azimuth, 48), -1),
+		.sun_direction = vec3_negate(framing_bearing(back, up, azimuth, 48)),
 		.softness = 2.5,
 	};
 }
@@ -181,7 +181,7 @@ add_studio(const struct gathering *gathering, struct error *err)
 	const struct studio studio =
 		lighting_studio(gathering->eye->back, scene_up(gathering->scene), -52);
 	const struct lamp sun =
-		make_sun(lift, studio.sun, vec3_scale(studio.sun_direction, -1), studio.softness);
+		make_sun(lift, studio.sun, vec3_negate(studio.sun_direction), studio.softness);
 
 	add_gradient(&lighting->sky, lift, studio.zenith, studio.horizon, studio.ground);
 	lighting->sky.reach = (float)scene_metre(gathering->scene);

@@ -1,5 +1,7 @@
 #include "shot/mist.h"
 
+#include "math/least.h"
+
 /* The length of a step through a fog, in cells. */
 #define STEP 1.25f
 
@@ -33,12 +35,6 @@ add_slab(struct mist *mist, const float *const pixels[LANES], size_t first, size
 	mist->clarity *= 1 - share * (1 - gather_plane(pixels, (first + SLAB_CLARITY) * stride));
 }
 
-static int
-within(int place, int size)
-{
-	return place < 0 ? 0 : place < size ? place : size - 1;
-}
-
 struct mist
 mist_seen(const struct shot *shot, const ints *x, const ints *y, const floats *distance)
 {
@@ -47,8 +43,8 @@ mist_seen(const struct shot *shot, const ints *x, const ints *y, const floats *d
 	const float *pixels[LANES];
 
 	for (int lane = 0; lane < LANES; lane++)
-		pixels[lane] = overlay_row(overlay, within((*y)[lane], shot->height)) +
-		               within((*x)[lane], shot->width);
+		pixels[lane] = overlay_row(overlay, clamp_int((*y)[lane], 0, shot->height - 1)) +
+		               clamp_int((*x)[lane], 0, shot->width - 1);
 	for (size_t first = 0; first < OVERLAY_PLANES; first += SLAB_PLANES)
 		add_slab(&mist, pixels, first, (size_t)overlay->stride, *distance);
 	mist.cover = lanes_clamp(lanes3_largest(mist.light), 0, 1);

@@ -1,4 +1,5 @@
 /* A line is the union of round dots, one at each break, on a grid far finer than the pixels. */
+#include "math/least.h"
 #include "shot/deposit.h"
 #include "sketch/sketch.h"
 
@@ -9,18 +10,12 @@ struct stencil {
 	uint8_t rows[FINE_SIDE][SKETCH_SIDE];
 };
 
-static int
-within(int x, int limit)
-{
-	return x < 0 ? 0 : x < limit ? x : limit;
-}
-
 static void
 fill_span(uint8_t row[SKETCH_SIDE], int from, int to)
 {
 	for (int byte = from / FINE; byte * FINE < to; byte++)
-		row[byte] |= (uint8_t)((1U << within(to - byte * FINE, FINE)) -
-		                       (1U << within(from - byte * FINE, FINE)));
+		row[byte] |= (uint8_t)((1U << clamp_int(to - byte * FINE, 0, FINE)) -
+		                       (1U << clamp_int(from - byte * FINE, 0, FINE)));
 }
 
 static void
@@ -28,12 +23,13 @@ dot(struct stencil *stencil, int x, int y, float radius)
 {
 	const int reach = (int)(radius + 0.5f);
 
-	for (int row = within(y - reach, FINE_SIDE); row < within(y + reach, FINE_SIDE); row++) {
+	for (int row = clamp_int(y - reach, 0, FINE_SIDE); row < clamp_int(y + reach, 0, FINE_SIDE);
+	     row++) {
 		const float rise = (float)(row - y) + 0.5f;
 		const int half = (int)(sqrtf(fmaxf(radius * radius - rise * rise, 0)) + 0.5f);
 
-		fill_span(stencil->rows[row], within(x - half, FINE_SIDE),
-		          within(x + half, FINE_SIDE));
+		fill_span(stencil->rows[row], clamp_int(x - half, 0, FINE_SIDE),
+		          clamp_int(x + half, 0, FINE_SIDE));
 	}
 }
 
@@ -57,10 +53,10 @@ cut_stencil(struct stencil *stencil, const struct sketch *sketch, int left, int 
 		  margin = (int)(sketch->line_width / 2) + 1;
 	const float radius = fmaxf(sketch->line_width * FINE / 2 - 0.25f, 1);
 
-	for (int y = within(top - margin, height); y < within(top + SKETCH_SIDE + margin, height);
-	     y++)
-		for (int x = within(left - margin, width);
-		     x < within(left + SKETCH_SIDE + margin, width); x++)
+	for (int y = clamp_int(top - margin, 0, height);
+	     y < clamp_int(top + SKETCH_SIDE + margin, 0, height); y++)
+		for (int x = clamp_int(left - margin, 0, width);
+		     x < clamp_int(left + SKETCH_SIDE + margin, 0, width); x++)
 			dot_breaks(stencil, &sketch->pixels[(size_t)y * (size_t)width + (size_t)x],
 			           (x - left) * FINE, (y - top) * FINE, radius);
 }
@@ -91,7 +87,7 @@ SIMD(sketch_ink)(const void *context, void *room, int left, int top)
 			const struct sketch_pixel *pixel = sketch->pixels +
 			                                   (size_t)(top + y) * (size_t)shot->width +
 			                                   (size_t)(left + x);
-			const int count = within(width - x, LANES);
+			const int count = clamp_int(width - x, 0, LANES);
 			struct haul haul = {0};
 
 			for (int lane = 0; lane < count; lane++, pixel++) {

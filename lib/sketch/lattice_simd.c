@@ -135,8 +135,7 @@ see_surfaces(struct lattice *lattice, int first, const struct sketch *sketch,
 	                        lanes3_scale(patch.down, lanes_of(blur))});
 	const floats clarity = look_clarity(&look, sight->skipped + hits->distance);
 	const ints is_outlined = hit & (look.presence > 0) & (look.fade == 0);
-	struct shading shading = {lanes3_step(lanes3_add(point, landing.bulge), landing.face_normal,
-	                                      landing.clearance),
+	struct shading shading = {ray_before(&sight->rays, hits, &landing),
 	                          sketch->style == SKETCH_CEL ? look.normal : landing.face_normal,
 	                          .active = hit};
 

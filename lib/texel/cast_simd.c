@@ -66,7 +66,7 @@ walk_back(struct texel_walk *walk, double least)
 	struct texel_walk back = *walk;
 
 	back.origin = vec3_step(walk->origin, walk->direction, walk->gone);
-	back.direction = vec3_scale(walk->direction, -1);
+	back.direction = vec3_negate(walk->direction);
 	back.reach = walk->gone - least;
 	back.gone = 0;
 	for (int cells = 0; cells < MARCH_MOST_CELLS && walk_plan(&back) && walk_on(&back);)

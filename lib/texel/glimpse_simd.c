@@ -1,5 +1,5 @@
 /*
- * Light on an ellipsoid of normals. In the world the ellipsoid is Rᵀ Q R, for a glimpse's rows R
+ * Light on an ellipsoid of normals. In the world the ellipsoid is Rᵀ Q R, for a glimpse's matrix R
  * and voxel Q; so directions are taken into the texel, and the ellipsoid never has to come out.
  */
 #include "texel/march.h"
@@ -10,7 +10,7 @@
 static double
 trace_of(const struct glimpse *glimpse)
 {
-	const struct vec3 *rows = glimpse->rows;
+	const struct vec3 *rows = glimpse->to_texels.rows;
 	const float *t = glimpse->voxel.terms;
 
 	return t[VOXEL_XX] * vec3_dot(rows[0], rows[0]) + t[VOXEL_YY] * vec3_dot(rows[1], rows[1]) +
@@ -23,9 +23,7 @@ trace_of(const struct glimpse *glimpse)
 static struct vec3
 into_world(const struct glimpse *glimpse, struct vec3 normal)
 {
-	return vec3_step(
-		vec3_step(vec3_scale(glimpse->rows[0], normal.x), glimpse->rows[1], normal.y),
-		glimpse->rows[2], normal.z);
+	return mat3_apply(mat3_transpose(glimpse->to_texels), normal);
 }
 
 /*
@@ -35,8 +33,8 @@ into_world(const struct glimpse *glimpse, struct vec3 normal)
 double
 glimpse_answer(const struct glimpse *glimpse, struct vec3 to_eye, struct vec3 to_lamp)
 {
-	const struct vec3 eye = rows_apply(glimpse->rows, to_eye),
-			  lamp = rows_apply(glimpse->rows, to_lamp),
+	const struct vec3 eye = mat3_apply(glimpse->to_texels, to_eye),
+			  lamp = mat3_apply(glimpse->to_texels, to_lamp),
 			  lit = voxel_apply(&glimpse->voxel, lamp);
 	const double seen = vec3_dot(eye, voxel_apply(&glimpse->voxel, eye)),
 		     shone = vec3_dot(lamp, lit);
@@ -53,7 +51,7 @@ glimpse_answer(const struct glimpse *glimpse, struct vec3 to_eye, struct vec3 to
 struct vec3
 glimpse_normal(const struct glimpse *glimpse, struct vec3 to_eye)
 {
-	const struct vec3 eye = rows_apply(glimpse->rows, to_eye),
+	const struct vec3 eye = mat3_apply(glimpse->to_texels, to_eye),
 			  seen = voxel_apply(&glimpse->voxel, eye);
 	const double size =
 		sqrt(vec3_dot(eye, seen) * trace_of(glimpse)) * voxel_mean_share(&glimpse->voxel);
@@ -71,23 +69,21 @@ glimpse_pick_normal(const struct glimpse *glimpse, struct vec3 to_eye, double u,
 	const double yy = sqrt(fabs(t[VOXEL_YY] - xy * xy) + least),
 		     yz = (t[VOXEL_YZ] - xy * xz) / yy,
 		     zz = sqrt(fabs(t[VOXEL_ZZ] - xz * xz - yz * yz) + least);
-	const struct vec3 columns[] = {{xx, xy, xz}, {0, yy, yz}, {0, 0, zz}};
+	const struct mat3 factor = {{{xx, xy, xz}, {0, yy, yz}, {0, 0, zz}}};
 	const double ring = sqrt(4 * u * (1 - u));
 	const struct vec3 round = vec3_step(
-		vec3_unit(rows_apply(columns, rows_apply(glimpse->rows, to_eye)), to_eye),
+		vec3_unit(mat3_apply(factor, mat3_apply(glimpse->to_texels, to_eye)), to_eye),
 		vec3(ring * cos(2 * M_PI * v), ring * sin(2 * M_PI * v), 2 * u - 1), 0.999);
 
-	return vec3_unit(into_world(glimpse, vec3_step(vec3_step(vec3_scale(columns[0], round.x),
-	                                                         columns[1], round.y),
-	                                               columns[2], round.z)),
-	                 to_eye);
+	return vec3_unit(into_world(glimpse, mat3_apply(mat3_transpose(factor), round)), to_eye);
 }
 
 float
 glimpse_openness(const struct glimpse *glimpse, struct vec3 normal)
 {
 	return coat_openness(glimpse->coat, glimpse->at.z,
-	                     vec3_dot(normal, glimpse->rows[2]) / vec3_length(glimpse->rows[2]));
+	                     vec3_dot(normal, glimpse->to_texels.rows[2]) /
+	                             vec3_length(glimpse->to_texels.rows[2]));
 }
 
 double

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "math/mat3.h"
 #include "scene/form.h"
 
 bool
@@ -73,8 +72,6 @@ ground_update(struct ground *ground, const struct placement *shape, struct vec3 
 	if (!own)
 		return false;
 	const struct mesh *mesh = shape->form ? &shape->form->mesh : &own->mesh;
-	const double volume =
-		mat3_determinant(mat3_from_columns(shape->world.x, shape->world.y, shape->world.z));
 
 	if (ground->id != shape->node->id || ground->rest_stamp != own->rest_stamp ||
 	    ground->roots.count != 3 * mesh->vertex_count) {
@@ -93,7 +90,7 @@ ground_update(struct ground *ground, const struct placement *shape, struct vec3 
 			ground->roots.items + i,
 			vec3_sub(affine_point(&shape->world, vec3_load_floats(mesh->vertices + i)),
 		                 anchor));
-	find_normals(ground, mesh, volume < 0 ? -1 : 1);
+	find_normals(ground, mesh, affine_determinant(&shape->world) < 0 ? -1 : 1);
 	return true;
 }
 

@@ -19,7 +19,7 @@ struct glimpse {
 	const struct texel_coat *coat;
 	struct vec3 at;
 	double distance;
-	struct vec3 rows[3]; /* from the world to lengths of texels along u, v and w */
+	struct mat3 to_texels; /* from the world to lengths of texels along u, v and w */
 };
 
 struct passing {
@@ -54,7 +54,7 @@ struct vec3 glimpse_pick_normal(const struct glimpse *glimpse, struct vec3 to_ey
 static inline double
 glimpse_voxel_length(const struct glimpse *glimpse, struct vec3 way)
 {
-	return glimpse->grain / (vec3_length(rows_apply(glimpse->rows, way)) + 1e-30);
+	return glimpse->grain / (vec3_length(mat3_apply(glimpse->to_texels, way)) + 1e-30);
 }
 
 /* How far along a normal a ray must start, to be clear of the glimpse's own sheet. */

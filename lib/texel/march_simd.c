@@ -25,10 +25,11 @@ enter_cell(struct marching *job)
 	                  vec3(walk->at.x * repeats[0], walk->at.y * repeats[1], walk->at.z));
 	vec3_store_floats(job->pace,
 	                  vec3(walk->pace.x * repeats[0], walk->pace.y * repeats[1], walk->pace.z));
-	job->fineness =
-		sqrtf((float)(vec3_dot(walk->rows[0], walk->rows[0]) * repeats[0] * repeats[0] +
-	                      vec3_dot(walk->rows[1], walk->rows[1]) * repeats[1] * repeats[1]) /
-	              2);
+	job->fineness = sqrtf((float)(vec3_dot(walk->to_cell.rows[0], walk->to_cell.rows[0]) *
+	                                      repeats[0] * repeats[0] +
+	                              vec3_dot(walk->to_cell.rows[1], walk->to_cell.rows[1]) *
+	                                      repeats[1] * repeats[1]) /
+	                      2);
 	job->steps.cell = walk->cell;
 }
 
@@ -101,7 +102,7 @@ way_out(const struct marching *job)
 		const float way = (job->pace[axis] > 0 ? 1 - part : part) /
 		                  (octants * fabsf(job->pace[axis]));
 
-		least = way < least ? way : least;
+		least = lesser(way, least);
 	}
 	return least;
 }

@@ -54,9 +54,9 @@ place_glimpse(const struct marching *job, struct glimpse *glimpse, floats weight
 	glimpse->cell = walk->cell;
 	glimpse->at = vec3_step(walk->at, walk->pace, gone);
 	glimpse->distance = walk->gone + gone;
-	glimpse->rows[0] = vec3_scale(walk->rows[0], repeats[0]);
-	glimpse->rows[1] = vec3_scale(walk->rows[1], repeats[1]);
-	glimpse->rows[2] = walk->rows[2];
+	glimpse->to_texels.rows[0] = vec3_scale(walk->to_cell.rows[0], repeats[0]);
+	glimpse->to_texels.rows[1] = vec3_scale(walk->to_cell.rows[1], repeats[1]);
+	glimpse->to_texels.rows[2] = walk->to_cell.rows[2];
 }
 
 /* Its ellipsoid is only of the cell that it is placed in, as others have other axes. */

@@ -7,8 +7,8 @@
 /* Empty when zeroed. */
 struct texel_content {
 	struct mesh_buffer mesh; /* with colours */
-	LIST(int8_t)
-	sides; /* for each vertex: 1 on a closed shape, -1 if that is inside out, or 0 */
+	/* For each vertex: 1 on a closed shape, -1 if that is inside out, or 0. */
+	LIST(int8_t) sides;
 };
 
 /* A ready sample. As the phase goes from 0 to 1, it stirs once. */

@@ -28,9 +28,7 @@ add_shape(struct gathering *job, struct thing *shape, const struct affine *map,
 		material ? thing_vector_or(material, KEY_COLOR, vec3(plain, plain, plain))
 			 : vec3(plain, plain, plain);
 	const uint32_t first = (uint32_t)(all->vertices.count / 3);
-	const int side = shape->kind > KIND_CYLINDER                        ? 0
-	                 : vec3_dot(vec3_cross(map->x, map->y), map->z) < 0 ? -1
-	                                                                    : 1;
+	const int side = shape->kind > KIND_CYLINDER ? 0 : affine_determinant(map) < 0 ? -1 : 1;
 
 	if (all->faces.count / 3 + mesh->face_count > MOST_FACES)
 		return error_set(job->err, "its sample has over %d triangles", MOST_FACES);

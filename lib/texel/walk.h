@@ -5,6 +5,7 @@
 #pragma once
 
 #include "math/least.h"
+#include "math/mat3.h"
 #include "texel/coat.h"
 
 struct texel_walk {
@@ -17,17 +18,11 @@ struct texel_walk {
 	double gone;    /* so far along the ray */
 
 	/* Of the stretch through this cell, once it is planned. */
-	struct vec3 rows[3]; /* from a vector in the world to one in the cell */
+	struct mat3 to_cell; /* from a vector in the world to one in the cell */
 	struct vec3 pace;    /* in the cell, for a unit along the ray */
 	double length;
 	int wall; /* that ends it; negative if the reach does */
 };
-
-static inline struct vec3
-rows_apply(const struct vec3 rows[3], struct vec3 v)
-{
-	return vec3(vec3_dot(rows[0], v), vec3_dot(rows[1], v), vec3_dot(rows[2], v));
-}
 
 /* False where the cell has no volume. */
 static inline bool
@@ -39,10 +34,10 @@ walk_face_cell(struct texel_walk *walk)
 	const struct vec3 first = vec3_cross(slopes[1], slopes[2]);
 	const double inverse = 1 / vec3_dot(first, slopes[0]);
 
-	walk->rows[0] = vec3_scale(first, inverse);
-	walk->rows[1] = vec3_scale(vec3_cross(slopes[2], slopes[0]), inverse);
-	walk->rows[2] = vec3_scale(vec3_cross(slopes[0], slopes[1]), inverse);
-	walk->pace = rows_apply(walk->rows, walk->direction);
+	walk->to_cell = (struct mat3){{vec3_scale(first, inverse),
+	                               vec3_scale(vec3_cross(slopes[2], slopes[0]), inverse),
+	                               vec3_scale(vec3_cross(slopes[0], slopes[1]), inverse)}};
+	walk->pace = mat3_apply(walk->to_cell, walk->direction);
 	return fabs(inverse) < 1e60;
 }
 
@@ -50,9 +45,9 @@ walk_face_cell(struct texel_walk *walk)
 static inline __attribute__((always_inline)) struct vec3
 walk_correct(const struct texel_walk *walk, struct vec3 at, double gone)
 {
-	const struct vec3 off = rows_apply(
-		walk->rows, vec3_sub(vec3_step(walk->origin, walk->direction, gone),
-	                             cell_point(&walk->coat->cells.items[walk->cell], at)));
+	const struct vec3 off = mat3_apply(
+		walk->to_cell, vec3_sub(vec3_step(walk->origin, walk->direction, gone),
+	                                cell_point(&walk->coat->cells.items[walk->cell], at)));
 	const double square = vec3_dot(off, off);
 
 	return vec3_step(at, off, square > 0.25 ? 0.5 / sqrt(square) : 1);
