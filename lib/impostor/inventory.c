@@ -165,13 +165,14 @@ spoil(struct inventory *inventory, const struct renderer *renderer, const struct
 	                            inventory->spoilt.count > MOST_SPOILT;
 	if (inventory->is_all_spoilt || piece->is_mover || bounds_empty(piece->box))
 		return true;
-	for (size_t i = 0; i < lighting->lamps.count; i++)
+	for (size_t i = 0; i < lighting->lamps.count; i++) {
+		struct bounds parts[SHADOW_PARTS];
+
+		shadow_parts(parts, inventory, renderer, &lighting->lamps.items[i], piece->box);
 		for (int part = 0; part < SHADOW_PARTS; part++)
-			if (!note(inventory,
-			          shadow_part(inventory, renderer, &lighting->lamps.items[i],
-			                      piece->box, part),
-			          err))
+			if (!note(inventory, parts[part], err))
 				return false;
+	}
 	return note(inventory, piece->box, err) &&
 	       note(inventory, shadow_near(inventory, renderer, piece->box), err);
 }

@@ -1,6 +1,5 @@
 #include "impostor/layers.h"
 
-#include "impostor/shadow.h"
 #include "math/noise.h"
 
 /* Pixels beyond the frame that a layer keeps, for when it slides in. */
@@ -186,15 +185,15 @@ regulate(struct layers *layers, const struct impostor_params *params)
 
 /* Its tiles could not be drawn later, when the movers have moved on. */
 static bool
-order_tiles(struct plate *plate, const struct troop *troop, struct cache *cache, struct error *err)
+order_tiles(struct plate *plate, const struct troop *troop, const struct layers *layers,
+            struct cache *cache, struct error *err)
 {
 	plate_mark(plate, PLATE_ALL, TILE_CLEAR);
 	for (size_t i = 0; i < troop->count; i++) {
-		const struct bounds own = cache->inventory.pieces.items[troop->pieces[i]].box,
-				    box = plate->stock == STOCK_SHADOW
-		                                  ? shadow_all(&cache->inventory, cache->renderer,
-		                                               own)
-		                                  : own;
+		const uint32_t piece = troop->pieces[i];
+		const struct bounds box = plate->stock == STOCK_SHADOW
+		                                  ? layers->shaded.items[piece]
+		                                  : cache->inventory.pieces.items[piece].box;
 
 		plate_mark(plate, outline_widen(outline_of(&plate->projector, box), 1.5),
 		           TILE_WANTED);
@@ -203,7 +202,7 @@ order_tiles(struct plate *plate, const struct troop *troop, struct cache *cache,
 }
 
 static bool
-renew(struct layer *layer, struct cache *cache, struct error *err)
+renew(struct layer *layer, const struct layers *layers, struct cache *cache, struct error *err)
 {
 	const struct troop *troop = layer->troop;
 	const struct outline all = outline_widen(outline_of(&cache->view, troop->box),
@@ -215,7 +214,7 @@ renew(struct layer *layer, struct cache *cache, struct error *err)
 	                   bounds_widen(troop->box, 1e-4 * vec3_length(bounds_size(troop->box))),
 	                   layer->stock, err);
 
-	if (!plate || !order_tiles(plate, troop, cache, err) ||
+	if (!plate || !order_tiles(plate, troop, layers, cache, err) ||
 	    !marks_find(&plate->marks, cache, troop, layer->stock == STOCK_SHADOW, NULL, err))
 		return false;
 	plate->stamp = troop->stamp;
@@ -248,7 +247,7 @@ impostor_layers_paste(struct layers *layers, struct cache *cache, struct error *
 	for (size_t i = 0; i < layers->layers.count; i++) {
 		struct layer *layer = &layers->layers.items[i];
 
-		if (layer->is_renewed && !renew(layer, cache, err))
+		if (layer->is_renewed && !renew(layer, layers, cache, err))
 			return false;
 		layer->plate->card.box = layer->troop->box;
 		if (!cache_paste(cache, layer->plate, layer->map,
@@ -264,6 +263,7 @@ impostor_layers_free(struct layers *layers)
 	list_free(&layers->movers);
 	list_free(&layers->shadows);
 	list_free(&layers->members);
+	list_free(&layers->shaded);
 	list_free(&layers->layers);
 	list_free(&layers->marks);
 }

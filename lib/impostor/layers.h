@@ -13,7 +13,8 @@ typedef LIST(struct troop) troops;
 /* Empty when zeroed. */
 struct layers {
 	troops movers, shadows;
-	LIST(uint32_t) members; /* of both */
+	LIST(uint32_t) members;     /* of both */
+	LIST(struct bounds) shaded; /* by each piece of the inventory; set only for movers */
 	LIST(struct layer) layers;
 	marks marks;
 };

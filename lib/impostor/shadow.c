@@ -63,44 +63,64 @@ shadow_near(const struct inventory *inventory, const struct renderer *renderer, 
 	                                                 vec3_length(bounds_size(box)))));
 }
 
-struct bounds
-shadow_part(const struct inventory *inventory, const struct renderer *renderer,
-            const struct lamp *lamp, struct bounds box, int part)
+/* The rays from a lamp past the corners of a box. */
+struct umbra {
+	struct bounds box;
+	struct vec3 ways[8];
+	double distances[8]; /* from the lamp */
+	double radius;       /* of the lamp */
+	double length;       /* of the longest, beyond the box */
+};
+
+static struct bounds
+stretch_of(const struct umbra *umbra, int part)
 {
-	const double from = (double)part / SHADOW_PARTS, to = (part + 1.0) / SHADOW_PARTS;
+	const double from = (double)part / SHADOW_PARTS * umbra->length,
+		     to = (part + 1.0) / SHADOW_PARTS * umbra->length;
+	struct bounds all = BOUNDS_EMPTY;
+
+	for (int i = 0; i < 8; i++) {
+		const struct vec3 corner = bounds_corner(umbra->box, i),
+				  start = vec3_step(corner, umbra->ways[i], from);
+		const struct bounds ray = bounds_add((struct bounds){start, start},
+		                                     vec3_step(corner, umbra->ways[i], to));
+		const double spread = isinf(umbra->distances[i])
+		                              ? umbra->radius
+		                              : umbra->radius / umbra->distances[i];
+
+		all = bounds_join(all, bounds_widen(ray, to * spread));
+	}
+	return bounds_widen(all, 1e-4 * vec3_length(bounds_size(all)));
+}
+
+void
+shadow_parts(struct bounds parts[SHADOW_PARTS], const struct inventory *inventory,
+             const struct renderer *renderer, const struct lamp *lamp, struct bounds box)
+{
 	const struct vec3 anchor = renderer->now.eye.anchor;
 	const double radius = lamp->type == LIGHT_AREA
 	                              ? vec3_length(vec3_load_floats(lamp->sides[0])) +
 	                                        vec3_length(vec3_load_floats(lamp->sides[1]))
 	                              : lamp->radius;
-	struct bounds shadow = BOUNDS_EMPTY;
-	struct vec3 ways[8];
-	double distances[8], length = 0;
+	struct umbra umbra = {.box = box, .radius = radius};
 
 	for (int i = 0; i < 8; i++) {
-		ways[i] = vec3_negate(
-			shadow_way_to(lamp, anchor, bounds_corner(box, i), &distances[i]));
-		length = fmax(length, shadow_length(inventory, bounds_corner(box, i), ways[i]));
+		const struct vec3 corner = bounds_corner(box, i);
+
+		umbra.ways[i] =
+			vec3_negate(shadow_way_to(lamp, anchor, corner, &umbra.distances[i]));
+		umbra.length = fmax(umbra.length, shadow_length(inventory, corner, umbra.ways[i]));
 	}
 
 	/* From close by, it spreads too widely for the corners to bound it. */
-	if (distances[0] < 3 * (vec3_length(bounds_size(box)) + radius))
-		return part > 0 ? BOUNDS_EMPTY
-		                : bounds_widen(inventory->box,
-		                               FURTHEST * vec3_length(bounds_size(inventory->box)));
-	for (int i = 0; i < 8; i++) {
-		const struct vec3 corner = bounds_corner(box, i), way = ways[i];
-		const double blur =
-			to * length * (isinf(distances[i]) ? radius : radius / distances[i]);
+	const bool is_close = umbra.distances[0] < 3 * (vec3_length(bounds_size(box)) + radius);
 
-		shadow = bounds_join(
-			shadow,
-			bounds_widen(bounds_add(bounds_add(BOUNDS_EMPTY,
-		                                           vec3_step(corner, way, from * length)),
-		                                vec3_step(corner, way, to * length)),
-		                     blur));
-	}
-	return landing(inventory, bounds_widen(shadow, 1e-4 * vec3_length(bounds_size(shadow))));
+	for (int part = 0; part < SHADOW_PARTS; part++)
+		parts[part] =
+			is_close ? BOUNDS_EMPTY : landing(inventory, stretch_of(&umbra, part));
+	if (is_close)
+		parts[0] = bounds_widen(inventory->box,
+		                        FURTHEST * vec3_length(bounds_size(inventory->box)));
 }
 
 struct bounds
@@ -109,9 +129,12 @@ shadow_all(const struct inventory *inventory, const struct renderer *renderer, s
 	const struct lighting *lighting = &renderer->shot.lighting;
 	struct bounds all = shadow_near(inventory, renderer, box);
 
-	for (size_t i = 0; i < lighting->lamps.count; i++)
+	for (size_t i = 0; i < lighting->lamps.count; i++) {
+		struct bounds parts[SHADOW_PARTS];
+
+		shadow_parts(parts, inventory, renderer, &lighting->lamps.items[i], box);
 		for (int part = 0; part < SHADOW_PARTS; part++)
-			all = bounds_join(all, shadow_part(inventory, renderer,
-			                                   &lighting->lamps.items[i], box, part));
+			all = bounds_join(all, parts[part]);
+	}
 	return all;
 }

@@ -10,9 +10,9 @@ enum { SHADOW_PARTS = 6 };
 struct vec3 shadow_way_to(const struct lamp *lamp, struct vec3 anchor, struct vec3 point,
                           double *distance);
 
-/* Around the scenery in one stretch of a lamp's shadow. It may be empty. */
-struct bounds shadow_part(const struct inventory *inventory, const struct renderer *renderer,
-                          const struct lamp *lamp, struct bounds box, int part);
+/* Around the scenery in each stretch of a lamp's shadow. Any may be empty. */
+void shadow_parts(struct bounds parts[SHADOW_PARTS], const struct inventory *inventory,
+                  const struct renderer *renderer, const struct lamp *lamp, struct bounds box);
 
 /* The same for what the box shades from the sky. */
 struct bounds shadow_near(const struct inventory *inventory, const struct renderer *renderer,

@@ -89,10 +89,8 @@ group(troops *found, struct layers *layers, const struct cache *cache, bool are_
 	for (uint32_t i = 0; i < known->count && !error_failed(err); i++) {
 		if (!known->items[i].is_mover)
 			continue;
-		const struct bounds box = are_shadows
-		                                  ? shadow_all(&cache->inventory, cache->renderer,
-		                                               known->items[i].box)
-		                                  : known->items[i].box;
+		const struct bounds box =
+			are_shadows ? layers->shaded.items[i] : known->items[i].box;
 
 		const struct party party = {i, all.count, box, seen_of(cache, box)};
 
@@ -115,11 +113,26 @@ group(troops *found, struct layers *layers, const struct cache *cache, bool are_
 	return !error_failed(err);
 }
 
+static bool
+find_shaded(struct layers *layers, const struct cache *cache, struct error *err)
+{
+	const pieces *known = &cache->inventory.pieces;
+
+	if (!list_reserve(&layers->shaded, known->count, err))
+		return false;
+	for (size_t i = 0; i < known->count; i++)
+		if (known->items[i].is_mover)
+			layers->shaded.items[i] =
+				shadow_all(&cache->inventory, cache->renderer, known->items[i].box);
+	return true;
+}
+
 bool
 impostor_layers_group(struct layers *layers, const struct cache *cache, struct error *err)
 {
 	layers->members.count = 0;
 	return list_reserve(&layers->members, 2 * cache->inventory.pieces.count + 1, err) &&
+	       find_shaded(layers, cache, err) &&
 	       group(&layers->movers, layers, cache, false, err) &&
 	       group(&layers->shadows, layers, cache, true, err);
 }

@@ -1,7 +1,7 @@
 /* One step along a packet of paths. */
 #include "path/bsdf.h"
+#include "path/takings.h"
 #include "path/texels.h"
-#include "path/wave.h"
 #include "shot/mist.h"
 #include "shot/sky.h"
 #include "texel/cast.h"
@@ -25,13 +25,6 @@ struct vertex {
 	struct bsdf bsdf;
 };
 
-/* NaN and infinity, which only rounding makes, must not spoil a whole pixel. */
-static struct lanes3
-sound(struct lanes3 color, ints where)
-{
-	return lanes3_keep(where & (color.x + color.y + color.z < 1e30f), color);
-}
-
 /* What reaches the camera of light that has bounced so many times before the surface in view. */
 static struct lanes3
 carry(const struct wave *wave, const struct paths *paths, struct lanes3 light, int bounces)
@@ -42,78 +35,6 @@ carry(const struct wave *wave, const struct paths *paths, struct lanes3 light, i
 	return limit > 0 && bounces > 0
 	               ? lanes3_scale(light, lanes_min(limit / lanes3_largest(light), lanes_of(1)))
 	               : light;
-}
-
-static void
-take(struct wave *wave, const struct paths *paths, struct lanes3 light, ints where)
-{
-	light = sound(light, where);
-	if (!lanes_any(paths->pixel != paths->pixel[0])) {
-		double *color = wave->takings[paths->pixel[0]].color;
-
-		color[0] += lanes_sum(light.x);
-		color[1] += lanes_sum(light.y);
-		color[2] += lanes_sum(light.z);
-		return;
-	}
-	for (int lane = 0; lane < LANES; lane++) {
-		double *color = wave->takings[paths->pixel[lane] & where[lane]].color;
-
-		color[0] += light.x[lane];
-		color[1] += light.y[lane];
-		color[2] += light.z[lane];
-	}
-}
-
-static void
-add_lane(float sum[3], const struct lanes3 *v, int lane)
-{
-	sum[0] += v->x[lane];
-	sum[1] += v->y[lane];
-	sum[2] += v->z[lane];
-}
-
-/* Notes what camera rays saw for themselves. */
-static void
-take_first(struct wave *wave, const struct paths *paths, const struct lanes3 *glow, floats coverage,
-           ints where)
-{
-	for (unsigned bits = lanes_bits(where); bits; bits &= bits - 1) {
-		const int lane = __builtin_ctz(bits);
-		struct takings *takings = &wave->takings[paths->pixel[lane]];
-
-		takings->coverage += coverage[lane];
-		if (wave->shot->pass.guides)
-			add_lane(takings->glow, glow, lane);
-	}
-}
-
-static void
-take_guides(struct wave *wave, struct paths *paths, struct lanes3 color, struct lanes3 normal,
-            ints where)
-{
-	const struct lanes3 albedo = sound(lanes3_mul(color, paths->beam), where);
-
-	for (unsigned bits = lanes_bits(where & (paths->age == 0)); bits; bits &= bits - 1) {
-		const int lane = __builtin_ctz(bits);
-		struct takings *takings = &wave->takings[paths->pixel[lane]];
-
-		add_lane(takings->albedo, &albedo, lane);
-		add_lane(takings->normal, &normal, lane);
-		takings->depth += paths->travelled[lane];
-	}
-}
-
-/* Light that is found so late makes caustics and specks, but never a glint. */
-static void
-take_relayed(struct wave *wave, const struct paths *paths, struct lanes3 light, ints where)
-{
-	const floats size = light.x + light.y + light.z;
-
-	for (unsigned bits = lanes_bits(where & (paths->age >= 2) & (size < 1e30f)); bits;
-	     bits &= bits - 1)
-		wave->takings[paths->pixel[__builtin_ctz(bits)]].relayed +=
-			size[__builtin_ctz(bits)];
 }
 
 /* The lamps that the rays passed, and the sky where they hit nothing. */
@@ -356,7 +277,7 @@ guide(struct wave *wave, struct paths *paths, const struct vertex *vertex)
 	const ints is_clear = (look->roughness < CLEAR_ROUGHNESS) &
 	                      (lanes_max(look->metallic, look->transmission) > 0.5f);
 
-	take_guides(wave, paths, look->color, look->normal, vertex->active & ~is_clear);
+	takings_add_guides(wave, paths, look->color, look->normal, vertex->active & ~is_clear);
 	paths->age -= ~is_clear | (paths->age > 0);
 }
 
@@ -400,8 +321,9 @@ wave_step(struct wave *wave, struct paths *paths, const ints *active, const stru
 	vertex.active = *active & ((vertex.hits.item != RAY_NOTHING) | vertex.specks.where);
 	struct lanes3 light = light_on_the_way(wave, paths, &vertex);
 	if (shot->pass.guides && !sight)
-		take_guides(wave, paths, lanes3_grey(lanes_of(1)),
-		            lanes3_scale(paths->direction, lanes_of(-1)), *active & ~vertex.active);
+		takings_add_guides(wave, paths, lanes3_grey(lanes_of(1)),
+		                   lanes3_scale(paths->direction, lanes_of(-1)),
+		                   *active & ~vertex.active);
 	if (lanes_any(vertex.active)) {
 		wave->saw_shape = true;
 		land(wave, paths, &vertex, sight);
@@ -414,7 +336,7 @@ wave_step(struct wave *wave, struct paths *paths, const ints *active, const stru
 	                                : showing;
 	light = carry(wave, paths, light, wave->depth - 1);
 	if (sight)
-		take_first(wave, paths, &light, coverage, *active);
+		takings_add_first(wave, paths, &light, coverage, *active);
 
 	ints alive = {0};
 	vertex.active &= showing > 0;
@@ -423,14 +345,14 @@ wave_step(struct wave *wave, struct paths *paths, const ints *active, const stru
 		if (shot->pass.guides)
 			guide(wave, paths, &vertex);
 		make_bsdf(wave, paths, &vertex);
-		light = lanes3_add(
-			light,
-			sound(carry(wave, paths, aim_at_sources(wave, paths, &vertex), wave->depth),
-		              vertex.active));
+		light = lanes3_add(light, takings_sound(carry(wave, paths,
+		                                              aim_at_sources(wave, paths, &vertex),
+		                                              wave->depth),
+		                                        vertex.active));
 		alive = scatter(wave, paths, &vertex);
 	}
 	if (shot->pass.guides)
-		take_relayed(wave, paths, light, *active);
-	take(wave, paths, light, *active);
+		takings_add_relayed(wave, paths, light, *active);
+	takings_add(wave, paths, light, *active);
 	return alive;
 }

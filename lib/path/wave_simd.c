@@ -61,10 +61,10 @@ length_of(struct lanes3 v)
 
 /* Sends a camera ray for each of these samples of these pixels. */
 static void
-start(struct wave *wave, int left, int top, ints pixel, ints sample, ints active)
+start(struct wave *wave, ints pixel, ints sample, ints active)
 {
 	const struct shot *shot = wave->shot;
-	const ints x = left + pixel % WAVE_SIDE, y = top + pixel / WAVE_SIDE;
+	const ints x = wave->left + pixel % WAVE_SIDE, y = wave->top + pixel / WAVE_SIDE;
 	const int bits =
 		shot->pass.total > 1 ? 32 - __builtin_clz((unsigned)shot->pass.total - 1) : 0;
 	union packet packet = {.paths = {.beam = lanes3_grey(lanes_of(1)),
@@ -96,16 +96,17 @@ start(struct wave *wave, int left, int top, ints pixel, ints sample, ints active
 
 /* Lists the square's pixels that are to be drawn, and returns their count. */
 static int
-list_pixels(const struct wave *wave, int left, int top, int32_t pixels[WAVE_PIXELS])
+list_pixels(const struct wave *wave, int32_t pixels[WAVE_PIXELS])
 {
 	const struct shot *shot = wave->shot;
 	int count = 0;
 
-	for (int y = 0; y < tiling_extent(&wave->tracer->tiling, top, shot->height); y++)
-		for (int x = 0; x < tiling_extent(&wave->tracer->tiling, left, shot->width); x++)
+	for (int y = 0; y < tiling_extent(&wave->tracer->tiling, wave->top, shot->height); y++)
+		for (int x = 0; x < tiling_extent(&wave->tracer->tiling, wave->left, shot->width);
+		     x++)
 			if (!shot->pass.wanted ||
-			    shot->pass.wanted[(size_t)(top + y) * (size_t)shot->width +
-			                      (size_t)(left + x)])
+			    shot->pass.wanted[(size_t)(wave->top + y) * (size_t)shot->width +
+			                      (size_t)(wave->left + x)])
 				pixels[count++] = y * WAVE_SIDE + x;
 	return count;
 }
@@ -129,12 +130,12 @@ add_to_guide(struct guide *guide, const struct takings *takings, const struct sh
 }
 
 static void
-deliver(const struct wave *wave, int left, int top)
+deliver(const struct wave *wave)
 {
 	const struct shot *shot = wave->shot;
-	const int width = tiling_extent(&wave->tracer->tiling, left, shot->width);
+	const int width = tiling_extent(&wave->tracer->tiling, wave->left, shot->width);
 
-	for (int y = 0; y < tiling_extent(&wave->tracer->tiling, top, shot->height); y++)
+	for (int y = 0; y < tiling_extent(&wave->tracer->tiling, wave->top, shot->height); y++)
 		for (int x = 0; x < width; x += LANES) {
 			const int count = lesser_int(width - x, LANES);
 			struct haul sums = {0};
@@ -148,12 +149,12 @@ deliver(const struct wave *wave, int left, int top)
 				sums.coverage[lane] = (float)takings->coverage;
 				if (shot->pass.guides)
 					add_to_guide(
-						&shot->pass.guides[(size_t)(top + y) *
+						&shot->pass.guides[(size_t)(wave->top + y) *
 					                                   (size_t)shot->width +
-					                           (size_t)(left + x + lane)],
+					                           (size_t)(wave->left + x + lane)],
 						takings, shot);
 			}
-			deposit(shot, &sums, left + x, top + y, 0, count);
+			deposit(shot, &sums, wave->left + x, wave->top + y, 0, count);
 		}
 }
 
@@ -174,7 +175,7 @@ SIMD(wave_draw)(const void *context, void *room, int left, int top)
 	wave->top = top;
 	wave->saw_shape = false;
 	memset(wave->takings, 0, sizeof wave->takings);
-	const int total = list_pixels(wave, left, top, pixels) * pass->count;
+	const int total = list_pixels(wave, pixels) * pass->count;
 	for (int first = 0; first < total; first += WAVE_PATHS) {
 		begin_step(wave, 0);
 		for (int i = first; i < lesser_int(first + WAVE_PATHS, total); i += LANES) {
@@ -183,11 +184,11 @@ SIMD(wave_draw)(const void *context, void *room, int left, int top)
 			const ints later =
 				lanes_to_int((lanes_to_float(within) + 0.5f) / (float)pass->count);
 
-			start(wave, left, top, lanes_gather_int(pixels, later + i / pass->count),
+			start(wave, lanes_gather_int(pixels, later + i / pass->count),
 			      pass->first + (within - later * pass->count) * pass->stride, active);
 		}
 		follow(wave);
 	}
-	deliver(wave, left, top);
+	deliver(wave);
 	return wave->saw_shape;
 }
