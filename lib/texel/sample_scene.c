@@ -5,13 +5,21 @@
 
 enum { DEEPEST = 64, MOST_FACES = 1 << 22 };
 
-/* As a shape with no material is drawn. */
-#define USUAL_COLOR 0.6
-
 struct gathering {
 	struct texel_content *content;
 	struct error *err;
 };
+
+/* As the shape itself is drawn: a vertex's colour stands in for one that is not given. */
+static struct vec3
+color_of(const struct thing *material, const struct mesh *mesh)
+{
+	static const struct thing plain = {.kind = KIND_MATERIAL};
+
+	material = material ? material : &plain;
+	return mesh->colors ? thing_vector_or(material, KEY_COLOR, vec3(1, 1, 1))
+	                    : thing_vector(material, KEY_COLOR);
+}
 
 static bool
 add_shape(struct gathering *job, struct thing *shape, const struct affine *map,
@@ -23,10 +31,7 @@ add_shape(struct gathering *job, struct thing *shape, const struct affine *map,
 	if (!form)
 		return false;
 	const struct mesh *mesh = &form->mesh;
-	const double plain = mesh->colors ? 1 : USUAL_COLOR;
-	const struct vec3 color =
-		material ? thing_vector_or(material, KEY_COLOR, vec3(plain, plain, plain))
-			 : vec3(plain, plain, plain);
+	const struct vec3 color = color_of(material, mesh);
 	const uint32_t first = (uint32_t)(all->vertices.count / 3);
 	const int side = shape->kind > KIND_CYLINDER ? 0 : affine_determinant(map) < 0 ? -1 : 1;
 

@@ -59,6 +59,17 @@ leans() {
 	done
 }
 
+@test "a sample that is given no colour has that of any other shape" {
+	local rest=("$FRONT" "$WALL" 'material matte specular=0' 'material bare' 'light sun type=sun dir=0,0,-1 softness=0')
+
+	scene "${rest[@]}" 'set wall material=matte' >shape
+	for material in '' material=bare; do
+		scene "${rest[@]}" "$PLOT visible=0 $material" 'texels t parent=wall of=plot vary-color=0 alone=1 size=0.5' >s
+		near "$(means s)" "$(means shape)" 0.02
+		near "$(means --texels geometry s)" "$(means shape)" 0.02
+	done
+}
+
 @test "a closed shape covers what it should, and no more" {
 	for size in 0.05 0.25 1; do
 		scene "$FRONT" "$WALL" 'sphere ball radius=0.2 visible=0' "texels t parent=wall of=ball min=-0.5 max=0.5 size=$size alone=1" >s
