@@ -29,7 +29,7 @@ image_orient(struct image *image, struct orientation orientation, struct error *
 {
 	const int width = orientation.transposed ? image->height : image->width;
 	const int height = orientation.transposed ? image->width : image->height;
-	struct image upright = {.tag = image->tag};
+	struct image upright = {.tag = image->tag, .focal = image->focal};
 
 	if (!orientation.transposed && !orientation.from_right && !orientation.from_bottom)
 		return true;
