@@ -52,10 +52,11 @@ read_header(struct bmp *bmp, struct error *err)
 	       error_set(err, "it is a kind of BMP that is not read");
 }
 
+/* Does nothing without an image. */
 static void
 put_pixel(const struct bmp *bmp, long x, long y, uint32_t stored, struct image *image)
 {
-	if (x >= bmp->width || y >= bmp->height)
+	if (!image || x >= bmp->width || y >= bmp->height)
 		return;
 	unsigned char *rgb = image_row(image, (int)(bmp->from_top ? y : bmp->height - 1 - y));
 
@@ -89,7 +90,7 @@ read_rows(const struct bmp *bmp, struct image *image, struct error *err)
 
 	if (stride * (size_t)bmp->height > bmp->size - bmp->pixels)
 		return decode_cut_off(err);
-	for (long y = 0; y < bmp->height; y++)
+	for (long y = 0; image && y < bmp->height; y++)
 		for (long x = 0; x < bmp->width; x++)
 			put_pixel(bmp, x, y,
 			          unpack(bmp, bmp->pixels + (size_t)y * stride, (size_t)x), image);
@@ -101,7 +102,8 @@ read_runs(const struct bmp *bmp, struct image *image, struct error *err)
 {
 	long x = 0, y = 0;
 
-	memset(image->samples, 0, image_size(image));
+	if (image)
+		memset(image->samples, 0, image_size(image));
 	for (size_t at = bmp->pixels; at + 2 <= bmp->size; at += 2) {
 		const size_t count = bmp->file[at], code = bmp->file[at + 1];
 
@@ -127,15 +129,22 @@ read_runs(const struct bmp *bmp, struct image *image, struct error *err)
 	return y >= bmp->height || decode_cut_off(err);
 }
 
+/* With no image, it only checks that the pixels are all there. */
+static bool
+read_pixels(const struct bmp *bmp, struct image *image, struct error *err)
+{
+	const bool has_runs = bmp->coding == BMP_RUNS_8 || bmp->coding == BMP_RUNS_4;
+
+	return (has_runs ? read_runs : read_rows)(bmp, image, err);
+}
+
 bool
 bmp_decode(const void *bytes, size_t count, struct image *image, struct error *err)
 {
 	struct bmp bmp = {.file = bytes, .size = count};
 
-	if (!read_header(&bmp, err) || !image_check_size(bmp.width, bmp.height, err) ||
-	    !image_resize(image, (int)bmp.width, (int)bmp.height, 3, SAMPLE_U8, err))
-		return false;
-	if (bmp.coding == BMP_RUNS_8 || bmp.coding == BMP_RUNS_4)
-		return read_runs(&bmp, image, err);
-	return read_rows(&bmp, image, err);
+	return read_header(&bmp, err) && image_check_size(bmp.width, bmp.height, err) &&
+	       read_pixels(&bmp, NULL, err) &&
+	       image_resize(image, (int)bmp.width, (int)bmp.height, 3, SAMPLE_U8, err) &&
+	       read_pixels(&bmp, image, err);
 }

@@ -1,3 +1,4 @@
+#include <limits.h>
 #include <math.h>
 #include <setjmp.h>
 #include <stdio.h> /* jpeglib.h needs FILE */
@@ -81,6 +82,7 @@ give_back_unused(j_decompress_ptr jpeg)
 	const struct decoder *decoder = jpeg->client_data;
 
 	decoder->input->at -= jpeg->src->bytes_in_buffer;
+	jpeg->src->bytes_in_buffer = 0;
 }
 
 static void
@@ -155,14 +157,29 @@ mix_inks(struct image *image, bool inverted)
 	image->channels = 3;
 }
 
+/* Huffman codes spend a bit or more on each block of the first scan; arithmetic ones need not. */
+static double
+least_bytes(j_decompress_ptr jpeg)
+{
+	double blocks = 0;
+
+	for (int i = 0; i < jpeg->comps_in_scan && !jpeg->arith_code; i++)
+		blocks += (double)jpeg->cur_comp_info[i]->width_in_blocks *
+		          jpeg->cur_comp_info[i]->height_in_blocks;
+	return blocks / CHAR_BIT;
+}
+
 static bool
 read_pixels(j_decompress_ptr jpeg, struct image *image, struct error *err)
 {
+	const struct decoder *decoder = jpeg->client_data;
+
 	if (jpeg->out_color_space == JCS_UNKNOWN)
 		return error_set(err, "a JPEG of %d channels is neither grey, RGB nor CMYK",
 		                 jpeg->num_components);
-	if (!image_resize(image, (int)jpeg->image_width, (int)jpeg->image_height,
-	                  jpeg->num_components, SAMPLE_U8, err))
+	give_back_unused(jpeg);
+	if (!decode_resize(decoder->input, least_bytes(jpeg), image, jpeg->image_width,
+	                   jpeg->image_height, jpeg->num_components, SAMPLE_U8, err))
 		return false;
 	jpeg_start_decompress(jpeg);
 	while (jpeg->output_scanline < jpeg->output_height)

@@ -141,6 +141,12 @@ exif_tells_the_focal_length(void **state)
 				   "\207\151\0\4\0\0\0\1\0\0\0\26\0\1"
 				   "\244\5\0\3\0\0\0\1\0\34\0\0";
 
+	/* The same, with the camera on its side. */
+	static const char turned[] = "Exif\0\0MM\0*\0\0\0\10\0\2"
+				     "\1\22\0\3\0\0\0\1\0\6\0\0"
+				     "\207\151\0\4\0\0\0\1\0\0\0\42\0\1"
+				     "\244\5\0\3\0\0\0\1\0\34\0\0";
+
 	/* 9/2 mm on a sensor of 40 by 30 pixels, with 254 to the inch. */
 	static const char sensor[] = "Exif\0\0MM\0*\0\0\0\10\0\1"
 				     "\207\151\0\4\0\0\0\1\0\0\0\26\0\4"
@@ -152,6 +158,7 @@ exif_tells_the_focal_length(void **state)
 
 	(void)state;
 	assert_near(focal_in(BYTES(film)), 28 / hypot(36, 24), 1e-4);
+	assert_near(focal_in(BYTES(turned)), 28 / hypot(36, 24), 1e-4);
 	assert_near(focal_in(BYTES(sensor)), 45.0 / 50, 1e-9);
 	for (size_t count = 0; count < sizeof sensor - 1; count++)
 		assert_near(focal_in((struct bytes){sensor, count}), 0, 0);
@@ -254,6 +261,53 @@ lost_blocks_are_not_painted_grey(void **state)
 	buffer_free(&file);
 }
 
+/* With its own tables, a flat picture is the shortest that Huffman codes allow. */
+static struct buffer
+make_flat_jpeg(int side, bool progressive)
+{
+	struct jpeg_error_mgr errors;
+	struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
+	struct buffer file = {0};
+	unsigned char *bytes = NULL, *row = calloc((size_t)side, 3);
+	unsigned long count = 0;
+
+	jpeg_create_compress(&jpeg);
+	jpeg_mem_dest(&jpeg, &bytes, &count);
+	jpeg.image_width = jpeg.image_height = (JDIMENSION)side;
+	jpeg.in_color_space = JCS_RGB;
+	jpeg.input_components = 3;
+	jpeg_set_defaults(&jpeg);
+	jpeg.optimize_coding = TRUE;
+	if (progressive)
+		jpeg_simple_progression(&jpeg);
+	jpeg_start_compress(&jpeg, TRUE);
+	for (int y = 0; y < side; y++)
+		jpeg_write_scanlines(&jpeg, &row, 1);
+	jpeg_finish_compress(&jpeg);
+	jpeg_destroy_compress(&jpeg);
+	buffer_add(&file, bytes, count);
+	free(bytes);
+	free(row);
+	return file;
+}
+
+static void
+only_a_picture_that_may_be_whole_gets_memory(void **state)
+{
+	(void)state;
+	for (int progressive = 0; progressive < 2; progressive++) {
+		struct buffer file = make_flat_jpeg(1024, progressive);
+		struct image whole = decoded(bytes_of(&file)), cut = {0};
+		const struct error err = try_decode((struct bytes){file.bytes, 1000}, &cut);
+
+		assert_int_equal(whole.height, 1024);
+		assert_error(&err, "cut off");
+		assert_int_equal(cut.capacity, 0);
+		image_free(&whole);
+		buffer_free(&file);
+	}
+}
+
 int
 main(void)
 {
@@ -267,6 +321,7 @@ main(void)
 		cmocka_unit_test(what_a_camera_appends_is_no_frame),
 		cmocka_unit_test(every_cut_is_refused_and_no_flip_does_harm),
 		cmocka_unit_test(lost_blocks_are_not_painted_grey),
+		cmocka_unit_test(only_a_picture_that_may_be_whole_gets_memory),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
