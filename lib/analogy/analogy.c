@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "analogy/guess.h"
 #include "analogy/still.h"
 #include "analogy/synthesis.h"
 
@@ -21,16 +20,6 @@ struct analogy {
 	float gain, offset; /* from its luma to the example's */
 };
 
-static bool
-copy_planes(struct plane *to, const struct plane *from, int count, struct error *err)
-{
-	if (!planes_resize(to, count, from->width, from->height, err))
-		return false;
-	for (int i = 0; i < count; i++)
-		plane_copy(&to[i], &from[i]);
-	return true;
-}
-
 /* Remapping would shift a curve of tones, and is no help if the example has those of the frame. */
 static bool
 wants_remapping(const struct analogy_example *example, const struct plane *luma)
@@ -39,7 +28,7 @@ wants_remapping(const struct analogy_example *example, const struct plane *luma)
 
 	if (example->params.remap != ANALOGY_REMAP_AUTO)
 		return example->params.remap == ANALOGY_REMAP_ON;
-	analogy_luma_range(luma, 0.03f, &low, &high);
+	luma_range(luma, 0.03f, &low, &high);
 	return example->tonality < 0.5f &&
 	       (low < example->darkest - 0.08f || high > example->lightest + 0.08f);
 }
@@ -78,7 +67,7 @@ take_frame(struct analogy *analogy, struct error *err)
 	if (!params->afresh && !is_cut && frame->width == held->width &&
 	    frame->height == held->height)
 		return analogy_still_update(&analogy->still, frame, stirred, params->threads, err);
-	if (!copy_planes(analogy->still.held, frame, 3, err) ||
+	if (!planes_copy(analogy->still.held, frame, 3, err) ||
 	    !planes_resize(stirred, 1, frame->width, frame->height, err))
 		return false;
 	plane_fill(stirred, 1);
@@ -132,7 +121,7 @@ apply(void *context, const struct image *frame, struct error *err)
 		     *result = &analogy->canvases->planes[ANALOGY_RESULT];
 
 	if (!luma_split(&analogy->codec, analogy->frame, frame, err) || !take_frame(analogy, err) ||
-	    !copy_planes(guide, analogy->still.held, 3, err))
+	    !planes_copy(guide, analogy->still.held, 3, err))
 		return NULL;
 	luma_rescale(guide, analogy->gain, analogy->offset);
 	if (!analogy_soften(example, guide, 1, result, err) ||

@@ -48,13 +48,8 @@ read_pair(struct plane *before, struct plane *after, const struct analogy_params
 		                    analogy_kind_names[params->kind]);
 	if (!read_picture(after, params->after, params->threads, err))
 		return false;
-	if (!params->before) {
-		if (!planes_resize(before, 3, after->width, after->height, err))
-			return false;
-		for (int c = 0; c < 3; c++)
-			plane_copy(&before[c], &after[c]);
-		return true;
-	}
+	if (!params->before)
+		return planes_copy(before, after, 3, err);
 	if (!read_picture(before, params->before, params->threads, err))
 		return false;
 	return (before->width == after->width && before->height == after->height) ||
@@ -196,7 +191,7 @@ prepare(struct analogy_example *example, struct plane *spare, struct error *err)
 {
 	struct plane *before = &example->levels->planes[ANALOGY_GUIDE],
 		     *after = &example->levels->planes[ANALOGY_RESULT];
-	const int side = before->width < before->height ? before->width : before->height;
+	const int side = lesser_int(before->width, before->height);
 
 	example->invention = analogy_guess_invention(before, after);
 	settle_params(example, before, after);
@@ -206,7 +201,7 @@ prepare(struct analogy_example *example, struct plane *spare, struct error *err)
 	example->after = luma_spread_of(after);
 	example->tonality = analogy_guess_tonality(before, after);
 	example->weights = weights_of(example, before, after);
-	analogy_luma_range(before, 0.001f, &example->darkest, &example->lightest);
+	luma_range(before, 0.001f, &example->darkest, &example->lightest);
 	example->count = 1;
 	while (example->count < usual[example->params.kind].levels &&
 	       side >> example->count >= SMALLEST_SIDE)

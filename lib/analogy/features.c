@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "math/dense.h"
 #include "math/noise.h"
 
 enum { SAMPLES = 6000, TAPS = ANALOGY_MOST_TAPS, MIDDLE = ANALOGY_LUMA_TAPS + 12 };
@@ -81,23 +82,17 @@ static void
 fit_filter(struct analogy_features *features, const struct moments *moments)
 {
 	enum { N = ANALOGY_LUMA_TAPS };
-	double rows[N][N + 1];
+	double matrix[N * N], filter[N];
 
 	for (int i = 0; i < N; i++) {
 		for (int j = 0; j < N; j++)
-			rows[i][j] = moments->covariance[i][j] + (i == j ? 1e-6 : 0);
-		rows[i][N] = moments->covariance[i][MIDDLE];
+			matrix[i * N + j] = moments->covariance[i][j] + (i == j ? 1e-6 : 0);
+		filter[i] = moments->covariance[i][MIDDLE];
 	}
-	for (int pivot = 0; pivot < N; pivot++)
-		for (int i = 0; i < N; i++) {
-			const double ratio = i == pivot ? 0 : rows[i][pivot] / rows[pivot][pivot];
-
-			for (int j = pivot; j <= N; j++)
-				rows[i][j] -= ratio * rows[pivot][j];
-		}
+	dense_solve(matrix, filter, N);
 	features->flat_gain = 0;
 	for (int i = 0; i < N; i++) {
-		features->filter[i] = (float)(rows[i][N] / rows[i][i]);
+		features->filter[i] = (float)filter[i];
 		features->flat_gain += features->filter[i];
 	}
 }
@@ -137,16 +132,6 @@ analogy_features_temper(struct analogy_features *features, float share, float to
 		                              (float)mean_share(&features->taps[i]);
 }
 
-static double
-dot(const double *a, const double *b, int count)
-{
-	double sum = 0;
-
-	for (int i = 0; i < count; i++)
-		sum += a[i] * b[i];
-	return sum;
-}
-
 /* One step of the power method, square to the axes before. The shift keeps it from vanishing. */
 static void
 refine_axis(struct moments *moments, int axis, int count)
@@ -154,14 +139,14 @@ refine_axis(struct moments *moments, int axis, int count)
 	double next[TAPS], *vector = moments->axes[axis];
 
 	for (int i = 0; i < count; i++)
-		next[i] = dot(moments->covariance[i], vector, count) + 1e-9 * vector[i];
+		next[i] = dense_dot(moments->covariance[i], vector, count) + 1e-9 * vector[i];
 	for (int other = 0; other < axis; other++) {
-		const double along = dot(next, moments->axes[other], count);
+		const double along = dense_dot(next, moments->axes[other], count);
 
 		for (int i = 0; i < count; i++)
 			next[i] -= along * moments->axes[other][i];
 	}
-	const double length = sqrt(dot(next, next, count));
+	const double length = sqrt(dense_dot(next, next, count));
 
 	for (int i = 0; i < count; i++)
 		vector[i] = next[i] / length;

@@ -40,7 +40,7 @@ SIMD(analogy_describe)(struct analogy_descriptor *to, const struct analogy_featu
 			                        -1, 1);
 		for (int first = 0; first < ANALOGY_AXES; first += GROUP)
 			project(to + done, features, values, first,
-			        count - done < LANES ? count - done : LANES);
+			        lesser_int(count - done, LANES));
 	}
 }
 

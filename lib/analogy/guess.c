@@ -159,20 +159,3 @@ analogy_guess_invention(const struct plane *before, const struct plane *after)
 
 	return clampf((float)(ratio - 0.55) / 0.25f, 0, 1);
 }
-
-void
-analogy_luma_range(const struct plane *luma, float share, float *low, float *high)
-{
-	const int spared = (int)(share * (float)luma->width * (float)luma->height);
-	int counts[256] = {0}, first = 0, last = 255;
-
-	for (int y = 0; y < luma->height; y++)
-		for (int x = 0; x < luma->width; x++)
-			counts[(int)(clampf(plane_row(luma, y)[x], 0, 1) * 255 + 0.5f)]++;
-	for (int sum = counts[first]; sum <= spared && first < 255;)
-		sum += counts[++first];
-	for (int sum = counts[last]; sum <= spared && last > 0;)
-		sum += counts[--last];
-	*low = (float)first / 255;
-	*high = (float)last / 255;
-}

@@ -20,6 +20,3 @@ float analogy_guess_tonality(const struct plane *before, const struct plane *aft
 
 /* From 0 to 1, as the result is smooth where the first luma is, or has marks of its own there. */
 float analogy_guess_invention(const struct plane *before, const struct plane *after);
-
-/* The lumas below and above which this share of the pixels lie, to a 255th. */
-void analogy_luma_range(const struct plane *luma, float share, float *low, float *high);

@@ -42,8 +42,7 @@ luma_split(struct luma_codec *codec, struct plane planes[3], const struct image 
 	for (int c = colors; c < 3; c++)
 		plane_copy(&planes[c], &planes[0]);
 	each_row(threads, image->height, split_row, planes);
-	for (int c = 0; c < 3; c++)
-		plane_pad(&planes[c]);
+	planes_pad(planes, 3);
 	return true;
 }
 
@@ -58,8 +57,8 @@ join_row(const void *job, int y)
 	for (int x = 0; x < planes->width; x++) {
 		const float luma = clampf(first[x], 0, 1), blue = second[x], red = third[x],
 			    green = -LUMA_OF(red, 0, blue) / LUMA_OF(0, 1, 0),
-			    above = clampf(red > blue ? red : blue, green, 2),
-			    below = -clampf(red < blue ? red : blue, -2, green);
+			    above = clampf(greater(red, blue), green, 2),
+			    below = -clampf(lesser(red, blue), -2, green);
 		float share = above > 1 - luma ? (1 - luma) / above : 1;
 
 		if (below * share > luma)
@@ -87,10 +86,7 @@ luma_join(struct luma_codec *codec, const struct plane planes[3], const struct i
 	if (colors == 3)
 		each_row(threads, frame->height, join_row, planes);
 	planes_to_image(picture, planes, colors, threads);
-	for (size_t i = 1;
-	     image_has_alpha(frame) && i * (size_t)channels <= image_sample_count(picture); i++)
-		image_set_sample(picture, i * (size_t)channels - 1,
-		                 image_sample(model, i * (size_t)model->channels - 1));
+	image_copy_alpha(model, picture, 0, image_pixel_count(picture));
 	if (model == frame)
 		return picture;
 	return image_convert(&codec->decoder, picture, (struct pixel_format){channels, frame->type},
@@ -120,6 +116,23 @@ luma_spread_of(const struct plane *plane)
 		}
 	return (struct luma_spread){(float)(sum / count),
 	                            (float)sqrt(fmax(0, (squares - sum * sum / count) / count))};
+}
+
+void
+luma_range(const struct plane *luma, float share, float *low, float *high)
+{
+	const int spared = (int)(share * (float)luma->width * (float)luma->height);
+	int counts[256] = {0}, first = 0, last = 255;
+
+	for (int y = 0; y < luma->height; y++)
+		for (int x = 0; x < luma->width; x++)
+			counts[(int)(clampf(plane_row(luma, y)[x], 0, 1) * 255 + 0.5f)]++;
+	for (int sum = counts[first]; sum <= spared && first < 255;)
+		sum += counts[++first];
+	for (int sum = counts[last]; sum <= spared && last > 0;)
+		sum += counts[--last];
+	*low = (float)first / 255;
+	*high = (float)last / 255;
 }
 
 void

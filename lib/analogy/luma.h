@@ -29,5 +29,8 @@ void luma_codec_free(struct luma_codec *codec);
 
 struct luma_spread luma_spread_of(const struct plane *plane);
 
+/* The lumas below and above which this share of the pixels lie, to a 255th. */
+void luma_range(const struct plane *luma, float share, float *low, float *high);
+
 /* Multiplies a padded plane, and then adds to it. */
 void luma_rescale(const struct plane *plane, float gain, float offset);

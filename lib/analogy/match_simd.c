@@ -168,7 +168,7 @@ match_band(void *context, size_t index, int worker)
 			const int left = (is_backward ? runs - 1 - run : run) * ANALOGY_RUN,
 				  rest = shape->width - left;
 
-			match_run(half->sweep, left, y, rest < ANALOGY_RUN ? rest : ANALOGY_RUN);
+			match_run(half->sweep, left, y, lesser_int(rest, ANALOGY_RUN));
 		}
 	}
 }
@@ -232,6 +232,5 @@ SIMD(analogy_vote)(const struct analogy_canvas *canvas, const struct analogy_lev
 {
 	each_row(threads, canvas->planes->height, vote_row,
 	         &(struct ballot){canvas, &level->planes[ANALOGY_RESULT], channels});
-	for (int c = 0; c < channels; c++)
-		plane_pad(&canvas->planes[ANALOGY_RESULT + c]);
+	planes_pad(&canvas->planes[ANALOGY_RESULT], channels);
 }

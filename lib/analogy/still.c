@@ -77,8 +77,7 @@ analogy_still_update(struct analogy_still *still, const struct plane frame[3],
 		return false;
 	plane_swap(stirred, &still->blurred);
 	each_row(threads, frame->height, renew_row, &job);
-	for (int c = 0; c < 3; c++)
-		plane_pad(&still->held[c]);
+	planes_pad(still->held, 3);
 	return true;
 }
 

@@ -14,12 +14,6 @@ most_of(struct lanes3 v)
 }
 
 static inline struct lanes3
-grey(floats level)
-{
-	return (struct lanes3){level, level, level};
-}
-
-static inline struct lanes3
 clamped(struct lanes3 v, float low, float high)
 {
 	return (struct lanes3){lanes_clamp(v.x, low, high), lanes_clamp(v.y, low, high),
@@ -70,13 +64,13 @@ ray_to(const struct fit *fit, struct lanes3 roots)
 		offset / (sum + lanes_sqrt(lanes_max(sum * sum - 2 * offset, lanes_of(0))));
 	const floats start = 0.5f + lanes_flip(shift, lab.x - 0.5f);
 
-	return (struct ray){start, lanes3_sub(roots, grey(start))};
+	return (struct ray){start, lanes3_sub(roots, lanes3_grey(start))};
 }
 
 static inline struct lanes3
 color_at(const struct fit *fit, const struct ray *ray, floats t)
 {
-	const struct lanes3 roots = lanes3_step(grey(ray->start), ray->way, t);
+	const struct lanes3 roots = lanes3_step(lanes3_grey(ray->start), ray->way, t);
 
 	return lanes3_transform(fit->from_cones, lanes3_mul(lanes3_mul(roots, roots), roots));
 }
@@ -100,7 +94,7 @@ step_to_surface(const struct fit *fit, const struct ray *ray, floats t)
 {
 	const floats level = ray->start * ray->start * ray->start;
 	const struct lanes3 along = lanes3_scale(ray->way, t);
-	const struct lanes3 roots = lanes3_add(grey(ray->start), along);
+	const struct lanes3 roots = lanes3_add(lanes3_grey(ray->start), along);
 	const struct lanes3 squares = lanes3_mul(roots, roots);
 	const struct lanes3 rgb = lanes3_transform(fit->from_cones, lanes3_mul(squares, roots));
 	const struct lanes3 slope = lanes3_transform(
@@ -166,7 +160,8 @@ add_white(const struct fit *fit, struct lanes3 rgb)
 	const floats level = lanes_max(lanes3_dot(lanes3_of(fit->luminance), rgb), lanes_of(0)),
 		     least = least_of(rgb);
 
-	return lanes3_select(least < 0, lanes3_mix(grey(level), rgb, level / (level - least)), rgb);
+	return lanes3_select(least < 0,
+	                     lanes3_mix(lanes3_grey(level), rgb, level / (level - least)), rgb);
 }
 
 static inline struct lanes3
@@ -175,8 +170,8 @@ desaturate(const struct fit *fit, struct lanes3 rgb)
 	const floats level = lanes_min(lanes3_dot(lanes3_of(fit->luminance), rgb), lanes_of(1)),
 		     most = most_of(rgb);
 
-	return lanes3_select(most > 1, lanes3_mix(grey(level), rgb, (1 - level) / (most - level)),
-	                     rgb);
+	return lanes3_select(
+		most > 1, lanes3_mix(lanes3_grey(level), rgb, (1 - level) / (most - level)), rgb);
 }
 
 /* The whole of the simple methods, and the first step of those that go on along rays. */

@@ -14,7 +14,6 @@ struct chromaticity {
 };
 
 #define WHITE_D65 ((struct chromaticity){0.3127, 0.3290})
-#define WHITE_D50 ((struct chromaticity){0.3457, 0.3585})
 
 enum { SPACE_NAME_LENGTH = 112 };
 

@@ -6,8 +6,8 @@
 
 const char *const observer_names[] = {"2", "10", NULL};
 
-double
-spectrum_at(const struct spectrum *spectrum, double wavelength)
+static double
+value_at(const struct spectrum *spectrum, double wavelength)
 {
 	const double *at = spectrum->wavelengths, *values = spectrum->values;
 	const size_t stride = spectrum->stride;
@@ -55,8 +55,9 @@ spectrum_matching(enum observer observer, double wavelength)
 	return vec3(fmax(xyz.x, 0), fmax(xyz.y, 0), fmax(xyz.z, 0));
 }
 
-double
-spectrum_black_body(double kelvin, double wavelength)
+/* Planck's law, scaled to 1 at 560 nm. */
+static double
+black_body(double kelvin, double wavelength)
 {
 	const double second_constant = 1.4388e7; /* nm K */
 
@@ -110,7 +111,7 @@ viewing_of_name(struct viewing *viewing, enum observer observer, const char *ill
 		viewing->weights[wavelength - CIE_FIRST] =
 			vec3_scale(interpolate(observer, place >= 0 ? cie_illuminants[place] : NULL,
 		                               wavelength),
-		                   is_tabled ? 1 : spectrum_black_body(kelvin, wavelength));
+		                   is_tabled ? 1 : black_body(kelvin, wavelength));
 	return normalise(viewing);
 }
 
@@ -131,7 +132,7 @@ binned_of(const struct spectrum *spectrum)
 		double sum = 0;
 
 		for (int part = 0; part < BIN_PARTS; part++)
-			sum += spectrum_at(spectrum, wavelength_in(bin, part));
+			sum += value_at(spectrum, wavelength_in(bin, part));
 		binned.means[bin] = sum / BIN_PARTS;
 	}
 	return binned;
@@ -158,7 +159,7 @@ spectrum_bin_floats(struct binned *binned, const float *wavelengths, const float
 				ends[1] = wavelengths[sample];
 				levels[1] = values[sample];
 			}
-			sum += spectrum_at(&piece, wavelength_in(bin, part));
+			sum += value_at(&piece, wavelength_in(bin, part));
 		}
 		binned->means[bin] = sum / BIN_PARTS;
 	}

@@ -14,8 +14,6 @@ struct spectrum {
 	size_t stride; /* from one sample to the next, in both */
 };
 
-double spectrum_at(const struct spectrum *spectrum, double wavelength);
-
 enum { SPECTRUM_BINS = CIE_LAST - CIE_FIRST + 1 };
 
 /* A spectrum's mean about each whole nanometre, so that a narrow line between two is not lost. */
@@ -29,9 +27,6 @@ void spectrum_bin_floats(struct binned *binned, const float *wavelengths, const 
 
 /* XYZ of one wavelength, on a smooth curve through the CIE's table; zero outside it. */
 struct vec3 spectrum_matching(enum observer observer, double wavelength);
-
-/* Planck's law, scaled to 1 at 560 nm. */
-double spectrum_black_body(double kelvin, double wavelength);
 
 /* An observer's matching functions times a light, by nanometre, such that white has a Y of 1. */
 struct viewing {

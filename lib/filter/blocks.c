@@ -32,26 +32,19 @@ blocks_parse(struct block_size *size, const char *text, struct error *err)
 	return true;
 }
 
-/* Where the block that starts here ends. */
-static int
-end_of(int start, int length, int limit)
-{
-	return start + length < limit ? start + length : limit;
-}
-
 static void
 gather_row(const void *context, int row)
 {
 	const struct blocking *job = context;
 	const int top = row * job->size.height,
-		  bottom = end_of(top, job->size.height, job->fine->planes[0].height);
+		  bottom = lesser_int(top + job->size.height, job->fine->planes[0].height);
 
 	for (int c = 0; c < layers_visible(job->fine); c++) {
 		const struct plane *fine = &job->fine->planes[c];
 		float *means = plane_row(&job->coarse->planes[c], row);
 
 		for (int left = 0; left < fine->width; left += job->size.width) {
-			const int right = end_of(left, job->size.width, fine->width);
+			const int right = lesser_int(left + job->size.width, fine->width);
 			double sum = 0;
 
 			for (int y = top; y < bottom; y++)
@@ -85,7 +78,7 @@ spread_row(const void *context, int row)
 {
 	const struct blocking *job = context;
 	const int top = row * job->size.height,
-		  bottom = end_of(top, job->size.height, job->fine->planes[0].height);
+		  bottom = lesser_int(top + job->size.height, job->fine->planes[0].height);
 
 	for (int c = 0; c < layers_visible(job->fine); c++) {
 		const struct plane *fine = &job->fine->planes[c];
@@ -93,7 +86,7 @@ spread_row(const void *context, int row)
 		float *first = plane_row(fine, top);
 
 		for (int left = 0; left < fine->width; left += job->size.width, mean++)
-			for (int x = left; x < end_of(left, job->size.width, fine->width); x++)
+			for (int x = left; x < lesser_int(left + job->size.width, fine->width); x++)
 				first[x] = *mean;
 		for (int y = top + 1; y < bottom; y++)
 			memcpy(plane_row(fine, y), first, (size_t)fine->width * sizeof *first);

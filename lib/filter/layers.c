@@ -24,8 +24,7 @@ static void
 change_colors(const struct layers *layers, row_task *task, const void *job)
 {
 	each_row(layers->threads, layers->planes[0].height, task, job);
-	for (int c = 0; c < layers->colors; c++)
-		plane_pad(&layers->planes[c]);
+	planes_pad(layers->planes, layers->colors);
 }
 
 bool
@@ -102,15 +101,8 @@ layers_unpremultiply(const struct layers *layers)
 bool
 layers_add_color(struct layers *layers, struct error *err)
 {
-	struct plane *planes = layers->planes;
-
-	if (layers->colors == 3)
-		return true;
-	plane_swap(&planes[1], &planes[3]);
-	if (!planes_resize(&planes[1], 2, planes->width, planes->height, err))
+	if (layers->colors == 1 && !planes_add_color(layers->planes, err))
 		return false;
-	plane_copy(&planes[1], planes);
-	plane_copy(&planes[2], planes);
 	layers->colors = 3;
 	return true;
 }

@@ -1,6 +1,7 @@
 #include "filter/palette.h"
 
 #include "filter/dither.h"
+#include "math/lanes3.h"
 #include "plane/sample.h"
 
 #define FLARE 0.003f
@@ -15,10 +16,6 @@
 enum { FEW_COLORS = 32 };
 
 enum { MOST_MIXED = 4, RUN = 256 };
-
-struct triple {
-	floats of[3];
-};
 
 /* The sRGB curve within 0.5%: a quadratic in the square root stands for the power 0.4. */
 static inline floats
@@ -56,37 +53,25 @@ static const float to_opponents[3][3] = {
 	{0.025904f, 0.782772f, -0.808676f},
 };
 
-static inline struct triple
+static inline struct lanes3
 load(const float *first, size_t apart)
 {
-	return (struct triple){
-		{lanes_load(first), lanes_load(first + apart), lanes_load(first + 2 * apart)}};
+	return (struct lanes3){lanes_load(first), lanes_load(first + apart),
+	                       lanes_load(first + 2 * apart)};
 }
 
-static inline struct triple
+static inline struct lanes3
 look_up(const float table[3][FILTER_MOST_COLORS], ints index)
 {
-	return (struct triple){{lanes_gather(table[0], index), lanes_gather(table[1], index),
-	                        lanes_gather(table[2], index)}};
+	return (struct lanes3){lanes_gather(table[0], index), lanes_gather(table[1], index),
+	                       lanes_gather(table[2], index)};
 }
 
-static inline struct triple
+static inline struct lanes3
 entry(const float table[3][FILTER_MOST_COLORS], int index)
 {
-	return (struct triple){
-		{lanes_of(table[0][index]), lanes_of(table[1][index]), lanes_of(table[2][index])}};
-}
-
-static inline struct triple
-minus(struct triple a, struct triple b)
-{
-	return (struct triple){{a.of[0] - b.of[0], a.of[1] - b.of[1], a.of[2] - b.of[2]}};
-}
-
-static inline floats
-dot(struct triple a, struct triple b)
-{
-	return a.of[0] * b.of[0] + a.of[1] * b.of[1] + a.of[2] * b.of[2];
+	return (struct lanes3){lanes_of(table[0][index]), lanes_of(table[1][index]),
+	                       lanes_of(table[2][index])};
 }
 
 static inline float
@@ -100,11 +85,11 @@ least_of(floats x)
 
 /* The squared distance to a colour, whose index rides in the low bits: one minimum finds both. */
 static inline floats
-ranked(const struct palette *palette, struct triple lab, int index)
+ranked(const struct palette *palette, struct lanes3 lab, int index)
 {
-	const struct triple off = minus(lab, entry(palette->lab, index));
+	const struct lanes3 off = lanes3_sub(lab, entry(palette->lab, index));
 
-	return (floats)(((ints)(dot(off, off) + 1e-20f) & -FILTER_MOST_COLORS) | index);
+	return (floats)(((ints)(lanes3_dot(off, off) + 1e-20f) & -FILTER_MOST_COLORS) | index);
 }
 
 /*
@@ -112,23 +97,23 @@ ranked(const struct palette *palette, struct triple lab, int index)
  * colour further from it than d + 2r can be the nearest to any of them.
  */
 static inline floats
-least_of_likely(const struct palette *palette, struct triple lab)
+least_of_likely(const struct palette *palette, struct lanes3 lab)
 {
-	const struct triple middle = {{lanes_of(lab.of[0][LANES / 2]),
-	                               lanes_of(lab.of[1][LANES / 2]),
-	                               lanes_of(lab.of[2][LANES / 2])}},
-			    spread = minus(lab, middle);
+	const struct lanes3 middle = {lanes_of(lab.x[LANES / 2]), lanes_of(lab.y[LANES / 2]),
+	                              lanes_of(lab.z[LANES / 2])},
+			    spread = lanes3_sub(lab, middle);
 	floats distances[FILTER_MOST_COLORS / LANES], least = lanes_of(INFINITY);
 
 	for (int i = 0; i < palette->count; i += LANES) {
-		const struct triple off =
-			minus(middle, load((const float *)palette->lab + i, FILTER_MOST_COLORS));
+		const struct lanes3 off = lanes3_sub(
+			middle, load((const float *)palette->lab + i, FILTER_MOST_COLORS));
 
 		distances[i / LANES] = lanes_select(lanes_index() + i < palette->count,
-		                                    dot(off, off), lanes_of(INFINITY));
+		                                    lanes3_dot(off, off), lanes_of(INFINITY));
 		least = lanes_min(least, distances[i / LANES]);
 	}
-	const float reach = sqrtf(least_of(least)) + 2 * sqrtf(-least_of(-dot(spread, spread))),
+	const float reach = sqrtf(least_of(least)) +
+	                    2 * sqrtf(-least_of(-lanes3_dot(spread, spread))),
 		    limit = reach * reach * 1.001f;
 
 	least = lanes_of(INFINITY);
@@ -146,7 +131,7 @@ least_of_likely(const struct palette *palette, struct triple lab)
 }
 
 static inline ints
-nearest(const struct palette *palette, struct triple lab, floats *miss)
+nearest(const struct palette *palette, struct lanes3 lab, floats *miss)
 {
 	floats least = lanes_of(INFINITY);
 
@@ -163,13 +148,9 @@ static inline void
 transform(float *rows, size_t room, int count, const float matrix[3][3])
 {
 	for (int i = 0; i < count; i += LANES) {
-		const struct triple from = load(rows + i, room);
+		const struct lanes3 to = lanes3_transform(matrix, load(rows + i, room));
 
-#pragma GCC unroll 3
-		for (size_t c = 0; c < 3; c++)
-			lanes_store(rows + c * room + i, matrix[c][0] * from.of[0] +
-			                                         matrix[c][1] * from.of[1] +
-			                                         matrix[c][2] * from.of[2]);
+		lanes3_store_apart(rows + i, rows + room + i, rows + 2 * room + i, to);
 	}
 }
 
@@ -203,7 +184,7 @@ SIMD(palette_match)(struct palette_samples *samples, const struct palette *palet
 
 /* The colour that brings a mixture nearest to the pixel, and what share of it to stir in. */
 static inline ints
-best_addition(const struct palette *palette, struct triple mixture, struct triple wanted,
+best_addition(const struct palette *palette, struct lanes3 mixture, struct lanes3 wanted,
               floats *best_share)
 {
 	/* Against the error of the mean. A few colours cannot afford to be choosy. */
@@ -212,9 +193,9 @@ best_addition(const struct palette *palette, struct triple mixture, struct tripl
 	ints best = {0};
 
 	for (int i = 0; i < palette->count; i++) {
-		const struct triple step = minus(entry(palette->rgb, i), mixture);
-		const floats length = dot(step, step),
-			     along = dot(step, wanted) - grain_cost * length,
+		const struct lanes3 step = lanes3_sub(entry(palette->rgb, i), mixture);
+		const floats length = lanes3_dot(step, step),
+			     along = lanes3_dot(step, wanted) - grain_cost * length,
 			     share = lanes_clamp(along / (length * (1 - 2 * grain_cost) + 1e-12f),
 		                                 0, 1),
 			     gain = -share * along;
@@ -230,26 +211,24 @@ best_addition(const struct palette *palette, struct triple mixture, struct tripl
 
 /* Stirs colours into the nearest one (Frank and Wolfe 1956), and picks among them. */
 static ints
-dithered(const struct palette *palette, struct triple rgb, ints first, floats threshold)
+dithered(const struct palette *palette, struct lanes3 rgb, ints first, floats threshold)
 {
-	struct triple mixture = look_up(palette->rgb, first);
+	struct lanes3 mixture = look_up(palette->rgb, first);
 	ints colors[MOST_MIXED] = {first}, choice = lanes_of_int(palette->count - 1);
 	floats weights[MOST_MIXED] = {lanes_of(1)};
 	int count = 1;
 
 	for (; count < MOST_MIXED; count++) {
-		const struct triple wanted = minus(rgb, mixture);
-		const ints is_off = dot(wanted, wanted) > (count == 1 ? 0 : CLOSE_MIX * CLOSE_MIX);
+		const struct lanes3 wanted = lanes3_sub(rgb, mixture);
+		const ints is_off =
+			lanes3_dot(wanted, wanted) > (count == 1 ? 0 : CLOSE_MIX * CLOSE_MIX);
 		floats share;
 
 		if (!lanes_any(is_off))
 			break;
 		colors[count] = best_addition(palette, mixture, wanted, &share);
 		weights[count] = share = lanes_keep(is_off, share);
-		const struct triple added = look_up(palette->rgb, colors[count]);
-
-		for (int c = 0; c < 3; c++)
-			mixture.of[c] = lanes_mix(mixture.of[c], added.of[c], share);
+		mixture = lanes3_mix(mixture, look_up(palette->rgb, colors[count]), share);
 		for (int k = 0; k < count; k++)
 			weights[k] *= 1 - share;
 	}
@@ -267,17 +246,17 @@ dithered(const struct palette *palette, struct triple rgb, ints first, floats th
 }
 
 static inline ints
-loyal(const struct palette *palette, struct triple lab, ints best, floats miss, ints last)
+loyal(const struct palette *palette, struct lanes3 lab, ints best, floats miss, ints last)
 {
 	const ints has_rival = (last >= 0) & (last != best);
 
 	if (!lanes_any(has_rival))
 		return best;
-	const struct triple off = minus(lab, look_up(palette->lab, last & has_rival));
+	const struct lanes3 off = lanes3_sub(lab, look_up(palette->lab, last & has_rival));
 	const floats distance = lanes_sqrt(miss),
 		     allowed = distance + lanes_min(distance, lanes_of(LOYALTY));
 
-	return lanes_select_int(has_rival & (dot(off, off) < allowed * allowed), last, best);
+	return lanes_select_int(has_rival & (lanes3_dot(off, off) < allowed * allowed), last, best);
 }
 
 struct painting {
@@ -301,7 +280,7 @@ paint_run(const struct painting *job, int left, int y, int count)
 	}
 	SIMD(palette_to_lab)((float *)lab, (const float *)rgb, RUN, count);
 	for (int x = 0; x < count; x += LANES) {
-		const struct triple seen = load((const float *)lab + x, RUN);
+		const struct lanes3 seen = load((const float *)lab + x, RUN);
 		floats miss;
 		ints choice = nearest(job->palette, seen, &miss);
 
@@ -331,7 +310,7 @@ paint_row(const void *context, int y)
 	const int width = job->layers->planes[0].width;
 
 	for (int left = 0; left < width; left += RUN)
-		paint_run(job, left, y, width - left < RUN ? width - left : RUN);
+		paint_run(job, left, y, lesser_int(width - left, RUN));
 }
 
 void

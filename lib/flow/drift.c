@@ -1,6 +1,6 @@
 /* Least squares, weighted again and again with less patience for the cells that disagree. */
 #include "flow/patches.h"
-#include "math/vec3.h"
+#include "math/mat3.h"
 
 enum { ROUNDS = 9, SHIFT_ROUNDS = 4, MOST_CELLS = 4000 };
 
@@ -12,7 +12,8 @@ enum { ROUNDS = 9, SHIFT_ROUNDS = 4, MOST_CELLS = 4000 };
 #define FIRM 1e-4
 
 struct equations {
-	struct vec3 rows[3], sides[2];
+	struct mat3 matrix;
+	struct vec3 sides[2];
 };
 
 /* About that of its vaguest direction. */
@@ -46,9 +47,7 @@ gather(const struct flow *flow, const struct drift *drift, double patience)
 			const double firm = least_firmness(firmness, column, row),
 				     weight = firm / ((firm + FIRM) * doubt * doubt);
 
-			sums.rows[0] = vec3_step(sums.rows[0], at, weight);
-			sums.rows[1] = vec3_step(sums.rows[1], at, weight * at.y);
-			sums.rows[2] = vec3_step(sums.rows[2], at, weight * at.z);
+			sums.matrix = mat3_step(sums.matrix, mat3_outer(at, at), weight);
 			sums.sides[0] = vec3_step(sums.sides[0], at, weight * x);
 			sums.sides[1] = vec3_step(sums.sides[1], at, weight * y);
 		}
@@ -59,18 +58,12 @@ gather(const struct flow *flow, const struct drift *drift, double patience)
 static void
 solve(struct drift *drift, struct equations sums, double stiffness)
 {
-	struct vec3 *rows = sums.rows;
+	const struct mat3 matrix = mat3_step(sums.matrix, mat3_diagonal(vec3(0, 1, 1)),
+	                                     stiffness * sums.matrix.rows[0].x);
 
-	rows[1].y += stiffness * rows[0].x;
-	rows[2].z += stiffness * rows[0].x;
-	const struct vec3 inverse[] = {vec3_cross(rows[1], rows[2]), vec3_cross(rows[2], rows[0]),
-	                               vec3_cross(rows[0], rows[1])};
-	const double determinant = vec3_dot(rows[0], inverse[0]);
-
-	for (int axis = 0; axis < 2 && determinant > 0; axis++)
-		for (int i = 0; i < 3; i++)
-			drift->terms[axis][i] =
-				(float)(vec3_dot(inverse[i], sums.sides[axis]) / determinant);
+	for (int axis = 0; axis < 2 && mat3_determinant(matrix) > 0; axis++)
+		vec3_store_floats(drift->terms[axis],
+		                  mat3_apply(mat3_inverse(matrix), sums.sides[axis]));
 }
 
 struct drift

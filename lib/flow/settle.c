@@ -98,8 +98,7 @@ flow_settle(struct flow *flow, const struct drift *drift, struct error *err)
 	for (int row = 0; row < rows; row++)
 		for (int column = 0; column < columns; column++)
 			weigh_cell(flow, drift, flow->found, column, row);
-	for (int i = 0; i < TERMS; i++)
-		plane_pad(&flow->evidence[i]);
+	planes_pad(flow->evidence, TERMS);
 	plane_fill(&flow->back[0], 0);
 	plane_fill(&flow->back[1], 0);
 	for (size_t window = 0; window < COUNT_OF(windows); window++) {

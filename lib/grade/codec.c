@@ -119,29 +119,6 @@ codec_free_encoder(struct encoder_tables *tables)
 	*tables = (struct encoder_tables){0};
 }
 
-/* NULL also for a curve that the table cannot follow. */
-static struct quantize_table *
-byte_table(struct transfer transfer, struct error *err)
-{
-	struct quantize_table *table = memory_new(1, sizeof *table, err);
-
-	if (table && quantize_prepare(table, transfer))
-		return table;
-	free(table);
-	return NULL;
-}
-
-static struct curve_table *
-word_table(struct transfer transfer, struct error *err)
-{
-	struct curve_table *table = memory_new(1, sizeof *table, err);
-
-	if (table && curve_table_prepare(table, transfer))
-		return table;
-	free(table);
-	return NULL;
-}
-
 bool
 codec_prepare_encoder(struct encoder_tables *tables, const struct color_space *space,
                       enum sample_type type, struct error *err)
@@ -149,9 +126,9 @@ codec_prepare_encoder(struct encoder_tables *tables, const struct color_space *s
 	codec_free_encoder(tables);
 	*tables = (struct encoder_tables){.space = space, .level = simd_level()};
 	if (type == SAMPLE_U8 && codec_is_plain(space))
-		tables->bytes = byte_table(space->transfer, err);
+		tables->bytes = quantize_table_new(space->transfer, err);
 	if (type == SAMPLE_U16 && codec_is_plain(space))
-		tables->words = word_table(space->transfer, err);
+		tables->words = curve_table_new(space->transfer, err);
 	return !error_failed(err);
 }
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "color/solid.h"
 #include "draw/font.h"
 #include "grade/meter.h"
@@ -14,10 +15,9 @@ name_gamut(struct gamut *gamut, const struct color_space *space, const char *typ
 		{"srgb", "sRGB"},         {"linear", "Rec. 709"}, {"p3", "Display P3"},
 		{"rec2020", "Rec. 2020"}, {"adobe", "Adobe RGB"}, {"acescg", "ACEScg"},
 	};
-	const char *slash = strrchr(typed, '/');
 
 	if (space->profile)
-		snprintf(gamut->label, sizeof gamut->label, "%s", slash ? slash + 1 : typed);
+		snprintf(gamut->label, sizeof gamut->label, "%s", path_base(typed));
 	else
 		snprintf(gamut->label, sizeof gamut->label, "Gamut %zu", index + 1);
 	for (size_t i = 0; i < COUNT_OF(titles); i++)

@@ -8,6 +8,14 @@
 #include "grade/heading.h"
 #include "stream/table.h"
 
+bool
+grade_check_color(const struct grade_row *row, struct error *err)
+{
+	return row->count == 3 ||
+	       error_set(err, "the row is too %s: a colour is three numbers, not %zu",
+	                 row->count < 3 ? "short" : "long", row->count);
+}
+
 void
 grade_add_row(struct buffer *text, const double *numbers, size_t count)
 {

@@ -54,6 +54,9 @@ bool grade_run(const struct grade_job *job, const struct grade_handlers *handler
 void grade_run_on_text(const struct grade_job *job, const struct grade_handlers *handlers,
                        struct input *input, struct error *err);
 
+/* Fails unless the row is three numbers. */
+bool grade_check_color(const struct grade_row *row, struct error *err);
+
 /* Adds a line of numbers, with nine digits and blanks between. */
 void grade_add_row(struct buffer *text, const double *numbers, size_t count);
 

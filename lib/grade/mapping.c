@@ -13,7 +13,7 @@ handlers_for(struct recolor *recolor)
 
 /* Misuse should be told before any input is waited for. */
 static bool
-check_wishes(struct recolor *recolor, struct error *err)
+check_wishes(const struct recolor *recolor, struct error *err)
 {
 	struct recolor trial = {.params = recolor->params};
 	const bool sound = recolor_prepare(&trial, err);

@@ -120,23 +120,14 @@ recolor_color(struct recolor *recolor, struct vec3 color)
 	return space_encode(&recolor->to, stayed ? inside : fitted);
 }
 
-static bool
-is_one_color(const struct grade_row *row, struct error *err)
-{
-	return row->count == 3 ||
-	       error_set(err, "the row is too %s: a colour is three numbers, not %zu",
-	                 row->count < 3 ? "short" : "long", row->count);
-}
-
 bool
 recolor_row(void *context, struct grade_row *row, struct error *err)
 {
 	struct recolor *recolor = context;
 
-	if (!is_one_color(row, err) || !recolor_prepare(recolor, err))
+	if (!grade_check_color(row, err) || !recolor_prepare(recolor, err))
 		return false;
-	const struct vec3 color = recolor_color(recolor, vec3_load(row->numbers));
-	memcpy(row->numbers, (const double[]){color.x, color.y, color.z}, 3 * sizeof(double));
+	vec3_store(row->numbers, recolor_color(recolor, vec3_load(row->numbers)));
 	return true;
 }
 
@@ -146,7 +137,7 @@ recolor_survey_row(void *context, struct grade_row *row, struct error *err)
 	struct recolor *recolor = context;
 	struct fit_span span;
 
-	if (!is_one_color(row, err) || !recolor_prepare(recolor, err))
+	if (!grade_check_color(row, err) || !recolor_prepare(recolor, err))
 		return false;
 	fit_one(recolor, vec3_load(row->numbers), &span);
 	recolor->peak = peak_of(&span, recolor->peak);
@@ -271,7 +262,7 @@ recolor_image(void *context, const struct image *frame, enum sample_type type, s
 	struct recolor *recolor = context;
 	struct task task = {.recolor = recolor,
 	                    .frame = frame,
-	                    .pixels = (size_t)frame->width * (size_t)frame->height,
+	                    .pixels = image_pixel_count(frame),
 	                    .level = simd_level()};
 	const size_t bands = (task.pixels + BAND - 1) / BAND;
 
@@ -281,9 +272,8 @@ recolor_image(void *context, const struct image *frame, enum sample_type type, s
 	    (recolor->params.method == FIT_SCALE_IMAGE && !survey_image(&task, bands, err)))
 		return NULL;
 	parallel_for(recolor->params.threads, bands, run_band, &task);
-	if (task.found_nan && !recolor->warned_of_nan)
-		error_warn(err, NOWHERE, "some pixels are NaN, and were written as black");
-	recolor->warned_of_nan |= task.found_nan;
+	if (task.found_nan)
+		image_warn_of_nan(&recolor->warned_of_nan, err);
 
 	const bool holds_all = type == SAMPLE_FLOAT && recolor->params.method == FIT_NONE;
 	recolor->last = (struct recolor_tally){task.pixels, holds_all ? 0 : task.outside};

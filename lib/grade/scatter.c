@@ -36,9 +36,8 @@ add_row(void *context, struct grade_row *row, struct error *err)
 {
 	struct scatter *scatter = context;
 
-	if (row->count != 3)
-		return error_set(err, "the row is too %s: a colour is three numbers, not %zu",
-		                 row->count < 3 ? "short" : "long", row->count);
+	if (!grade_check_color(row, err))
+		return false;
 	scatter->is_text = true;
 	add_color(scatter, meter_color(&scatter->meter, vec3_load(row->numbers)));
 	return true;
@@ -48,7 +47,7 @@ static const struct image *
 add_image(void *context, const struct image *frame, enum sample_type type, struct error *err)
 {
 	struct scatter *scatter = context;
-	const size_t pixels = (size_t)frame->width * (size_t)frame->height;
+	const size_t pixels = image_pixel_count(frame);
 	struct vec3 xyz[FIT_SPAN];
 
 	(void)type;

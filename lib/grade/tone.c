@@ -55,8 +55,8 @@ is_uniform(const struct tone *tone)
 	       transfer_equal(tone->curves[0], tone->curves[2]);
 }
 
-double
-tone_apply(const struct tone *tone, size_t channel, double value)
+static double
+apply_curve(const struct tone *tone, size_t channel, double value)
 {
 	return (tone->decodes ? transfer_decode : transfer_encode)(tone->curves[channel], value);
 }
@@ -72,7 +72,7 @@ tone_row(void *context, struct grade_row *row, struct error *err)
 		for (; row->count < 3; row->count++)
 			row->numbers[row->count] = row->numbers[0];
 	for (size_t i = 0; i < row->count; i++)
-		row->numbers[i] = tone_apply(context, i, row->numbers[i]);
+		row->numbers[i] = apply_curve(context, i, row->numbers[i]);
 	return true;
 }
 
@@ -80,7 +80,7 @@ static unsigned
 code_of(const struct tone *tone, size_t channel, unsigned code, unsigned maxval,
         unsigned result_maxval)
 {
-	return (unsigned)floor(clamp(tone_apply(tone, channel, (double)code / maxval), 0, 1) *
+	return (unsigned)floor(clamp(apply_curve(tone, channel, (double)code / maxval), 0, 1) *
 	                               result_maxval +
 	                       0.5);
 }
@@ -126,7 +126,7 @@ prepare_tables(struct tone *tone, unsigned maxval, struct error *err)
 	if (!tone->levels || !tone->codes)
 		return false;
 	for (size_t i = 0; i < 3 * count; i++) {
-		tone->levels[i] = (float)tone_apply(tone, i / count, (double)(i % count) / maxval);
+		tone->levels[i] = (float)apply_curve(tone, i / count, (double)(i % count) / maxval);
 		tone->codes[i] = (uint16_t)code_of(tone, i / count, (unsigned)(i % count), maxval,
 		                                   tone->result.maxval);
 	}
@@ -184,7 +184,7 @@ curve_floats(const struct tone *tone, const struct image *frame, size_t pixel, d
 	const bool is_nan = isnan(samples[0]) || isnan(samples[step]) || isnan(samples[2 * step]);
 
 	for (size_t i = 0; i < color_count(&tone->result); i++)
-		color[i] = is_nan ? 0 : tone_apply(tone, i, samples[i * step]);
+		color[i] = is_nan ? 0 : apply_curve(tone, i, samples[i * step]);
 	return !is_nan;
 }
 
@@ -279,18 +279,15 @@ const struct image *
 tone_image(void *context, const struct image *frame, enum sample_type type, struct error *err)
 {
 	struct tone *tone = context;
-	struct task task = {.tone = tone,
-	                    .frame = frame,
-	                    .pixels = (size_t)frame->width * (size_t)frame->height};
+	struct task task = {.tone = tone, .frame = frame, .pixels = image_pixel_count(frame)};
 	const int channels = is_uniform(tone) ? frame->channels : 3 + image_has_alpha(frame);
 
 	if (!image_resize(&tone->result, frame->width, frame->height, channels, type, err) ||
 	    (frame->type != SAMPLE_FLOAT && !prepare_tables(tone, frame->maxval, err)))
 		return NULL;
 	parallel_for(tone->threads, (task.pixels + BAND - 1) / BAND, run_band, &task);
-	if (task.found_nan && !tone->warned_of_nan)
-		error_warn(err, NOWHERE, "some pixels are NaN, and were written as black");
-	tone->warned_of_nan |= task.found_nan;
+	if (task.found_nan)
+		image_warn_of_nan(&tone->warned_of_nan, err);
 	return label(tone, frame, err) ? &tone->result : NULL;
 }
 

@@ -23,8 +23,6 @@ struct tone {
 /* One gamma, three joined by commas, or a curve's name. Anything else is misuse. */
 bool tone_parse(struct tone *tone, const char *text, struct error *err);
 
-double tone_apply(const struct tone *tone, size_t channel, double value);
-
 /* These are grade_handlers, whose context is the tone. A row is one colour, or one grey. */
 bool tone_row(void *context, struct grade_row *row, struct error *err);
 const struct image *tone_image(void *context, const struct image *frame, enum sample_type type,

@@ -139,17 +139,19 @@ image_copy_alpha(const struct image *from, struct image *to, size_t first, size_
 		                         : 1);
 }
 
-static size_t
-pixel_count(const struct image *image)
+void
+image_warn_of_nan(bool *has_warned, const struct error *err)
 {
-	return (size_t)image->width * (size_t)image->height;
+	if (!*has_warned)
+		error_warn(err, NOWHERE, "some pixels are NaN, and were written as black");
+	*has_warned = true;
 }
 
 static void
 convert_band(void *context, size_t band, int worker)
 {
 	struct job *job = context;
-	const size_t pixels = pixel_count(job->from);
+	const size_t pixels = image_pixel_count(job->from);
 	float loaded[4 * SPAN] = {0}, arranged[4 * SPAN] = {0};
 
 	(void)worker;
@@ -202,25 +204,15 @@ prepare_levels(struct converter *converter, unsigned maxval, bool decode, struct
 }
 
 static bool
-prepare_codes(struct converter *converter, struct error *err)
+prepare_encoding(struct converter *converter, enum sample_type type, struct error *err)
 {
-	if (converter->codes)
-		return true;
-	converter->codes = memory_new(1, sizeof *converter->codes, err);
-	if (converter->codes)
-		quantize_prepare(converter->codes, (struct transfer){.type = TRANSFER_SRGB});
-	return converter->codes != NULL;
-}
+	const struct transfer srgb = {.type = TRANSFER_SRGB};
 
-static bool
-prepare_curve(struct converter *converter, struct error *err)
-{
-	if (converter->curve)
-		return true;
-	converter->curve = memory_new(1, sizeof *converter->curve, err);
-	if (converter->curve)
-		curve_table_prepare(converter->curve, (struct transfer){.type = TRANSFER_SRGB});
-	return converter->curve != NULL;
+	if (type == SAMPLE_U8 && !converter->codes)
+		converter->codes = quantize_table_new(srgb, err);
+	if (type == SAMPLE_U16 && !converter->curve)
+		converter->curve = curve_table_new(srgb, err);
+	return type == SAMPLE_U8 ? converter->codes != NULL : converter->curve != NULL;
 }
 
 static bool
@@ -245,16 +237,14 @@ image_convert(struct converter *converter, const struct image *image, struct pix
 	if (image->type != SAMPLE_FLOAT &&
 	    !prepare_levels(converter, image->maxval, job.decode, err))
 		return NULL;
-	if (job.encode &&
-	    !(format.type == SAMPLE_U8 ? prepare_codes : prepare_curve)(converter, err))
+	if (job.encode && !prepare_encoding(converter, format.type, err))
 		return NULL;
 
 	job.level = simd_level();
-	parallel_for(converter->threads, (pixel_count(image) + BAND - 1) / BAND, convert_band,
+	parallel_for(converter->threads, (image_pixel_count(image) + BAND - 1) / BAND, convert_band,
 	             &job);
-	if (job.found_nan && !converter->warned_of_nan)
-		error_warn(err, NOWHERE, "some pixels are NaN, and were written as black");
-	converter->warned_of_nan |= job.found_nan;
+	if (job.found_nan)
+		image_warn_of_nan(&converter->warned_of_nan, err);
 	return job.to;
 }
 

@@ -36,4 +36,7 @@ const struct image *image_convert(struct converter *converter, const struct imag
 /* Copies the alpha of so many pixels, if `to` has any. It takes no curve, and is 1 by default. */
 void image_copy_alpha(const struct image *from, struct image *to, size_t first, size_t count);
 
+/* Says that pixels with NaN were made black, unless that has been said. */
+void image_warn_of_nan(bool *has_warned, const struct error *err);
+
 void converter_free(struct converter *converter);

@@ -82,6 +82,19 @@ image_decode(struct input *input, struct image *image, struct error *err)
 }
 
 bool
+image_load(struct image *image, const char *path, struct error *err)
+{
+	struct input input;
+
+	if (!input_open(&input, path, err))
+		return false;
+	if (!image_decode(&input, image, err))
+		error_locate(err, ((struct location){.file = path}));
+	input_close(&input);
+	return !error_failed(err);
+}
+
+bool
 decode_resize(struct input *input, double least_bytes, struct image *image, long width, long height,
               int channels, enum sample_type type, struct error *err)
 {

@@ -26,6 +26,9 @@ enum image_content image_sniff(struct input *input, struct error *err);
 /* Replaces the image and its tag, reusing its memory. Anything but a picture is an error. */
 bool image_decode(struct input *input, struct image *image, struct error *err);
 
+/* Reads the first picture of a file, such as an option names. */
+bool image_load(struct image *image, const char *path, struct error *err);
+
 /* The decoders behind image_decode. Each leaves the tag alone if the picture has none. */
 bool pnm_decode(struct input *input, struct image *image, struct error *err);
 bool png_decode(struct input *input, struct image *image, struct error *err);

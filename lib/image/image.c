@@ -47,6 +47,16 @@ image_resize(struct image *image, int width, int height, int channels, enum samp
 	return true;
 }
 
+bool
+image_shape_like(struct image *image, const struct image *model, struct error *err)
+{
+	if (!image_resize(image, model->width, model->height, model->channels, model->type, err))
+		return false;
+	image->maxval = model->maxval;
+	image->tag = model->tag;
+	return true;
+}
+
 void
 image_free(struct image *image)
 {

@@ -37,6 +37,9 @@ struct image {
 bool image_resize(struct image *image, int width, int height, int channels, enum sample_type type,
                   struct error *err);
 
+/* The same with the shape, maxval and tag of another image. */
+bool image_shape_like(struct image *image, const struct image *model, struct error *err);
+
 void image_free(struct image *image);
 
 /* Fails if the size is empty or beyond base/limits.h. */
@@ -84,9 +87,15 @@ image_has_color(const struct image *image)
 }
 
 static inline size_t
+image_pixel_count(const struct image *image)
+{
+	return (size_t)image->width * (size_t)image->height;
+}
+
+static inline size_t
 image_sample_count(const struct image *image)
 {
-	return (size_t)image->width * (size_t)image->height * (size_t)image->channels;
+	return image_pixel_count(image) * (size_t)image->channels;
 }
 
 static inline size_t

@@ -30,16 +30,3 @@ image_pass(const struct image_filter *filter, const struct image_reader_params *
 	image_reader_close(&reader);
 	return image_writer_close(&writer, err);
 }
-
-bool
-image_load(struct image *image, const char *path, struct error *err)
-{
-	struct input input;
-
-	if (!input_open(&input, path, err))
-		return false;
-	if (!image_decode(&input, image, err))
-		error_locate(err, ((struct location){.file = path}));
-	input_close(&input);
-	return !error_failed(err);
-}

@@ -27,6 +27,3 @@ image_filter_close(struct image_filter *filter)
 /* A picture of the frame's size keeps that frame's geometry. Errors are located at the operand. */
 bool image_pass(const struct image_filter *filter, const struct image_reader_params *input,
                 const struct image_writer_params *output, struct error *err);
-
-/* Reads the first picture of a file, such as an option names. */
-bool image_load(struct image *image, const char *path, struct error *err);

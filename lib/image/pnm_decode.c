@@ -54,12 +54,10 @@ static long
 largest_sample(const struct image *image)
 {
 	const size_t count = image_sample_count(image);
-	const uint8_t *bytes = image->samples;
-	const uint16_t *words = image->samples;
 	long largest = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		const long sample = image->type == SAMPLE_U8 ? bytes[i] : words[i];
+		const long sample = image_code(image, i);
 
 		largest = sample > largest ? sample : largest;
 	}

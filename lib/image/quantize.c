@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/memory.h"
+
 /* The bits of the least float that rounds to a code above this one. */
 static int32_t
 step_after(int code, struct transfer transfer)
@@ -34,6 +36,17 @@ quantize_prepare(struct quantize_table *table, struct transfer transfer)
 	return true;
 }
 
+struct quantize_table *
+quantize_table_new(struct transfer transfer, struct error *err)
+{
+	struct quantize_table *table = memory_new(1, sizeof *table, err);
+
+	if (table && quantize_prepare(table, transfer))
+		return table;
+	free(table);
+	return NULL;
+}
+
 bool
 curve_table_prepare(struct curve_table *table, struct transfer transfer)
 {
@@ -46,4 +59,15 @@ curve_table_prepare(struct curve_table *table, struct transfer transfer)
 			(float)(UINT16_MAX * transfer_encode(transfer, light) + 0.5);
 	}
 	return table->codes[0] < 1 && (transfer.type != TRANSFER_POWER || transfer.gamma >= 1);
+}
+
+struct curve_table *
+curve_table_new(struct transfer transfer, struct error *err)
+{
+	struct curve_table *table = memory_new(1, sizeof *table, err);
+
+	if (table && curve_table_prepare(table, transfer))
+		return table;
+	free(table);
+	return NULL;
 }

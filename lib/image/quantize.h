@@ -28,6 +28,9 @@ struct quantize_table {
 /* False for a curve that is too steep, near black or near white. */
 bool quantize_prepare(struct quantize_table *table, struct transfer transfer);
 
+/* A prepared table, for the caller to free. NULL on error, and for such a curve. */
+struct quantize_table *quantize_table_new(struct transfer transfer, struct error *err);
+
 /* Clips to [0, 1]. NaN becomes 0, and makes the result true. */
 SIMD_DECLARE(bool, quantize_run,
              (const struct quantize_table *table, const float *linear, uint8_t *codes,
@@ -45,7 +48,9 @@ struct curve_table {
 	float codes[CURVE_TABLE_LAST - CURVE_TABLE_FIRST + 2]; /* from 2^-64 to 1, plus a half */
 };
 
+/* As the two above. */
 bool curve_table_prepare(struct curve_table *table, struct transfer transfer);
+struct curve_table *curve_table_new(struct transfer transfer, struct error *err);
 
 /* In place, and to a whole vector. Truncating the results gives the codes. */
 SIMD_DECLARE(void, curve_table_apply,

@@ -150,14 +150,14 @@ read_projection(const struct record *record, enum projection *projection, struct
 {
 	const char *name = record_find(record, "projection");
 
-	for (int i = 0; name && projection_names[i]; i++)
-		if (words_equal(name, projection_names[i])) {
-			*projection = (enum projection)i;
-			return *projection != PROJECTION_ORTHOGRAPHIC ||
-			       record_find(record, "height") ||
-			       error_set(err, "an orthographic camera needs a height");
-		}
-	return !name || error_set(err, "there is no projection \"%.40s\"", name);
+	if (!name)
+		return true;
+	const int place = words_find(projection_names, name);
+	if (place < 0)
+		return error_set(err, "there is no projection \"%.40s\"", name);
+	*projection = (enum projection)place;
+	return *projection != PROJECTION_ORTHOGRAPHIC || record_find(record, "height") ||
+	       error_set(err, "an orthographic camera needs a height");
 }
 
 static bool

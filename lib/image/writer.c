@@ -220,8 +220,7 @@ convert(struct image_writer *writer, enum image_format format, const struct imag
 {
 	const struct pixel_format pixels = pixels_for(format, image);
 
-	if (format == IMAGE_FORMAT_GBUFFER &&
-	    image->geometry.count != (size_t)image->width * (size_t)image->height) {
+	if (format == IMAGE_FORMAT_GBUFFER && image->geometry.count != image_pixel_count(image)) {
 		error_set(err,
 		          "this picture has no geometry, so it cannot be written as a G-buffer; "
 		          "trace --format gbuffer makes pictures that have");

@@ -63,8 +63,7 @@ flatten_once(const struct subject *subject, const struct plane *to, const struct
 {
 	each_row(subject->threads, subject->height, flatten_row,
 	         &(struct flattening){to, from, apart, 1 / (likeness * likeness)});
-	for (int c = 0; c < 3; c++)
-		plane_pad(&to[c]);
+	planes_pad(to, 3);
 }
 
 /* Leaves the result in the canvas. The wider steps are stricter, or they would cross soft edges. */

@@ -56,7 +56,7 @@ aim_arm(const struct coat *coat, const struct subject *subject, const struct dab
 	struct way heading = first, gone = {0};
 
 	for (float left = longest; left > 0;) {
-		const float step = left < STEP * coat->radius ? left : STEP * coat->radius;
+		const float step = lesser(left, STEP * coat->radius);
 		const float x = dab->x + gone.x + heading.x * step,
 			    y = dab->y + gone.y + heading.y * step;
 

@@ -157,8 +157,7 @@ field_slice(struct plane broad[2], const struct subject *subject, struct vec3 ax
 	each_row(subject->threads, broad->height, slice_row,
 	         &(struct slicing){broad, subject, axis,
 	                           habit_doubled((struct habit){habit.degrees, 1})});
-	plane_pad(&broad[0]);
-	plane_pad(&broad[1]);
+	planes_pad(broad, 2);
 	return true;
 }
 

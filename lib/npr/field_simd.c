@@ -165,6 +165,5 @@ SIMD(field_comb)(const struct plane *to, const struct plane *from, int count,
 {
 	each_row(threads, from->height, comb_row,
 	         &(struct combing){to, from, count, field, step, faintest});
-	for (int c = 0; c < count; c++)
-		plane_pad(&to[c]);
+	planes_pad(to, count);
 }

@@ -1,5 +1,7 @@
 #include "npr/hatch.h"
 
+#include <string.h>
+
 #include "npr/chance.h"
 
 enum { FEWEST_POINTS = 3, MOST_POINTS = 64 };
@@ -316,6 +318,6 @@ hatch_free(struct hatch *hatch)
 {
 	pen_free(&hatch->strokes);
 	pen_free(&hatch->kept);
-	list_free(&hatch->crowded.bits);
-	list_free(&hatch->taken.bits);
+	trail_free(&hatch->crowded);
+	trail_free(&hatch->taken);
 }

@@ -10,8 +10,8 @@ pen_add(struct pen_strokes *all, const struct pen_point *points, size_t count, u
 		(uint32_t)all->points.count, (uint32_t)count, seed, rank, points->y, points->y};
 
 	for (size_t i = 1; i < count; i++) {
-		stroke.top = points[i].y < stroke.top ? points[i].y : stroke.top;
-		stroke.bottom = points[i].y > stroke.bottom ? points[i].y : stroke.bottom;
+		stroke.top = lesser(points[i].y, stroke.top);
+		stroke.bottom = greater(points[i].y, stroke.bottom);
 	}
 	if (!list_reserve(&all->points, all->points.count + count, err))
 		return false;

@@ -41,8 +41,7 @@ draw_segment(const struct drawing *job, struct pen_point a, struct pen_point b)
 	const float across = b.x - a.x, down = b.y - a.y,
 		    inverse = 1 / (across * across + down * down + 1e-6f);
 	const float width = job->nib.width * (1 + job->nib.chisel * 2 * across * down * inverse);
-	const float reach = width * (a.pressure > b.pressure ? a.pressure : b.pressure) *
-	                    (1 + job->nib.swell) / 2;
+	const float reach = width * greater(a.pressure, b.pressure) * (1 + job->nib.swell) / 2;
 	const int left = (int)clampf((across < 0 ? b.x : a.x) - reach, 0, (float)job->sheet->width),
 		  right = (int)clampf((across < 0 ? a.x : b.x) + reach + 1, 0,
 	                              (float)job->sheet->width),

@@ -105,12 +105,11 @@ sweep(const struct plane *plane, int way, float slope)
 		            (way > 0 ? 0 : plane->width - 1);
 
 		for (int x = 0; x < plane->width; x++, at += way) {
-			const float straight = (at[-way] > at[back] ? at[-way] : at[back]) - slope;
+			const float straight = greater(at[-way], at[back]) - slope;
 			const float slant =
-				(at[back - 1] > at[back + 1] ? at[back - 1] : at[back + 1]) -
-				(float)M_SQRT2 * slope;
+				greater(at[back - 1], at[back + 1]) - (float)M_SQRT2 * slope;
 
-			*at = clampf(straight > slant ? straight : slant, *at, 1);
+			*at = clampf(greater(straight, slant), *at, 1);
 		}
 	}
 }

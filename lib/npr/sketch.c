@@ -56,7 +56,7 @@ centre(const struct sketching *job, struct pen_point *point, struct way way)
 
 		sum += strength * strength;
 		moment += strength * strength * aside;
-		most = strength > most ? strength : most;
+		most = greater(strength, most);
 	}
 	point->x -= way.y * moment / sum;
 	point->y += way.x * moment / sum;
@@ -277,5 +277,5 @@ sketch_free(struct sketch *sketch)
 {
 	pen_free(&sketch->strokes);
 	list_free(&sketch->lines);
-	list_free(&sketch->taken.bits);
+	trail_free(&sketch->taken);
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "math/noise.h"
-#include "plane/channels.h"
+#include "npr/guide.h"
 
 /* Marks grow with the picture from one of this area, but stay wide enough to draw. */
 #define USUAL_AREA (1280.0 * 720)
@@ -22,38 +22,12 @@ struct studio {
 	long count;        /* of frames so far */
 };
 
-const char *const paint_preset_names[] = {"oil",  "impressionist", "expressionist",
-                                          "wash", "pointillist",   NULL};
-const char *const tuft_shape_names[] = {"fur", "leaf", NULL};
-
-struct npr_params
-npr_defaults(void)
-{
-	return (struct npr_params){
-		.scale = 1,
-		.lines = NPR_USUAL,
-		.detail = 1,
-		.grain = NPR_USUAL,
-		.layers = NPR_USUAL,
-		.brush = NPR_USUAL,
-		.threshold = NPR_USUAL,
-		.length = NPR_USUAL,
-		.opacity = NPR_USUAL,
-		.jitter = NPR_USUAL,
-		.bristles = NPR_USUAL,
-		.relief = NPR_USUAL,
-		.tone = 1,
-		.indication = NPR_USUAL,
-		.bands = 6,
-	};
-}
-
 static bool
 draw_anew(struct studio *studio, const struct image *frame, struct error *err)
 {
 	const struct npr_params *params = &studio->easel.params;
 	struct subject *subject = &studio->easel.subject;
-	const struct rate rate = frame->tag.fps.frames > 0 ? frame->tag.fps : RATE_DEFAULT;
+	const struct rate rate = rate_known(frame->tag.fps) ? frame->tag.fps : RATE_DEFAULT;
 
 	subject->scale =
 		(float)(params->scale *
@@ -127,40 +101,6 @@ apply(void *context, const struct image *frame, struct error *err)
 	               : NULL;
 }
 
-/* The lines are whichever of light and dark there is less of, or else what is opaque. */
-static bool
-load_guide(struct plane *guide, const char *path, struct error *err)
-{
-	struct image mask = {0};
-	double light = 0, cover = 0;
-
-	if (image_load(&mask, path, err) && planes_resize(guide, 1, mask.width, mask.height, err)) {
-		const size_t count = (size_t)mask.width * (size_t)mask.height,
-			     channels = (size_t)mask.channels;
-		const size_t tone = image_has_color(&mask), alpha = channels - 1;
-
-		for (size_t i = 0; i < count; i++) {
-			light += image_sample(&mask, i * channels + tone);
-			cover += image_has_alpha(&mask) ? image_sample(&mask, i * channels + alpha)
-			                                : 1;
-		}
-		const bool is_cut_out = cover < (double)count / 2,
-			   is_dark = !is_cut_out && light > (double)count / 2;
-
-		for (size_t i = 0; i < count; i++) {
-			const float value =
-				clampf((float)image_sample(
-					       &mask, i * channels + (is_cut_out ? alpha : tone)),
-			               0, 1);
-
-			plane_row(guide, (int)(i / (size_t)mask.width))[i % (size_t)mask.width] =
-				is_dark ? 1 - value : value;
-		}
-	}
-	image_free(&mask);
-	return !error_failed(err);
-}
-
 static void
 release(void *context)
 {
@@ -196,5 +136,5 @@ studio_open(struct image_filter *filter, const struct npr_params *params, struct
 	studio->style = styles[params->style];
 	studio->state = memory_new(1, studio->style->size, err);
 	return studio->state &&
-	       (!params->guide || load_guide(&studio->easel.guide, params->guide, err));
+	       (!params->guide || guide_load(&studio->easel.guide, params->guide, err));
 }

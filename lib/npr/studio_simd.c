@@ -51,8 +51,7 @@ SIMD(studio_waver)(struct subject *subject)
 		job.waves[i].down = fineness * sinf(angle);
 		job.waves[i].phase = chance_share(seed, 1);
 	}
-	for (int c = 0; c < 3 + subject->is_transparent; c++)
-		plane_pad(&subject->canvas[c]);
+	planes_pad(subject->canvas, 3 + subject->is_transparent);
 	each_row(subject->threads, subject->height, waver_row, &job);
 	for (int c = 0; c < 3 + subject->is_transparent; c++)
 		plane_swap(&subject->canvas[c], &subject->scratch[c]);

@@ -23,13 +23,8 @@ load(struct subject *subject, const struct image *frame, struct error *err)
 	                   frame->height, err) ||
 	    !planes_resize(&subject->luma, 1, frame->width, frame->height, err))
 		return false;
-	if (!image_has_color(frame)) {
-		plane_swap(&canvas[1], &canvas[3]);
-		if (!planes_resize(canvas + 1, 2, frame->width, frame->height, err))
-			return false;
-		plane_copy(&canvas[1], canvas);
-		plane_copy(&canvas[2], canvas);
-	}
+	if (!image_has_color(frame) && !planes_add_color(canvas, err))
+		return false;
 	subject->is_transparent = image_is_transparent(frame);
 	return !subject->is_transparent || SIMD_PICK(subject_bleed)(subject, err);
 }

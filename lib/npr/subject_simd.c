@@ -111,8 +111,7 @@ SIMD(subject_steady)(struct subject *subject, float noise, struct error *err)
 		return false;
 	each_row(subject->threads, subject->height, hold_row, &(struct holding){subject, noise});
 	plane_pad(&subject->luma);
-	for (int c = 0; c < 3; c++)
-		plane_pad(&subject->color[c]);
+	planes_pad(subject->color, 3);
 	return true;
 }
 

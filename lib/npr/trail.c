@@ -1,5 +1,7 @@
 #include "npr/trail.h"
 
+#include <string.h>
+
 bool
 trail_start(struct trail *trail, const struct subject *subject, float cell, float radius,
             struct error *err)
@@ -50,4 +52,10 @@ trail_mark(const struct trail *trail, const struct pen_point *points, size_t cou
 			mark_disc(trail, (points[i - 1].x + points[i].x) / 2,
 			          (points[i - 1].y + points[i].y) / 2);
 	}
+}
+
+void
+trail_free(struct trail *trail)
+{
+	list_free(&trail->bits);
 }

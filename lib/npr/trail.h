@@ -1,8 +1,6 @@
 /* Where strokes have been: a bit for each small cell, set within a radius of them. */
 #pragma once
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "npr/pen.h"
 
@@ -24,6 +22,8 @@ bool trail_start(struct trail *trail, const struct subject *subject, float cell,
 
 /* Marks a disc at each point, and half way between them. */
 void trail_mark(const struct trail *trail, const struct pen_point *points, size_t count);
+
+void trail_free(struct trail *trail);
 
 static inline size_t
 trail_cell(const struct trail *trail, int axis, float place)

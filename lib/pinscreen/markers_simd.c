@@ -45,14 +45,9 @@ rays_at(const struct casting *job, int x, int y, floats *steps)
 			line_at(job->markers,
 		                fmin((x + i + lattice_shift(lattice, y)) / lattice->columns, 1),
 		                (y + 0.5) / lattice->rows);
-		const struct vec3 origin = vec3_sub(line.origin, job->markers->anchor);
 
-		rays.origin.x[i] = (float)origin.x;
-		rays.origin.y[i] = (float)origin.y;
-		rays.origin.z[i] = (float)origin.z;
-		rays.direction.x[i] = (float)line.step.x;
-		rays.direction.y[i] = (float)line.step.y;
-		rays.direction.z[i] = (float)line.step.z;
+		lanes3_set_vector(&rays.origin, i, vec3_sub(line.origin, job->markers->anchor));
+		lanes3_set_vector(&rays.direction, i, line.step);
 	}
 	*steps = lanes_sqrt(lanes3_dot(rays.direction, rays.direction));
 	rays.direction = lanes3_scale(rays.direction, 1 / *steps);

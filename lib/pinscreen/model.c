@@ -1,5 +1,7 @@
 #include "pinscreen/model.h"
 
+#include "math/vec3.h"
+
 /* How far a pin that is right in lies under the face of the plate, as a share of its length. */
 #define SUNK 0.002
 
@@ -20,7 +22,7 @@ add_lights(struct buffer *text, const struct pin_params *params)
 		power += params->lights[i].power;
 	for (int i = 0; i < params->light_count; i++) {
 		const struct pin_light *light = &params->lights[i];
-		const double angle = light->degrees * M_PI / 180;
+		const double angle = radians(light->degrees);
 
 		buffer_print(text,
 		             "light light%d type=sun dir=%.6g,%.6g,%.6g power=%.6g softness=0\n",

@@ -2,6 +2,7 @@
 
 #include "color/srgb.h"
 #include "math/noise.h"
+#include "math/vec3.h"
 
 enum { MOST_PARTS = 256, SAMPLES = 16 };
 
@@ -34,10 +35,10 @@ frame_axis(struct plate *plate, const struct pin_params *params, int axis, int c
 {
 	const int pixels = axis ? params->height : params->width;
 	const double span = cells / params->zoom,
-		     start = fmin(fmax(params->centre[axis] * cells - span / 2, 0), cells - span);
+		     start = clamp(params->centre[axis] * cells - span / 2, 0, cells - span);
 	const double margin = 2 * span / pixels + 0.05;
 
-	*parts = (int)fmin(fmax(round(pixels / span), 1), MOST_PARTS);
+	*parts = (int)clamp(round(pixels / span), 1, MOST_PARTS);
 	plate->first[axis] = (int)fmax(start - margin, 0);
 	plate->count[axis] = (int)fmin(ceil(start + span + margin), cells) - plate->first[axis];
 	return resampling_prepare(axis ? &plate->resizer.down : plate->resizer.across,

@@ -75,7 +75,7 @@ shade_line(const void *context, int line)
 		for (int x = 0; x < cells; x += RUN) {
 			shade_run(light, stencil, first + (size_t)part, pins + x,
 			          plate->out.stride);
-			for (int i = 0, count = cells - x < RUN ? cells - x : RUN; i < count; i++)
+			for (int i = 0, count = lesser_int(cells - x, RUN); i < count; i++)
 				parts[(x + i) * across + part] = light[i];
 		}
 }

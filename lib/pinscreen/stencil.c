@@ -1,6 +1,7 @@
 #include "pinscreen/stencil.h"
 
 #include "math/order.h"
+#include "math/vec3.h"
 #include "plane/plane.h"
 
 /* A light must cover this share of what it can, and its shadows are then so much longer. */
@@ -114,7 +115,7 @@ add_strip(struct cutting *job, double from, double to, struct error *err)
 static bool
 add_light(struct cutting *job, int row, double x, double y, struct error *err)
 {
-	const double angle = job->light->degrees * M_PI / 180;
+	const double angle = radians(job->light->degrees);
 	const double size[] = {job->lattice->cell[0] / job->stencil->across,
 	                       job->lattice->cell[1] / job->stencil->down};
 

@@ -16,16 +16,5 @@ SIMD_DECLARE(void, planes_to_image,
              (struct image * image, const struct plane *planes, int count, int threads));
 #define planes_to_image(...) SIMD_PICK(planes_to_image)(__VA_ARGS__)
 
-/* Gives an image the shape, depth and tag of another, and leaves its samples undefined. */
-static inline bool
-image_shape_like(struct image *image, const struct image *model, struct error *err)
-{
-	if (!image_resize(image, model->width, model->height, model->channels, model->type, err))
-		return false;
-	image->maxval = model->maxval;
-	image->tag = model->tag;
-	return true;
-}
-
 /* The weights of Rec. 709's luma. */
 #define LUMA_OF(red, green, blue) (0.2126f * (red) + 0.7152f * (green) + 0.0722f * (blue))

@@ -64,8 +64,7 @@ SIMD(planes_from_image)(struct plane *planes, int count, const struct image *ima
 	if (!planes_resize(planes, count, image->width, image->height, err))
 		return false;
 	each_row(threads, image->height, load_row, &(struct crossing){image, NULL, planes, count});
-	for (int c = 0; c < count; c++)
-		plane_pad(&planes[c]);
+	planes_pad(planes, count);
 	return true;
 }
 

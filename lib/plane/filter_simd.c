@@ -39,7 +39,7 @@ convolve_row(const void *context, int y)
 	float run[RUN + 2 * PLANE_BORDER], *line = run + PLANE_BORDER;
 
 	for (int left = 0; left < job.to->width; left += RUN) {
-		const int count = job.to->width - left < RUN ? job.to->width - left : RUN;
+		const int count = lesser_int(job.to->width - left, RUN);
 		const float *from = plane_row(job.from, y) + left;
 		float *to = plane_row(job.to, y) + left;
 
@@ -84,7 +84,7 @@ halve_row(const void *context, int y)
 	float run[RUN + 2 * PLANE_BORDER] = {0}, *line = run + PLANE_BORDER;
 
 	for (int left = 0; left < job->from->width; left += RUN) {
-		const int count = job->from->width - left < RUN ? job->from->width - left : RUN;
+		const int count = lesser_int(job->from->width - left, RUN);
 		const float *from = plane_row(job->from, 2 * y) + left;
 
 		for (int x = -LANES; x < count + 2; x += LANES)

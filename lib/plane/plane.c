@@ -2,9 +2,7 @@
 
 #include <string.h>
 
-#include "base/parallel.h"
-
-enum { WIDEST_VECTOR = 16, BAND = 32 };
+enum { WIDEST_VECTOR = 16 };
 
 static size_t
 extent_of(const struct plane *plane)
@@ -70,6 +68,13 @@ plane_pad(const struct plane *plane)
 }
 
 void
+planes_pad(const struct plane *planes, int count)
+{
+	for (int i = 0; i < count; i++)
+		plane_pad(&planes[i]);
+}
+
+void
 plane_fill(const struct plane *plane, float value)
 {
 	for (ptrdiff_t x = 0; x < plane->stride; x++)
@@ -85,52 +90,26 @@ plane_copy(const struct plane *to, const struct plane *from)
 	memcpy(to->memory, from->memory, extent_of(from) * sizeof(float));
 }
 
+bool
+planes_copy(struct plane *to, const struct plane *from, int count, struct error *err)
+{
+	if (!planes_resize(to, count, from->width, from->height, err))
+		return false;
+	for (int i = 0; i < count; i++)
+		plane_copy(&to[i], &from[i]);
+	return true;
+}
+
+bool
+planes_add_color(struct plane planes[4], struct error *err)
+{
+	plane_swap(&planes[1], &planes[3]);
+	return planes_copy(&planes[1], planes, 1, err) && planes_copy(&planes[2], planes, 1, err);
+}
+
 void
 plane_clear_band(const struct plane *plane, int top, int bottom)
 {
 	memset(plane_row(plane, top) - PLANE_BORDER, 0,
 	       (size_t)((bottom - top) * plane->stride) * sizeof(float));
-}
-
-struct bands {
-	int height;
-	band_task *task;
-	const void *job;
-};
-
-static void
-run_band(void *context, size_t index, int worker)
-{
-	const struct bands *bands = context;
-	const int top = (int)index * BAND;
-
-	(void)worker;
-	bands->task(bands->job, top, top + BAND < bands->height ? top + BAND : bands->height);
-}
-
-void
-each_band(int threads, int height, band_task *task, const void *job)
-{
-	parallel_for(threads, (size_t)(height + BAND - 1) / BAND, run_band,
-	             &(struct bands){height, task, job});
-}
-
-struct rows {
-	row_task *task;
-	const void *job;
-};
-
-static void
-run_rows(const void *job, int top, int bottom)
-{
-	const struct rows *rows = job;
-
-	for (int y = top; y < bottom; y++)
-		rows->task(rows->job, y);
-}
-
-void
-each_row(int threads, int height, row_task *task, const void *job)
-{
-	each_band(threads, height, run_rows, &(struct rows){task, job});
 }

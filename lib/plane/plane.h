@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "math/least.h"
+#include "plane/rows.h"
 
 /* Pixels on every side, beyond a width that is rounded up to the widest vector. */
 enum { PLANE_BORDER = 16 };
@@ -28,23 +29,20 @@ void planes_free(struct plane *planes, int count);
 
 /* Fills the border from the nearest pixels. Whatever reads a neighbour needs this done. */
 void plane_pad(const struct plane *plane);
+void planes_pad(const struct plane *planes, int count);
 
 /* Both of these do the border too. The two planes are of one size. */
 void plane_fill(const struct plane *plane, float value);
 void plane_copy(const struct plane *to, const struct plane *from);
 
+/* The same for so many planes of one size, which `to` is first given. */
+bool planes_copy(struct plane *to, const struct plane *from, int count, struct error *err);
+
+/* Makes a grey, and any alpha after it, into three equal colours and that alpha. */
+bool planes_add_color(struct plane planes[4], struct error *err);
+
 /* Zeroes the rows from `top` up to `bottom`, with their sides. */
 void plane_clear_band(const struct plane *plane, int top, int bottom);
-
-typedef void row_task(const void *job, int y);
-
-/* Runs the task for each row from 0 up to `height`, in no set order. */
-void each_row(int threads, int height, row_task *task, const void *job);
-
-/* The same in bands of rows, from `top` up to `bottom`. The bands are the same for any threads. */
-typedef void band_task(const void *job, int top, int bottom);
-
-void each_band(int threads, int height, band_task *task, const void *job);
 
 static inline float *
 plane_row(const struct plane *plane, int y)

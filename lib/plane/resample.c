@@ -34,7 +34,7 @@ resampling_prepare(struct resampling *axis, enum resample_kernel kernel, int cou
 
 	axis->count = count;
 	axis->padded = (count + PLANE_BORDER - 1) / PLANE_BORDER * PLANE_BORDER;
-	axis->taps = ((span < known ? span : known) + 3) / 4 * 4;
+	axis->taps = (lesser_int(span, known) + 3) / 4 * 4;
 	const size_t padded = (size_t)axis->padded, all = padded * (size_t)axis->taps;
 
 	if (!list_reserve(&axis->firsts, padded, err) || !list_reserve(&axis->weights, all, err))
@@ -44,7 +44,7 @@ resampling_prepare(struct resampling *axis, enum resample_kernel kernel, int cou
 	for (int i = 0; i < count; i++) {
 		const double middle = start + (i + 0.5) * step - 0.5,
 			     low = floor(middle - reach) + 1;
-		const int first = within(low, known > axis->taps ? known - axis->taps : 0);
+		const int first = within(low, greater_int(known - axis->taps, 0));
 		float *weights = axis->weights.items + i;
 		double sum = 0;
 
