@@ -166,8 +166,7 @@ bool
 lf_budget_encode(struct lf_press *press, double ratio, struct error *err)
 {
 	const struct lf_layout *layout = press->layout;
-	const double raw = 3.0 * layout->width * layout->height * lf_view_count(layout),
-		     head = (double)lf_head_size(layout);
+	const double raw = lf_raw_size(layout), head = (double)lf_head_size(layout);
 	const double budget = fmax(floor(raw / ratio) - head, 1);
 	struct forecast forecast = {0};
 

@@ -9,11 +9,9 @@ lf_cache_open(struct lf_cache *cache, double bytes, struct error *err)
 {
 	const struct lf_layout *layout = &cache->file->layout;
 	const int count = lf_view_count(layout);
-	int lineage[LF_MOST_LINEAGE];
 
-	cache->capacity = (int)fmin(bytes / (double)lf_view_size(layout), count);
-	for (int i = 0; i < count; i++)
-		cache->capacity = greater_int(cache->capacity, lf_lineage(layout, i, lineage));
+	cache->capacity = greater_int((int)fmin(bytes / (double)lf_view_size(layout), count),
+	                              lf_longest_lineage(layout));
 	cache->holdings = memory_new((size_t)count, sizeof *cache->holdings, err);
 	cache->wanted = memory_new((size_t)count, sizeof *cache->wanted, err);
 	cache->missing = memory_new((size_t)count, sizeof *cache->missing, err);

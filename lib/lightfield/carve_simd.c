@@ -115,7 +115,7 @@ consider(struct choice *best, const struct block *block, struct lf_square square
 static struct lf_facet
 aim(const struct lf_carving *carving, struct lf_square square, struct lf_facet facet, float level)
 {
-	const int height = (int)(fminf(fmaxf(level, 0), LF_LEVELS) / (float)carving->grain + 0.5f);
+	const int height = (int)(clampf(level, 0, LF_LEVELS) / (float)carving->grain + 0.5f);
 	struct lf_facet other = facet;
 
 	other.follows_above = true;

@@ -44,18 +44,14 @@ static void
 describe(struct buffer *text, const struct lf_file *file)
 {
 	const struct lf_layout *layout = &file->layout;
-	const double raw = 3.0 * layout->width * layout->height * lf_view_count(layout);
-	int lineage[LF_MOST_LINEAGE], longest = 0;
 
-	for (int i = 0; i < lf_view_count(layout); i++)
-		longest = greater_int(longest, lf_lineage(layout, i, lineage));
 	buffer_print(text, "version\t%d\ngrid\t%dx%d\nsize\t%dx%d\nslabs\t%d\n", LF_VERSION,
 	             layout->columns, layout->rows, layout->width, layout->height,
 	             layout->slab_count);
 	buffer_print(text, "coding\t%s\nbytes\t%llu\nratio\t%.2f\n",
 	             layout->is_lossless ? "lossless" : "lossy", (unsigned long long)file->size,
-	             raw / (double)file->size);
-	buffer_print(text, "lineage\t%d\ncameras\t%s\n", longest,
+	             lf_raw_size(layout) / (double)file->size);
+	buffer_print(text, "lineage\t%d\ncameras\t%s\n", lf_longest_lineage(layout),
 	             layout->is_placed ? "known" : "assumed");
 	for (int i = 0; i < layout->slab_count; i++)
 		describe_slab(text, layout, i);

@@ -31,11 +31,7 @@ add_view(struct survey *survey, struct lf_spot spot, struct error *err)
 {
 	const struct lf_view *view = &survey->view;
 	const int index = lf_view_at(survey->layout, spot);
-	const struct lf_exposure *views = survey->stock->views.items;
-	const float scale =
-		survey->layout->is_placed
-			? 1
-			: (float)((views[0].brightness + 1) / (views[index].brightness + 1));
+	const float scale = (float)lf_stock_gain(survey->stock, survey->layout, index, 0);
 
 	if (!lf_stock_colors(survey->stock, survey->layout, index, &survey->view, err) ||
 	    !planes_resize(&survey->grey, 1, view->width, view->height, err))
@@ -79,8 +75,7 @@ static bool
 follow_axis(struct survey *survey, int axis, int stride, struct error *err)
 {
 	const struct lf_layout *layout = survey->layout;
-	const struct lf_spot middle = {survey->slab, (layout->columns - 1) / 2,
-	                               (layout->rows - 1) / 2};
+	const struct lf_spot middle = lf_middle_spot(layout, survey->slab);
 	const int steps = lesser_int(stride, (axis ? layout->rows : layout->columns) / 2);
 	const struct lf_spot other = {middle.slab, middle.column + !axis * steps,
 	                              middle.row + axis * steps};

@@ -14,6 +14,13 @@ _Static_assert((int)TAG_SPACE_LENGTH >= SPACE_BYTES && (int)TAG_CURVE_LENGTH >= 
 
 static const uint8_t signature[8] = {0x89, 'P', 'E', 'G', 'L', 'F', '\r', '\n'};
 
+bool
+lf_check_grid(int columns, int rows, struct error *err)
+{
+	return (columns <= LF_MOST_SIDE && rows <= LF_MOST_SIDE) ||
+	       error_misuse(err, "--grid may have up to %d views a side", LF_MOST_SIDE);
+}
+
 static int32_t
 combine(int32_t across, int32_t down, int columns, int rows)
 {
@@ -66,6 +73,16 @@ lf_lineage(const struct lf_layout *layout, int view, int lineage[LF_MOST_LINEAGE
 		}
 	}
 	return count;
+}
+
+int
+lf_longest_lineage(const struct lf_layout *layout)
+{
+	int lineage[LF_MOST_LINEAGE], longest = 0;
+
+	for (int i = 0; i < lf_view_count(layout); i++)
+		longest = greater_int(longest, lf_lineage(layout, i, lineage));
+	return longest;
 }
 
 uint32_t

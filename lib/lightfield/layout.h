@@ -80,6 +80,23 @@ lf_view_at(const struct lf_layout *layout, struct lf_spot spot)
 	return (spot.slab * layout->rows + spot.row) * layout->columns + spot.column;
 }
 
+/* Where the count along an axis is even, it is the first of the middle two. */
+static inline struct lf_spot
+lf_middle_spot(const struct lf_layout *layout, int slab)
+{
+	return (struct lf_spot){slab, (layout->columns - 1) / 2, (layout->rows - 1) / 2};
+}
+
+/* The bytes of all the views as 8-bit RGB, which ratios are measured against. */
+static inline double
+lf_raw_size(const struct lf_layout *layout)
+{
+	return 3.0 * layout->width * layout->height * lf_view_count(layout);
+}
+
+/* Fails, as misuse of --grid, if a pack cannot have so many views. */
+bool lf_check_grid(int columns, int rows, struct error *err);
+
 /* As struct lf_parallax, but between any two views of a slab, and in 64ths of a pixel. */
 struct lf_shift {
 	int32_t base[2], span[2];
@@ -99,6 +116,7 @@ double lf_slab_span(const struct lf_slab *slab);
 
 /* Lists the view and all that it is decoded from. Returns how many, or 0 if that is too many. */
 int lf_lineage(const struct lf_layout *layout, int view, int lineage[LF_MOST_LINEAGE]);
+int lf_longest_lineage(const struct lf_layout *layout);
 
 /* CRC-32, as in PNG. */
 uint32_t lf_checksum(const void *bytes, size_t count);

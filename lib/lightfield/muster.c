@@ -16,8 +16,7 @@ compare(double *gap, const struct lf_stock *stock, const struct lf_layout *layou
 	for (int i = 0; i < 2; i++) {
 		if (!lf_stock_colors(stock, layout, pair[i], &views[i], err))
 			return false;
-		gains[i] = (stock->views.items[lf_grid_size(layout) / 2].brightness + 1) /
-		           (stock->views.items[pair[i]].brightness + 1);
+		gains[i] = lf_stock_gain(stock, layout, pair[i], lf_grid_size(layout) / 2);
 	}
 	for (int y = 0; y < layout->height; y++)
 		for (int x = 0; x < layout->width; x++)

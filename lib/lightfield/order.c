@@ -43,15 +43,15 @@ refer(struct lf_entry *entry, const struct lf_layout *layout, int slab, int colu
 static void
 order_anchor(struct lf_entry *entry, const struct lf_layout *layout, struct lf_spot spot)
 {
-	const int column = (layout->columns - 1) / 2, row = (layout->rows - 1) / 2;
+	const struct lf_spot middle = lf_middle_spot(layout, spot.slab);
 
-	entry->tier = (spot.column != column) + (spot.row != row);
+	entry->tier = (spot.column != middle.column) + (spot.row != middle.row);
 	if (entry->tier == 2) {
-		refer(entry, layout, spot.slab, spot.column, row);
-		refer(entry, layout, spot.slab, column, spot.row);
+		refer(entry, layout, spot.slab, spot.column, middle.row);
+		refer(entry, layout, spot.slab, middle.column, spot.row);
 	}
 	if (entry->tier > 0)
-		refer(entry, layout, spot.slab, column, row);
+		refer(entry, layout, spot.slab, middle.column, middle.row);
 }
 
 /* The first two references are opposite each other, as the levels come from those. */

@@ -12,8 +12,8 @@ check_params(const struct lf_pack_params *params, struct error *err)
 {
 	if (params->columns == 0)
 		return error_misuse(err, "pack needs --grid COLSxROWS");
-	if (params->columns > LF_MOST_SIDE || params->rows > LF_MOST_SIDE)
-		return error_misuse(err, "--grid may have up to %d views a side", LF_MOST_SIDE);
+	if (!lf_check_grid(params->columns, params->rows, err))
+		return false;
 	return !params->is_lossless || params->ratio == 0 ||
 	       error_misuse(err, "give only one of --lossless and --ratio");
 }

@@ -1,17 +1,13 @@
 #include "lightfield/gather.h"
-#include "math/lanes.h"
+#include "math/lanes3.h"
 #include "math/least.h"
 
 /* A ray that is flatter than this against the slab is not in it. */
 #define FLATTEST 1e-3f
 
-struct vectors {
-	floats x, y, z;
-};
-
 /* In a slab's space. */
 struct bundle {
-	struct vectors origin, step;
+	struct lanes3 origin, step;
 };
 
 /* The ray of a tile's first pixel, and what a pixel right and a pixel down add to it. */
@@ -38,12 +34,12 @@ fan_of(const struct lf_sight *sight, const struct lf_sample *sample, const struc
 	return fan;
 }
 
-static inline struct vectors
+static inline struct lanes3
 spread(const float terms[3][3], floats x, float y)
 {
-	return (struct vectors){terms[0][0] + y * terms[2][0] + x * terms[1][0],
-	                        terms[0][1] + y * terms[2][1] + x * terms[1][1],
-	                        terms[0][2] + y * terms[2][2] + x * terms[1][2]};
+	return (struct lanes3){terms[0][0] + y * terms[2][0] + x * terms[1][0],
+	                       terms[0][1] + y * terms[2][1] + x * terms[1][1],
+	                       terms[0][2] + y * terms[2][2] + x * terms[1][2]};
 }
 
 /* A panorama's rays do not change evenly. */
@@ -57,19 +53,15 @@ curved_bundle(const struct lf_sight *sight, const struct lf_sample *sample,
 		const struct sightline line =
 			lf_chart_line(chart, lf_sight_line(sight, sample, x + i + 0.5, y + 0.5));
 
-		bundle.origin.x[i] = (float)line.origin.x;
-		bundle.origin.y[i] = (float)line.origin.y;
-		bundle.origin.z[i] = (float)line.origin.z;
-		bundle.step.x[i] = (float)line.step.x;
-		bundle.step.y[i] = (float)line.step.y;
-		bundle.step.z[i] = (float)line.step.z;
+		lanes3_set_vector(&bundle.origin, i, line.origin);
+		lanes3_set_vector(&bundle.step, i, line.step);
 	}
 	return bundle;
 }
 
 /* A ray belongs to the slab that it meets most squarely. */
 static inline ints
-belongs(const struct vectors *step, const struct lf_sight *sight, int slab, unsigned slabs)
+belongs(const struct lanes3 *step, const struct lf_sight *sight, int slab, unsigned slabs)
 {
 	ints mask = step->z > FLATTEST;
 

@@ -183,8 +183,8 @@ lf_rig_write(const struct lf_rig_params *params, const char *const *paths,
 	placements placed = {0};
 	struct rig rig = {0};
 
-	if (params->columns > LF_MOST_SIDE || params->rows > LF_MOST_SIDE)
-		return error_misuse(err, "--grid may have up to %d views a side", LF_MOST_SIDE);
+	if (!lf_check_grid(params->columns, params->rows, err))
+		return false;
 	if (scene_reader_open(&reader,
 	                      &(struct scene_reader_params){
 				      .paths = paths, .plain = writer->plain, .shows_poses = true},

@@ -10,11 +10,7 @@ load_witness(struct lf_witness *witness, const struct lf_stock *stock,
              const struct lf_layout *layout, int own, int index, struct lf_view *view,
              struct error *err)
 {
-	const struct lf_exposure *views = stock->views.items;
-	const float gain =
-		layout->is_placed
-			? 1
-			: (float)((views[own].brightness + 1) / (views[index].brightness + 1));
+	const float gain = (float)lf_stock_gain(stock, layout, index, own);
 
 	if (!lf_stock_colors(stock, layout, index, view, err) ||
 	    !planes_resize(witness->looks, LF_LOOKS, view->width, view->height, err))

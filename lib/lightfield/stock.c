@@ -170,6 +170,15 @@ lf_stock_colors(const struct lf_stock *stock, const struct lf_layout *layout, in
 	       lf_shelf_get(&stock->colors, index, view->memory, err);
 }
 
+double
+lf_stock_gain(const struct lf_stock *stock, const struct lf_layout *layout, int index, int other)
+{
+	const struct lf_exposure *views = stock->views.items;
+
+	return layout->is_placed ? 1
+	                         : (views[other].brightness + 1) / (views[index].brightness + 1);
+}
+
 /*
  * A smooth outline tints the pixels just outside it. Left at their own depth, they would hang in
  * the air as its ghost, so a pixel takes the depth of a neighbour that is nearer by over `cliff`.

@@ -30,6 +30,10 @@ bool lf_stock_read(struct lf_stock *stock, struct lf_layout *layout, const char 
 bool lf_stock_colors(const struct lf_stock *stock, const struct lf_layout *layout, int index,
                      struct lf_view *view, struct error *err);
 
+/* What gives a view the exposure of another. Views with cameras are taken to be even already. */
+double lf_stock_gain(const struct lf_stock *stock, const struct lf_layout *layout, int index,
+                     int other);
+
 /* Gives a view the levels of its G-buffer. */
 bool lf_stock_levels(const struct lf_stock *stock, const struct lf_layout *layout, int index,
                      const struct lf_view *view, struct error *err);

@@ -36,8 +36,7 @@ set_parallax(struct lf_slab *slab, const struct lf_drift *drift, const double kn
 static int
 middle_view(const struct lf_layout *layout, int slab)
 {
-	return lf_view_at(
-		layout, (struct lf_spot){slab, (layout->columns - 1) / 2, (layout->rows - 1) / 2});
+	return lf_view_at(layout, lf_middle_spot(layout, slab));
 }
 
 /* Matches the middle view over a far wider range, and keeps as much of that as is used. */

@@ -1,6 +1,5 @@
 #include "lightfield/sweep.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/number.h"
@@ -10,23 +9,38 @@
 
 /* Returns what follows, or NULL. */
 static const char *
-scan_end(const char *text, enum lf_sweep_kind kind, double numbers[2])
+scan_depth(const char *text, double *inverse)
 {
-	if (kind == LF_SWEEP_DEPTH && words_start(text, "inf")) {
-		numbers[0] = 0;
+	double depth;
+
+	*inverse = 0;
+	if (words_start(text, "inf"))
 		return text + strlen("inf");
-	}
-	text = number_scan(text, &numbers[0]);
-	if (!text || fabs(numbers[0]) > LARGEST)
+	text = number_scan(text, &depth);
+	if (!text || depth > LARGEST)
 		return NULL;
+	*inverse = 1 / depth;
+	return *inverse > 0 && *inverse <= LARGEST ? text : NULL;
+}
+
+/* As number_parse_sweep, to which "inf" is no number. */
+static bool
+parse_depths(const char *text, double *from, double *to)
+{
+	const char *rest = scan_depth(text, from);
+
+	rest = scan_depth(rest && *rest == ':' ? rest + 1 : text, to);
+	return rest && !*rest;
+}
+
+static bool
+parse(struct lf_sweep *sweep, const char *text, enum lf_sweep_kind kind)
+{
+	if (kind == LF_SWEEP_PAIR)
+		return number_parse_sweep(text, 2, -LARGEST, LARGEST, sweep->from, sweep->to);
 	if (kind == LF_SWEEP_LENGTH)
-		return numbers[0] >= 0 ? text : NULL;
-	if (kind == LF_SWEEP_DEPTH) {
-		numbers[0] = 1 / numbers[0];
-		return numbers[0] > 0 && numbers[0] <= LARGEST ? text : NULL;
-	}
-	text = *text == ',' ? number_scan(text + 1, &numbers[1]) : NULL;
-	return fabs(numbers[1]) <= LARGEST ? text : NULL;
+		return number_parse_sweep(text, 1, 0, LARGEST, sweep->from, sweep->to);
+	return parse_depths(text, sweep->from, sweep->to);
 }
 
 bool
@@ -36,15 +50,8 @@ lf_sweep_parse(struct lf_sweep *sweep, const char *text, enum lf_sweep_kind kind
 	static const char *const forms[] = {"two numbers such as 3,1.5", "a length of 0 or more",
 	                                    "a depth over 0, or inf"};
 
-	*sweep = (struct lf_sweep){.is_given = text != NULL};
-	if (!text)
-		return true;
-	const char *rest = scan_end(text, kind, sweep->from);
-
-	memcpy(sweep->to, sweep->from, sizeof sweep->to);
-	sweep->moves = rest && *rest == ':';
-	if (sweep->moves)
-		rest = scan_end(rest + 1, kind, sweep->to);
-	return (rest && !*rest) || error_misuse(err, "--%s wants %s, or FROM:TO, not \"%.40s\"",
-	                                        option, forms[kind], text);
+	*sweep = (struct lf_sweep){.is_given = text != NULL, .moves = text && strchr(text, ':')};
+	return !text || parse(sweep, text, kind) ||
+	       error_misuse(err, "--%s wants %s, or FROM:TO, not \"%.40s\"", option, forms[kind],
+	                    text);
 }

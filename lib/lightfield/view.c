@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "lightfield/strata.h"
+#include "math/quartet.h"
 
 enum { WIDEST_VECTOR = 16 };
 
@@ -98,18 +99,16 @@ lf_view_pad(const struct lf_view *view)
 	}
 }
 
-typedef float light __attribute__((vector_size(16)));
-
 /* Squares stand for light, as they do in the viewer. */
-static inline light
+static inline quartet
 light_of(struct lf_pixel pixel)
 {
-	const light codes = {pixel.color[0], pixel.color[1], pixel.color[2], pixel.color[3]};
+	const quartet codes = {pixel.color[0], pixel.color[1], pixel.color[2], pixel.color[3]};
 
 	return codes * codes;
 }
 
-static inline light
+static inline quartet
 column_light(const struct lf_pixel *at, ptrdiff_t stride)
 {
 	return light_of(at[-stride]) + 3 * (light_of(at[0]) + light_of(at[stride])) +
@@ -120,12 +119,12 @@ column_light(const struct lf_pixel *at, ptrdiff_t stride)
 static void
 halve_row(struct lf_pixel *to, const struct lf_pixel *from, int width, ptrdiff_t stride)
 {
-	light left = column_light(from - 1, stride) + 3 * column_light(from, stride);
+	quartet left = column_light(from - 1, stride) + 3 * column_light(from, stride);
 
 	for (int x = 0; x < width; x++, from += 2) {
-		const light near = column_light(from + 1, stride),
-			    far = column_light(from + 2, stride);
-		const light mean = (left + 3 * near + far) / 64;
+		const quartet near = column_light(from + 1, stride),
+			      far = column_light(from + 2, stride);
+		const quartet mean = (left + 3 * near + far) / 64;
 
 		for (int i = 0; i < 3; i++)
 			to[x].color[i] = (uint8_t)(sqrtf(mean[i]) + 0.5f);

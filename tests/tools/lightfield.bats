@@ -245,6 +245,8 @@ photographs() {
 	refuses 2 '--at 5,0 is outside 0,0 to 4,4' lightfield view --at 0,0:5,0 "$ROOM"
 	refuses 2 '--at wants two numbers' lightfield view --at 1 "$ROOM"
 	refuses 2 '--focus wants a depth over 0' lightfield view --aperture 1 --focus 0 "$ROOM"
+	refuses 2 '--focus wants a depth over 0' lightfield view --aperture 1 --focus inf:2:3 "$ROOM"
+	refuses 2 '--aperture wants a length' lightfield view --aperture 1:-1 "$ROOM"
 	refuses 2 'without --aperture' lightfield view --focus 3 "$ROOM"
 	refuses 2 '--ratio does not go with view' lightfield view --ratio 3 "$ROOM"
 	refuses 2 "a cube's faces" lightfield view -s 10x10 --path <(scene 'camera c projection=cube') "$ROOM"
