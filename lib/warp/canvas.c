@@ -87,7 +87,7 @@ static void
 throw_all(const struct canvas *canvas)
 {
 	for (int i = 0; i < canvas->throw_count; i++)
-		SIMD_PICK(throw_splats)(&canvas->throws[i], canvas->threads);
+		SIMD_PICK(volley_throw)(&canvas->throws[i], canvas->threads);
 	SIMD_PICK(canvas_blend)(canvas);
 }
 

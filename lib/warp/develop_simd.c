@@ -164,7 +164,7 @@ develop_row(const void *context, int y)
 	const int side = job->canvas->fineness;
 
 	for (int left = 0; left < image->width; left += RUN) {
-		const int count = image->width - left < RUN ? image->width - left : RUN;
+		const int count = lesser_int(image->width - left, RUN);
 		quartet colors[RUN];
 
 		take_run(colors, job, left, count, y);

@@ -107,7 +107,7 @@ sharpen_line(const void *context, int index)
 	const int widest =
 		3 + (int)(WIDEST_EDGE * fmax(job->nearness->width, job->nearness->height));
 
-	for (int first = 0, last; first + 1 < line.count; first = last > first ? last : first + 1) {
+	for (int first = 0, last; first + 1 < line.count; first = greater_int(last, first + 1)) {
 		const float sign = *at(line, first + 1) > *at(line, first) ? 1 : -1;
 
 		for (last = first; last + 1 < line.count &&

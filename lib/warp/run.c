@@ -118,7 +118,7 @@ warp_run(const struct warp_params *params, struct image_writer *writer, struct e
 		for (long index = 0; take_frame(&job, index, err);)
 			index++;
 	if (job.written == 0 && !error_failed(err))
-		error_record(err, ERROR_FAILURE, NOWHERE, "no frame is in the range");
+		error_set(err, "no frame is in the range");
 	image_free(&job.picture);
 	canvas_free(&job.canvas);
 	course_close(&job.course);

@@ -1,3 +1,4 @@
+/* The whole work of pegbar-warp(1). */
 #pragma once
 
 #include "image/writer.h"

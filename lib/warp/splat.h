@@ -27,4 +27,4 @@ struct volley {
 };
 
 /* The landed planes must have their size. Y counts rows of colour, through the layers. */
-SIMD_DECLARE(void, throw_splats, (const struct volley *job, int threads));
+SIMD_DECLARE(void, volley_throw, (const struct volley *job, int threads));

@@ -192,8 +192,7 @@ throw_row(const struct band *band, struct scan scan, int y)
 			  room = first < scan.split ? (way > 0 ? scan.split - first : first + 1)
 		                 : way > 0          ? scan.count - first
 		                                    : first + 1 - scan.split;
-		const int count = room < LANES ? room : LANES,
-			  x = way > 0 ? first : first - count + 1;
+		const int count = lesser_int(room, LANES), x = way > 0 ? first : first - count + 1;
 
 		for (int layer = layers - 1; layer >= 0; layer--) {
 			shape_splats(&splats[layer], band, x, y, layer);
@@ -257,7 +256,7 @@ throw_band(void *context, size_t index, int worker)
 
 /* The bands are the same at any number of threads, since their edges change the last bits. */
 void
-SIMD(throw_splats)(const struct volley *job, int threads)
+SIMD(volley_throw)(const struct volley *job, int threads)
 {
 	const int bands = job->landed->height > 1200 ? 16 : job->landed->height > 200 ? 4 : 1;
 
