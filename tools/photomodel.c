@@ -66,7 +66,7 @@ run(enum verb verb, struct settings *settings, struct cli *cli)
 	settings->refine.range = settings->views.range;
 	settings->refine.camera = settings->views.camera;
 	if (settings->views.path && settings->views.orbit > 0)
-		error_record(&cli->err, ERROR_MISUSE, NOWHERE, "give --path or --orbit, not both");
+		error_misuse(&cli->err, "give --path or --orbit, not both");
 	else if (verb == SOLVE)
 		blocks_solve(&settings->solve, &cli->err);
 	else if (site_open(&site, &settings->site, &cli->err) && verb == BAKE)

@@ -140,7 +140,7 @@ brief_read(struct brief *brief, const char *const *paths, struct error *err)
 		if (input_open(&input, *paths, err) && sniff_model(&input, &format, err))
 			read_records(brief, &input, err);
 		else if (input.name)
-			error_record_prefix(err, NOWHERE, "solve reads a file of blocks, but ");
+			error_prefix(err, NOWHERE, "solve reads a file of blocks, but ");
 		brief->name = brief->name ? brief->name : input.name;
 		input_close(&input);
 	}

@@ -46,8 +46,8 @@ brief_require_block(const struct brief *brief, const char *name, struct error *e
 			return &brief->blocks.items[i];
 	for (size_t i = 0; i < brief->blocks.count; i++)
 		suggestion_offer(&suggestion, brief->blocks.items[i].name);
-	error_record(err, ERROR_FAILURE, NOWHERE, "no block called \"%.60s\" comes before this%s",
-	             name, suggestion_text(&suggestion));
+	error_set(err, "no block called \"%.60s\" comes before this%s", name,
+	          suggestion_text(&suggestion));
 	return NULL;
 }
 

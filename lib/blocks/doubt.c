@@ -120,10 +120,10 @@ solution_find_anchor(struct solution *solution, struct error *err)
 		}
 	}
 	if (shortest.count > 0)
-		error_record(err, ERROR_FAILURE, (struct location){.file = brief->name},
-		             "the marks leave undetermined: %s; mark more edges, or give values or "
-		             "relations",
-		             buffer_text(&shortest.text));
+		error_at(err, (struct location){.file = brief->name},
+		         "the marks leave undetermined: %s; mark more edges, or give values or "
+		         "relations",
+		         buffer_text(&shortest.text));
 	buffer_free(&shortest.text);
 	return !error_failed(err);
 }

@@ -69,7 +69,7 @@ add_ground(struct scene *scene, struct bounds building, double reach, struct err
 		struct vec3 place = bounds_corner(bounds_widen(building, reach),
 		                                  (corner & 1) | (corner & 2) << 1);
 
-		place.y = bounds_corner(building, 0).y;
+		place.y = building.low.y;
 		vec3_store_floats(vertices + 3 * corner, place);
 	}
 	add_mesh(scene, "ground",

@@ -69,19 +69,13 @@ fitting_sight(const struct fitting *fitting, const double *estimate, const struc
 	return seen;
 }
 
-static double
-mean_square(const double misses[2])
-{
-	return (misses[0] * misses[0] + misses[1] * misses[1]) / 2;
-}
-
 double
 fitting_square_miss(const struct fitting *fitting, const double *estimate,
                     const struct brief_mark *mark)
 {
 	const struct sighting seen = fitting_sight(fitting, estimate, mark);
 
-	return lesser(mean_square(seen.misses), 1e12);
+	return lesser(sighting_square_miss(&seen), 1e12);
 }
 
 void
@@ -93,10 +87,9 @@ fitting_add_end(const struct fitting *fitting, struct normal_row *row,
 
 	for (int axis = 0; axis < 3; axis++) {
 		const struct sum *sum = block_coordinate(block, mark->edge.corners[end], axis);
-		const double slope = vec3_dot(own, vec3_axis(axis));
+		const double slope = vec3_part(own, axis);
 
-		normal_row_add(row, fitting_position(mark->photo) + axis,
-		               -vec3_dot(vector, vec3_axis(axis)));
+		normal_row_add(row, fitting_position(mark->photo) + axis, -vec3_part(vector, axis));
 		for (int i = 0; i < sum->count && slope != 0; i++)
 			normal_row_add(row, fitting_lengths(fitting) + sum->terms[i].unknown,
 			               slope * sum->terms[i].factor);
@@ -120,8 +113,7 @@ add_miss(const struct fitting *fitting, const struct brief_mark *mark, const str
 	row.count = 0;
 	row.target = -seen->misses[end];
 	for (int axis = 0; axis < 3; axis++)
-		normal_row_add(&row, fitting_spin(mark->photo) + axis,
-		               vec3_dot(spin, vec3_axis(axis)));
+		normal_row_add(&row, fitting_spin(mark->photo) + axis, vec3_part(spin, axis));
 	if (fitting->brief->photos.items[mark->photo].focal == 0)
 		normal_row_add(&row, fitting_lens(fitting, mark->photo), ray.z * normal.z / length);
 	if (brief_mark_slopes(mark)) {
@@ -172,7 +164,7 @@ fitting_linearize(const struct fitting *fitting, const double *estimate, double 
 
 		for (int end = 0; end < 2; end++)
 			add_miss(fitting, &brief->marks.items[i], &seen, end,
-			         1 / (1 + mean_square(seen.misses) / (tolerance * tolerance)));
+			         sighting_trust(&seen, tolerance));
 	}
 	for (size_t i = 0; i < brief->photos.count; i++)
 		if (is_pulled(fitting, i))

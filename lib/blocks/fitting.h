@@ -72,6 +72,19 @@ struct sighting {
 	double misses[2];     /* of the mark's ends from the edge's line, in mils */
 };
 
+static inline double
+sighting_square_miss(const struct sighting *seen)
+{
+	return (seen->misses[0] * seen->misses[0] + seen->misses[1] * seen->misses[1]) / 2;
+}
+
+/* Cauchy's weight, which is a half at the tolerance. */
+static inline double
+sighting_trust(const struct sighting *seen, double tolerance)
+{
+	return 1 / (1 + sighting_square_miss(seen) / (tolerance * tolerance));
+}
+
 struct sighting fitting_sight(const struct fitting *fitting, const double *estimate,
                               const struct brief_mark *mark);
 

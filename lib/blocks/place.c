@@ -58,8 +58,7 @@ add_mark(const struct fitting *fitting, const double *estimate, const struct bri
 	const struct vec3 from = quat_rotate(seen.rotation, seen.rays[0]),
 			  to = quat_rotate(seen.rotation, seen.rays[1]),
 			  ahead = vec3_unit(vec3_add(from, to), from);
-	const double square = (pow(seen.misses[0], 2) + pow(seen.misses[1], 2)) / 2,
-		     trust = isinf(tolerance) ? 1 : 1 / (1 + square / (tolerance * tolerance)),
+	const double trust = isinf(tolerance) ? 1 : sighting_trust(&seen, tolerance),
 		     weight = trust * pow(seen.rays[0].z / distance, 2),
 		     pull = trust * pow(DISTANCE_PULL / distance, 2);
 

@@ -64,13 +64,13 @@ pack(struct tile *tiles, const struct site *site, const struct entry *entries, d
 			return side + 1;
 		tiles[entry->facet] = (struct tile){left, top, (int)width, (int)height, density};
 		left += (int)width;
-		bottom = top + height > bottom ? top + (int)height : bottom;
+		bottom = greater_int(top + (int)height, bottom);
 	}
 	return bottom;
 }
 
-bool
-facade_atlas_lay_out(struct atlas *atlas, const struct site *site, int side, struct error *err)
+static bool
+lay_out(struct atlas *atlas, const struct site *site, int side, struct error *err)
 {
 	const size_t count = site->facets.count;
 	struct entry *entries = memory_new(count, sizeof *entries, err);
@@ -95,14 +95,14 @@ facade_atlas_lay_out(struct atlas *atlas, const struct site *site, int side, str
 			err, "%zu flat facets do not fit in a texture of side %d; raise --texture",
 			count, side);
 	for (const struct tile *tile = atlas->tiles; tile < atlas->tiles + count; tile++)
-		width = tile->left + tile->width > width ? tile->left + tile->width : width;
+		width = greater_int(tile->left + tile->width, width);
 	return planes_resize(atlas->planes, 4, width, height, err);
 }
 
 bool
 facade_atlas_bake(struct atlas *atlas, const struct site *site, int side, struct error *err)
 {
-	if (!facade_atlas_lay_out(atlas, site, side, err))
+	if (!lay_out(atlas, site, side, err))
 		return false;
 	for (int c = 0; c < 4; c++)
 		plane_fill(&atlas->planes[c], 0);

@@ -25,9 +25,7 @@ struct atlas {
  */
 bool facade_atlas_bake(struct atlas *atlas, const struct site *site, int side, struct error *err);
 
-/* The stages of that, in order. */
-bool facade_atlas_lay_out(struct atlas *atlas, const struct site *site, int side,
-                          struct error *err);
+/* The stages of that, in order, once the tiles are laid out. */
 SIMD_DECLARE(bool, atlas_paint,
              (const struct atlas *atlas, const struct site *site, struct error *err));
 bool facade_atlas_fill(const struct atlas *atlas, const struct site *site, struct error *err);

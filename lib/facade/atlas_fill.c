@@ -14,8 +14,8 @@ struct patch {
 static quartet
 texel_at(struct patch patch, int x, int y)
 {
-	return patch.texels[(size_t)clamp(y, 0, patch.height - 1) * (size_t)patch.width +
-	                    (size_t)clamp(x, 0, patch.width - 1)];
+	return patch.texels[(size_t)clamp_int(y, 0, patch.height - 1) * (size_t)patch.width +
+	                    (size_t)clamp_int(x, 0, patch.width - 1)];
 }
 
 /* Leaves every weight at 1. The coarser patches go in the memory after it. */

@@ -14,13 +14,13 @@ paint_run(const struct painting *job, size_t number, int y)
 	const struct facet *facet = &job->site->facets.items[number];
 	const struct tile *tile = &job->atlas->tiles[number];
 	const double texel = 1 / tile->density;
-	const struct lanes3 start = lanes3_spread(
+	const struct lanes3 start = lanes3_of_vector(
 				    vec3_step(facet->corner, facet->up,
 	                                      (tile->top + ATLAS_GUTTER - y - 0.5) * texel)),
-			    across = lanes3_spread(vec3_scale(facet->across, texel));
+			    across = lanes3_of_vector(vec3_scale(facet->across, texel));
 	struct spots spots = {.facet = lanes_of_int((int32_t)number),
-	                      .normal = lanes3_spread(facet->normal),
-	                      .way = lanes3_spread(vec3_negate(facet->normal)),
+	                      .normal = lanes3_of_vector(facet->normal),
+	                      .way = lanes3_of_vector(vec3_negate(facet->normal)),
 	                      .area = lanes_of((float)(texel * texel))};
 
 	for (int x = 0; x < tile->width; x += LANES) {
@@ -31,8 +31,7 @@ paint_run(const struct painting *job, size_t number, int y)
 
 		for (int c = 0; c < 4; c++)
 			memcpy(plane_row(&job->atlas->planes[c], y) + tile->left + x, &channels[c],
-			       sizeof(float) *
-			               (size_t)(tile->width - x < LANES ? tile->width - x : LANES));
+			       sizeof(float) * (size_t)lesser_int(tile->width - x, LANES));
 	}
 }
 
@@ -44,7 +43,7 @@ paint_band(const void *context, int top, int bottom)
 	for (size_t i = 0; i < job->site->facets.count; i++) {
 		const struct tile *tile = &job->atlas->tiles[i];
 
-		for (int y = top > tile->top ? top : tile->top;
+		for (int y = greater_int(top, tile->top);
 		     y < bottom && y < tile->top + tile->height; y++)
 			paint_run(job, i, y);
 	}

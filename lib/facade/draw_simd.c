@@ -18,7 +18,7 @@ static struct lanes3
 backing_of(const struct drawing *job, const struct spots *spots)
 {
 	const struct backing *backing = job->backing;
-	const floats sine = lanes3_dot(spots->way, lanes3_spread(job->site->up)),
+	const floats sine = lanes3_dot(spots->way, lanes3_of_vector(job->site->up)),
 		     place = lanes_clamp((lanes_flip(lanes_sqrt(lanes_abs(sine)), sine) + 1) *
 	                                         (BACKING_BANDS / 2.0f),
 	                                 0, BACKING_BANDS - 0.01f);
@@ -26,7 +26,7 @@ backing_of(const struct drawing *job, const struct spots *spots)
 	floats x = {0}, y = {0}, channels[3];
 
 	if (backing->is_marked)
-		return lanes3_spread(vec3(1, 0, 1));
+		return lanes3_of_vector(vec3(1, 0, 1));
 	for (int i = 0; i < LANES; i++) {
 		double at[2] = {0};
 
@@ -62,14 +62,6 @@ shade(const struct drawing *job, floats x, float y, ints *facet)
 }
 
 static void
-store(const struct drawing *job, int x, int y, struct lanes3 color)
-{
-	plane_store(&job->colors[0], x, y, color.x);
-	plane_store(&job->colors[1], x, y, color.y);
-	plane_store(&job->colors[2], x, y, color.z);
-}
-
-static void
 draw_row(const void *context, int y)
 {
 	const struct drawing *job = context;
@@ -77,7 +69,8 @@ draw_row(const void *context, int y)
 	for (int x = 0; x < job->colors->width; x += LANES) {
 		ints facet;
 
-		store(job, x, y, shade(job, lanes_centres(x), (float)y + 0.5f, &facet));
+		planes_store3(job->colors, x, y,
+		              shade(job, lanes_centres(x), (float)y + 0.5f, &facet));
 		plane_store(job->facets, x, y, lanes_to_float(facet));
 	}
 }
@@ -103,7 +96,8 @@ smooth_row(const void *context, int y)
 			                    shade(job, lanes_centres(x) + offsets[i][0],
 			                          (float)y + 0.5f + offsets[i][1], &facet),
 			                    lanes_of(1.0f / (float)(int)COUNT_OF(offsets)));
-		store(job, x, y, lanes3_select(is_edge, color, planes_load3(job->colors, x, y)));
+		planes_store3(job->colors, x, y,
+		              lanes3_select(is_edge, color, planes_load3(job->colors, x, y)));
 	}
 }
 

@@ -62,7 +62,7 @@ frame_facet(const struct site *site, struct facet *facet)
 		box = bounds_add(box, vec3(vec3_dot(at, facet->across), -vec3_dot(at, facet->up),
 		                           vec3_dot(at, facet->normal)));
 	}
-	const struct vec3 low = bounds_corner(box, 0);
+	const struct vec3 low = box.low;
 
 	facet->corner = vec3_step(vec3_step(vec3_scale(facet->across, low.x), facet->up, -low.y),
 	                          facet->normal, low.z);

@@ -13,10 +13,10 @@ decode(struct plane colors[3], const struct thing *texture, int threads, struct 
 	struct error quiet = {0};
 
 	if (!texture_decode(texture, &image, &quiet)) {
-		error_record(err, ERROR_FAILURE, texture->where,
-		             "texture %.60s is a camera's photograph, but holds no picture that "
-		             "can be read",
-		             texture->name);
+		error_at(err, texture->where,
+		         "texture %.60s is a camera's photograph, but holds no picture that "
+		         "can be read",
+		         texture->name);
 	} else {
 		const struct pixel_format format = {3, image.type == SAMPLE_U8 ? SAMPLE_U8
 		                                                               : SAMPLE_U16};

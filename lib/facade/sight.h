@@ -6,16 +6,18 @@
 #include "ray/cast.h"
 
 static inline struct lanes3
-lanes3_spread(struct vec3 v)
-{
-	return (struct lanes3){lanes_of((float)v.x), lanes_of((float)v.y), lanes_of((float)v.z)};
-}
-
-static inline struct lanes3
 planes_load3(const struct plane planes[3], int x, int y)
 {
 	return (struct lanes3){plane_load(&planes[0], x, y), plane_load(&planes[1], x, y),
 	                       plane_load(&planes[2], x, y)};
+}
+
+static inline void
+planes_store3(const struct plane planes[3], int x, int y, struct lanes3 values)
+{
+	plane_store(&planes[0], x, y, values.x);
+	plane_store(&planes[1], x, y, values.y);
+	plane_store(&planes[2], x, y, values.z);
 }
 
 static inline struct lanes3
@@ -42,13 +44,13 @@ lens_of(const struct projector *projector)
 			  down = vec3_scale(projector->up, -1 / projector->pixel);
 
 	return (struct lens){
-		lanes3_spread(projector->camera.position),
-		lanes3_spread(corner),
-		lanes3_spread(vec3_scale(projector->right, projector->pixel)),
-		lanes3_spread(vec3_scale(projector->up, -projector->pixel)),
-		lanes3_spread(vec3_negate(projector->back)),
-		lanes3_spread(vec3_step(right, projector->back, vec3_dot(right, corner))),
-		lanes3_spread(vec3_step(down, projector->back, vec3_dot(down, corner))),
+		lanes3_of_vector(projector->camera.position),
+		lanes3_of_vector(corner),
+		lanes3_of_vector(vec3_scale(projector->right, projector->pixel)),
+		lanes3_of_vector(vec3_scale(projector->up, -projector->pixel)),
+		lanes3_of_vector(vec3_negate(projector->back)),
+		lanes3_of_vector(vec3_step(right, projector->back, vec3_dot(right, corner))),
+		lanes3_of_vector(vec3_step(down, projector->back, vec3_dot(down, corner))),
 		(float)projector->pixel,
 		(float)projector->width,
 		(float)projector->height};

@@ -117,9 +117,8 @@ site_require_photo(const struct site *site, const char *name, struct error *err)
 			return &site->photos.items[i];
 		suggestion_offer(&suggestion, site->photos.items[i].name);
 	}
-	error_record(err, ERROR_FAILURE, NOWHERE,
-	             "--camera: no camera called \"%.60s\" has a photograph%s", name,
-	             suggestion_text(&suggestion));
+	error_set(err, "--camera: no camera called \"%.60s\" has a photograph%s", name,
+	          suggestion_text(&suggestion));
 	return NULL;
 }
 

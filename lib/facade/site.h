@@ -39,8 +39,7 @@ struct site {
 	int threads;
 };
 
-/* From the scene's first frame. One with no shape or no photograph is an error. It must not move.
- */
+/* The scene must be a still, with a shape and a photograph. The site must not move. */
 bool site_open(struct site *site, const struct site_params *params, struct error *err);
 
 /* Adds a shape's triangles and facets. Its map is to the site's space. */

@@ -52,11 +52,8 @@ survey_row(const void *context, int y)
 
 		site_cast(job->site, &job->lens, lanes_centres(x), (float)y + 0.5f, &spots);
 		plane_store(job->nearness, x, y, spots.nearness);
-		if (job->normals) {
-			plane_store(&job->normals[0], x, y, spots.normal.x);
-			plane_store(&job->normals[1], x, y, spots.normal.y);
-			plane_store(&job->normals[2], x, y, spots.normal.z);
-		}
+		if (job->normals)
+			planes_store3(job->normals, x, y, spots.normal);
 	}
 }
 

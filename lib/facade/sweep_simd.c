@@ -257,7 +257,7 @@ study_key(struct sweeping *job, struct sweep *sweep, struct error *err)
 bool
 SIMD(sweep_run)(struct sweep *sweep, struct error *err)
 {
-	const int threads = sweep->site->threads < STEREO_RUN ? sweep->site->threads : STEREO_RUN;
+	const int threads = lesser_int(sweep->site->threads, STEREO_RUN);
 	struct sweeping job = {lens_of(&sweep->key->projector), sweep,
 	                       .benches = memory_new((size_t)threads, sizeof *job.benches, err)};
 
@@ -267,7 +267,7 @@ SIMD(sweep_run)(struct sweep *sweep, struct error *err)
 		struct bench *bench = &job.benches[i];
 
 		if (error_failed(&bench->err))
-			error_record(err, ERROR_FAILURE, NOWHERE, "%s", bench->err.message);
+			error_set(err, "%s", bench->err.message);
 		planes_free(bench->moments, MOMENTS);
 		planes_free(bench->means, MOMENTS);
 		planes_free(&bench->unlike, 1);

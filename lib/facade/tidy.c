@@ -10,12 +10,6 @@
 /* How far, in pixels, what is believed reaches into what is not. */
 #define REACH 2.0f
 
-static float
-middle_of(float a, float b, float c)
-{
-	return clampf(a, lesser(b, c), greater(b, c));
-}
-
 struct despeckling {
 	const struct plane *to, *from;
 };
@@ -34,10 +28,10 @@ despeckle_row(const void *context, int y)
 
 			low = greater(low, lesser(lesser(at[-1], at[0]), at[1]));
 			high = lesser(high, greater(greater(at[-1], at[0]), at[1]));
-			middles[i] = middle_of(at[-1], at[0], at[1]);
+			middles[i] = middle_float(at[-1], at[0], at[1]);
 		}
 		plane_row(job->to, y)[x] =
-			middle_of(low, middle_of(middles[0], middles[1], middles[2]), high);
+			middle_float(low, middle_float(middles[0], middles[1], middles[2]), high);
 	}
 }
 

@@ -44,10 +44,9 @@ follow_path(struct viewing *job, struct error *err)
 		if (camera.projection == PROJECTION_PERSPECTIVE)
 			draw(job, camera, tour.tag, err);
 		else
-			error_record(
-				err, ERROR_FAILURE, (struct location){.file = params->path},
-				"its camera is %s, and view makes only pictures in perspective",
-				projection_names[camera.projection]);
+			error_at(err, (struct location){.file = params->path},
+			         "its camera is %s, and view makes only pictures in perspective",
+			         projection_names[camera.projection]);
 	}
 	tour_close(&tour);
 }
@@ -73,7 +72,7 @@ go_round(struct viewing *job, const struct photo *photo, struct error *err)
 			draw(job, camera, tag, err);
 	}
 	if (job->writer->count == 0)
-		error_record(err, ERROR_FAILURE, NOWHERE, "no frame is in the range");
+		error_set(err, "no frame is in the range");
 }
 
 bool

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "math/least.h"
 #include "panorama/rgba.h"
 #include "panorama/vista.h"
 
@@ -76,9 +77,7 @@ atlas_resolve(int place, int size, bool wraps)
 {
 	if (wraps)
 		return place >= 0 && place < size ? place : (place % size + size) % size;
-	return place < -ATLAS_BORDER          ? -ATLAS_BORDER
-	       : place >= size + ATLAS_BORDER ? size + ATLAS_BORDER - 1
-	                                      : place;
+	return clamp_int(place, -ATLAS_BORDER, size + ATLAS_BORDER - 1);
 }
 
 enum { ATLAS_TAPS = 8 };

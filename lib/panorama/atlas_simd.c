@@ -64,7 +64,7 @@ load_run(rgba *to, const struct atlas *atlas, int sheet, int x, int y, int count
 			continue;
 		}
 		if (column == inside)
-			run = count - i < width - column ? count - i : width - column;
+			run = lesser_int(count - i, width - column);
 		SIMD(rgba_load)(to + i, atlas->image, left + inside, row, run);
 	}
 }

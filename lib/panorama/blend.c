@@ -44,7 +44,7 @@ add_layer(const struct blending *job, const struct mosaic_layer *layer)
 
 			tally->low = is_first ? cell->color : rgba_lesser(tally->low, cell->color);
 			tally->high =
-				is_first ? cell->color : -rgba_lesser(-tally->high, -cell->color);
+				is_first ? cell->color : rgba_greater(tally->high, cell->color);
 			tally->sum += (rgba){cell->color[0], cell->color[1], cell->color[2], 1} *
 			              cell->tent;
 		}

@@ -55,8 +55,7 @@ multiply_row(const void *context, int y)
 	}
 }
 
-/* The mean square of the slope in the direction in which it is least, in place of the first mean.
- */
+/* In place of the first mean. */
 static void
 rate_row(const void *context, int y)
 {
@@ -64,11 +63,8 @@ rate_row(const void *context, int y)
 	float *xx = plane_row(&job->means[0], y);
 	const float *xy = plane_row(&job->means[1], y), *yy = plane_row(&job->means[2], y);
 
-	for (int x = 0; x < job->grey->width; x++) {
-		const float half = (xx[x] - yy[x]) / 2;
-
-		xx[x] = yy[x] + half - sqrtf(half * half + xy[x] * xy[x]);
-	}
+	for (int x = 0; x < job->grey->width; x++)
+		xx[x] = photo_firmness(xx[x], xy[x], yy[x]);
 }
 
 static bool

@@ -19,5 +19,5 @@ cubic_weight(floats distance)
 static inline rgba
 cubic_restrain(rgba result, rgba least)
 {
-	return -rgba_lesser(-result, -rgba_lesser(0.5f * least, 1.5f * least));
+	return rgba_greater(result, rgba_lesser(0.5f * least, 1.5f * least));
 }

@@ -55,5 +55,5 @@ SIMD_DECLARE(void, gaze_draw,
 static inline int
 gaze_run(int x, int end)
 {
-	return end - x < GAZE_RUN ? end - x : GAZE_RUN;
+	return lesser_int(end - x, GAZE_RUN);
 }

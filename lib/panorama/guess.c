@@ -75,11 +75,10 @@ frame_of(struct vec3 a, struct vec3 b)
 	return quat_from_axes(apart, vec3_cross(middle, apart), middle);
 }
 
-/* Without distortion, which a guess starts without. */
 static struct vec3
-way_of(struct spot spot, double focal)
+way_of(const struct lens *lens, struct spot spot)
 {
-	return vec3_unit(vec3(spot.x, -spot.y, -focal), vec3_axis(2));
+	return vec3_unit(lens_way(lens, spot), vec3_axis(2));
 }
 
 /* False if no turn takes both matches into place, or only one that the looks would not survive. */
@@ -87,8 +86,8 @@ static bool
 propose(struct guess *guess, const struct tie *a, const struct tie *b)
 {
 	const double focal = guess->lens.focal;
-	const struct vec3 from[] = {way_of(a->from, focal), way_of(b->from, focal)};
-	const struct vec3 to[] = {way_of(a->to, focal), way_of(b->to, focal)};
+	const struct vec3 from[] = {way_of(&guess->lens, a->from), way_of(&guess->lens, b->from)};
+	const struct vec3 to[] = {way_of(&guess->lens, a->to), way_of(&guess->lens, b->to)};
 	const double length = focal * vec3_distance(from[0], from[1]);
 
 	if (length < 3 * TOLERANCE ||

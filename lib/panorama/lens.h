@@ -1,6 +1,7 @@
 /* The one lens of a set of photographs. Lengths are in working pixels: see photo.h. */
 #pragma once
 
+#include "math/least.h"
 #include "math/mat3.h"
 #include "math/quat.h"
 #include "panorama/vista.h"
@@ -27,7 +28,7 @@ lens_swelling(const struct lens *lens, double square)
 {
 	const double share = square / lens->corner;
 
-	return 1 + lens->distortion * (share < VISTA_FIELD ? share : VISTA_FIELD);
+	return 1 + lens->distortion * lesser(share, VISTA_FIELD);
 }
 
 /* Where a direction in the camera's space falls. What is behind falls far outside. */

@@ -111,7 +111,7 @@ paint_row(const void *context, int y)
 		const int room = width - atlas_resolve(first, width, true);
 
 		SIMD_PICK(gaze_draw)(run, &painter->gaze, &painter->atlas, x, y, count);
-		mix_run(painter, run, first, y, count < room ? count : room);
+		mix_run(painter, run, first, y, lesser_int(count, room));
 		if (count > room)
 			mix_run(painter, run + room, first + room, y, count - room);
 	}
@@ -150,7 +150,7 @@ aim_layer(const struct painter *painter)
 	                            width + spare);
 	const struct gaze_aim aim = {.vista = painter->mosaic->vista,
 	                             .left = left,
-	                             .width = (int)clamp(right - left, 1, width),
+	                             .width = clamp_int(right - left, 1, width),
 	                             .height = painter->picture->height,
 	                             .spans = (const int(*)[2])painter->spans};
 

@@ -120,8 +120,7 @@ sample(struct patch *patch, const struct plane *plane, const struct patch_place 
 static float
 judge(const struct pattern *pattern, float correlation)
 {
-	const float half = (pattern->xx - pattern->yy) / 2;
-	const float firmness = pattern->yy + half - sqrtf(half * half + pattern->xy * pattern->xy);
+	const float firmness = photo_firmness(pattern->xx, pattern->xy, pattern->yy);
 	const float misfit =
 		2 * greater(1 - correlation, 0.0f) * pattern->energy / greater(firmness, 1e-12f);
 

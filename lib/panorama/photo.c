@@ -11,7 +11,7 @@ enum { MOST_PIXELS = 800, MOST_CELLS = 256, RUN = 1024 };
 struct photo_scale
 photo_scale_for(const struct image *image)
 {
-	const int side = image->width > image->height ? image->width : image->height;
+	const int side = greater_int(image->width, image->height);
 	struct photo_scale scale = {.reduction = (side + MOST_PIXELS - 1) / MOST_PIXELS};
 
 	while (side / scale.reduction >> scale.halvings > MOST_CELLS)
@@ -30,8 +30,8 @@ static void
 average_squares(const struct reducing *job, int x, int y, int count, rgba *means)
 {
 	const struct image *image = job->image;
-	const int across = job->reduction < image->width ? job->reduction : image->width;
-	const int down = job->reduction < image->height ? job->reduction : image->height;
+	const int across = lesser_int(job->reduction, image->width);
+	const int down = lesser_int(job->reduction, image->height);
 	rgba run[RUN];
 
 	memset(means, 0, (size_t)count * sizeof *means);
@@ -64,7 +64,7 @@ reduce_row(const void *context, int y)
 	rgba means[RUN];
 
 	for (int x = 0; x < width; x += most) {
-		const int count = width - x < most ? width - x : most;
+		const int count = lesser_int(width - x, most);
 
 		average_squares(job, x, y, count, means);
 		for (int i = 0; i < count; i++) {

@@ -46,6 +46,16 @@ bool photo_find_corners(struct photo *photo, const struct plane *sharp, int thre
 
 void photo_free(struct photo *photo);
 
+/* Given the products of a patch's slopes, the square of its slope the way in which that is least.
+ */
+static inline float
+photo_firmness(float xx, float xy, float yy)
+{
+	const float half = (xx - yy) / 2;
+
+	return yy + half - sqrtf(half * half + xy * xy);
+}
+
 static inline struct spot
 photo_corner_spot(const struct photo *photo, const struct corner *corner)
 {

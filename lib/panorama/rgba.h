@@ -17,6 +17,12 @@ rgba_lesser(rgba a, rgba b)
 	return a;
 }
 
+static inline rgba
+rgba_greater(rgba a, rgba b)
+{
+	return -rgba_lesser(-a, -b);
+}
+
 /* So many pixels of a row. What is not finite becomes 0, and a backdrop is opaque. */
 SIMD_DECLARE(void, rgba_load, (rgba * to, const struct image *image, int x, int y, int count));
 

@@ -1,6 +1,7 @@
 #include "panorama/rgba.h"
 
 #include "math/lanes_shuffle.h"
+#include "math/vec3.h"
 
 /* Far enough below the largest float that no filter overflows. */
 #define BRIGHTEST 1e30f
@@ -84,7 +85,7 @@ store_pixel(struct image *image, size_t index, rgba pixel)
 		const float alpha = pixel[RGBA_ALPHA];
 
 		pixel *= alpha > 1e-5f ? 1 / alpha : 0;
-		image_set_sample(image, index + colors, alpha < 0 ? 0 : alpha > 1 ? 1 : alpha);
+		image_set_sample(image, index + colors, clamp(alpha, 0, 1));
 	}
 	for (size_t i = 0; i < colors; i++)
 		image_set_sample(image, index + i, pixel[i]);

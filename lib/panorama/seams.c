@@ -48,7 +48,7 @@ cheapest(const float *row, int from, int to, int width)
 {
 	int best = (from + to) / 2;
 
-	for (int x = from < 0 ? 0 : from; x <= to && x < width; x++)
+	for (int x = greater_int(from, 0); x <= to && x < width; x++)
 		if (row[x] < row[best])
 			best = x;
 	return best;

@@ -145,7 +145,7 @@ vista_equal(const struct vista *a, const struct vista *b)
 	return p->width == q->width && p->height == q->height && p->pixel == q->pixel &&
 	       p->camera.projection == q->camera.projection &&
 	       p->camera.shift[0] == q->camera.shift[0] &&
-	       p->camera.shift[1] == q->camera.shift[1] && vec3_distance(p->right, q->right) == 0 &&
-	       vec3_distance(p->up, q->up) == 0 && a->horizon == b->horizon &&
+	       p->camera.shift[1] == q->camera.shift[1] && vec3_equal(p->right, q->right) &&
+	       vec3_equal(p->up, q->up) && a->horizon == b->horizon &&
 	       a->distortion == b->distortion;
 }

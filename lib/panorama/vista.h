@@ -4,7 +4,7 @@
 #include "geom/camera.h"
 #include "image/image.h"
 
-/* As enum projection, with the short names first. It ends with NULL. */
+/* What options call the projections, with the short names first. It ends with NULL. */
 extern const char *const vista_names[];
 
 /* The projection of a place in that list. */

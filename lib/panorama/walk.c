@@ -77,7 +77,7 @@ add_map(struct walker *walker, const struct image *image, struct error *err)
 			vec3_scale(vec3(index % params->columns, 0, row), params->spacing);
 	}
 	for (size_t i = 0; i < walker->maps.count; i++)
-		if (vec3_distance(camera->position, position_of(&walker->maps.items[i])) == 0)
+		if (vec3_equal(camera->position, position_of(&walker->maps.items[i])))
 			return error_set(
 				err, "maps %zu and %zu are in the same place; --grid lays them out",
 				i + 1, walker->maps.count + 1);
