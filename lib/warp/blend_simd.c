@@ -60,7 +60,7 @@ blend_row(const void *context, int y)
 }
 
 void
-SIMD(canvas_blend)(const struct canvas *canvas)
+SIMD(canvas_blend_throws)(const struct canvas *canvas)
 {
 	each_row(canvas->threads, canvas->nearness.height, blend_row, canvas);
 }

@@ -88,7 +88,7 @@ throw_all(const struct canvas *canvas)
 {
 	for (int i = 0; i < canvas->throw_count; i++)
 		SIMD_PICK(volley_throw)(&canvas->throws[i], canvas->threads);
-	SIMD_PICK(canvas_blend)(canvas);
+	SIMD_PICK(canvas_blend_throws)(canvas);
 }
 
 bool

@@ -36,7 +36,7 @@ bool canvas_paint(struct canvas *canvas, const struct reference *references, siz
 bool canvas_peel(struct canvas *canvas, struct error *err);
 
 /* The second half of a warp: sets the nearness and the colours from what has landed. */
-SIMD_DECLARE(void, canvas_blend, (const struct canvas *canvas));
+SIMD_DECLARE(void, canvas_blend_throws, (const struct canvas *canvas));
 
 /* Gives the holes colours, from their far side. They stay holes. */
 SIMD_DECLARE(bool, canvas_fill, (struct canvas * canvas, struct error *err));
