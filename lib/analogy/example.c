@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analogy/guess.h"
+#include "math/vec3.h"
 #include "plane/filter.h"
 
 enum { SMALLEST_SIDE = 24, MOST_PIXELS = 1 << 24 };
@@ -58,12 +59,6 @@ read_pair(struct plane *before, struct plane *after, const struct analogy_params
 	                 after->height);
 }
 
-static double
-between(const double ends[2], double share)
-{
-	return ends[0] + (ends[1] - ends[0]) * share;
-}
-
 static void
 settle_params(struct analogy_example *example, const struct plane *before,
               const struct plane *after)
@@ -80,9 +75,11 @@ settle_params(struct analogy_example *example, const struct plane *before,
 		params->remap =
 			params->kind == ANALOGY_LABELS ? ANALOGY_REMAP_OFF : ANALOGY_REMAP_ON;
 	if (params->coherence < 0)
-		params->coherence = between(usual[params->kind].coherence, invention);
+		params->coherence = mix(usual[params->kind].coherence[0],
+		                        usual[params->kind].coherence[1], invention);
 	if (params->likeness < 0)
-		params->likeness = between(usual[params->kind].likeness, invention);
+		params->likeness = mix(usual[params->kind].likeness[0],
+		                       usual[params->kind].likeness[1], invention);
 }
 
 /* A filter's result counts by its own contrast, so that a harsh one does not drown the guide. */

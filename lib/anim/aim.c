@@ -144,7 +144,7 @@ fit_about(struct aim *aim, int index, struct vec3 axis)
 	}
 	if (hypot(across, along) <= 1e-3 * most)
 		return false;
-	*turn = quat_mul(quat_about(axis, atan2(across, along) / radians(1)), *turn);
+	*turn = quat_mul(quat_about(axis, in_degrees(atan2(across, along))), *turn);
 	return true;
 }
 
@@ -159,7 +159,7 @@ hinged(const struct aim *aim, const struct aim_bone *bone, struct quat turn, str
 	const struct vec3 to = vec3_step(vec3_scale(out, vec3_dot(out, out)), from, 0.02);
 	const double angle = atan2(vec3_dot(vec3_cross(from, to), axis), vec3_dot(from, to));
 
-	return quat_mul(quat_about(axis, angle / radians(1)), turn);
+	return quat_mul(quat_about(axis, in_degrees(angle)), turn);
 }
 
 static void

@@ -1,5 +1,7 @@
 #include "anim/drive.h"
 
+#include <string.h>
+
 #include "anim/curve.h"
 #include "anim/take.h"
 #include "math/noise.h"
@@ -7,9 +9,7 @@
 static uint64_t
 seed_with(uint64_t seed, const char *text)
 {
-	while (*text)
-		seed = noise_seed(seed, (unsigned char)*text++);
-	return noise_seed(seed, 0);
+	return noise_seed_bytes(seed, text, strlen(text) + 1);
 }
 
 bool

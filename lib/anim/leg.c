@@ -99,7 +99,7 @@ leg_reach(struct scene *scene, const struct leg *leg, struct vec3 goal, struct e
 
 	if (knee.thigh * knee.shin > 0) {
 		const double more = bend_for(&knee, vec3_length(from_hip(leg, goal))) - knee.bend;
-		const struct quat arc = quat_about(knee.axis, more / radians(1));
+		const struct quat arc = quat_about(knee.axis, in_degrees(more));
 
 		if (!posing_turn(scene, leg->knee, quat_mul(arc, leg->knee->pose.turn), err))
 			return false;

@@ -47,7 +47,7 @@ mixer_reset(const struct mixer *mixer, struct scene *pose, struct error *err)
 
 /* Changes a copy of one value. False if the two have nothing between them. */
 static bool
-mix(struct value *value, const struct value *goal, double share)
+mix_values(struct value *value, const struct value *goal, double share)
 {
 	if (value->spec != goal->spec || !take_blends(value->spec) || value->array.packed ||
 	    goal->array.packed || value->array.count != goal->array.count)
@@ -76,7 +76,7 @@ blend_slot(const struct mixer_slot *slot, struct scene *pose, const struct scene
 		return scene_set_quat(
 			pose, thing, quat_slerp(thing_rotation(thing), thing_rotation(twin), share),
 			err);
-	if (start && value_copy(&blend, start, err) && mix(&blend, goal, share))
+	if (start && value_copy(&blend, start, err) && mix_values(&blend, goal, share))
 		return scene_set(pose, thing, &blend, err);
 	value_free(&blend);
 	return (start && share < 0.5) || scene_set_copy(pose, thing, goal, err);

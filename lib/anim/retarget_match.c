@@ -94,7 +94,7 @@ best_heading(const struct matcher *matcher, const struct match *root)
 		along += vec3_dot(to, from);
 		across += vec3_dot(vec3_cross(to, from), up);
 	}
-	return quat_about(up, atan2(across, along) / radians(1));
+	return quat_about(up, in_degrees(atan2(across, along)));
 }
 
 /* The next match down from this one, or NULL if there are several or none. */

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "math/order.h"
 #include "scene/pose.h"
 
 /* A take, and when it takes over. */
@@ -261,13 +262,11 @@ score_cue(struct score *score, struct error *err)
 }
 
 static int
-soonest_last(const void *left, const void *right)
+soonest_last(const void *first, const void *second)
 {
-	const struct cue *a = left, *b = right;
+	const struct cue *a = first, *b = second;
 
-	if (a->start != b->start)
-		return a->start < b->start ? 1 : -1;
-	return a->serial < b->serial ? 1 : -1;
+	return order_then(ORDER(b->start, a->start), ORDER(b->serial, a->serial));
 }
 
 /* The last cue to have started, or before any has, the first. */

@@ -1,6 +1,5 @@
 #include "base/buffer.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -50,20 +49,27 @@ buffer_add_char(struct buffer *buffer, char c)
 }
 
 void
+buffer_print_list(struct buffer *buffer, const char *format, va_list arguments)
+{
+	va_list copy;
+
+	va_copy(copy, arguments);
+	const int length = vsnprintf(NULL, 0, format, copy);
+	va_end(copy);
+
+	buffer->failed |= length < 0;
+	char *room = length < 0 ? NULL : buffer_extend(buffer, (size_t)length);
+	if (room)
+		vsnprintf(room, (size_t)length + 1, format, arguments);
+}
+
+void
 buffer_print(struct buffer *buffer, const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
-	const int length = vsnprintf(NULL, 0, format, arguments);
-	va_end(arguments);
-
-	buffer->failed |= length < 0;
-	char *room = length < 0 ? NULL : buffer_extend(buffer, (size_t)length);
-	if (!room)
-		return;
-	va_start(arguments, format);
-	vsnprintf(room, (size_t)length + 1, format, arguments);
+	buffer_print_list(buffer, format, arguments);
 	va_end(arguments);
 }
 
@@ -73,6 +79,15 @@ buffer_add_number(struct buffer *buffer, double number)
 	char text[NUMBER_LENGTH];
 
 	buffer_add(buffer, text, number_format(text, number));
+}
+
+void
+buffer_add_whole(struct buffer *buffer, size_t number)
+{
+	if (number < 1000000000) /* which is several times as quick */
+		buffer_add_number(buffer, (double)number);
+	else
+		buffer_print(buffer, "%zu", number);
 }
 
 const char *

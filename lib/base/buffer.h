@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include <stdarg.h>
 #include <stddef.h>
 
 #include "base/error.h"
@@ -21,9 +22,14 @@ void buffer_add(struct buffer *buffer, const void *bytes, size_t count);
 void buffer_add_text(struct buffer *buffer, const char *text);
 void buffer_add_char(struct buffer *buffer, char c);
 void buffer_print(struct buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
+void buffer_print_list(struct buffer *buffer, const char *format, va_list arguments)
+	PRINTF_LIKE(2, 0);
 
 /* Nine significant digits, as number_format. */
 void buffer_add_number(struct buffer *buffer, double number);
+
+/* Every digit. */
+void buffer_add_whole(struct buffer *buffer, size_t number);
 
 /* The text so far, never NULL. */
 const char *buffer_text(const struct buffer *buffer);

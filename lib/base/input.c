@@ -7,11 +7,12 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/path.h"
 
 bool
 input_open(struct input *input, const char *path, struct error *err)
 {
-	const bool standard = !path || strcmp(path, "-") == 0;
+	const bool standard = !path || path_is_dash(path);
 	const char *name = standard ? "stdin" : path;
 	const int fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
 	                        : open(path, O_RDONLY | O_CLOEXEC);
@@ -131,6 +132,17 @@ input_read_all(struct input *input, struct buffer *bytes, size_t limit, struct e
 		buffer_add(bytes, input->at, count);
 	}
 	return !error_failed(err) && buffer_check(bytes, err);
+}
+
+bool
+input_read_file(const char *path, struct buffer *bytes, size_t limit, struct error *err)
+{
+	struct input input;
+	const bool is_read =
+		input_open(&input, path, err) && input_read_all(&input, bytes, limit, err);
+
+	input_close(&input);
+	return is_read;
 }
 
 void

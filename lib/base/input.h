@@ -44,6 +44,9 @@ size_t input_read(struct input *input, void *bytes, size_t count, struct error *
 /* Adds all that is left to `bytes`. More than `limit` is an error. */
 bool input_read_all(struct input *input, struct buffer *bytes, size_t limit, struct error *err);
 
+/* The same for all of a file. */
+bool input_read_file(const char *path, struct buffer *bytes, size_t limit, struct error *err);
+
 /* The next byte, or -1. */
 static inline int
 input_byte(struct input *input, struct error *err)

@@ -186,22 +186,42 @@ number_widen(float number)
 	return number;
 }
 
+/* Returns what follows the last, or NULL. */
 static const char *
-scan_numbers(const char *text, double *numbers, int count, double low, double high)
+scan_list(const char *text, double *numbers, int most, int *count)
 {
-	for (int i = 0; text && i < count; i++) {
-		text = i > 0 && *text++ != ',' ? NULL : number_scan(text, &numbers[i]);
-		if (numbers[i] < low || numbers[i] > high)
+	text = number_scan(text, numbers);
+	for (*count = 1; text && *text == ',' && *count < most; ++*count)
+		text = number_scan(text + 1 + strspn(text + 1, " "), &numbers[*count]);
+	return text;
+}
+
+int
+number_parse_list(const char *text, double *numbers, int most)
+{
+	int count;
+	const char *rest = scan_list(text, numbers, most, &count);
+
+	return rest && !*rest ? count : 0;
+}
+
+static const char *
+scan_end(const char *text, double *numbers, int count, double low, double high)
+{
+	int found;
+
+	text = scan_list(text, numbers, count, &found);
+	for (int i = 0; text && i < count; i++)
+		if (found < count || numbers[i] < low || numbers[i] > high)
 			return NULL;
-	}
 	return text;
 }
 
 bool
 number_parse_sweep(const char *text, int count, double low, double high, double *from, double *to)
 {
-	const char *rest = scan_numbers(text, from, count, low, high);
+	const char *rest = scan_end(text, from, count, low, high);
 
-	rest = scan_numbers(rest && *rest == ':' ? rest + 1 : text, to, count, low, high);
+	rest = scan_end(rest && *rest == ':' ? rest + 1 : text, to, count, low, high);
 	return rest && !*rest;
 }

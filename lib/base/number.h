@@ -13,6 +13,12 @@ enum { NUMBER_LENGTH = 32 };
 const char *number_scan(const char *text, double *number);
 
 /*
+ * The whole text must be from 1 to `most` numbers, joined by commas that blanks may follow. Returns
+ * how many there are, or 0.
+ */
+int number_parse_list(const char *text, double *numbers, int most);
+
+/*
  * The whole text must be FROM or FROM:TO, each of `count` numbers joined by commas, from `low` to
  * `high`. Without TO, that is the same as FROM.
  */

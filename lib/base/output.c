@@ -85,7 +85,7 @@ output_open(struct output *output, const char *path, struct error *err)
 	struct stat status;
 
 	*output = (struct output){0};
-	if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+	if (!path || path_is_dash(path) || strcmp(path, "/dev/stdout") == 0)
 		return output_adopt(output, fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "stdout",
 		                    err);
 	const bool exists = stat(path, &status) == 0;

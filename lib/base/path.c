@@ -25,6 +25,20 @@ path_suffix(const char *path)
 	return dot ? dot + 1 : "";
 }
 
+size_t
+path_stem_length(const char *path)
+{
+	const char *base = path_base(path), *dot = strrchr(base, '.');
+
+	return dot && dot > base ? (size_t)(dot - base) : strlen(base);
+}
+
+bool
+path_is_dash(const char *path)
+{
+	return path && strcmp(path, "-") == 0;
+}
+
 bool
 path_is_descriptor(const char *path)
 {
@@ -45,6 +59,13 @@ path_beside(const char *file, const char *path, struct error *err)
 		buffer_add(&joined, file, (size_t)(path_base(file) - file));
 	buffer_add_text(&joined, path);
 	return buffer_take(&joined, err);
+}
+
+char *
+path_named_in(const char *file, const char *path, struct error *err)
+{
+	return path_beside(path_is_descriptor(file) ? "" : file, path_is_dash(path) ? "./-" : path,
+	                   err);
 }
 
 static bool

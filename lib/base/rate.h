@@ -34,6 +34,12 @@ rate_known(struct rate rate)
 	return rate.frames > 0;
 }
 
+static inline struct rate
+rate_or_default(struct rate rate)
+{
+	return rate_known(rate) ? rate : RATE_DEFAULT;
+}
+
 static inline bool
 rate_equal(struct rate a, struct rate b)
 {

@@ -12,6 +12,9 @@ enum simd_level { SIMD_BASELINE, SIMD_AVX2, SIMD_AVX512 };
 /* The best that the processor has, or a lower one named by PEGBAR_SIMD in the environment. */
 enum simd_level simd_level(void);
 
+/* For a hot function that the compiler would leave as a call, or whose arguments are constants. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 #ifndef SIMD_TARGET
 #define SIMD_TARGET baseline
 #endif

@@ -44,6 +44,16 @@ spool_create_file(struct error *err)
 	return fd;
 }
 
+int
+spool_rewind_copy(int fd, struct error *err)
+{
+	const int copy = lseek(fd, 0, SEEK_SET) == 0 ? fcntl(fd, F_DUPFD_CLOEXEC, 0) : -1;
+
+	if (copy < 0)
+		file_failed(err);
+	return copy;
+}
+
 bool
 spool_write_at(int fd, size_t offset, const void *bytes, size_t count, struct error *err)
 {

@@ -33,6 +33,9 @@ int spool_create_file(struct error *err);
 /* The same, holding the rest of the input and ready to be read from its start. */
 int spool_copy_input(struct input *input, struct error *err);
 
+/* A second descriptor for such a file, which is put back to its start; or -1. */
+int spool_rewind_copy(int fd, struct error *err);
+
 /* Writes all the bytes at a place in such a file. Threads may share it. */
 bool spool_write_at(int fd, size_t offset, const void *bytes, size_t count, struct error *err);
 

@@ -10,9 +10,6 @@
 
 enum { BRIEF_VERSION = 1, BRIEF_MOST_UNKNOWNS = 500, BRIEF_MOST_PHOTOS = 100 };
 
-/* The diagonal of a frame of 35 mm film, in millimetres. */
-#define BRIEF_FILM 43.2666
-
 struct brief_unknown {
 	char *name;
 	double guess; /* as a share of the building: it stands in only until marks say better */

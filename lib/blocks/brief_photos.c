@@ -7,6 +7,8 @@
 #include "base/path.h"
 #include "base/words.h"
 #include "blocks/brief_parts.h"
+#include "geom/camera.h"
+#include "image/exif.h"
 #include "image/reader.h"
 
 /* How far a mark may lie outside its photograph, as a share of the diagonal. */
@@ -55,12 +57,10 @@ require_photo(const struct brief *brief, const char *name, size_t *index, struct
 static bool
 read_file(struct brief_photo *photo, const char *file, struct error *err)
 {
-	char *path = path_beside(photo->where.file, file, err);
-	struct input input = {0};
+	char *path = path_named_in(photo->where.file, file, err);
 	struct buffer bytes = {0};
 
-	if (path && input_open(&input, path, err) &&
-	    input_read_all(&input, &bytes, LIMIT_TEXTURE_BYTES, err) &&
+	if (path && input_read_file(path, &bytes, LIMIT_TEXTURE_BYTES, err) &&
 	    array_from_bytes(&photo->file, bytes.bytes, bytes.length, err)) {
 		struct input held = input_borrow(bytes.bytes, bytes.length, path);
 		struct image_reader reader = image_reader_start(
@@ -73,7 +73,6 @@ read_file(struct brief_photo *photo, const char *file, struct error *err)
 		photo->height = reader.image.height;
 		image_reader_close(&reader);
 	}
-	input_close(&input);
 	buffer_free(&bytes);
 	free(path);
 	return !error_failed(err);
@@ -118,9 +117,9 @@ read_lens(const struct brief *brief, struct brief_photo *photo, const struct rec
 		photo->lens = brief->photos.items[photo->lens].lens;
 	}
 	if (!brief_is_open(focal) && brief_number(record, "focal", 1, 10000, &number, err))
-		photo->focal = number / BRIEF_FILM;
+		photo->focal = number / EXIF_FILM_DIAGONAL;
 	if (!brief_is_open(fov) && brief_number(record, "fov", 0.1, 170, &number, err))
-		photo->focal = photo->height / 2 / tan(radians(number) / 2) / brief_diagonal(photo);
+		photo->focal = photo->height / 2 / fov_tangent(number) / brief_diagonal(photo);
 	return !error_failed(err);
 }
 

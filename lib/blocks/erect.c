@@ -7,17 +7,15 @@
 static void
 add_picture(struct scene *scene, const struct brief_photo *photo, struct error *err)
 {
-	struct buffer name = {0};
 	struct array data = {0};
 
-	buffer_print(&name, "%s/photo", photo->name);
-	if (buffer_check(&name, err) && array_copy(&data, &photo->file, err)) {
-		struct thing *texture = scene_declare_unique(scene, KIND_TEXTURE, name.bytes, err);
+	if (array_copy(&data, &photo->file, err)) {
+		struct thing *texture =
+			scene_declare_print(scene, KIND_TEXTURE, err, "%s/photo", photo->name);
 
 		scene_set_array(scene, texture, KEY_DATA, &data, err);
 		scene_set_target(scene, scene_find(scene, photo->name), KEY_TEXTURE, texture, err);
 	}
-	buffer_free(&name);
 }
 
 static void

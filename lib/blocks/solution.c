@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "blocks/doubt.h"
+#include "geom/camera.h"
 #include "math/order.h"
 
 /* So wide a tolerance is plain least squares. */
@@ -175,7 +176,7 @@ solution_camera(const struct solution *solution, size_t photo)
 		.position =
 			vec3_scale(vec3_load(estimate + fitting_position(photo)), solution->metres),
 		.rotation = quat_from_spin(vec3_load(estimate + fitting_spin(photo))),
-		.fov = atan(own->height / 2 / focal) * 360 / M_PI,
+		.fov = fov_from_tangent(own->height / 2 / focal),
 		.shift = {(own->width / 2 - own->center.x) / focal,
 	                  (own->center.y - own->height / 2) / focal}};
 }

@@ -1,7 +1,8 @@
 #include "blocks/tables.h"
 
 #include "base/output.h"
-#include "stream/table.h"
+#include "image/exif.h"
+#include "stream/cell.h"
 
 /* Frees the text. */
 static bool
@@ -26,7 +27,7 @@ solution_write_errors(const struct solution *solution, const char *path, struct 
 		const struct brief_mark *mark = &brief->marks.items[i];
 
 		buffer_print(&text, "%ld", mark->where.line);
-		table_add_name(&text, brief->photos.items[mark->photo].name);
+		cell_add_name(&text, brief->photos.items[mark->photo].name);
 		buffer_print(&text, "\t%s\t%.3f\t%d\n", mark->name, solution_error(solution, mark),
 		             solution->fitting.uses[i]);
 	}
@@ -59,13 +60,13 @@ add_lens(struct buffer *text, const struct solution *solution, size_t index)
 	const char *source = photo->focal > 0 ? "given" : "found";
 	const double share = solution_lens_deviation(solution, index),
 		     fov = solution_camera(solution, index).fov,
-		     focal = BRIEF_FILM *
+		     focal = EXIF_FILM_DIAGONAL *
 	                     exp(solution->estimate[fitting_lens(&solution->fitting, index)]);
 
 	buffer_print(text, "%s.focal", photo->name);
 	add_value(text, focal, share * focal, source);
 	buffer_print(text, "%s.fov", photo->name);
-	add_value(text, fov, share * sin(radians(fov)) * 180 / M_PI, source);
+	add_value(text, fov, in_degrees(share * sin(radians(fov))), source);
 }
 
 bool

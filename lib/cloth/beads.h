@@ -1,18 +1,17 @@
 /* Beads in lanes. For files named *_simd.c. */
 #pragma once
 
+#include "base/simd.h"
 #include "cloth/piece.h"
 #include "math/lanes3.h"
 #include "math/lanes_rows.h"
-
-#define INLINE static inline __attribute__((always_inline))
 
 struct beads {
 	struct lanes3 at;
 	floats lightness;
 };
 
-INLINE struct beads
+ALWAYS_INLINE struct beads
 beads_load(const struct bead *beads, const uint32_t indices[LANES])
 {
 	const float *rows[LANES];
@@ -25,7 +24,7 @@ beads_load(const struct bead *beads, const uint32_t indices[LANES])
 	return (struct beads){{columns[0], columns[1], columns[2]}, columns[3]};
 }
 
-INLINE void
+ALWAYS_INLINE void
 beads_store(struct bead *beads, const uint32_t indices[LANES], struct beads from)
 {
 	float *rows[LANES];
@@ -39,19 +38,19 @@ beads_store(struct bead *beads, const uint32_t indices[LANES], struct beads from
 static const uint32_t beads_in_a_run[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
 /* The same for those that follow each other. */
-INLINE struct beads
+ALWAYS_INLINE struct beads
 beads_load_run(const struct bead *beads)
 {
 	return beads_load(beads, beads_in_a_run);
 }
 
-INLINE void
+ALWAYS_INLINE void
 beads_store_run(struct bead *beads, struct beads from)
 {
 	beads_store(beads, beads_in_a_run, from);
 }
 
-INLINE struct beads
+ALWAYS_INLINE struct beads
 beads_step(struct beads beads, struct lanes3 way, floats factor)
 {
 	return (struct beads){lanes3_step(beads.at, way, factor), beads.lightness};

@@ -86,8 +86,7 @@ search_around(struct folds *folds, struct piece *const *pieces, uint32_t i, floa
 
 			if (bits)
 				add_pairs(folds, pieces, i, k, bits,
-				          lanes_min(width, lanes_sqrt(lanes3_dot(apart, apart)) +
-				                                   EASING * width));
+				          lanes_min(width, lanes3_length(apart) + EASING * width));
 		}
 }
 

@@ -1,6 +1,8 @@
 /* From the records to the holds. */
 #include "cloth/holds.h"
 
+#include "math/order.h"
+
 struct reading {
 	struct piece *piece;
 	const struct thing *thing;
@@ -13,7 +15,7 @@ by_knot(const void *first, const void *second)
 {
 	const struct hold *a = first, *b = second;
 
-	return (a->knot > b->knot) - (a->knot < b->knot);
+	return ORDER(a->knot, b->knot);
 }
 
 static int
@@ -21,8 +23,7 @@ by_knot_and_holder(const void *first, const void *second)
 {
 	const struct hold *a = first, *b = second;
 
-	return a->knot != b->knot ? by_knot(a, b)
-	                          : (a->anchor > b->anchor) - (a->anchor < b->anchor);
+	return order_then(ORDER(a->knot, b->knot), ORDER(a->anchor, b->anchor));
 }
 
 /* One that goes on keeps its place; a new one takes the knot where it is. */

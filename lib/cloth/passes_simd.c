@@ -1,5 +1,6 @@
 #include "cloth/passes.h"
 
+#include "base/simd.h"
 #include "cloth/beads.h"
 
 /* Keeps the direction of nothing from being NaN. */
@@ -92,7 +93,7 @@ pull_tethers(struct piece *piece)
 	}
 }
 
-INLINE void
+ALWAYS_INLINE void
 unbend(struct bead *places, const struct crease_batch *batch, int width)
 {
 	struct beads knots[4][PARTS];
@@ -137,7 +138,7 @@ struct pull {
 	struct lanes3 ways[PARTS];
 };
 
-INLINE void
+ALWAYS_INLINE void
 pull_begin(struct pull *pull, const struct bead *beads, const struct thread_batch *batch)
 {
 	for (size_t i = 0; i < PARTS; i++) {
@@ -147,7 +148,7 @@ pull_begin(struct pull *pull, const struct bead *beads, const struct thread_batc
 	}
 }
 
-INLINE void
+ALWAYS_INLINE void
 pull_finish(const struct pull *pull, const floats amounts[PARTS], struct bead *beads,
             const struct thread_batch *batch)
 {

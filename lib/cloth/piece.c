@@ -60,13 +60,6 @@ make_arrays(struct piece *piece, struct error *err)
 	return true;
 }
 
-static bool
-locate(const struct thing *thing, struct error *err)
-{
-	return error_prefix(err, thing->where, "%s \"%.60s\": ", schema_kinds[thing->kind].name,
-	                    thing->name);
-}
-
 bool
 piece_cut(struct piece *piece, const struct thing *thing, const struct setting *setting,
           struct error *err)
@@ -82,7 +75,7 @@ piece_cut(struct piece *piece, const struct thing *thing, const struct setting *
 	                    batches_arrange(piece, err);
 
 	mesh_buffer_free(&cut);
-	return is_cut ? piece_lay(piece, thing, setting, err) : locate(thing, err);
+	return is_cut ? piece_lay(piece, thing, setting, err) : thing_blame(thing, err);
 }
 
 /* Without it, a straight rope that lands on its end would stand there. */
@@ -116,7 +109,7 @@ piece_lay(struct piece *piece, const struct thing *thing, const struct setting *
 			piece->weave.type == WEAVE_ROPE ? quiver(piece, knot) : (struct bead){0};
 	}
 	mesh_buffer_free(&now);
-	return is_placed || locate(thing, err);
+	return is_placed || thing_blame(thing, err);
 }
 
 static bool

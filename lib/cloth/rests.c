@@ -237,8 +237,7 @@ find_in_face(const struct finding *finding, const uint32_t knots[3], struct erro
 		return true;
 	const struct vec3 corners[3] = {piece_place(piece, knots[0]), piece_place(piece, knots[1]),
 	                                piece_place(piece, knots[2])};
-	const struct vec3 span =
-		vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
+	const struct vec3 span = vec3_normal(corners[0], corners[1], corners[2]);
 	const struct vec3 normal = vec3_unit(vec3_scale(span, vec3_dot(span, outward)),
 	                                     vec3_unit(outward, vec3(0, 1, 0)));
 	const struct vec3 middle =

@@ -160,7 +160,7 @@ take_round(const struct round *round, struct setting *setting, struct error *err
 		if (!begin_round(round->pieces[i], round, setting, &velocities, err))
 			return false;
 	const struct vec3 range = bounds_size(velocities);
-	const double closing = fmax(range.x, fmax(range.y, range.z)) * round->seconds;
+	const double closing = vec3_greatest(range) * round->seconds;
 
 	if ((round->from == 0 || folds->leeway < closing) &&
 	    !folds_find(folds, round->pieces, round->count, (1 - round->from) * setting->seconds,

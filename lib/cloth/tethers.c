@@ -3,6 +3,7 @@
  * the length of cloth between them. One search from all the holds at once finds them.
  */
 #include "base/heap.h"
+#include "base/sets.h"
 #include "cloth/holds.h"
 
 /*
@@ -20,7 +21,7 @@ struct search {
 	const struct piece *piece;
 	size_t *starts; /* of each knot's threads, in `exits` */
 	uint32_t *exits;
-	uint32_t *patches; /* for each hold, another of its patch; the first names itself */
+	uint32_t *patches; /* for each hold, the first of its patch */
 	struct way (*found)[MOST_TETHERS];
 	uint8_t *counts;
 	heap_queue heap;
@@ -40,14 +41,6 @@ list_exits(struct search *search)
 			(uint32_t)(i / 2);
 }
 
-static uint32_t
-patch_of(const struct search *search, uint32_t hold)
-{
-	while (search->patches[hold] != hold)
-		hold = search->patches[hold] = search->patches[search->patches[hold]];
-	return hold;
-}
-
 static bool
 find_patches(struct search *search, struct error *err)
 {
@@ -65,8 +58,9 @@ find_patches(struct search *search, struct error *err)
 
 		if (a > 0 && b > 0 &&
 		    piece->holds.items[a - 1].gives == piece->holds.items[b - 1].gives)
-			search->patches[patch_of(search, a - 1)] = patch_of(search, b - 1);
+			sets_join(search->patches, a - 1, b - 1);
 	}
+	sets_settle(search->patches, piece->holds.count);
 	free(held);
 	return !error_failed(err);
 }
@@ -75,7 +69,7 @@ static bool
 is_wanted(const struct search *search, struct way way)
 {
 	for (int i = 0; i < search->counts[way.knot]; i++)
-		if (patch_of(search, search->found[way.knot][i].hold) == patch_of(search, way.hold))
+		if (search->patches[search->found[way.knot][i].hold] == search->patches[way.hold])
 			return false;
 	return search->counts[way.knot] < MOST_TETHERS;
 }

@@ -86,9 +86,9 @@ bool
 weave_grid(struct weave *weave, const struct mesh *mesh, size_t columns, struct error *err)
 {
 	const struct vec3 corner = vec3_load_floats(mesh->vertices);
-	const double cell = vec3_length(
-		vec3_cross(vec3_sub(vec3_load_floats(mesh->vertices + 3), corner),
-	                   vec3_sub(vec3_load_floats(mesh->vertices + 3 * columns), corner)));
+	const double cell =
+		vec3_length(vec3_normal(corner, vec3_load_floats(mesh->vertices + 3),
+	                                vec3_load_floats(mesh->vertices + 3 * columns)));
 	const uint32_t step = (uint32_t)columns;
 
 	*weave = (struct weave){WEAVE_GRID, columns, .rows = mesh->vertex_count / columns};

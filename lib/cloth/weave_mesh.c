@@ -1,6 +1,7 @@
 /* A cloth cut from any triangles. Vertices in one place become one knot, so seams hold. */
 #include "cloth/weave.h"
 #include "geom/graph.h"
+#include "math/order.h"
 
 /* The cotangent of the sharpest angle of a face that bends: about half a degree. */
 #define SHARPEST 100
@@ -40,9 +41,7 @@ area_of(const struct weave *weave, uint32_t a, uint32_t b, uint32_t c)
 {
 	const struct knot *knots = weave->knots.items;
 
-	return vec3_length(vec3_cross(vec3_sub(knots[b].rest, knots[a].rest),
-	                              vec3_sub(knots[c].rest, knots[a].rest))) /
-	       2;
+	return vec3_length(vec3_normal(knots[a].rest, knots[b].rest, knots[c].rest)) / 2;
 }
 
 /* Each knot takes its lie from its largest face. */
@@ -72,11 +71,8 @@ by_ends(const void *first, const void *second)
 {
 	const struct side *a = first, *b = second;
 
-	if (a->low != b->low)
-		return a->low < b->low ? -1 : 1;
-	if (a->high != b->high)
-		return a->high < b->high ? -1 : 1;
-	return (a->opposite > b->opposite) - (a->opposite < b->opposite);
+	return order_then(ORDER(a->low, b->low),
+	                  order_then(ORDER(a->high, b->high), ORDER(a->opposite, b->opposite)));
 }
 
 static double

@@ -5,7 +5,7 @@
 #include "collide/tint.h"
 #include "scene/reader.h"
 #include "scene/writer.h"
-#include "stream/table.h"
+#include "stream/cell.h"
 
 const char *const broad_names[] = {"tree", "grid", "octree", NULL};
 
@@ -68,12 +68,10 @@ static void
 add_row(struct job *job, const struct finding *finding, const double *numbers, size_t count)
 {
 	buffer_add_number(&job->text, (double)job->reader.scene.frame);
-	table_add_name(&job->text, finding->a->owner->name);
-	table_add_name(&job->text, finding->b->owner->name);
-	for (size_t i = 0; i < count; i++) {
-		buffer_add_char(&job->text, '\t');
-		buffer_add_number(&job->text, numbers[i]);
-	}
+	cell_add_name(&job->text, finding->a->owner->name);
+	cell_add_name(&job->text, finding->b->owner->name);
+	for (size_t i = 0; i < count; i++)
+		cell_add_number(&job->text, numbers[i]);
 	buffer_add_char(&job->text, '\n');
 }
 

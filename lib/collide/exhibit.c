@@ -1,5 +1,6 @@
 #include "collide/exhibit.h"
 
+#include "math/order.h"
 #include "scene/mirror.h"
 #include "scene/settle.h"
 #include "volume/facets.h"
@@ -105,9 +106,7 @@ declare_mesh(struct exhibit *exhibit, const struct object *object, struct error 
 static int
 by_id(const void *id, const void *object)
 {
-	const uint64_t a = *(const uint64_t *)id, b = ((const struct object *)object)->id;
-
-	return (a > b) - (a < b);
+	return ORDER(*(const uint64_t *)id, ((const struct object *)object)->id);
 }
 
 /* Leaves in `spare` those whose objects are still there. */

@@ -1,6 +1,7 @@
 #include "collide/finder.h"
 
 #include "base/parallel.h"
+#include "math/order.h"
 
 const char *const query_names[] = {"first", "all", "distance", "time", NULL};
 
@@ -17,12 +18,11 @@ struct run {
 };
 
 static int
-by_ids(const void *a, const void *b)
+by_ids(const void *first, const void *second)
 {
-	const uint64_t *x = ((const struct memo *)a)->ids, *y = ((const struct memo *)b)->ids;
-	const int i = x[0] == y[0];
+	const struct memo *a = first, *b = second;
 
-	return (x[i] > y[i]) - (x[i] < y[i]);
+	return order_then(ORDER(a->ids[0], b->ids[0]), ORDER(a->ids[1], b->ids[1]));
 }
 
 static bool

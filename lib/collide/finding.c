@@ -1,12 +1,13 @@
 #include "collide/finding.h"
 
-static int
-by_faces(const void *a, const void *b)
-{
-	const struct touch *x = a, *y = b;
-	const int i = x->faces[0] == y->faces[0];
+#include "math/order.h"
 
-	return (x->faces[i] > y->faces[i]) - (x->faces[i] < y->faces[i]);
+static int
+by_faces(const void *first, const void *second)
+{
+	const struct touch *a = first, *b = second;
+
+	return order_then(ORDER(a->faces[0], b->faces[0]), ORDER(a->faces[1], b->faces[1]));
 }
 
 static bool

@@ -9,19 +9,12 @@ glide_change(const struct affine *from, const struct affine *to)
 	                       vec3_sub(to->z, from->z), vec3_sub(to->origin, from->origin)};
 }
 
-static struct affine
-turned(const struct affine *map, struct quat turn)
-{
-	return (struct affine){quat_rotate(turn, map->x), quat_rotate(turn, map->y),
-	                       quat_rotate(turn, map->z), map->origin};
-}
-
 struct affine
 glide_pose(const struct affine *map, struct affine *stretch)
 {
 	const struct quat turn = affine_split(map).rotation;
 
-	*stretch = turned(map, quat_inverse(turn));
+	*stretch = affine_turn(map, quat_inverse(turn));
 	stretch->origin = vec3(0, 0, 0);
 	return affine_compose(map->origin, turn, vec3(1, 1, 1));
 }
@@ -46,8 +39,8 @@ glides_add(glides *list, size_t first, const struct affine *from, const struct a
 
 		glide.turn = affine_split(from).rotation;
 		glide.spin = quat_spin(quat_mul(end, quat_inverse(glide.turn)));
-		glide.from = turned(from, quat_inverse(glide.turn));
-		glide.to = turned(to, quat_inverse(end));
+		glide.from = affine_turn(from, quat_inverse(glide.turn));
+		glide.to = affine_turn(to, quat_inverse(end));
 	} else if (below && !below->turns) {
 		below->from = affine_mul(from, &below->from);
 		below->to = affine_mul(to, &below->to);
@@ -66,8 +59,8 @@ glide_at(const struct glide *glide, double share)
 
 	if (!glide->turns)
 		return mixed;
-	return turned(&mixed,
-	              quat_mul(quat_from_spin(vec3_scale(glide->spin, share)), glide->turn));
+	return affine_turn(&mixed,
+	                   quat_mul(quat_from_spin(vec3_scale(glide->spin, share)), glide->turn));
 }
 
 /* Moves `next` on to the stage after. */

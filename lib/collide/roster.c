@@ -88,13 +88,6 @@ take_shape(struct roster *roster, struct part *part, const struct placement *pla
 	                                : take_solid(part, placed, &shape, scene, err);
 }
 
-static bool
-is_same_map(const struct affine *a, const struct affine *b)
-{
-	return vec3_equal(a->x, b->x) && vec3_equal(a->y, b->y) && vec3_equal(a->z, b->z) &&
-	       vec3_equal(a->origin, b->origin);
-}
-
 /* One that has changed its parents goes straight from its old place in the world to its new. */
 static bool
 add_glides(struct roster *roster, struct part *part, size_t serial, size_t old_serial,
@@ -142,7 +135,7 @@ add_part(struct roster *roster, const struct object *old_object, const struct pl
 	now->serials.items[now->parts.count++] = placed->serial;
 	*part = old ? *old : (struct part){.identity = placed->identity};
 	part->has_changed =
-		!old || old->glide_count > 0 || !is_same_map(&old->world, &placed->world);
+		!old || old->glide_count > 0 || !affine_equal(&old->world, &placed->world);
 	part->is_new = !old || !roster->follows_on;
 	part->start = part->is_new ? placed->world : old->world;
 	part->glide_count = 0;

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "math/order.h"
+
 static const char *
 name_at(const struct roster_params *params, size_t i)
 {
@@ -39,9 +41,7 @@ by_owner(const void *a, const void *b)
 	const struct placement *x = *(const struct placement *const *)a,
 			       *y = *(const struct placement *const *)b;
 
-	if (x->owner != y->owner)
-		return x->owner->id < y->owner->id ? -1 : 1;
-	return (x->serial > y->serial) - (x->serial < y->serial);
+	return order_then(ORDER(x->owner->id, y->owner->id), ORDER(x->serial, y->serial));
 }
 
 static void

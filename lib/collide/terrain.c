@@ -306,10 +306,10 @@ terrain_contact(const struct terrain *terrain, const struct affine *terrain_pose
                 struct contact_patch patches[TERRAIN_MOST_PATCHES])
 {
 	const struct affine within = {
-		pose_unturn(terrain_pose, pose->x),
-		pose_unturn(terrain_pose, pose->y),
-		pose_unturn(terrain_pose, pose->z),
-		pose_unturn(terrain_pose, vec3_sub(pose->origin, terrain_pose->origin)),
+		affine_unturn(terrain_pose, pose->x),
+		affine_unturn(terrain_pose, pose->y),
+		affine_unturn(terrain_pose, pose->z),
+		affine_unturn(terrain_pose, vec3_sub(pose->origin, terrain_pose->origin)),
 	};
 	const struct affine back = {terrain_pose->x, terrain_pose->y, terrain_pose->z,
 	                            pose->origin};

@@ -155,15 +155,13 @@ bool
 icc_parse_space(struct color_space *space, const char *text, struct error *err)
 {
 	struct buffer bytes = {0};
-	struct input input = {0};
 
 	if (!icc_is_path(text))
 		return space_parse(space, text, err);
 	*space = (struct color_space){0};
-	if (input_open(&input, text, err) && input_read_all(&input, &bytes, LARGEST_PROFILE, err) &&
+	if (input_read_file(text, &bytes, LARGEST_PROFILE, err) &&
 	    !icc_open(space, buffer_text(&bytes), bytes.length, err))
 		error_locate(err, ((struct location){.file = text}));
-	input_close(&input);
 	buffer_free(&bytes);
 	return !error_failed(err);
 }

@@ -3,7 +3,7 @@
 static double
 degrees_of(double x, double y)
 {
-	const double angle = atan2(y, x) * (180 / M_PI);
+	const double angle = in_degrees(atan2(y, x));
 
 	return angle < -1e-9 ? angle + 360 : fmax(angle, 0);
 }
@@ -30,8 +30,7 @@ ratio_or_zero(double a, double b)
 static struct vec3
 encode_hexcone(enum color_model model, struct vec3 rgb)
 {
-	const double most = fmax(rgb.x, fmax(rgb.y, rgb.z)),
-		     least = fmin(rgb.x, fmin(rgb.y, rgb.z));
+	const double most = vec3_greatest(rgb), least = fmin(rgb.x, fmin(rgb.y, rgb.z));
 	const double range = most - least, hue = hue_of(rgb, most, range);
 
 	if (model == COLOR_HSV)

@@ -51,7 +51,7 @@ struct vec3
 solid_hexcone_color(double x, double y, double value)
 {
 	const struct vec3 rgb = {x, y / sqrt(3), -y / sqrt(3)};
-	const double lift = value - fmax(rgb.x, fmax(rgb.y, rgb.z));
+	const double lift = value - vec3_greatest(rgb);
 
 	return vec3(fmax(rgb.x + lift, 0), fmax(rgb.y + lift, 0), fmax(rgb.z + lift, 0));
 }

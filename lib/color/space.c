@@ -73,14 +73,13 @@ white_balance(const struct color_space *space)
 static bool
 parse_monitor(struct color_space *space, const char *text, struct error *err)
 {
-	const char *at = text + strlen("rgb:");
+	const char *list = text + strlen("rgb:");
 	double points[8];
+	bool is_legal = number_parse_list(list + strspn(list, " "), points, 8) == 8;
 
-	for (int i = 0; i < 8 && at; i++) {
-		at = number_scan(at + strspn(at, " "), &points[i]);
-		at = at && fabs(points[i]) <= 2 && *at == (i < 7 ? ',' : '\0') ? at + 1 : NULL;
-	}
-	if (!at || strlen(text) >= SPACE_NAME_LENGTH)
+	for (int i = 0; i < 8 && is_legal; i++)
+		is_legal = fabs(points[i]) <= 2;
+	if (!is_legal || strlen(text) >= SPACE_NAME_LENGTH)
 		return error_set(err,
 		                 "\"%.60s\" is not rgb:xr,yr,xg,yg,xb,yb,xw,yw, eight "
 		                 "chromaticities in under %d characters",

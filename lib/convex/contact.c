@@ -5,7 +5,7 @@
 static double
 box_reach(const struct convex *box, const struct affine *pose, struct vec3 axis)
 {
-	const struct vec3 own = pose_unturn(pose, axis);
+	const struct vec3 own = affine_unturn(pose, axis);
 
 	return vec3_dot(vec3(fabs(own.x), fabs(own.y), fabs(own.z)), box->half_size);
 }

@@ -26,8 +26,7 @@ static struct face
 face_through(const struct polytope *polytope, int i, int j, int k)
 {
 	const struct vec3 a = polytope->corners[i].point, b = polytope->corners[j].point;
-	const struct vec3 span =
-		vec3_cross(vec3_sub(b, a), vec3_sub(polytope->corners[k].point, a));
+	const struct vec3 span = vec3_normal(a, b, polytope->corners[k].point);
 	const struct vec3 normal = vec3_unit(span, vec3_axis(1));
 
 	return (struct face){{i, j, k}, normal, vec3_dot(normal, a)};

@@ -121,8 +121,7 @@ hull_side(struct feature *feature, const struct hull *hull, struct vec3 d)
 static void
 triangle_side(struct feature *feature, const struct vec3 corners[3], struct vec3 d)
 {
-	const struct vec3 span =
-		vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
+	const struct vec3 span = vec3_normal(corners[0], corners[1], corners[2]);
 	const bool is_back = vec3_dot(span, d) < 0;
 
 	feature->corners[0] = corners[is_back];
@@ -144,7 +143,7 @@ feature_find(struct feature *feature, const struct solid *solid, struct vec3 dir
 		return;
 	}
 
-	const struct vec3 own = pose_unturn(&solid->pose, direction);
+	const struct vec3 own = affine_unturn(&solid->pose, direction);
 
 	if (convex->type == CONVEX_BOX) {
 		box_face(feature, solid, own);

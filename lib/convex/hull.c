@@ -2,6 +2,7 @@
 
 #include "convex/bulk.h"
 #include "convex/cloud.h"
+#include "math/order.h"
 
 enum { FEW_VERTICES = 16, NO_FACE = -1 };
 
@@ -86,14 +87,12 @@ hull_facing(const struct hull *hull, int vertex, struct vec3 direction)
 }
 
 static int
-compare_triangles(const void *left, const void *right)
+compare_triangles(const void *first, const void *second)
 {
-	const struct triangle *a = left, *b = right;
+	const struct triangle *a = first, *b = second;
 
-	if (a->area != b->area)
-		return a->area > b->area ? -1 : 1;
-	return a->corners[0] != b->corners[0] ? a->corners[0] - b->corners[0]
-	                                      : a->corners[1] - b->corners[1];
+	return order_then(ORDER(b->area, a->area), order_then(ORDER(a->corners[0], b->corners[0]),
+	                                                      ORDER(a->corners[1], b->corners[1])));
 }
 
 /* Numbers the points that the wrapping uses, and measures its triangles. */
@@ -119,7 +118,7 @@ take_triangles(struct builder *builder)
 			triangle->corners[k] = vertex;
 		}
 
-		const struct vec3 span = vec3_cross(vec3_sub(p[1], p[0]), vec3_sub(p[2], p[0]));
+		const struct vec3 span = vec3_normal(p[0], p[1], p[2]);
 
 		triangle->normal = vec3_unit(span, vec3_axis(1));
 		triangle->area = vec3_length(span) / 2;
@@ -130,11 +129,11 @@ take_triangles(struct builder *builder)
 }
 
 static int
-compare_spots(const void *left, const void *right)
+compare_spots(const void *first, const void *second)
 {
-	const struct spot *a = left, *b = right;
+	const struct spot *a = first, *b = second;
 
-	return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : (a->y > b->y) - (a->y < b->y);
+	return order_then(ORDER(a->x, b->x), ORDER(a->y, b->y));
 }
 
 static bool

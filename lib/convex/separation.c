@@ -79,8 +79,7 @@ from_triangle(const struct vec3 corners[3], struct vec3 point, double tolerance)
 	simplex_solve(&simplex);
 
 	const double gap = vec3_length(simplex.nearest);
-	const struct vec3 span =
-		vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
+	const struct vec3 span = vec3_normal(corners[0], corners[1], corners[2]);
 
 	return from_face(vec3_unit(gap > tolerance ? simplex.nearest : span, vec3_axis(1)), gap,
 	                 point);
@@ -90,7 +89,7 @@ static struct separation
 from_plain(const struct solid *a, struct vec3 point)
 {
 	const struct convex *convex = a->convex;
-	const struct vec3 own = pose_unturn(&a->pose, vec3_sub(point, a->pose.origin));
+	const struct vec3 own = affine_unturn(&a->pose, vec3_sub(point, a->pose.origin));
 	const struct separation found =
 		convex->type == CONVEX_BOX        ? from_box(convex->half_size, own)
 		: convex->type == CONVEX_CYLINDER ? from_cylinder(convex->rod, own)

@@ -82,8 +82,8 @@ in_tetrahedron(const struct difference *corners)
 
 	for (int i = 0; i < 4; i++) {
 		const struct vec3 a = corners[faces[i][0]].point;
-		const struct vec3 normal = vec3_cross(vec3_sub(corners[faces[i][1]].point, a),
-		                                      vec3_sub(corners[faces[i][2]].point, a));
+		const struct vec3 normal =
+			vec3_normal(a, corners[faces[i][1]].point, corners[faces[i][2]].point);
 
 		inside.weights[i] = vec3_dot(a, normal);
 		volume += inside.weights[i];

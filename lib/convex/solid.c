@@ -75,7 +75,7 @@ solid_support(const struct solid *solid, struct vec3 direction)
 {
 	if (solid->convex)
 		return affine_point(&solid->pose,
-		                    own_support(solid, pose_unturn(&solid->pose, direction)));
+		                    own_support(solid, affine_unturn(&solid->pose, direction)));
 
 	const double a = vec3_dot(solid->corners[0], direction);
 	const double b = vec3_dot(solid->corners[1], direction);

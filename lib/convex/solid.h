@@ -17,13 +17,6 @@ struct solid {
 	double radius;
 };
 
-/* Undoes affine_vector for a map that only turns. */
-static inline struct vec3
-pose_unturn(const struct affine *pose, struct vec3 v)
-{
-	return vec3(vec3_dot(pose->x, v), vec3_dot(pose->y, v), vec3_dot(pose->z, v));
-}
-
 static inline bool
 solid_is(const struct solid *solid, enum convex_type type)
 {

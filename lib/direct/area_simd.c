@@ -7,7 +7,7 @@ edge_term(const struct lanes3 *from, const struct lanes3 *to)
 {
 	/* Crossing with the difference keeps a small, far edge accurate. */
 	const struct lanes3 normal = lanes3_cross(*from, lanes3_sub(*to, *from));
-	const floats size = lanes_sqrt(lanes3_dot(normal, normal));
+	const floats size = lanes3_length(normal);
 
 	return lanes_keep(size > 0, lanes_atan2(size, lanes3_dot(*from, *to)) * normal.z / size);
 }

@@ -161,7 +161,7 @@ take_peak(sparks *all, struct vec3 middle)
 
 	/* Over an even cap, the mean cosine is halfway from 1 to that of its rim. */
 	const double radius = acos(clamp(2 * vec3_length(pull) / total - 1, 0, 1));
-	return (struct dome_peak){vec3_unit(pull, middle), color, fmax(radius * 180 / M_PI, 0.3)};
+	return (struct dome_peak){vec3_unit(pull, middle), color, fmax(in_degrees(radius), 0.3)};
 }
 
 static bool

@@ -17,8 +17,7 @@ add_triangle(const struct cutting *cutting, struct vec3 a, struct vec3 b, struct
 	                                  affine_point(&cutting->map, c)},
 	                      .face = face};
 	const struct vec3 *corners = facet.corners;
-	const struct vec3 twice =
-		vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
+	const struct vec3 twice = vec3_normal(corners[0], corners[1], corners[2]);
 
 	facet.middle = vec3_scale(vec3_add(vec3_add(corners[0], corners[1]), corners[2]), 1.0 / 3);
 	facet.normal = vec3_unit(twice, vec3(0, 1, 0));

@@ -166,7 +166,7 @@ refract(struct beam *child, const struct fork *fork, struct lanes3 facet, floats
 	sight->rays.origin = point_beyond(fork);
 	sight->rays.direction =
 		keep_above(lanes3_step(lanes3_scale(sight->rays.direction, way.ratio), facet, sway),
-	                   lanes3_scale(meeting->landing.face_normal, lanes_of(-1)));
+	                   lanes3_negate(meeting->landing.face_normal));
 	for (int i = 0; i < 2; i++)
 		sight->turn[i] = lanes3_step(lanes3_scale(sight->turn[i], way.ratio),
 		                             meeting->bend[i], sway);
@@ -189,8 +189,7 @@ spread_over_lobe(struct beam *child, const struct fork *fork, float width)
 
 	const struct basis axes = basis_around(child->sight.rays.direction);
 	for (int i = 0; i < 2; i++) {
-		const floats turn =
-			lanes_sqrt(lanes3_dot(child->sight.turn[i], child->sight.turn[i]));
+		const floats turn = lanes3_length(child->sight.turn[i]);
 
 		child->sight.turn[i] =
 			lanes3_select(blur > turn, lanes3_scale(i == 0 ? axes.x : axes.y, blur),

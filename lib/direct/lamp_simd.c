@@ -125,7 +125,7 @@ aim_at_area(struct rays *rays, const struct beacon *beacon, const struct spots *
 			lanes_keep(height < 0,
 		                   -1.02f * height / (lanes3_dot(uphill, uphill) + 1e-9f)));
 	}
-	const floats length = lanes_sqrt(lanes3_dot(way, way));
+	const floats length = lanes3_length(way);
 	rays->direction = lanes3_unit(way);
 	rays->reach = length * (0.9995f - beacon->standoff / lanes_abs(lanes3_dot(way, back)));
 	return lanes_clamp(height / arrival->distance * nearness * nearness, 1e-9f, 1e9f);

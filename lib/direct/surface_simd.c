@@ -126,7 +126,7 @@ static void
 add_cloth(const struct direct *direct, struct surfaces *surfaces, const struct meeting *meeting)
 {
 	const struct landing *landing = &meeting->landing;
-	const struct lanes3 back = lanes3_scale(surfaces->spots.normal, lanes_of(-1));
+	const struct lanes3 back = lanes3_negate(surfaces->spots.normal);
 	const floats translucency = meeting->look.translucency;
 	struct nap *nap = &surfaces->nap;
 
@@ -308,7 +308,7 @@ land(const struct shot *shot, const struct sight *sight, struct surfaces *surfac
 	surfaces->spots.depth = lanes_of(0);
 	surfaces->spots.across = patch.across;
 	surfaces->spots.down = patch.down;
-	surfaces->toward_eye = lanes3_scale(sight->rays.direction, lanes_of(-1));
+	surfaces->toward_eye = lanes3_negate(sight->rays.direction);
 }
 
 void

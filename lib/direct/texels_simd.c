@@ -25,8 +25,8 @@ in_palette(const struct viewing *job, struct lanes3 color)
 static struct vec3
 answer_of(const struct viewing *job, int lane, const struct arrival *arrival, struct spots *spots)
 {
-	const struct vec3 to_eye = vec3_negate(lane_vector(&job->rays->direction, lane)),
-			  to_lamp = lane_vector(&arrival->toward_lamp, lane);
+	const struct vec3 to_eye = vec3_negate(lanes3_vector(&job->rays->direction, lane)),
+			  to_lamp = lanes3_vector(&arrival->toward_lamp, lane);
 	struct vec3 sum = {0}, exit;
 	double most = 0;
 
@@ -92,7 +92,7 @@ light_from_sky(struct viewing *job)
 		for (const struct glimpse *glimpse = job->glimpses[lane];
 		     glimpse < job->glimpses[lane] + job->passings[lane].count; glimpse++) {
 			const struct vec3 own = glimpse_normal(
-				glimpse, vec3_negate(lane_vector(&job->rays->direction, lane)));
+				glimpse, vec3_negate(lanes3_vector(&job->rays->direction, lane)));
 			const double openness = glimpse_openness(glimpse, own);
 
 			sum = vec3_step(sum, vec3_load_floats(glimpse->color), openness);
@@ -107,10 +107,10 @@ light_from_sky(struct viewing *job)
 		lanes3_set_vector(&color, lane, sum);
 		lanes3_set_vector(&normal, lane, vec3_scale(mean, 1 / open));
 	}
-	const floats lean = lanes_min(lanes_sqrt(lanes3_dot(normal, normal)), lanes_of(1));
+	const floats lean = lanes_min(lanes3_length(normal), lanes_of(1));
 	const struct lanes3 front = lanes3_unit(
 				    lanes3_step(normal, job->rays->direction, lanes_of(-1e-6f))),
-			    back = lanes3_scale(front, lanes_of(-1));
+			    back = lanes3_negate(front);
 
 	job->spots.origin = lanes3_step(job->rays->origin, job->rays->direction, distance);
 	return lanes3_mul(in_palette(job, color),

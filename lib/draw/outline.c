@@ -4,6 +4,7 @@
  */
 #include "draw/outline.h"
 
+#include "math/order.h"
 #include "math/vec3.h"
 
 enum { LINES_PER_ROW = 32, MOST_CAP_STEPS = 256 };
@@ -79,7 +80,7 @@ compare_crossings(const void *first, const void *second)
 {
 	const struct crossing *a = first, *b = second;
 
-	return (a->x > b->x) - (a->x < b->x);
+	return ORDER(a->x, b->x);
 }
 
 static void

@@ -1,5 +1,7 @@
 #include "facade/atlas.h"
 
+#include "math/order.h"
+
 /* Of the density, each time that the tiles do not fit. */
 #define SHRINK 0.95
 
@@ -38,9 +40,7 @@ compare_entries(const void *first, const void *second)
 {
 	const struct entry *a = first, *b = second;
 
-	return a->tallness != b->tallness
-	               ? (a->tallness < b->tallness) - (a->tallness > b->tallness)
-	               : (a->facet > b->facet) - (a->facet < b->facet);
+	return order_then(ORDER(b->tallness, a->tallness), ORDER(a->facet, b->facet));
 }
 
 /* On shelves, tallest first. Returns the height that they take, or one over the side. */

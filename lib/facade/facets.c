@@ -26,9 +26,8 @@ continues(const struct site *site, const struct vec3 corners[3], struct vec3 nor
 static bool
 add_face(struct site *site, const struct vec3 corners[3], struct error *err)
 {
-	const struct vec3 normal = vec3_unit(
-		vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0])),
-		vec3(0, 0, 0));
+	const struct vec3 normal =
+		vec3_unit(vec3_normal(corners[0], corners[1], corners[2]), vec3(0, 0, 0));
 	const struct facet fresh = {.first = site->facet_numbers.count,
 	                            .part = site->parts.count - 1,
 	                            .normal = normal};

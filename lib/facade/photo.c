@@ -1,5 +1,6 @@
 #include "facade/photo.h"
 
+#include "geom/camera.h"
 #include "image/convert.h"
 #include "plane/channels.h"
 #include "plane/filter.h"
@@ -46,7 +47,7 @@ halve_projector(const struct projector *whole)
 	const int width = (whole->width + 1) / 2, height = (whole->height + 1) / 2;
 	struct camera camera = whole->camera;
 
-	camera.fov = atan(height * whole->pixel) * 360 / M_PI;
+	camera.fov = fov_from_tangent(height * whole->pixel);
 	camera.shift[0] += whole->width % 2 * whole->pixel / 2;
 	camera.shift[1] -= whole->height % 2 * whole->pixel / 2;
 	return projector_make(&camera, width, height);

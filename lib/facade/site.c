@@ -87,8 +87,8 @@ add_photos(struct site *site, int detail, struct location where, struct error *e
 bool
 site_open(struct site *site, const struct site_params *params, struct error *err)
 {
-	const struct location where = {.file = strcmp(*params->paths, "-") == 0 ? "stdin"
-	                                                                        : *params->paths};
+	const struct location where = {.file = path_is_dash(*params->paths) ? "stdin"
+	                                                                    : *params->paths};
 
 	site->threads = params->threads;
 	if (!scene_reader_open(&site->reader, &(struct scene_reader_params){.paths = params->paths},

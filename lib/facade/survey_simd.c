@@ -6,7 +6,7 @@ void
 site_cast(const struct site *site, const struct lens *lens, floats x, float y, struct spots *spots)
 {
 	const struct lanes3 step = lens_step(lens, x, y);
-	const floats shortening = 1 / lanes_sqrt(lanes3_dot(step, step));
+	const floats shortening = 1 / lanes3_length(step);
 	const struct rays rays = {lens->origin, lanes3_scale(step, shortening), lanes_of(1e30f),
 	                          lanes_of_int(-1)};
 	struct hits hits;

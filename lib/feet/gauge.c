@@ -1,6 +1,7 @@
 #include "feet/gauge.h"
 
 #include "anim/posing.h"
+#include "stream/cell.h"
 
 /* With both heel and toe down, the foot has slid by their mean. */
 static void
@@ -49,11 +50,10 @@ add_row(const struct foot *foot, double metre, struct buffer *text)
 	const struct gauge *after = &foot->gauges[READING_AFTER];
 	const double lengths[] = {before->slide, after->slide, before->depth, after->depth};
 
-	buffer_print(text, "%s\t%ld", foot->names[LEG_ANKLE], foot->contacts);
-	for (size_t i = 0; i < COUNT_OF(lengths); i++) {
-		buffer_add_char(text, '\t');
-		buffer_add_number(text, round(1e6 * lengths[i] / metre) / 1e6);
-	}
+	cell_start_row(text, foot->names[LEG_ANKLE]);
+	cell_add_whole(text, (size_t)foot->contacts);
+	for (size_t i = 0; i < COUNT_OF(lengths); i++)
+		cell_add_number(text, round(1e6 * lengths[i] / metre) / 1e6);
 	buffer_add_char(text, '\n');
 }
 

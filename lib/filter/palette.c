@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "filter/cluster.h"
+#include "stream/hex_colors.h"
 
 /* Passes over a colour that is there already. False if there is no room. */
 static bool
@@ -30,17 +31,15 @@ read_list(struct palette *palette, const char *text, struct error *err)
 	for (text += strspn(text, gaps); *text; text += strspn(text, gaps)) {
 		const char *digits = text + (*text == '#');
 		const size_t length = strcspn(digits, gaps);
+		double rgb[3];
 
-		if (length != 6 || strspn(digits, "0123456789abcdefABCDEF") != length)
+		if ((length < 6 && digits == text) || !hex_color_parse(digits, length, rgb))
 			return error_misuse(err,
 			                    "--palette wants colours as #rrggbb or a picture that "
 			                    "exists, not \"%.*s\"",
 			                    (int)strcspn(text, gaps), text);
-		const unsigned long code = strtoul(digits, NULL, 16);
-		const float rgb[] = {(float)(code >> 16) / 255, (float)(code >> 8 & 255) / 255,
-		                     (float)(code & 255) / 255};
-
-		if (!add_color(palette, rgb))
+		if (!add_color(palette,
+		               (const float[]){(float)rgb[0], (float)rgb[1], (float)rgb[2]}))
 			return error_misuse(err, "--palette takes at most %d colours",
 			                    FILTER_MOST_COLORS);
 		text = digits + length;

@@ -1,5 +1,7 @@
 #include "fit/cluster.h"
 
+#include "math/order.h"
+
 /* As shares of the size. */
 #define RIGID 1e-4
 #define WIDEST 0.5
@@ -24,11 +26,10 @@ is_rigid(const struct spacing *spacing, int a, int b)
 static int
 compare_pairs(const void *first, const void *second)
 {
-	const struct pair *x = first, *y = second;
+	const struct pair *a = first, *b = second;
 
-	if (x->cost != y->cost)
-		return x->cost < y->cost ? -1 : 1;
-	return x->a != y->a ? x->a - y->a : x->b - y->b;
+	return order_then(ORDER(a->cost, b->cost),
+	                  order_then(ORDER(a->a, b->a), ORDER(a->b, b->b)));
 }
 
 /* The steadiest and nearest come first. */

@@ -1,5 +1,7 @@
 #include "fit/misfit.h"
 
+#include "stream/cell.h"
+
 /* As a share of the size: the mean error of a point that fits poorly, beyond any noise. */
 #define POOR 0.02
 
@@ -42,13 +44,6 @@ warn_if_poor(const struct misfit *misfits, const struct armature *armature, doub
 		           mean_of(&misfits[worst]) * unit);
 }
 
-static void
-add_cell(struct buffer *line, double number)
-{
-	buffer_add_char(line, '\t');
-	buffer_add_number(line, number);
-}
-
 /* A point that has no joint is missing from every frame of the result. */
 static void
 add_line(struct buffer *line, const struct misfit *misfits, const struct armature *armature,
@@ -62,11 +57,11 @@ add_line(struct buffer *line, const struct misfit *misfits, const struct armatur
 			strut = &armature->struts.items[i];
 			misfit = misfits[i];
 		}
-	record_add_word(line, strut ? strut->node->name : cloud->points.items[point].name);
-	add_cell(line, mean_of(&misfit) * unit);
-	add_cell(line, misfit.worst * unit);
-	add_cell(line, (double)(cloud->row_count - misfit.seen));
-	add_cell(line, strut && !strut->roams ? vec3_length(strut->offset) * unit : 0);
+	cell_start_row(line, strut ? strut->node->name : cloud->points.items[point].name);
+	cell_add_number(line, mean_of(&misfit) * unit);
+	cell_add_number(line, misfit.worst * unit);
+	cell_add_number(line, (double)(cloud->row_count - misfit.seen));
+	cell_add_number(line, strut && !strut->roams ? vec3_length(strut->offset) * unit : 0);
 	buffer_add_char(line, '\n');
 }
 

@@ -19,7 +19,7 @@ posture_place(struct posture *posture, int strut)
 	const struct quat base = posture_base(posture, strut);
 
 	if (own->type == JOINT_HINGE)
-		joint->bend = quat_about(own->axis, joint->value / radians(1));
+		joint->bend = quat_about(own->axis, in_degrees(joint->value));
 	joint->turn = quat_mul(base, joint->bend);
 	joint->place = joint->offset;
 	if (own->parent != NO_STRUT)

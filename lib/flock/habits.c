@@ -58,8 +58,7 @@ measure_member(struct flock *flock, const struct thing *thing, struct error *err
 	const struct vec3 size = bounds_size(box);
 
 	flock->model_id = model ? model->id : 0;
-	flock->length =
-		bounds_empty(box) ? 2 * cloud_radius(thing) : fmax(size.x, fmax(size.y, size.z));
+	flock->length = bounds_empty(box) ? 2 * cloud_radius(thing) : vec3_greatest(size);
 	return true;
 }
 

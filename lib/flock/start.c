@@ -47,8 +47,8 @@ next_in_unit_ball(const struct cradle *cradle, uint64_t *drawn)
 {
 	const struct habits *habits = cradle->habits;
 	const struct vec3 steps = !habits->walks ? vec3(0.8191725134, 0.6710436067, 0.5497004779)
-	                          : habits->up.y > 0 ? vec3(0.7548776662, 0, 0.5698402910)
-	                                             : vec3(0.7548776662, 0.5698402910, 0);
+	                          : habits->up.y > 0 ? vec3(EVEN_STEP_X, 0, EVEN_STEP_Y)
+	                                             : vec3(EVEN_STEP_X, EVEN_STEP_Y, 0);
 
 	for (;;) {
 		const struct vec3 sum =

@@ -26,25 +26,6 @@ flow_add(struct flow *flow, const struct plane *grey, struct error *err)
 	return true;
 }
 
-/* The middle one of each three rows' middles, which is nearly the median of nine. */
-static void
-take_medians(const struct plane *to, const struct plane *from)
-{
-	plane_pad(from);
-	for (int y = 0; y < to->height; y++)
-		for (int x = 0; x < to->width; x++) {
-			float middles[3];
-
-			for (int i = 0; i < 3; i++) {
-				const float *at = plane_row(from, y + i - 1) + x;
-
-				middles[i] = middle_float(at[-1], at[0], at[1]);
-			}
-			plane_row(to, y)[x] = middle_float(middles[0], middles[1], middles[2]);
-		}
-	plane_pad(to);
-}
-
 static bool
 find_level(struct flow *flow, int level, struct error *err)
 {
@@ -58,8 +39,10 @@ find_level(struct flow *flow, int level, struct error *err)
 	SIMD_PICK(flow_search)(flow, level);
 	if (!planes_resize(flow->back, 2, columns, rows, err))
 		return false;
-	take_medians(&flow->back[0], &flow->found[0]);
-	take_medians(&flow->back[1], &flow->found[1]);
+	for (int i = 0; i < 2; i++) {
+		plane_pad(&flow->found[i]);
+		plane_median(&flow->back[i], &flow->found[i]);
+	}
 	return true;
 }
 

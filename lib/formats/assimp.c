@@ -95,7 +95,7 @@ longest_side(const struct aiScene *source)
 		for (size_t j = 0; j < source->mMeshes[i]->mNumVertices; j++)
 			box = bounds_add(box, assimp_vector(source->mMeshes[i]->mVertices[j]));
 	const struct vec3 size = bounds_size(box);
-	return fmax(size.x, fmax(size.y, size.z));
+	return vec3_greatest(size);
 }
 
 struct world {

@@ -97,8 +97,7 @@ read_finish(const struct aiMaterial *source, struct finish *finish)
 	finish->color = get_color(source, AI_MATKEY_BASE_COLOR,
 	                          get_color(source, AI_MATKEY_COLOR_DIFFUSE, finish->color));
 	finish->emit = get_color(source, AI_MATKEY_COLOR_EMISSIVE, finish->emit);
-	finish->specular =
-		shading == aiShadingMode_Gouraud ? 0 : fmax(shine.x, fmax(shine.y, shine.z));
+	finish->specular = shading == aiShadingMode_Gouraud ? 0 : vec3_greatest(shine);
 	finish->roughness = get_real(source, AI_MATKEY_ROUGHNESS_FACTOR,
 	                             finish_roughness(get_real(source, AI_MATKEY_SHININESS, 30)));
 	finish->metallic = get_real(source, AI_MATKEY_METALLIC_FACTOR, 0);

@@ -8,12 +8,13 @@
 static void
 add_model_name(const struct assimp *model, struct buffer *name)
 {
-	const char *base = path_base(model->where.file), *dot = strrchr(base, '.');
+	const char *base = path_base(model->where.file);
+	const size_t stem = path_stem_length(base);
 
 	if (model->params->name)
 		buffer_add_text(name, model->params->name);
-	else if (dot && dot > base)
-		buffer_add(name, base, (size_t)(dot - base));
+	else if (base[stem])
+		buffer_add(name, base, stem);
 	else
 		buffer_add_text(name, "model");
 }

@@ -53,7 +53,7 @@ read_cone(struct scene *scene, const struct aiLight *source, struct thing *light
 
 	if (!(outer > 0))
 		return;
-	scene_set_real(scene, light, KEY_CONE, fmin(outer / radians(1), 180), err);
+	scene_set_real(scene, light, KEY_CONE, fmin(in_degrees(outer), 180), err);
 	scene_set_real(scene, light, KEY_BLEND, 1 - fmaxf(source->mAngleInnerCone, 0) / outer, err);
 }
 
@@ -65,7 +65,7 @@ read_light(struct assimp *model, const struct aiLight *source, struct error *err
 	const struct aiColor3D given =
 		type == LIGHT_SKY ? source->mColorAmbient : source->mColorDiffuse;
 	const struct vec3 color = vec3(fmax(given.r, 0), fmax(given.g, 0), fmax(given.b, 0));
-	const double peak = fmax(color.x, fmax(color.y, color.z));
+	const double peak = vec3_greatest(color);
 	struct thing *light = peak > 0 ? declare_on(model, KIND_LIGHT, &source->mName, err) : NULL;
 	struct scene *scene = model->scene;
 

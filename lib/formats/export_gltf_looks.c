@@ -53,8 +53,7 @@ describe_orthographic(const struct thing *camera, double scale)
 	const double focus = thing_real_or(
 		camera, KEY_FOCUS,
 		vec3_distance(place, thing_vector_or(camera, KEY_LOOK, vec3(0, 0, 0))));
-	const double seen =
-		2 * (focus > 0 ? focus : 1) * tan(radians(thing_real(camera, KEY_FOV)) / 2);
+	const double seen = 2 * (focus > 0 ? focus : 1) * fov_tangent(thing_real(camera, KEY_FOV));
 	const double half = scale * thing_real_or(camera, KEY_HEIGHT, seen) / 2;
 
 	return json_pack("{sfsfsfsf}", "xmag", half * fmax(thing_real(camera, KEY_ASPECT), 1),

@@ -1,5 +1,6 @@
 /* The arrays of a glTF primitive: its vertices, morph targets and skin. */
 #include "formats/export_gltf.h"
+#include "math/order.h"
 #include "scene/form.h"
 
 const struct thing *
@@ -130,13 +131,11 @@ struct influence {
 };
 
 static int
-heaviest_first(const void *left, const void *right)
+heaviest_first(const void *first, const void *second)
 {
-	const struct influence *a = left, *b = right;
+	const struct influence *a = first, *b = second;
 
-	if (a->weight != b->weight)
-		return a->weight > b->weight ? -1 : 1;
-	return (a->bone > b->bone) - (a->bone < b->bone);
+	return order_then(ORDER(b->weight, a->weight), ORDER(a->bone, b->bone));
 }
 
 /*

@@ -16,14 +16,11 @@ struct poser {
 	struct series series;
 };
 
-/* A normal goes by the cofactors, which a mirror turns inward, as it does the faces. */
+/* A mirror turns normals inward, as it does the faces. */
 static void
 move_mesh(struct mesh_buffer *buffer, const struct affine *map)
 {
-	const struct affine cofactors = {vec3_cross(map->y, map->z),
-	                                 vec3_cross(map->z, map->x),
-	                                 vec3_cross(map->x, map->y),
-	                                 {0, 0, 0}};
+	const struct affine cofactors = affine_cofactors(map);
 	const double sign = affine_determinant(map) < 0 ? -1 : 1;
 
 	for (size_t i = 0; i < buffer->vertices.count; i += 3) {
@@ -138,7 +135,7 @@ is_ordinary_file(const char *path)
 {
 	struct stat status;
 
-	return strcmp(path, "-") != 0 && !path_is_descriptor(path) &&
+	return !path_is_dash(path) && !path_is_descriptor(path) &&
 	       (stat(path, &status) != 0 || S_ISREG(status.st_mode));
 }
 

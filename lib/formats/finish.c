@@ -82,13 +82,10 @@ static bool
 read_picture(const struct finish_picture *picture, struct buffer *bytes, struct error *err)
 {
 	char *path = nearby_find(picture->where.file, picture->path, err);
-	struct input input = {0};
 
 	if (!path)
 		return error_set(err, "it is not there");
-	if (input_open(&input, path, err))
-		input_read_all(&input, bytes, LIMIT_TEXTURE_BYTES, err);
-	input_close(&input);
+	input_read_file(path, bytes, LIMIT_TEXTURE_BYTES, err);
 	free(path);
 	return !error_failed(err);
 }

@@ -135,11 +135,9 @@ read_beside(const char *model, const char *uri, struct buffer *bytes, struct err
 	struct buffer name = {0};
 	struct input input = {0};
 
-	/* Without a folder, a file called "-" would be standard input. */
-	buffer_add_text(&name, strcmp(uri, "-") == 0 ? "./" : "");
 	written_unescape(&name, uri);
 	written_turn_slashes(&name);
-	char *path = path_beside(path_is_descriptor(model) ? "" : model, buffer_text(&name), err);
+	char *path = path_named_in(model, buffer_text(&name), err);
 	if (path && input_open(&input, path, err) &&
 	    (input.is_file || error_set(err, "%s: is no ordinary file", path)))
 		input_read_all(&input, bytes, UINT32_MAX, err);

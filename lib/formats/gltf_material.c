@@ -40,12 +40,6 @@ read_share(struct gltf_value object, const char *key, struct error *err)
 	return gltf_real(gltf_get(object, key, err), 1, err);
 }
 
-static double
-brightest(struct vec3 color)
-{
-	return fmax(color.x, fmax(color.y, color.z));
-}
-
 static void
 set_map(struct gltf *gltf, struct thing *material, enum key key, const struct thing *texture,
         struct error *err)
@@ -84,10 +78,10 @@ read_specular_glossiness(struct gltf *gltf, struct gltf_value model, struct thin
 	const struct gltf_rgba map =
 		gltf_mean_of_map(gltf, gltf_get(model, "specularGlossinessTexture", err), err);
 	const struct vec3 specular = vec3_scale(read_factor(model, "specularFactor", 3, err).rgb,
-	                                        srgb_decode(brightest(map.rgb)));
-	const double mirrored = clamp(brightest(specular), 0, 1),
+	                                        srgb_decode(vec3_greatest(map.rgb)));
+	const double mirrored = clamp(vec3_greatest(specular), 0, 1),
 		     excess = mirrored - GLTF_USUAL_REFLECTANCE,
-		     scattered = fmax(brightest(diffuse.rgb), 0) * (1 - mirrored),
+		     scattered = fmax(vec3_greatest(diffuse.rgb), 0) * (1 - mirrored),
 		     metallic = excess > 0 ? excess / (excess + scattered) : 0;
 
 	gltf_set_color(gltf, material, KEY_COLOR, vec3_mix(diffuse.rgb, specular, metallic), err);
@@ -109,7 +103,7 @@ read_highlights(struct gltf *gltf, struct gltf_value source, struct thing *mater
 	if (specular.json)
 		gltf_set_real(gltf, material, KEY_SPECULAR,
 		              GLTF_USUAL_SPECULAR * read_share(specular, "specularFactor", err) *
-		                      brightest(tint),
+		                      vec3_greatest(tint),
 		              err);
 	if (gltf_extension(source, "KHR_materials_unlit", err).json) {
 		gltf_set_real(gltf, material, KEY_SPECULAR, 0, err);
@@ -128,7 +122,7 @@ read_glow(struct gltf *gltf, struct gltf_value source, struct thing *material, s
 	double glow[3] = {0};
 
 	gltf_reals(gltf_get(source, "emissiveFactor", err), glow, 3, err);
-	if (!(brightest(vec3_load(glow)) > 0))
+	if (!(vec3_greatest(vec3_load(glow)) > 0))
 		return;
 	const struct thing *texture = gltf_read_map(gltf, source, map, false, err);
 	if (texture || !map.json)
@@ -185,7 +179,7 @@ read_cloth(struct gltf *gltf, struct gltf_value source, struct thing *material, 
 	double color[3] = {0};
 
 	gltf_reals(gltf_get(sheen, "sheenColorFactor", err), color, 3, err);
-	if (brightest(vec3_load(color)) > 0) {
+	if (vec3_greatest(vec3_load(color)) > 0) {
 		const struct vec3 map =
 			gltf_mean_of_map(gltf, gltf_get(sheen, "sheenColorTexture", err), err).rgb;
 		const double rough =

@@ -21,7 +21,7 @@ read_perspective(struct gltf *gltf, struct gltf_value lens, struct thing *camera
 	const struct gltf_value aspect = gltf_get(lens, "aspectRatio", err);
 
 	gltf_set_real(gltf, camera, KEY_FOV,
-	              gltf_real(gltf_require(lens, "yfov", err), 0, err) / radians(1), err);
+	              in_degrees(gltf_real(gltf_require(lens, "yfov", err), 0, err)), err);
 	if (aspect.json)
 		gltf_set_real(gltf, camera, KEY_ASPECT, gltf_real(aspect, 0, err), err);
 }
@@ -64,7 +64,7 @@ read_cone(struct gltf *gltf, struct gltf_value spot, struct thing *light, struct
 	const double inner = gltf_real(gltf_get(spot, "innerConeAngle", err), 0, err),
 		     outer = gltf_real(gltf_get(spot, "outerConeAngle", err), M_PI / 4, err);
 
-	gltf_set_real(gltf, light, KEY_CONE, 2 * outer / radians(1), err);
+	gltf_set_real(gltf, light, KEY_CONE, in_degrees(2 * outer), err);
 	gltf_set_real(gltf, light, KEY_BLEND, outer > 0 ? 1 - inner / outer : 0, err);
 }
 

@@ -83,10 +83,9 @@ be_child(const struct guard *guard, guard_task *task, const void *context, struc
 static bool
 reopen(struct input *input, int fd, struct error *err)
 {
-	static const char name[] = "the imported scene";
-	const int copy = lseek(fd, 0, SEEK_SET) == 0 ? dup(fd) : -1;
+	const int copy = spool_rewind_copy(fd, err);
 
-	return copy >= 0 ? input_adopt(input, copy, name, err) : error_system(err, name);
+	return copy >= 0 && input_adopt(input, copy, "the imported scene", err);
 }
 
 /* Returns whether the child got to its end without an error. */

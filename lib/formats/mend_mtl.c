@@ -78,7 +78,7 @@ set_value(struct mtl *mtl, int keyword, struct vec3 value)
 	else if (keyword == KE)
 		finish->emit = value;
 	else if (keyword == KS)
-		finish->specular = fmax(value.x, fmax(value.y, value.z));
+		finish->specular = vec3_greatest(value);
 	else if (keyword == PM)
 		finish->metallic = value.x;
 	else if (keyword == PR || (keyword == NS && !mtl->given[PR]))
@@ -126,7 +126,7 @@ settle_glass(const struct mtl *mtl, struct finish *finish)
 {
 	const double model = mtl->values[ILLUM].x;
 	const struct vec3 filter = mtl->values[TF];
-	const double peak = fmax(filter.x, fmax(filter.y, filter.z));
+	const double peak = vec3_greatest(filter);
 
 	if (mtl->values[NI].x <= 1 || finish->maps[MAP_OPACITY].path ||
 	    !(model == 6 || model == 7 || ((model == 4 || model == 9) && finish->opacity < 1)))

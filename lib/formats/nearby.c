@@ -102,7 +102,7 @@ nearby_find(const char *holder, const char *written, struct error *err)
 		found = search(&path, path_is_descriptor(holder) ? "" : holder,
 		               buffer_text(&wanted));
 	}
-	if (found && strcmp(path.bytes, "-") == 0) { /* which would be taken for standard input */
+	if (found && path_is_dash(path.bytes)) { /* which would be taken for standard input */
 		buffer_truncate(&path, 0);
 		buffer_add_text(&path, "./-");
 	}

@@ -7,7 +7,7 @@
 static struct vec3
 area_of(struct vec3 a, struct vec3 b, struct vec3 c)
 {
-	return vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
+	return vec3_normal(a, b, c);
 }
 
 /* Positive where the path from a through b to c turns left. */

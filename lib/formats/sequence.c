@@ -166,8 +166,7 @@ write_declarations(struct sequence *sequence, struct scene *model, struct scene_
 	struct scene *scene = &sequence->scene;
 
 	take_values(scene, &scene->world, &model->world, err);
-	scene_set_rate(scene,
-	               rate_known(sequence->params.fps) ? sequence->params.fps : RATE_DEFAULT, err);
+	scene_set_rate(scene, rate_or_default(sequence->params.fps), err);
 	scene_set_real(scene, &scene->clip, KEY_FRAMES, (double)sequence->last + 1, err);
 	return !error_failed(err) && become(scene, model, err) && scene_write(writer, scene, err);
 }

@@ -126,7 +126,7 @@ read_type(struct robot *robot, struct part *joint, struct error *err)
 static double
 unit_of(const struct part *joint)
 {
-	return joint->type == PRISMATIC ? 1 : 1 / radians(1);
+	return joint->type == PRISMATIC ? 1 : in_degrees(1);
 }
 
 static bool

@@ -48,7 +48,7 @@ urdf_place(struct scene *scene, struct thing *node, const struct xml_element *el
 	    !urdf_numbers(origin, "rpy", turns, 3, err))
 		return false;
 	for (int i = 0; i < 3; i++)
-		turns[i] = fmod(turns[i] / radians(1), 360);
+		turns[i] = fmod(in_degrees(turns[i]), 360);
 	if (vec3_length(vec3_load(place)) > 0)
 		scene_set_numbers(scene, node, KEY_POS, place, err);
 	if (vec3_length(vec3_load(turns)) > 0)

@@ -163,8 +163,7 @@ looks_smooth(const struct weld *weld)
 			corners[j] = &weld->vertices.items[weld->faces.items[i + j]];
 			places[j] = vec3_load_floats(corners[j]->place);
 		}
-		const struct vec3 across =
-			vec3_cross(vec3_sub(places[1], places[0]), vec3_sub(places[2], places[0]));
+		const struct vec3 across = vec3_normal(places[0], places[1], places[2]);
 		const double area = vec3_length(across);
 		for (size_t j = 0; j < 3; j++)
 			rough += vec3_dot(across, vec3_load_floats(corners[j]->normal)) <

@@ -22,7 +22,7 @@ pixel_of(const struct camera *camera, int width, int height)
 {
 	switch (camera->projection) {
 	case PROJECTION_PERSPECTIVE:
-		return 2 * tan(radians(camera->fov) / 2) / height;
+		return 2 * fov_tangent(camera->fov) / height;
 	case PROJECTION_ORTHOGRAPHIC:
 		return camera->height / height;
 	case PROJECTION_CUBE:

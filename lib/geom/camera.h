@@ -32,6 +32,19 @@ struct camera {
 	double span;     /* cylindrical and equirectangular: degrees across */
 };
 
+/* How high a field of view of so many degrees reaches above its middle, at a depth of 1. */
+static inline double
+fov_tangent(double fov)
+{
+	return tan(radians(fov) / 2);
+}
+
+static inline double
+fov_from_tangent(double tangent)
+{
+	return atan(tangent) * 360 / M_PI;
+}
+
 /* The faces of a cube lie three across and two down. */
 enum { CUBE_COLUMNS = 3, CUBE_ROWS = 2, CUBE_FACES = CUBE_COLUMNS * CUBE_ROWS };
 

@@ -1,6 +1,7 @@
 /* The pieces between cracks, found by walking the edges and always turning furthest left. */
 #include "geom/crack.h"
 #include "geom/segment.h"
+#include "math/order.h"
 
 /* An edge, taken in one of its two directions. */
 struct walk {
@@ -14,8 +15,7 @@ compare_walks(const void *first, const void *second)
 {
 	const struct walk *a = first, *b = second;
 
-	return a->from != b->from ? (a->from > b->from) - (a->from < b->from)
-	                          : (a->angle > b->angle) - (a->angle < b->angle);
+	return order_then(ORDER(a->from, b->from), ORDER(a->angle, b->angle));
 }
 
 static struct vec3
@@ -130,7 +130,7 @@ distance_to_stretch(struct vec3 point, struct vec3 from, struct vec3 to)
 static bool
 is_left_of(struct vec3 point, struct vec3 from, struct vec3 to)
 {
-	return vec3_cross(vec3_sub(to, from), vec3_sub(point, from)).z >= 0;
+	return vec3_normal(from, to, point).z >= 0;
 }
 
 double

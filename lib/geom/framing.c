@@ -1,11 +1,13 @@
 #include "geom/framing.h"
 
+#include "geom/camera.h"
+
 struct framing
 framing_make(struct vec3 target, struct vec3 back, struct vec3 up, double fov, double aspect,
              double fill)
 {
 	const struct vec3 top = vec3_across(back, up), right = vec3_cross(top, back);
-	const double high = tan(radians(fov) / 2) * fill, wide = high * aspect;
+	const double high = fov_tangent(fov) * fill, wide = high * aspect;
 	const struct vec3 above = vec3_scale(back, high), beside = vec3_scale(back, wide);
 
 	return (struct framing){target,

@@ -1,5 +1,7 @@
 #include "geom/graph.h"
 
+#include "math/order.h"
+
 struct place {
 	float at[3];
 	uint32_t vertex;
@@ -15,12 +17,11 @@ compare_points(const struct place *a, const struct place *b)
 }
 
 static int
-compare_places(const void *left, const void *right)
+compare_places(const void *first, const void *second)
 {
-	const struct place *a = left, *b = right;
-	const int order = compare_points(a, b);
+	const struct place *a = first, *b = second;
 
-	return order ? order : (a->vertex > b->vertex) - (a->vertex < b->vertex);
+	return order_then(compare_points(a, b), ORDER(a->vertex, b->vertex));
 }
 
 static bool

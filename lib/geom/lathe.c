@@ -218,8 +218,7 @@ sample_box_face(const void *context, int column, int row)
 	                                     vec3_cross(face->normal, face->right), 2 * v - 1);
 	const struct vec3 half = face->half_size;
 
-	return (struct surface_point){vec3(corner.x * half.x, corner.y * half.y, corner.z * half.z),
-	                              face->normal, u, v};
+	return (struct surface_point){vec3_mul(corner, half), face->normal, u, v};
 }
 
 static bool

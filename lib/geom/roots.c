@@ -49,8 +49,7 @@ add_plots(struct land *land, const struct mesh *mesh, size_t face, struct bounds
 	struct vec3 at[3];
 
 	mesh_place_face(mesh, face, &AFFINE_IDENTITY, at);
-	const double area =
-		vec3_length(vec3_cross(vec3_sub(at[1], at[0]), vec3_sub(at[2], at[0]))) / 2;
+	const double area = vec3_length(vec3_normal(at[0], at[1], at[2])) / 2;
 	const struct polygon part = part_inside(at, box);
 	for (int i = 2; i < part.count; i++) {
 		const struct vec3 a = part.corners[0], b = part.corners[i - 1], c = part.corners[i];

@@ -69,7 +69,7 @@ mesh_smooth_normals(const struct mesh *mesh, float *normals)
 		const struct vec3 a = vec3_load_floats(mesh->vertices + 3 * (size_t)face[0]);
 		const struct vec3 b = vec3_load_floats(mesh->vertices + 3 * (size_t)face[1]);
 		const struct vec3 c = vec3_load_floats(mesh->vertices + 3 * (size_t)face[2]);
-		const struct vec3 area = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
+		const struct vec3 area = vec3_normal(a, b, c);
 
 		for (int corner = 0; corner < 3; corner++) {
 			float *sum = normals + 3 * (size_t)face[corner];

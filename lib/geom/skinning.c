@@ -19,7 +19,6 @@ total_weight(const struct influences *influences, size_t vertex)
 	return total;
 }
 
-/* A normal goes by the cofactors, which keeps it square to a stretched surface. */
 static void
 move_vertex(struct mesh_buffer *buffer, size_t vertex, const struct affine *map)
 {
@@ -29,10 +28,7 @@ move_vertex(struct mesh_buffer *buffer, size_t vertex, const struct affine *map)
 	if (buffer->normals.count == 0)
 		return;
 	float *normal = buffer->normals.items + 3 * vertex;
-	const struct affine cofactors = {vec3_cross(map->y, map->z),
-	                                 vec3_cross(map->z, map->x),
-	                                 vec3_cross(map->x, map->y),
-	                                 {0, 0, 0}};
+	const struct affine cofactors = affine_cofactors(map);
 	vec3_store_floats(normal, vec3_unit(affine_vector(&cofactors, vec3_load_floats(normal)),
 	                                    vec3(0, 0, 0)));
 }

@@ -34,8 +34,8 @@ outward_normals(const struct binding *binding, struct error *err)
 	for (size_t i = 0; normals && i < mesh->face_count; i++) {
 		const uint32_t *face = mesh->faces + 3 * i;
 		const struct vec3 a = place_of(binding, face[0]);
-		const struct vec3 area = vec3_cross(vec3_sub(place_of(binding, face[1]), a),
-		                                    vec3_sub(place_of(binding, face[2]), a));
+		const struct vec3 area =
+			vec3_normal(a, place_of(binding, face[1]), place_of(binding, face[2]));
 
 		volume += vec3_dot(vec3_sub(a, place_of(binding, 0)), area);
 		for (int corner = 0; corner < 3; corner++) {

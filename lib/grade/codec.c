@@ -51,7 +51,7 @@ within(struct bounds range, struct vec3 shares)
 {
 	const struct vec3 size = bounds_size(range);
 
-	return vec3_add(range.low, vec3(size.x * shares.x, size.y * shares.y, size.z * shares.z));
+	return vec3_add(range.low, vec3_mul(size, shares));
 }
 
 static bool

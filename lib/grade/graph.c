@@ -155,7 +155,7 @@ graph_color(const struct graph *graph, struct chromaticity place, double luminan
 	const struct vec3 rgb = displayable(graph, place);
 	const double own = vec3_dot(rgb, mat3_inverse(graph->to_rgb).rows[1]);
 
-	return vec3_scale(rgb, fmin(luminance / own, 1 / fmax(rgb.x, fmax(rgb.y, rgb.z))));
+	return vec3_scale(rgb, fmin(luminance / own, 1 / vec3_greatest(rgb)));
 }
 
 /*
@@ -166,7 +166,7 @@ struct vec3
 graph_tint(const struct graph *graph, struct chromaticity place)
 {
 	const struct vec3 rgb = displayable(graph, place);
-	const double norm = sqrt(vec3_length(vec3(rgb.x * rgb.x, rgb.y * rgb.y, rgb.z * rgb.z)));
+	const double norm = sqrt(vec3_length(vec3_mul(rgb, rgb)));
 	const struct vec3 dim = vec3_scale(rgb, 1 / norm);
 	const struct vec3 lit = vec3_scale(dim, 1 + 0.6 * dim.x * dim.y * dim.z);
 

@@ -104,9 +104,8 @@ draw_cell(const struct scatter *scatter, const struct graph *graph, const struct
 	} else {
 		const double cells = 0.4 + 2.2 * pow(cell->weight / scatter->total, 0.25);
 
-		canvas_disc(
-			&graph->inside, at, cells * graph->unit / CELLS_PER_UNIT,
-			vec3_scale(vec3(tint.x * tint.x, tint.y * tint.y, tint.z * tint.z), 0.3));
+		canvas_disc(&graph->inside, at, cells * graph->unit / CELLS_PER_UNIT,
+		            vec3_scale(vec3_mul(tint, tint), 0.3));
 	}
 }
 

@@ -24,16 +24,18 @@ static bool
 parse_white(struct chromaticity *white, const char *text, struct error *err)
 {
 	const int place = words_find(white_names, text);
-	const char *rest = number_scan(text, &white->x);
 	char list[WORDS_LENGTH];
+	double xy[2];
 
 	if (place >= 0)
 		*white = whites[place];
-	return place >= 0 ||
-	       (rest && *rest == ',' && number_parse(rest + 1, &white->y) && white->x > 0.1 &&
-	        white->y > 0.1 && white->x + white->y < 0.99) ||
-	       error_set(err, "unknown white \"%.60s\"; give x,y or %s", text,
-	                 words_join(list, white_names));
+	else if (number_parse_list(text, xy, 2) == 2 && xy[0] > 0.1 && xy[1] > 0.1 &&
+	         xy[0] + xy[1] < 0.99)
+		*white = (struct chromaticity){xy[0], xy[1]};
+	else
+		return error_set(err, "unknown white \"%.60s\"; give x,y or %s", text,
+		                 words_join(list, white_names));
+	return true;
 }
 
 static bool

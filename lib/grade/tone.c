@@ -10,26 +10,25 @@
 #include "base/parallel.h"
 #include "color/space.h"
 #include "image/convert.h"
+#include "math/noise.h"
 
 enum { BAND = 1 << 18 }; /* pixels that are worth starting a thread for */
 
 static bool
 parse_three(struct tone *tone, const char *text, struct error *err)
 {
-	const char *at = text;
+	double gammas[3];
+	bool is_legal = number_parse_list(text + strspn(text, " "), gammas, 3) == 3;
 
-	for (int i = 0; i < 3 && at; i++) {
-		double gamma = 0;
-
-		at = number_scan(at + strspn(at, " "), &gamma);
-		at = at && gamma >= 0.01 && gamma <= 100 && *at == (i < 2 ? ',' : '\0') ? at + 1
-		                                                                        : NULL;
-		tone->curves[i] = (struct transfer){TRANSFER_POWER, gamma};
+	for (int i = 0; i < 3 && is_legal; i++) {
+		is_legal = gammas[i] >= 0.01 && gammas[i] <= 100;
+		tone->curves[i] = (struct transfer){TRANSFER_POWER, gammas[i]};
 	}
-	return at || error_set(err,
-	                       "\"%.60s\" is not three gammas from 0.01 to 100; write decimals "
-	                       "with a point",
-	                       text);
+	return is_legal ||
+	       error_set(err,
+	                 "\"%.60s\" is not three gammas from 0.01 to 100; write decimals "
+	                 "with a point",
+	                 text);
 }
 
 bool
@@ -163,8 +162,7 @@ static double
 dither_at(size_t pixel, int width)
 {
 	const size_t row = pixel / (size_t)width, column = pixel % (size_t)width;
-	const double sum =
-		0.5 + 0.7548776662466927 * (double)column + 0.5698402909980532 * (double)row;
+	const double sum = 0.5 + EVEN_STEP_X * (double)column + EVEN_STEP_Y * (double)row;
 
 	return 0.999 * (sum - floor(sum) - 0.5);
 }

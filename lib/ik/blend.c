@@ -79,7 +79,7 @@ way_round(struct quat from, struct quat to, struct vec3 last)
 }
 
 static void
-mix(const struct blend *blend, struct rig *rig, struct footing firm)
+mix_joints(const struct blend *blend, struct rig *rig, struct footing firm)
 {
 	struct footing *footing = &rig->anchor.footing;
 	double most = 0;
@@ -137,7 +137,7 @@ blend_solve(struct blend *blend, struct solver *solver, struct rig *rig,
 	swap_links(blend, rig);
 	if (!solve_all(solver, rig, recall, left, err))
 		return false;
-	mix(blend, rig, firm);
+	mix_joints(blend, rig, firm);
 	narrow(rig);
 	rig->uses_poles = false;
 	if (!stepper_take(&solver->stepper, rig, err))

@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <string.h>
 
+#include "math/order.h"
+
 /* Teams that carry each other would otherwise wait for ever. */
 enum { MOST_TURNS = 32 };
 
@@ -239,7 +241,7 @@ compare_chains(const void *first, const void *second)
 		return a->team < b->team ? -1 : 1;
 	if (a_is_firm != b_is_firm)
 		return a_is_firm ? -1 : 1;
-	return (a->goal->id > b->goal->id) - (a->goal->id < b->goal->id);
+	return ORDER(a->goal->id, b->goal->id);
 }
 
 bool

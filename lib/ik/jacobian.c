@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/simd.h"
 #include "math/dense.h"
 #include "math/least.h"
 #include "scene/pose.h"
@@ -66,7 +67,7 @@ sight_of(const struct rig *rig, const struct goal *goal)
 }
 
 /* Adds a goal's own errors to zeroed rows. */
-static inline __attribute__((always_inline)) struct residual
+ALWAYS_INLINE struct residual
 add_errors(const struct rig *rig, const struct goal *goal, double *rows)
 {
 	const struct link *end = &rig->links.items[goal->end];
@@ -183,7 +184,7 @@ stretched_effect(const struct link *link, struct vec3 own, struct vec3 point)
 		quat_rotate(link->turn, own)};
 }
 
-static inline __attribute__((always_inline)) struct effect
+ALWAYS_INLINE struct effect
 effect_of(const struct link *link, struct vec3 own, struct vec3 point)
 {
 	if (!link->is_rigid)

@@ -86,7 +86,7 @@ link_inward(const struct link *link, struct vec3 point)
 	const struct vec3 own =
 		affine_invert(&link->world, &inward) ? affine_point(&inward, point) : vec3(0, 0, 0);
 
-	return vec3(own.x * link->scale.x, own.y * link->scale.y, own.z * link->scale.z);
+	return vec3_mul(own, link->scale);
 }
 
 void

@@ -89,7 +89,7 @@ link_freedoms(const struct link *link)
 static inline double
 link_value_unit(const struct link *link)
 {
-	return link->type == JOINT_SLIDER ? link->stride : 1 / radians(1);
+	return link->type == JOINT_SLIDER ? link->stride : in_degrees(1);
 }
 
 /* Whether a limit stops one of its own freedoms from taking this step. */

@@ -3,6 +3,7 @@
 #include "ik/blend.h"
 #include "ik/rigging.h"
 #include "ik/tally.h"
+#include "math/order.h"
 #include "scene/pose.h"
 
 struct reacher {
@@ -19,18 +20,11 @@ struct reacher {
 	struct tally tally;
 };
 
-static int
-compare_ids(const void *a, const void *b)
-{
-	return (*(const uint64_t *)a > *(const uint64_t *)b) -
-	       (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 static bool
 is_own(const struct reacher *reacher, const struct thing *goal)
 {
 	return reacher->own.count > 0 && bsearch(&goal->id, reacher->own.items, reacher->own.count,
-	                                         sizeof goal->id, compare_ids);
+	                                         sizeof goal->id, order_ids);
 }
 
 /* Takes on the things that have been declared since the last call, and marks the goals as solved.

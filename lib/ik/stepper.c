@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/simd.h"
 #include "math/dense.h"
 
 bool
@@ -33,7 +34,7 @@ stepper_measure(struct stepper *stepper)
 	stepper->error = jacobian_errors(stepper->rig, stepper->errors, &stepper->left);
 }
 
-static inline __attribute__((always_inline)) void
+ALWAYS_INLINE void
 find_steps(struct stepper *stepper, double *normal, double *pulls, int rows, double damping,
            const double *wish)
 {

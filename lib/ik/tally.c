@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "stream/table.h"
+#include "stream/cell.h"
 
 void
 frame_count_add(struct frame_count *count, long frame)
@@ -54,16 +54,14 @@ tally_rows(struct tally *tally, const struct rig *rig, const struct scene *scene
 	for (const struct goal *goal = rig->goals.items; goal < rig->goals.items + rig->goals.count;
 	     goal++) {
 		const struct residual left = goal_residual(rig, goal);
-		const double numbers[] = {goal->weight, left.metres, left.radians / radians(1),
+		const double numbers[] = {goal->weight, left.metres, in_degrees(left.radians),
 		                          (double)steps};
 
 		buffer_print(text, "%ld\t", scene->frame);
 		buffer_add_number(text, scene_time(scene));
-		table_add_name(text, goal->node->name);
-		for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-			buffer_add_char(text, '\t');
-			buffer_add_number(text, numbers[i]);
-		}
+		cell_add_name(text, goal->node->name);
+		for (size_t i = 0; i < COUNT_OF(numbers); i++)
+			cell_add_number(text, numbers[i]);
 		buffer_add_char(text, '\n');
 	}
 	return spool_send(tally->table, text, err);
@@ -85,7 +83,7 @@ tally_report(const struct tally *tally, bool is_strict, struct error *err)
 	         "a goal is out of reach in %ld of %ld frames; the worst is \"%s\" in frame %ld, "
 	         "by %.3g m and %.3g degrees",
 	         tally->misses.count, tally->frames.count, tally->worst_goal, tally->worst_frame,
-	         tally->worst.metres, tally->worst.radians / radians(1));
+	         tally->worst.metres, in_degrees(tally->worst.radians));
 	if (is_strict)
 		return error_set(err, "%s", message);
 	error_warn(err, NOWHERE, "%s", message);

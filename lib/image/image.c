@@ -84,6 +84,13 @@ image_space(const struct image *image)
 	return image->type == SAMPLE_FLOAT ? "linear" : "srgb";
 }
 
+bool
+image_same_space(const struct image *a, const struct image *b)
+{
+	return strcmp(image_space(a), image_space(b)) == 0 &&
+	       strcmp(a->tag.curve, b->tag.curve) == 0;
+}
+
 /* The spaces srgb and linear share their primaries, and each is named after its own curve. */
 static bool
 is_rec709_under(const struct image *image, const char *curve)

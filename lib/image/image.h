@@ -48,6 +48,9 @@ bool image_check_size(long width, long height, struct error *err);
 /* The name of the colour space, with the default filled in. */
 const char *image_space(const struct image *image);
 
+/* Whether equal samples mean equal colours: the space and the curve are the same. */
+bool image_same_space(const struct image *a, const struct image *b);
+
 /* Whether the samples are Rec. 709 primaries under the sRGB curve, or under none. */
 bool image_is_srgb(const struct image *image);
 bool image_is_linear(const struct image *image);

@@ -132,16 +132,14 @@ static bool
 read_numbers(const struct record *record, const char *key, double *numbers, int count, double low,
              double high, struct error *err)
 {
-	const char *value = record_find(record, key), *rest = value;
+	const char *value = record_find(record, key);
 
-	for (int i = 0; value && i < count; i++) {
-		rest = number_scan(rest, &numbers[i]);
-		if (!rest || *rest++ != (i + 1 < count ? ',' : '\0'))
-			return error_set(err, "%s wants %d number%s, not \"%.40s\"", key, count,
-			                 count > 1 ? "s" : "", value);
+	if (value && number_parse_list(value, numbers, count) != count)
+		return error_set(err, "%s wants %d number%s, not \"%.40s\"", key, count,
+		                 count > 1 ? "s" : "", value);
+	for (int i = 0; value && i < count; i++)
 		if (!(numbers[i] > low && numbers[i] <= high))
 			return error_set(err, "%s=%.40s is out of range", key, value);
-	}
 	return true;
 }
 

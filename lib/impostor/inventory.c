@@ -2,6 +2,7 @@
 
 #include "impostor/shadow.h"
 #include "math/noise.h"
+#include "math/order.h"
 
 /* With more changes than this, little would be saved. */
 enum { MOST_SPOILT = 8192 };
@@ -178,12 +179,11 @@ spoil(struct inventory *inventory, const struct renderer *renderer, const struct
 }
 
 static int
-by_identity(const void *a, const void *b)
+by_identity(const void *first, const void *second)
 {
-	const uint64_t first = ((const struct piece *)a)->identity,
-		       second = ((const struct piece *)b)->identity;
+	const struct piece *a = first, *b = second;
 
-	return (first > second) - (first < second);
+	return ORDER(a->identity, b->identity);
 }
 
 /* Spoils where each piece that has changed, come or gone is and was. */

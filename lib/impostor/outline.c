@@ -1,5 +1,6 @@
 #include "impostor/outline.h"
 
+#include "geom/camera.h"
 #include "math/least.h"
 
 /* What is nearer than this share of a box's farthest corner is as good as behind. */
@@ -73,7 +74,7 @@ outline_window(struct outline outline, const struct projector *projector, double
 		     height = fmax(ceil(outline.bottom * fineness) - top, 1);
 	struct projector window = *projector;
 
-	window.camera.fov = atan(height * pixel / 2) * 360 / M_PI;
+	window.camera.fov = fov_from_tangent(height * pixel / 2);
 	window.camera.shift[0] +=
 		(left + width / 2) * pixel - projector->width * projector->pixel / 2;
 	window.camera.shift[1] -=

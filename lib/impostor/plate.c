@@ -2,13 +2,14 @@
 
 #include <limits.h>
 
+#include "math/order.h"
+
 static int
 by_key(const void *a, const void *b)
 {
-	const uint64_t first = (*(struct plate *const *)a)->key,
-		       second = (*(struct plate *const *)b)->key;
+	struct plate *const *first = a, *const *second = b;
 
-	return (first > second) - (first < second);
+	return ORDER((*first)->key, (*second)->key);
 }
 
 struct plate *

@@ -1,6 +1,7 @@
 #include "impostor/sprites.h"
 
 #include "math/noise.h"
+#include "math/order.h"
 
 /* A node is one object if it is at most so many times the size of its largest piece. */
 #define COMPACT 2.5
@@ -54,13 +55,11 @@ gather(struct family *families, const struct cache *cache)
 }
 
 static int
-by_left(const void *a, const void *b)
+by_left(const void *first, const void *second)
 {
-	const struct likeness *first = a, *second = b;
+	const struct likeness *a = first, *b = second;
 
-	return first->box.low.x != second->box.low.x
-	               ? (first->box.low.x > second->box.low.x ? 1 : -1)
-	               : (first->key > second->key) - (first->key < second->key);
+	return order_then(ORDER(a->box.low.x, b->box.low.x), ORDER(a->key, b->key));
 }
 
 /* Those that reach into each other have no order in depth, so they become one while that is

@@ -2,6 +2,7 @@
 #include "impostor/layers.h"
 #include "impostor/shadow.h"
 #include "math/noise.h"
+#include "math/order.h"
 
 /* With more, all go together. */
 enum { MOST_TROOPS = 1024 };
@@ -53,13 +54,11 @@ unite(parties *all, const struct cache *cache, bool are_shadows, struct error *e
 }
 
 static int
-by_leader(const void *a, const void *b)
+by_leader(const void *first, const void *second)
 {
-	const struct party *first = a, *second = b;
+	const struct party *a = first, *b = second;
 
-	return first->leader != second->leader
-	               ? (first->leader > second->leader) - (first->leader < second->leader)
-	               : (first->piece > second->piece) - (first->piece < second->piece);
+	return order_then(ORDER(a->leader, b->leader), ORDER(a->piece, b->piece));
 }
 
 static void

@@ -1,6 +1,7 @@
 /* Reading a view between its pixels, in exact integers. For files named *_simd.c. */
 #pragma once
 
+#include "base/simd.h"
 #include "lightfield/view.h"
 #include "math/lanes.h"
 
@@ -11,8 +12,6 @@ static _Alignas(64) const int8_t lf_taps[16][4] = {
 	{-5, 37, 37, -5}, {-4, 32, 42, -6}, {-4, 26, 48, -6}, {-3, 21, 52, -6},
 	{-2, 16, 56, -6}, {-1, 11, 59, -5}, {-1, 7, 62, -4},  {0, 3, 63, -2},
 };
-
-#define LF_INLINE static inline __attribute__((always_inline))
 
 static inline ints
 lf_clamp_lanes(ints x, int32_t high)
@@ -31,7 +30,7 @@ lf_is_in_line(ints places)
 /* Each 16 bytes of one of these work on a pixel of their own. */
 typedef long long lf_wide __attribute__((vector_size(4 * LANES)));
 
-LF_INLINE lf_wide
+ALWAYS_INLINE lf_wide
 lf_taps_at(ints sixteenths)
 {
 #if LANES == 16
@@ -42,7 +41,7 @@ lf_taps_at(ints sixteenths)
 }
 
 /* Four pixels from each of every fourth offset. */
-LF_INLINE lf_wide
+ALWAYS_INLINE lf_wide
 lf_load_runs(const struct lf_pixel *row, const int32_t *offsets, bool is_in_line)
 {
 	if (is_in_line) {
@@ -62,7 +61,7 @@ lf_load_runs(const struct lf_pixel *row, const int32_t *offsets, bool is_in_line
 }
 
 /* Fills the first and the last 8 of each 16 bytes with two of its bytes; 0x80 picks a zero. */
-LF_INLINE lf_wide
+ALWAYS_INLINE lf_wide
 lf_spread_taps(lf_wide taps, int first, int last)
 {
 	const uint32_t twice = 0x10001;
@@ -74,7 +73,7 @@ lf_spread_taps(lf_wide taps, int first, int last)
 }
 
 /* Filters every fourth lane from `lane` on, to two halves that are still to be added. */
-LF_INLINE lf_wide
+ALWAYS_INLINE lf_wide
 lf_cubic_halves(const struct lf_pixel *first, ptrdiff_t stride, const int32_t *offsets,
                 lf_wide across, lf_wide down, int lane, bool is_in_line)
 {
@@ -97,7 +96,7 @@ lf_cubic_halves(const struct lf_pixel *first, ptrdiff_t stride, const int32_t *o
 		LANES_X86(mulhrs_epi16)(right, lf_spread_taps(across, high + 0x200, high + 0x300)));
 }
 
-LF_INLINE lf_wide
+ALWAYS_INLINE lf_wide
 lf_join_halves(lf_wide a, lf_wide b)
 {
 	return LANES_X86(mulhrs_epi16)(LANES_X86(add_epi16)(LANES_X86(unpacklo_epi64)(a, b),
@@ -105,7 +104,7 @@ lf_join_halves(lf_wide a, lf_wide b)
 	                               LANES_X86(set1_epi16)(1 << 10));
 }
 
-LF_INLINE ints
+ALWAYS_INLINE ints
 lf_cubic_lanes(const struct lf_pixel *first, ptrdiff_t stride, const int32_t *offsets,
                lf_wide across, lf_wide down, bool is_in_line)
 {
@@ -119,7 +118,7 @@ lf_cubic_lanes(const struct lf_pixel *first, ptrdiff_t stride, const int32_t *of
 }
 #else
 /* What the wider versions must equal, to the bit. */
-LF_INLINE int32_t
+ALWAYS_INLINE int32_t
 lf_cubic_pixel(const struct lf_pixel *first, ptrdiff_t stride, int right, int down)
 {
 	typedef uint8_t run __attribute__((vector_size(16)));
@@ -149,7 +148,7 @@ lf_cubic_pixel(const struct lf_pixel *first, ptrdiff_t stride, int right, int do
  * The colours at so many 16ths right of and below the pixels at these offsets. Red is the lowest
  * byte of each, and the highest means nothing.
  */
-LF_INLINE ints
+ALWAYS_INLINE ints
 lf_cubic(const struct lf_pixel *pixels, ptrdiff_t stride, const int32_t offsets[LANES], ints right,
          ints down)
 {

@@ -2,6 +2,7 @@
 
 #include "flow/flow.h"
 #include "math/dense.h"
+#include "math/order.h"
 
 /* Flow is surest over about so many pixels. */
 #define BEST_MOTION 20.0
@@ -161,11 +162,11 @@ tidy_ways(double way[2][2])
 }
 
 static int
-by_amount(const void *a, const void *b)
+by_amount(const void *first, const void *second)
 {
-	const double x = ((const struct clue *)a)->amount, y = ((const struct clue *)b)->amount;
+	const struct clue *a = first, *b = second;
 
-	return (x > y) - (x < y);
+	return ORDER(a->amount, b->amount);
 }
 
 /* Of the clues that keep to the ways, leaving out the few most extreme and adding a margin. */

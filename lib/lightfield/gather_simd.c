@@ -1,3 +1,4 @@
+#include "base/simd.h"
 #include "lightfield/cubic.h"
 #include "lightfield/gather.h"
 #include "lightfield/strata.h"
@@ -180,7 +181,7 @@ find_edge(const struct course *course, const struct lines *lines, floats hidden,
  * Steps from near to far. A ray that goes behind an edge and never comes out shows what the view
  * does not; it takes the colour from the far side of that edge, for want of a better view.
  */
-LF_INLINE struct meeting
+ALWAYS_INLINE struct meeting
 march(const struct course *course, const struct lines *lines)
 {
 	floats depth = {0}, clear = lanes_of(course->steps[0].depth);
@@ -230,7 +231,7 @@ struct reading {
 };
 
 /* Places are in 16ths of a pixel. Trust fades just beyond the view's edge, and lingers a little. */
-LF_INLINE void
+ALWAYS_INLINE void
 aim(struct reading *reading, const struct lf_rays *rays, int at, const struct course *course,
     floats share)
 {
@@ -292,7 +293,7 @@ tent(const float *grid, int place)
  * The next tile reads more rows at once than the processor follows by itself. Unless this is
  * inlined early, gcc takes it to do nothing and drops it.
  */
-LF_INLINE void
+ALWAYS_INLINE void
 fetch_ahead(const struct lf_view *view, const struct reading *reading, int at)
 {
 	const ptrdiff_t next = (ptrdiff_t)reading->offsets[at] + LF_TILE_WIDTH + 16;

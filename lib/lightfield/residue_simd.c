@@ -3,6 +3,8 @@
 #include "base/limits.h"
 #include <string.h>
 
+#include "base/simd.h"
+
 /* A tile has four blocks of brightness, and one of each colour difference. */
 enum { TILE = 16, AREA = TILE * TILE, SMALL = 8, BANDS = 5, CROWDS = 6, LARGEST = 65535 };
 
@@ -73,9 +75,7 @@ prepare(struct transform *transform, int side)
 			transform->scan[count++] = (uint8_t)(TILE * y + sum - y);
 }
 
-#define INLINE static inline __attribute__((always_inline))
-
-INLINE void
+ALWAYS_INLINE void
 multiply(float *restrict to, const float *a, ptrdiff_t a_stride, const float *b, ptrdiff_t side)
 {
 	for (ptrdiff_t y = 0; y < side; y++) {
@@ -91,7 +91,7 @@ multiply(float *restrict to, const float *a, ptrdiff_t a_stride, const float *b,
 }
 
 /* Rounds toward zero a little, and ends the block where the rest is not worth its bits. */
-INLINE void
+ALWAYS_INLINE void
 quantize(struct spectrum *spectrum, const float *block, const struct transform *transform,
          const struct channel *channel, int side)
 {
@@ -151,7 +151,7 @@ code_values(struct lf_coder *coder, struct channel *channel, struct spectrum *sp
 	}
 }
 
-INLINE void
+ALWAYS_INLINE void
 add_cosines(int32_t *restrict block, const struct spectrum *spectrum, const int32_t *restrict basis,
             int step, ptrdiff_t side)
 {
@@ -183,7 +183,7 @@ add_cosines(int32_t *restrict block, const struct spectrum *spectrum, const int3
 }
 
 /* `x` is from the view's left, and `y` from the tile's top. */
-INLINE void
+ALWAYS_INLINE void
 code_block(struct job *job, int which, int x, int y, int side)
 {
 	const struct transform *transform = side == SMALL ? &job->small : &job->large;

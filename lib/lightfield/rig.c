@@ -1,5 +1,6 @@
 #include "lightfield/rig.h"
 
+#include "geom/camera.h"
 #include "geom/framing.h"
 #include "lightfield/layout.h"
 #include "lightfield/sweep.h"
@@ -96,7 +97,7 @@ place_six(struct rig *rig, const struct lf_rig_params *params, const struct scen
 			.up = i < 4    ? up
 		              : i == 4 ? vec3_negate(front)
 		                       : front,
-			.fov = atan(tan(outermost) - HALF_WIDTH / STANDOFF) * 360 / M_PI,
+			.fov = fov_from_tangent(tan(outermost) - HALF_WIDTH / STANDOFF),
 			.aspect = 1,
 			.focus = STANDOFF * radius};
 	return true;

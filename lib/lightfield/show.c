@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/path.h"
+#include "geom/camera.h"
 #include "image/tag_camera.h"
 #include "lightfield/sweep.h"
 #include "lightfield/viewer.h"
@@ -21,12 +23,6 @@ struct show {
 	struct image_writer writer;
 	struct converter to_grey;
 };
-
-static bool
-is_standard(const char *path)
-{
-	return path && strcmp(path, "-") == 0;
-}
 
 static bool
 read_options(struct show *show, const char *pack, struct error *err)
@@ -49,7 +45,7 @@ read_options(struct show *show, const char *pack, struct error *err)
 	if ((params->focus || params->focus_at) && !params->aperture && !params->path)
 		return error_misuse(err, "without --aperture everything is in focus; lightfield "
 		                         "info tells the widest");
-	return !is_standard(pack) || !is_standard(params->path) ||
+	return !path_is_dash(pack) || !path_is_dash(params->path) ||
 	       error_misuse(err, "the light field and --path cannot both be standard input");
 }
 
@@ -94,7 +90,7 @@ grid_eye(const struct show *show, double progress)
 		(double)show->width * chart->middle.height / show->height / chart->middle.width;
 
 	if (wider > 1)
-		camera.fov = atan(tan(radians(camera.fov) / 2) / wider) * 360 / M_PI;
+		camera.fov = fov_from_tangent(fov_tangent(camera.fov) / wider);
 	return projector_make(&camera, show->width, show->height);
 }
 

@@ -1,6 +1,7 @@
 #include "lightfield/sight.h"
 
 #include "math/least.h"
+#include "math/noise.h"
 
 /* A ray within this many steps of a camera is taken to pass through it. */
 #define NEAR_ENOUGH 2e-3
@@ -72,8 +73,8 @@ fill_lens(struct lf_sample *samples, const struct lf_sight *sight, const struct 
 			side * lens->aperture / 2 * sqrt((2.0 * pair + 1) / lens->samples);
 
 		samples[i] = (struct lf_sample){
-			{side * blur * scatter(pair, 0.7548776662),
-		         side * blur * scatter(pair, 0.5698402910)},
+			{side * blur * scatter(pair, EVEN_STEP_X),
+		         side * blur * scatter(pair, EVEN_STEP_Y)},
 			vec3_step(vec3_scale(sight->eye.right, radius * cos(angle)), sight->eye.up,
 		                  radius * sin(angle)),
 			{(float)(0.99 * scatter(i, 0.8191725134)),

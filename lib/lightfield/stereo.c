@@ -1,5 +1,7 @@
 #include "lightfield/stereo.h"
 
+#include "plane/filter.h"
+
 /* The furthest witnesses see the nearest level move about this far against the furthest. */
 #define BEST_SPAN 32.0
 
@@ -60,22 +62,6 @@ load_witnesses(struct lf_stereo *stereo, const struct lf_stock *stock,
 	stereo->labels =
 		16 * (int)clamp(ceil(1.5 * span * furthest / 16), 1, LF_MOST_LABELS / 16.0);
 	return load_witness(&stereo->own, stock, layout, index, index, view, err);
-}
-
-static void
-take_medians(const struct plane *to, const struct plane *from)
-{
-	for (int y = 0; y < from->height; y++)
-		for (int x = 0; x < from->width; x++) {
-			const float *at = plane_row(from, y) + x, *up = at - from->stride,
-				    *down = at + from->stride;
-
-			plane_row(to, y)[x] =
-				middle_float(middle_float(up[-1], up[0], up[1]),
-			                     middle_float(at[-1], at[0], at[1]),
-			                     middle_float(down[-1], down[0], down[1]));
-		}
-	plane_pad(to);
 }
 
 static float
@@ -140,7 +126,7 @@ lf_stereo_find(struct lf_stereo *stereo, const struct lf_stock *stock,
 	    !SIMD_PICK(lf_stereo_match)(stereo, err))
 		return false;
 	plane_pad(&stereo->cells);
-	take_medians(&stereo->smooth, &stereo->cells);
+	plane_median(&stereo->smooth, &stereo->cells);
 	enlarge(stereo, view);
 	return true;
 }

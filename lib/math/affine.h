@@ -28,6 +28,36 @@ affine_determinant(const struct affine *map)
 	return vec3_dot(map->x, vec3_cross(map->y, map->z));
 }
 
+/* What it multiplies lengths by, on the whole. */
+static inline double
+affine_mean_scale(const struct affine *map)
+{
+	return cbrt(fabs(affine_determinant(map)));
+}
+
+/* The dot products with its axes, which undo affine_vector for a map that only turns. */
+static inline struct vec3
+affine_unturn(const struct affine *map, struct vec3 v)
+{
+	return vec3(vec3_dot(map->x, v), vec3_dot(map->y, v), vec3_dot(map->z, v));
+}
+
+/* The map of normals, which keeps them square to a stretched surface. A mirror turns them inward.
+ */
+static inline struct affine
+affine_cofactors(const struct affine *map)
+{
+	return (struct affine){vec3_cross(map->y, map->z), vec3_cross(map->z, map->x),
+	                       vec3_cross(map->x, map->y), vec3(0, 0, 0)};
+}
+
+static inline bool
+affine_equal(const struct affine *a, const struct affine *b)
+{
+	return vec3_equal(a->origin, b->origin) && vec3_equal(a->x, b->x) &&
+	       vec3_equal(a->y, b->y) && vec3_equal(a->z, b->z);
+}
+
 /* Scales, then turns, then moves. */
 struct affine affine_compose(struct vec3 position, struct quat rotation, struct vec3 scale);
 

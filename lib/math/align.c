@@ -15,7 +15,7 @@ align_about(const struct alignment *pairs, struct quat turn, struct vec3 axis)
 		across += vec3_dot(vec3_cross(from, to), axis);
 		most += vec3_length(from) * vec3_length(to);
 	}
-	return hypot(along, across) > 1e-3 * most ? atan2(across, along) / radians(1) : 0;
+	return hypot(along, across) > 1e-3 * most ? in_degrees(atan2(across, along)) : 0;
 }
 
 /* A swing and a twist are exact for a rigid shape; the turns that follow share out any error. */

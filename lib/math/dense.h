@@ -1,6 +1,10 @@
 /* Small dense vectors and matrices. They are inline, so that a known size unrolls. */
 #pragma once
 
+#include <stddef.h>
+
+#include "base/simd.h"
+
 static inline double
 dense_dot(const double *a, const double *b, int count)
 {
@@ -16,7 +20,7 @@ dense_dot(const double *a, const double *b, int count)
  * Solves a positive definite system in place, as L D L^T. Only the upper triangle is read. Taking a
  * whole row away at a time leaves the processor many sums to work on at once.
  */
-static inline __attribute__((always_inline)) void
+ALWAYS_INLINE void
 dense_solve(double *restrict matrix, double *restrict values, int count)
 {
 #pragma GCC unroll 6
@@ -44,7 +48,7 @@ dense_solve(double *restrict matrix, double *restrict values, int count)
 }
 
 /* Adds a vector's product with itself to the upper triangle, and to little else. */
-static inline __attribute__((always_inline)) void
+ALWAYS_INLINE void
 dense_add_square(double *restrict matrix, const double *restrict vector, int count)
 {
 #pragma GCC unroll 6
@@ -52,4 +56,12 @@ dense_add_square(double *restrict matrix, const double *restrict vector, int cou
 #pragma GCC unroll 6
 		for (int j = i & ~1; j < count; j++)
 			matrix[i * count + j] += vector[i] * vector[j];
+}
+
+/* Moves each value so much of the way to its aim. */
+static inline void
+dense_approach(float *values, const float *aims, size_t count, float share)
+{
+	for (size_t i = 0; i < count; i++)
+		values[i] += (aims[i] - values[i]) * share;
 }

@@ -3,7 +3,7 @@
 static double
 angle_of(double sine, double cosine)
 {
-	return atan2(sine, cosine) / radians(1);
+	return in_degrees(atan2(sine, cosine));
 }
 
 /* Adds whole turns to bring each angle near its forerunner, and returns how far they still are. */

@@ -1,7 +1,7 @@
 /*
  * The widest vectors of the instruction set that this file is compiled for: see base/simd.h.
- * Arithmetic and comparisons are the compiler's own; intrinsics are only here and in
- * lanes_shuffle.h and lanes_rows.h.
+ * Arithmetic and comparisons are the compiler's own; intrinsics are only here, in
+ * lanes_shuffle.h and lanes_rows.h, and for 16-bit numbers in lightfield/cubic.h.
  */
 #pragma once
 
@@ -236,6 +236,27 @@ static inline floats
 lanes_clamp(floats x, float low, float high)
 {
 	return lanes_min(lanes_max(x, lanes_of(low)), lanes_of(high));
+}
+
+static inline floats
+lanes_mix(floats a, floats b, floats share)
+{
+	return a + (b - a) * share;
+}
+
+/* From 0 at `low` to 1 at `high`, straight or eased. */
+static inline floats
+lanes_ramp(floats x, float low, float high)
+{
+	return lanes_clamp((x - low) * (1 / (high - low)), 0, 1);
+}
+
+static inline floats
+lanes_ease(floats x, float low, float high)
+{
+	const floats share = lanes_ramp(x, low, high);
+
+	return share * share * (3 - 2 * share);
 }
 
 static inline floats

@@ -54,6 +54,12 @@ lanes3_scale(struct lanes3 v, floats factor)
 	return (struct lanes3){v.x * factor, v.y * factor, v.z * factor};
 }
 
+static inline struct lanes3
+lanes3_negate(struct lanes3 v)
+{
+	return (struct lanes3){-v.x, -v.y, -v.z};
+}
+
 /* a + b × factor */
 static inline struct lanes3
 lanes3_step(struct lanes3 a, struct lanes3 b, floats factor)
@@ -77,6 +83,12 @@ static inline struct lanes3
 lanes3_cross(struct lanes3 a, struct lanes3 b)
 {
 	return (struct lanes3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline floats
+lanes3_length(struct lanes3 v)
+{
+	return lanes_sqrt(lanes3_dot(v, v));
 }
 
 /* Zero stays zero. */
@@ -127,6 +139,15 @@ lanes3_transform(const float matrix[3][3], struct lanes3 v)
 	return (struct lanes3){lanes3_dot(lanes3_of(matrix[0]), v),
 	                       lanes3_dot(lanes3_of(matrix[1]), v),
 	                       lanes3_dot(lanes3_of(matrix[2]), v)};
+}
+
+/* The matrix is by columns, which are where the axes go. */
+static inline struct lanes3
+lanes3_combine(const float axes[][3], struct lanes3 v)
+{
+	return lanes3_step(
+		lanes3_step(lanes3_scale(lanes3_of(axes[0]), v.x), lanes3_of(axes[1]), v.y),
+		lanes3_of(axes[2]), v.z);
 }
 
 /* Three unit vectors at right angles. */
@@ -182,6 +203,12 @@ static inline void
 lanes3_set_vector(struct lanes3 *vectors, int lane, struct vec3 v)
 {
 	lanes3_set(vectors, lane, (float)v.x, (float)v.y, (float)v.z);
+}
+
+static inline struct vec3
+lanes3_vector(const struct lanes3 *vectors, int lane)
+{
+	return vec3(vectors->x[lane], vectors->y[lane], vectors->z[lane]);
 }
 
 static inline struct vec3

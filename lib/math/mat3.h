@@ -59,6 +59,12 @@ mat3_mul(struct mat3 a, struct mat3 b)
 }
 
 static inline double
+mat3_trace(struct mat3 m)
+{
+	return m.rows[0].x + m.rows[1].y + m.rows[2].z;
+}
+
+static inline double
 mat3_determinant(struct mat3 m)
 {
 	return vec3_dot(m.rows[0], vec3_cross(m.rows[1], m.rows[2]));

@@ -19,6 +19,14 @@ noise_seed(uint64_t seed, uint64_t number)
 	return scramble(scramble(seed) ^ number);
 }
 
+uint64_t
+noise_seed_bytes(uint64_t seed, const void *bytes, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		seed = noise_seed(seed, ((const uint8_t *)bytes)[i]);
+	return seed;
+}
+
 double
 noise_random(uint64_t seed, double x)
 {

@@ -41,7 +41,7 @@ quat_about(struct vec3 axis, double degrees)
 struct quat
 quat_from_spin(struct vec3 spin)
 {
-	return quat_about(vec3_unit(spin, vec3_axis(0)), vec3_length(spin) / radians(1));
+	return quat_about(vec3_unit(spin, vec3_axis(0)), in_degrees(vec3_length(spin)));
 }
 
 struct vec3
@@ -106,7 +106,7 @@ double
 quat_twist(struct quat q, struct vec3 axis)
 {
 	q = quat_near(q, QUAT_IDENTITY);
-	return 2 * atan2(vec3_dot(vec3(q.x, q.y, q.z), axis), q.w) / radians(1);
+	return in_degrees(2 * atan2(vec3_dot(vec3(q.x, q.y, q.z), axis), q.w));
 }
 
 struct quat

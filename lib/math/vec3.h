@@ -15,6 +15,19 @@ radians(double angle)
 }
 
 static inline double
+in_degrees(double angle)
+{
+	return angle / radians(1);
+}
+
+/* So much of the way from a to b. */
+static inline double
+mix(double a, double b, double share)
+{
+	return a + (b - a) * share;
+}
+
+static inline double
 clamp(double x, double low, double high)
 {
 	return x < low ? low : x > high ? high : x;
@@ -86,6 +99,19 @@ vec3_scale(struct vec3 v, double factor)
 	return vec3(v.x * factor, v.y * factor, v.z * factor);
 }
 
+/* Part by part. */
+static inline struct vec3
+vec3_mul(struct vec3 a, struct vec3 b)
+{
+	return vec3(a.x * b.x, a.y * b.y, a.z * b.z);
+}
+
+static inline double
+vec3_greatest(struct vec3 v)
+{
+	return fmax(v.x, fmax(v.y, v.z));
+}
+
 /* a + b × factor */
 static inline struct vec3
 vec3_step(struct vec3 a, struct vec3 b, double factor)
@@ -115,6 +141,13 @@ static inline struct vec3
 vec3_cross(struct vec3 a, struct vec3 b)
 {
 	return vec3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
+/* The normal of a triangle whose corners go anticlockwise, as long as twice its area. */
+static inline struct vec3
+vec3_normal(struct vec3 a, struct vec3 b, struct vec3 c)
+{
+	return vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
 }
 
 static inline double

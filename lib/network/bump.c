@@ -1,4 +1,5 @@
 /* Masses and matter against each other. */
+#include "math/order.h"
 #include "network/contact.h"
 #include "network/network.h"
 
@@ -102,8 +103,8 @@ pair_lumps(struct network *network, struct lump *a, struct lump *b, const struct
 	const double reach = reach_of(network, a, moment) + reach_of(network, b, moment);
 	const uint64_t mates = network_mates(a, b);
 
-	if (network->mates.count > 0 && bsearch(&mates, network->mates.items, network->mates.count,
-	                                        sizeof mates, network_compare_mates))
+	if (network->mates.count > 0 &&
+	    bsearch(&mates, network->mates.items, network->mates.count, sizeof mates, order_ids))
 		return true;
 	if (a->motes.count == 1)
 		return pair_with_point(network, a, b, reach, err);

@@ -173,7 +173,7 @@ sum_motion(struct grains *grains, const struct mote *motes)
 		const struct vec3 a = vec3_sub(motes[i].place, piece->centre);
 
 		piece->spin = vec3_add(piece->spin, vec3_cross(a, motes[i].velocity));
-		piece->squares = vec3_add(piece->squares, vec3(a.x * a.x, a.y * a.y, a.z * a.z));
+		piece->squares = vec3_add(piece->squares, vec3_mul(a, a));
 		piece->products = vec3_add(piece->products, vec3(a.y * a.z, a.z * a.x, a.x * a.y));
 	}
 }

@@ -1,6 +1,7 @@
 /* Finds which points of a matter are neighbours, and which hang together. */
 #include <string.h>
 
+#include "base/sets.h"
 #include "network/grains.h"
 
 /* How far neighbours are looked for: short of the third shell of a close packing. */
@@ -159,16 +160,6 @@ list_point(struct grains *grains, size_t point, float sight, struct error *err)
 	return true;
 }
 
-static uint32_t
-first_of_piece(uint32_t *pieces, uint32_t point)
-{
-	while (pieces[point] != point) {
-		pieces[point] = pieces[pieces[point]];
-		point = pieces[point];
-	}
-	return point;
-}
-
 static void
 join_neighbours(struct grains *grains, uint32_t point)
 {
@@ -183,12 +174,7 @@ join_neighbours(struct grains *grains, uint32_t point)
 		if (other >= point || pieces[other] == own ||
 		    distance_between(grains, point, other) > GRAIN_CLING)
 			continue;
-		const uint32_t theirs = first_of_piece(pieces, other);
-
-		const uint32_t first = theirs < own ? theirs : own;
-
-		pieces[own] = pieces[theirs] = first;
-		own = first;
+		own = sets_join(pieces, own, other);
 	}
 	pieces[point] = own;
 }
@@ -198,8 +184,7 @@ find_pieces(struct grains *grains)
 {
 	for (uint32_t i = 0; i < grains->count; i++)
 		join_neighbours(grains, i);
-	for (uint32_t i = 0; i < grains->count; i++)
-		grains->pieces[i] = grains->pieces[grains->pieces[i]];
+	sets_settle(grains->pieces, grains->count);
 }
 
 bool

@@ -2,6 +2,7 @@
  * The laws between neighbours. Each lane is a point, which sums its own forces: both points of a
  * pair keep its bond, and come to the same force by the same sums.
  */
+#include "base/simd.h"
 #include "math/lanes3.h"
 #include "network/grains.h"
 
@@ -17,8 +18,6 @@
 #define CORE_STIFFNESS 0.15f
 #define CORE_FORCE 0.03f
 
-#define INLINE static inline __attribute__((always_inline))
-
 /* Some of the points of a block. */
 struct team {
 	struct lanes3 place, velocity;
@@ -32,7 +31,7 @@ struct pair {
 	floats pressure; /* of both */
 };
 
-INLINE struct lanes3
+ALWAYS_INLINE struct lanes3
 gather(const struct grain *grains, const int32_t *which, floats *more)
 {
 	const float *rows[LANES];
@@ -46,7 +45,7 @@ gather(const struct grain *grains, const int32_t *which, floats *more)
 	return (struct lanes3){columns[0], columns[1], columns[2]};
 }
 
-INLINE struct team
+ALWAYS_INLINE struct team
 gather_team(const struct grains *grains, size_t first)
 {
 	int32_t own[LANES];
@@ -58,7 +57,7 @@ gather_team(const struct grains *grains, size_t first)
 	return team;
 }
 
-INLINE floats
+ALWAYS_INLINE floats
 crowding_of(const struct grains *grains, size_t first)
 {
 	const size_t *starts = grains->near.starts.items + first / GRAIN_BLOCK;
@@ -81,7 +80,7 @@ crowding_of(const struct grains *grains, size_t first)
  * Points of clay come to the surface and leave it, so the crowding that one is used to gives way
  * too, but never beyond a close packing: that is what keeps the volume.
  */
-INLINE floats
+ALWAYS_INLINE floats
 give_way(const struct grain_law *law, floats usual, floats crowding)
 {
 	const float play = law->stiffness * law->yield / law->bulk;
@@ -105,7 +104,7 @@ SIMD(grains_press)(struct grains *grains, size_t first, size_t end)
 }
 
 /* The tension from the pressure and from the core. */
-INLINE floats
+ALWAYS_INLINE floats
 keep_apart(const struct pair *pair)
 {
 	return -2 * pair->pressure * lanes_max(GRAIN_REACH - pair->distance, lanes_of(0)) -
@@ -113,13 +112,13 @@ keep_apart(const struct pair *pair)
 }
 
 /* Bonds fade out toward the reach, so that they form and break with no jolt. */
-INLINE floats
+ALWAYS_INLINE floats
 strength_at(floats distance)
 {
 	return lanes_clamp((GRAIN_REACH - distance) * (1 / 0.3f), 0, 1);
 }
 
-INLINE struct lanes3
+ALWAYS_INLINE struct lanes3
 pull_clay(const struct grain_law *law, const struct pair *pair, float *rest)
 {
 	const floats stretch =
@@ -130,7 +129,7 @@ pull_clay(const struct grain_law *law, const struct pair *pair, float *rest)
 	return lanes3_scale(pair->along, strength_at(pair->distance) * bond + keep_apart(pair));
 }
 
-INLINE struct lanes3
+ALWAYS_INLINE struct lanes3
 pull_jelly(const struct grain_law *law, const struct pair *pair, const float *rest)
 {
 	const floats length = lanes_load(rest);
@@ -144,7 +143,7 @@ pull_jelly(const struct grain_law *law, const struct pair *pair, const float *re
 }
 
 /* A spring across the contact, which slips at Coulomb's limit (Cundall and Strack 1979). */
-INLINE struct lanes3
+ALWAYS_INLINE struct lanes3
 rub(const struct grain_law *law, const struct pair *pair, floats load, struct grain_slips *slips,
     size_t lane)
 {
@@ -162,7 +161,7 @@ rub(const struct grain_law *law, const struct pair *pair, floats load, struct gr
 }
 
 /* Grains that start overlapped touch at that distance, until they have parted. */
-INLINE struct lanes3
+ALWAYS_INLINE struct lanes3
 pull_agglomerate(const struct grain_law *law, const struct pair *pair, struct grain_row *row,
                  struct grain_slips *slips, size_t lane)
 {
@@ -180,7 +179,7 @@ pull_agglomerate(const struct grain_law *law, const struct pair *pair, struct gr
 	                   cling * (law->cohesion + drag) - load);
 }
 
-INLINE struct lanes3
+ALWAYS_INLINE struct lanes3
 pull_row(const struct grains *grains, const struct grain_law *law, enum matter_type type,
          const struct team *team, size_t place, size_t lane)
 {
@@ -205,7 +204,7 @@ pull_row(const struct grains *grains, const struct grain_law *law, enum matter_t
 		lanes_min(ease, team->ease));
 }
 
-INLINE void
+ALWAYS_INLINE void
 pull_blocks(struct grains *grains, enum matter_type type, size_t first, size_t end)
 {
 	const struct grain_law law = grains->law;

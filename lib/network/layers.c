@@ -1,46 +1,32 @@
 /* Which lumps hang together, and so share a layer, and leap as one at a cut. */
+#include "base/sets.h"
 #include "network/network.h"
 
 /* One-way links that run in a ring would raise each other's layers for ever. */
 enum { MOST_LAYERS = 32 };
 
-static size_t
-first_of_group(size_t *groups, size_t lump)
-{
-	while (groups[lump] != lump) {
-		groups[lump] = groups[groups[lump]];
-		lump = groups[lump];
-	}
-	return lump;
-}
-
 /* For each lump, the first of the free ones that two-way links join it to. NULL on error. */
-static size_t *
+static uint32_t *
 find_groups(const struct network *network, struct error *err)
 {
-	size_t *groups = memory_new(network->lumps.count, sizeof *groups, err);
+	uint32_t *groups = memory_new(network->lumps.count, sizeof *groups, err);
 
 	if (!groups)
 		return NULL;
-	for (size_t i = 0; i < network->lumps.count; i++)
-		groups[i] = i;
+	sets_begin(groups, network->lumps.count);
 	for (size_t i = 0; i < network->links.count; i++) {
 		const struct link_end *ends = network->links.items[i].ends;
 
-		if (!ends[0].gives || !ends[0].lump->is_free || !ends[1].lump->is_free)
-			continue;
-		const size_t a = first_of_group(groups, ends[0].lump->number),
-			     b = first_of_group(groups, ends[1].lump->number);
-
-		groups[a] = groups[b] = a < b ? a : b;
+		if (ends[0].gives && ends[0].lump->is_free && ends[1].lump->is_free)
+			sets_join(groups, (uint32_t)ends[0].lump->number,
+			          (uint32_t)ends[1].lump->number);
 	}
-	for (size_t i = 0; i < network->lumps.count; i++)
-		groups[i] = groups[groups[i]];
+	sets_settle(groups, network->lumps.count);
 	return groups;
 }
 
 static bool
-raise_layers(const struct network *network, const size_t *groups)
+raise_layers(const struct network *network, const uint32_t *groups)
 {
 	bool any = false;
 
@@ -62,7 +48,7 @@ bool
 network_find_layers(struct network *network, struct error *err)
 {
 	struct lump **lumps = network->lumps.items;
-	size_t *groups = find_groups(network, err);
+	uint32_t *groups = find_groups(network, err);
 
 	if (!groups)
 		return false;
@@ -95,7 +81,7 @@ leap_of(const struct lump *given, const struct setting *setting)
 
 /* Each group takes the leap of the first thing that it is found to hang from. */
 static bool
-pass_leaps_on(const struct network *network, const size_t *groups, struct leap *leaps)
+pass_leaps_on(const struct network *network, const uint32_t *groups, struct leap *leaps)
 {
 	bool any = false;
 
@@ -127,7 +113,7 @@ bool
 network_leap(struct network *network, const struct setting *setting, struct error *err)
 {
 	struct lump **lumps = network->lumps.items;
-	size_t *groups = find_groups(network, err);
+	uint32_t *groups = find_groups(network, err);
 	struct leap *leaps = memory_new(network->lumps.count, sizeof *leaps, err);
 	const bool ok = groups && leaps;
 

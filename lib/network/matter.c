@@ -80,7 +80,7 @@ find_points(struct lump *lump, const struct setting *setting, bool are_given, st
 
 	lump->spacing = filling.spacing;
 	lump->radius = filling.spacing / 2;
-	lump->extent = fmax(size.x, fmax(size.y, size.z)) + filling.spacing;
+	lump->extent = vec3_greatest(size) + filling.spacing;
 	return true;
 }
 

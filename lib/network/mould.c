@@ -36,7 +36,7 @@ mould_make(struct mould *mould, const struct mesh *mesh, const struct affine *ma
 		const struct vec3 *at = face.corners;
 
 		volume += vec3_dot(vec3_sub(at[0], bounds_centre(mould->box)),
-		                   vec3_cross(vec3_sub(at[1], at[0]), vec3_sub(at[2], at[0])));
+		                   vec3_normal(at[0], at[1], at[2]));
 	}
 	mould->volume = fabs(volume) / 6;
 	return mesh->face_count == 0 || box_tree_build_faces(&mould->tree, mesh, map, err);

@@ -50,10 +50,3 @@ network_mates(const struct lump *a, const struct lump *b)
 	return a->number < b->number ? (uint64_t)a->number << 32 | b->number
 	                             : (uint64_t)b->number << 32 | a->number;
 }
-
-static inline int
-network_compare_mates(const void *a, const void *b)
-{
-	return (*(const uint64_t *)a > *(const uint64_t *)b) -
-	       (*(const uint64_t *)a < *(const uint64_t *)b);
-}

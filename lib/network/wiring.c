@@ -3,6 +3,8 @@
 
 #include <assert.h>
 
+#include "math/order.h"
+
 /* The stiffness and damping of a link that gives none, by its type. */
 static const struct {
 	double stiffness, damping;
@@ -14,10 +16,9 @@ static const struct {
 static int
 compare_ids(const void *a, const void *b)
 {
-	const uint64_t x = (*(struct lump *const *)a)->thing->id,
-		       y = (*(struct lump *const *)b)->thing->id;
+	struct lump *const *first = a, *const *second = b;
 
-	return (x > y) - (x < y);
+	return ORDER((*first)->thing->id, (*second)->thing->id);
 }
 
 /* Among the first so many lumps, which are in order. */
@@ -234,8 +235,7 @@ list_mates(struct network *network, struct error *err)
 			return false;
 	}
 	if (network->mates.count > 0)
-		qsort(network->mates.items, network->mates.count, sizeof(uint64_t),
-		      network_compare_mates);
+		qsort(network->mates.items, network->mates.count, sizeof(uint64_t), order_ids);
 	return true;
 }
 

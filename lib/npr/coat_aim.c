@@ -1,4 +1,5 @@
 /* The shape and colour of a stroke. */
+#include "math/dense.h"
 #include "npr/chance.h"
 #include "npr/coat.h"
 
@@ -107,13 +108,6 @@ coat_remember(const struct coat *coat, struct dab *dab)
 		dab->tips[arm] = difference_at_tip(coat, dab, arm);
 }
 
-static void
-approach(float *values, const float *aims, int count, float share)
-{
-	for (int i = 0; i < count; i++)
-		values[i] += (aims[i] - values[i]) * share;
-}
-
 /* A small change is made over a few frames. A large one would leave a ghost, so it is made at once.
  */
 void
@@ -137,9 +131,9 @@ coat_retouch(const struct coat *coat, const struct subject *subject, struct dab 
 	dab->unrest--;
 	shape->way = way_unit(shape->way.x + (aim.way.x - shape->way.x) * share,
 	                      shape->way.y + (aim.way.y - shape->way.y) * share);
-	approach(shape->reach, aim.reach, 2, share);
-	approach(shape->bend, aim.bend, 2, share);
-	approach(shape->color, aim.color, 3, share);
+	dense_approach(shape->reach, aim.reach, 2, share);
+	dense_approach(shape->bend, aim.bend, 2, share);
+	dense_approach(shape->color, aim.color, 3, share);
 	for (int arm = 0; arm < 2; arm++)
 		shape->bend[arm] = clampf(shape->bend[arm], -1.2f / (shape->reach[arm] + 1),
 		                          1.2f / (shape->reach[arm] + 1));

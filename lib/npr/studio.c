@@ -27,7 +27,7 @@ draw_anew(struct studio *studio, const struct image *frame, struct error *err)
 {
 	const struct npr_params *params = &studio->easel.params;
 	struct subject *subject = &studio->easel.subject;
-	const struct rate rate = rate_known(frame->tag.fps) ? frame->tag.fps : RATE_DEFAULT;
+	const struct rate rate = rate_or_default(frame->tag.fps);
 
 	subject->scale =
 		(float)(params->scale *

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "math/order.h"
 #include "npr/chance.h"
 
 /* In pixels at a scale of 1, and as a share of that. */
@@ -118,13 +119,11 @@ add_tufts(struct tufts *tufts, const struct easel *easel, float least, struct er
 }
 
 static int
-by_nearness(const void *a, const void *b)
+by_nearness(const void *first, const void *second)
 {
-	const struct tuft *x = a, *y = b;
+	const struct tuft *a = first, *b = second;
 
-	return x->nearness != y->nearness
-	               ? (x->nearness > y->nearness) - (x->nearness < y->nearness)
-	               : (x->seed > y->seed) - (x->seed < y->seed);
+	return order_then(ORDER(a->nearness, b->nearness), ORDER(a->seed, b->seed));
 }
 
 /* Each has the colour of the cartoon at its root, but not that of a line there. */

@@ -162,7 +162,7 @@ tinted(struct vec3 color, const struct thing *spectrum, enum swatch_use use)
 	const struct palette palette = rgb_palette(&swatches);
 
 	swatches_begin(&swatches, &(struct palette_params){.strategy = STRATEGY_RGB});
-	return mat3_apply(mat3_diagonal(color), factors_of(&palette, spectrum, use));
+	return vec3_mul(color, factors_of(&palette, spectrum, use));
 }
 
 struct vec3

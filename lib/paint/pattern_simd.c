@@ -20,12 +20,6 @@ ease(floats t)
 	return t * t * t * (10 + t * (6 * t - 15));
 }
 
-static inline floats
-mix(floats a, floats b, floats share)
-{
-	return a + (b - a) * share;
-}
-
 /* From about -1 to 1, with a mean of 0 and features a unit apart. */
 static floats
 noise(struct lanes3 point, uint32_t seed)
@@ -48,12 +42,13 @@ noise(struct lanes3 point, uint32_t seed)
 		const uints corner = hash + (up * strides[1] + back * strides[2]);
 		const floats y = within[1] - (float)up, z = within[2] - (float)back;
 
-		edges[i] = mix(corner_slope(corner, within[0], y, z),
-		               corner_slope(corner + strides[0], within[0] - 1, y, z),
-		               ease(within[0]));
+		edges[i] = lanes_mix(corner_slope(corner, within[0], y, z),
+		                     corner_slope(corner + strides[0], within[0] - 1, y, z),
+		                     ease(within[0]));
 	}
-	return 0x1.9p-31f * mix(mix(edges[0], edges[1], ease(within[1])),
-	                        mix(edges[2], edges[3], ease(within[1])), ease(within[2]));
+	return 0x1.9p-31f * lanes_mix(lanes_mix(edges[0], edges[1], ease(within[1])),
+	                              lanes_mix(edges[2], edges[3], ease(within[1])),
+	                              ease(within[2]));
 }
 
 /* Where a pattern is asked for, in the texture's own space. */
@@ -114,8 +109,8 @@ veins(floats phase, floats reach, floats width)
 	                                              lanes_min(spread, lanes_of(0.5f)),
 	                              lanes_of(0));
 
-	return mix(reach * (2.0f / 3), near * near * reach / lanes_min(spread, lanes_of(0.5f)),
-	           clarity(width));
+	return lanes_mix(reach * (2.0f / 3),
+	                 near * near * reach / lanes_min(spread, lanes_of(0.5f)), clarity(width));
 }
 
 static floats
@@ -177,7 +172,7 @@ wood(const struct probe *probe)
 	const floats late =
 		(ring_integral(part + reach) - ring_integral(part - reach)) / (2 * reach);
 
-	return 0.8f - 0.7f * mix(lanes_of(0.25f), late, clarity(width)) + 0.22f * fibres +
+	return 0.8f - 0.7f * lanes_mix(lanes_of(0.25f), late, clarity(width)) + 0.22f * fibres +
 	       0.16f * seasons + 0.12f * warp;
 }
 
@@ -281,8 +276,7 @@ pattern_slopes(floats slopes[2], const struct texture *texture, const struct sit
 	for (int i = 0; i < 3; i++)
 		range += (texture->high[i] - texture->low[i]) / 3;
 	for (int i = 0; i < 2; i++) {
-		const floats step =
-			stride / lanes_sqrt(lanes3_dot(point.slopes[i], point.slopes[i]));
+		const floats step = stride / lanes3_length(point.slopes[i]);
 
 		probe.point = lanes3_step(point.at, point.slopes[i], step);
 		slopes[i] = range * (level_at(&probe, site) - here) / step;

@@ -94,8 +94,8 @@ site_find(struct site *site, const struct paintwork *paintwork, int item, const 
 		site->point.slopes[i] = ray_localize(paintwork->world, item, &site->tangents[i]);
 	}
 	if (finish->slots[SLOT_BUMP] || finish->slots[SLOT_NORMAL] || !finish->mesh.uvs) {
-		const struct lanes3 outward = lanes3_select(landing->from_outside, basis.z,
-		                                            lanes3_scale(basis.z, lanes_of(-1)));
+		const struct lanes3 outward =
+			lanes3_select(landing->from_outside, basis.z, lanes3_negate(basis.z));
 
 		site->thickness = 1 / lanes3_dot(ray_localize(paintwork->world, item, &outward),
 		                                 normal_of(&site->point));

@@ -134,7 +134,7 @@ claim_material(struct swatches *swatches, const struct thing *material, bool *ha
 	*has_white = *has_white || (!glow && vec3_length(palette_base_emit(material)) > 0);
 	return claim(swatches, glow, SWATCH_LIGHT, 0, err) &&
 	       claim(swatches, thing_target(material, KEY_SPECTRUM), SWATCH_SURFACE,
-	             fmax(color.x, fmax(color.y, color.z)), err);
+	             vec3_greatest(color), err);
 }
 
 /* Also says whether any light has no spectrum. */

@@ -38,7 +38,7 @@ pane_velocity_at(const struct glass *glass, const struct affine *frame, struct v
 static struct vec3
 point_inward(const struct affine *frame, struct vec3 point)
 {
-	return pose_unturn(frame, vec3_sub(point, frame->origin));
+	return affine_unturn(frame, vec3_sub(point, frame->origin));
 }
 
 static double
@@ -104,14 +104,14 @@ blow_of(const struct approach *approach, struct vec3 point)
 	struct blow blow = {
 		.time = approach->time,
 		.point = point_inward(frame, point),
-		.velocity = pose_unturn(frame, state_velocity_at(state, arm)),
+		.velocity = affine_unturn(frame, state_velocity_at(state, arm)),
 		.mass = approach->body->is_dynamic
 	                        ? 1 / vec3_dot(frame->z, state_give(state, arm, frame->z))
 	                        : INFINITY,
 		.from = vec3(centre.x, centre.y, 0),
 		.radius = approach->part->convex.reach,
 	};
-	const struct vec3 drift = pose_unturn(frame, state->velocity);
+	const struct vec3 drift = affine_unturn(frame, state->velocity);
 
 	blow.point.z = 0;
 	blow.to = vec3_step(blow.from, vec3(drift.x, drift.y, 0),

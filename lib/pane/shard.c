@@ -134,6 +134,6 @@ glass_shed(const struct glass *glass, size_t piece, const struct setting *settin
 	scene_set_real(scene, shard, KEY_BOUNCE, thing_real(glass->thing, KEY_BOUNCE), err);
 	scene_set_vector(scene, shard, KEY_VELOCITY, vec3_scale(state.velocity, 1 / setting->unit),
 	                 err);
-	scene_set_vector(scene, shard, KEY_SPIN, vec3_scale(state.spin, 1 / radians(1)), err);
+	scene_set_vector(scene, shard, KEY_SPIN, vec3_scale(state.spin, in_degrees(1)), err);
 	return give_shape(glass, &glass->cracks.pieces.items[piece], shard, setting, err);
 }

@@ -39,8 +39,7 @@ album_check_alike(const struct album *album, const struct image *image, struct e
 {
 	const struct image *first = album->pages.count ? &album->pages.items[0].shape : image;
 
-	return (strcmp(image_space(first), image_space(image)) == 0 &&
-	        strcmp(first->tag.curve, image->tag.curve) == 0) ||
+	return image_same_space(first, image) ||
 	       error_set(err,
 	                 "its colour space or curve is not that of the first picture; colorconv "
 	                 "can make them alike");

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "math/least.h"
-#include "panorama/rgba.h"
 #include "panorama/vista.h"
+#include "plane/rgba.h"
 
 enum {
 	ATLAS_STEPS = 16, /* sizes along each axis */

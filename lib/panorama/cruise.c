@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "geom/camera.h"
 
 enum { USUAL_WIDTH = 1280, USUAL_HEIGHT = 720, USUAL_FOV = 60, USUAL_CYLINDER_FOV = 90 };
 
@@ -76,7 +77,7 @@ cruise_next(struct cruise *cruise, const struct image_tag *input, struct error *
 			return false;
 		tag->frame = cruise->count;
 		tag->left = params->frames - 1 - cruise->count;
-		tag->fps = rate_known(input->fps) ? input->fps : RATE_DEFAULT;
+		tag->fps = rate_or_default(input->fps);
 	}
 	if (rate_known(params->fps))
 		tag->fps = params->fps;
@@ -109,9 +110,8 @@ swept(const struct cruise *cruise, const struct cruise_sweep *sweep, int index)
 static double
 cylinder_fov(const struct vista *vista)
 {
-	return atan((vista->projector.height / 2.0 - fabs(vista->horizon)) *
-	            vista->projector.pixel) *
-	       360 / M_PI;
+	return fov_from_tangent((vista->projector.height / 2.0 - fabs(vista->horizon)) *
+	                        vista->projector.pixel);
 }
 
 static double
@@ -141,8 +141,8 @@ choose_size(const struct vista *source, const struct camera *camera, int *width,
 	switch (camera->projection) {
 	case PROJECTION_CYLINDRICAL:
 		*height = (int)clamp(
-			round(tan(radians(camera->fov) / 2) * across / radians(camera->span / 2)),
-			1, 1e9);
+			round(fov_tangent(camera->fov) * across / radians(camera->span / 2)), 1,
+			1e9);
 		break;
 	case PROJECTION_EQUIRECTANGULAR:
 		*height = (int)clamp(round(across * 180 / camera->span), 1, 1e9);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "math/lanes.h"
-#include "panorama/rgba.h"
+#include "plane/rgba.h"
 
 static inline floats
 cubic_weight(floats distance)

@@ -3,10 +3,9 @@
  * the spread of the new pixel. Weights are found for a vector of pixels at once, and then each
  * pixel sums its own rows, a vector of colours at a time.
  */
+#include "base/simd.h"
 #include "panorama/cubic.h"
 #include "panorama/gaze.h"
-
-#define INLINE static inline __attribute__((always_inline))
 
 enum { PER_VECTOR = LANES / 4, MOST_TAPS = 8 };
 
@@ -17,7 +16,7 @@ struct kernels {
 	int taps;
 };
 
-INLINE floats
+ALWAYS_INLINE floats
 weigh_taps(struct kernels *kernels, floats place, ints stretches, int taps)
 {
 	const floats stretch = 1 + lanes_to_float(stretches) * (1.0f / 255), step = 1 / stretch;
@@ -37,7 +36,7 @@ weigh_taps(struct kernels *kernels, floats place, ints stretches, int taps)
 }
 
 /* Returns the sums of the weights. The count of taps is a multiple of `unit`. */
-INLINE floats
+ALWAYS_INLINE floats
 weigh(struct kernels *kernels, floats place, ints stretches, int unit)
 {
 	if (!lanes_any(stretches > 0))
@@ -48,7 +47,7 @@ weigh(struct kernels *kernels, floats place, ints stretches, int unit)
 	return weigh_taps(kernels, place, stretches, (taps + unit - 1) / unit * unit);
 }
 
-INLINE rgba
+ALWAYS_INLINE rgba
 filter(const rgba *from, ptrdiff_t stride, const struct kernels *across, const struct kernels *down,
        int lane, int columns, int rows)
 {
@@ -87,7 +86,7 @@ struct batch {
 	int32_t levels[LANES];
 };
 
-INLINE void
+ALWAYS_INLINE void
 filter_batch(rgba *to, const struct atlas *atlas, const struct batch *batch, int columns, int rows)
 {
 	for (int i = 0; i < LANES; i++) {

@@ -1,6 +1,7 @@
 /* Taking in the photographs, one at a time. */
 #include <stdio.h>
 
+#include "geom/camera.h"
 #include "image/exif.h"
 #include "image/tag_camera.h"
 #include "panorama/shading.h"
@@ -32,7 +33,7 @@ noted_focal(const struct image *image)
 
 	if (image_tag_camera(&image->tag, &camera, &(struct error){0}) &&
 	    camera.projection == PROJECTION_PERSPECTIVE)
-		return image->height / (2 * tan(radians(camera.fov) / 2));
+		return image->height / (2 * fov_tangent(camera.fov));
 	return image->focal;
 }
 

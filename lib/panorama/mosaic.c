@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
+#include "math/order.h"
 
 enum { RIM_STEPS = 32, FEATHER = 6 /* cells */, SPARE = 2 };
 
@@ -82,7 +83,7 @@ choose_vista(struct mosaic *mosaic, const struct extent *extents, double scale, 
 		  height = (int)fmax(round(2 * whole.height * focal), 1);
 	const struct camera camera = {.rotation = quat_about(vec3_axis(1), -middle),
 	                              .projection = PROJECTION_CYLINDRICAL,
-	                              .span = wraps ? 360 : span * 180 / M_PI};
+	                              .span = wraps ? 360 : in_degrees(span)};
 	const double cells = turn->lens.focal * turn->photos.items[0].cells_per_pixel;
 
 	mosaic->vista = (struct vista){.projector = projector_make(&camera, width, height),
@@ -158,8 +159,7 @@ by_middle(const void *first, const void *second)
 {
 	const struct mosaic_layer *a = first, *b = second;
 
-	return a->middle != b->middle ? (a->middle > b->middle ? 1 : -1)
-	                              : (int)a->photo - (int)b->photo;
+	return order_then(ORDER(a->middle, b->middle), ORDER(a->photo, b->photo));
 }
 
 bool

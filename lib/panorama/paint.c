@@ -48,7 +48,7 @@ struct treatment {
 };
 
 static inline struct treatment
-mix(struct treatment a, struct treatment b, float share)
+mix_treatments(struct treatment a, struct treatment b, float share)
 {
 	return (struct treatment){a.gain + (b.gain - a.gain) * share,
 	                          a.offset + (b.offset - a.offset) * share};
@@ -60,8 +60,9 @@ treatment_at(const struct mosaic_layer *layer, int column, struct between rows)
 	const struct mosaic_cell *a = mosaic_row(layer, rows.first) + column,
 				 *b = mosaic_row(layer, rows.second) + column;
 
-	return mix((struct treatment){a->gain, a->offset + (rgba){0, 0, 0, a->share}},
-	           (struct treatment){b->gain, b->offset + (rgba){0, 0, 0, b->share}}, rows.share);
+	return mix_treatments((struct treatment){a->gain, a->offset + (rgba){0, 0, 0, a->share}},
+	                      (struct treatment){b->gain, b->offset + (rgba){0, 0, 0, b->share}},
+	                      rows.share);
 }
 
 /* Mixes so many new pixels into the picture. `x` may be a lap out, but they cross no side. */
@@ -85,7 +86,7 @@ mix_run(const struct painter *painter, const rgba *run, int x, int y, int count)
 			sides[0] = treatment_at(layer, last = at.first, rows);
 			sides[1] = treatment_at(layer, at.second, rows);
 		}
-		struct treatment here = mix(sides[0], sides[1], at.share);
+		struct treatment here = mix_treatments(sides[0], sides[1], at.share);
 		const float alpha = lesser(run[i][RGBA_ALPHA], 1.0f), square = alpha * alpha;
 		const float weight = here.offset[RGBA_ALPHA] * square * square * WHOLE;
 

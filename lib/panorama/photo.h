@@ -5,8 +5,8 @@
 #pragma once
 
 #include "panorama/lens.h"
-#include "panorama/rgba.h"
 #include "plane/plane.h"
+#include "plane/rgba.h"
 
 enum { PHOTO_LOOK = 64, PHOTO_PATCH = 16 };
 

@@ -110,7 +110,7 @@ find_sphere(const struct plan *plan, struct lanes3 way)
 static inline void
 displace(const struct plan *plan, struct rays *rays, const float *relief, float *trusts)
 {
-	const floats length = lanes_sqrt(lanes3_dot(rays->way, rays->way));
+	const floats length = lanes3_length(rays->way);
 	const struct lanes3 way = lanes3_scale(rays->way, 1 / length);
 	floats nearness, trust;
 

@@ -1,11 +1,10 @@
 /* Between pixels and directions, a vector at a time and with derivatives. For *_simd.c files. */
 #pragma once
 
+#include "base/simd.h"
 #include "math/lanes3.h"
 #include "math/lanes_angle.h"
 #include "panorama/vista.h"
-
-#define RAYS_INLINE static inline __attribute__((always_inline))
 
 /* A vista in floats. A cube's size is that of a face. */
 struct optics {
@@ -58,7 +57,7 @@ turn_between(float turn[3][3], const struct projector *from, const struct projec
 			turn[i][j] = (float)vec3_dot(rows[i], columns[j]);
 }
 
-RAYS_INLINE struct rays
+ALWAYS_INLINE struct rays
 rays_turn(const float turn[3][3], struct rays rays)
 {
 	return (struct rays){lanes3_transform(turn, rays.way), lanes3_transform(turn, rays.right),
@@ -66,7 +65,7 @@ rays_turn(const float turn[3][3], struct rays rays)
 }
 
 /* The index, in the whole picture, of each sheet's first pixel. */
-RAYS_INLINE ints
+ALWAYS_INLINE ints
 sheet_corner(const struct optics *optics, ints sheet)
 {
 	const ints is_lower = sheet >= CUBE_COLUMNS;
@@ -75,7 +74,7 @@ sheet_corner(const struct optics *optics, ints sheet)
 }
 
 /* From a face's right, down and ahead to the camera's space, as cube_faces has them. */
-RAYS_INLINE struct lanes3
+ALWAYS_INLINE struct lanes3
 face_out(ints face, floats right, floats down, floats ahead)
 {
 	const floats sign = lanes_to_float(1 - 2 * (face & 1));
@@ -87,7 +86,7 @@ face_out(ints face, floats right, floats down, floats ahead)
 }
 
 /* The reverse, as the right, up and back of a camera that looks at the face. */
-RAYS_INLINE struct lanes3
+ALWAYS_INLINE struct lanes3
 face_in(ints face, struct lanes3 v)
 {
 	const floats sign = lanes_to_float(1 - 2 * (face & 1));
@@ -98,7 +97,7 @@ face_in(ints face, struct lanes3 v)
 	return lanes3_select(face < 2, side, lanes3_select(face < 4, pole, end));
 }
 
-RAYS_INLINE struct rays
+ALWAYS_INLINE struct rays
 rays_of_cube(const struct optics *optics, floats x, float y)
 {
 	const floats zero = {0}, u = x / optics->width,
@@ -113,7 +112,7 @@ rays_of_cube(const struct optics *optics, floats x, float y)
 }
 
 /* In the camera's space, for places along a row. */
-RAYS_INLINE struct rays
+ALWAYS_INLINE struct rays
 rays_through(const struct optics *optics, floats x, float y)
 {
 	const floats zero = {0}, pixel = lanes_of(optics->pixel);
@@ -147,14 +146,14 @@ struct spots {
 	ints sheet;
 };
 
-RAYS_INLINE floats
+ALWAYS_INLINE floats
 lanes_hypot(floats a, floats b)
 {
 	return lanes_sqrt(a * a + b * b);
 }
 
 /* In tangents from the axis. What is behind lands far outside. */
-RAYS_INLINE struct spots
+ALWAYS_INLINE struct spots
 spots_on_plane(struct rays rays)
 {
 	const floats near = 1 / lanes_max(-rays.way.z, lanes_of(1e-6f));
@@ -170,7 +169,7 @@ spots_on_plane(struct rays rays)
 	                              near};
 }
 
-RAYS_INLINE struct spots
+ALWAYS_INLINE struct spots
 spots_on_cube(const struct optics *optics, struct rays rays)
 {
 	const struct lanes3 way = rays.way, size = lanes3_abs(way);
@@ -184,7 +183,7 @@ spots_on_cube(const struct optics *optics, struct rays rays)
 	                      on.wide * optics->middle_x, on.high * optics->middle_y, face};
 }
 
-RAYS_INLINE struct spots
+ALWAYS_INLINE struct spots
 spots_in_perspective(const struct optics *optics, struct rays rays)
 {
 	const struct spots on = spots_on_plane(rays);
@@ -196,7 +195,7 @@ spots_in_perspective(const struct optics *optics, struct rays rays)
 	                      on.wide * scale, on.high * scale, on.sheet};
 }
 
-RAYS_INLINE struct spots
+ALWAYS_INLINE struct spots
 spots_around(const struct optics *optics, struct rays rays)
 {
 	const struct lanes3 way = rays.way, right = rays.right, down = rays.down;
@@ -221,7 +220,7 @@ spots_around(const struct optics *optics, struct rays rays)
 }
 
 /* For rays in the camera's space. */
-RAYS_INLINE struct spots
+ALWAYS_INLINE struct spots
 spots_of(const struct optics *optics, struct rays rays)
 {
 	return optics->projection == PROJECTION_PERSPECTIVE ? spots_in_perspective(optics, rays)

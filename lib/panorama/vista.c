@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "geom/camera.h"
 #include "image/tag_camera.h"
 #include "math/least.h"
 
@@ -85,8 +86,8 @@ vista_read(struct vista *vista, const struct image *image, struct vista_hints hi
 		return error_set(err, "a perspective picture has a --span under 180 degrees");
 	if (hints.span > 0) {
 		camera.span = hints.span;
-		camera.fov = atan(tan(radians(hints.span) / 2) * image->height / image->width) *
-		             360 / M_PI;
+		camera.fov =
+			fov_from_tangent(fov_tangent(hints.span) * image->height / image->width);
 	}
 	if (camera.projection == PROJECTION_PERSPECTIVE && camera.fov == 0)
 		return error_set(err,

@@ -124,8 +124,7 @@ around(struct vec3 axis, double distance, double turns)
 static struct vec3
 normal_in(const struct affine *pose, struct vec3 normal)
 {
-	const struct affine cofactors = {vec3_cross(pose->y, pose->z), vec3_cross(pose->z, pose->x),
-	                                 vec3_cross(pose->x, pose->y), vec3(0, 0, 0)};
+	const struct affine cofactors = affine_cofactors(pose);
 
 	return vec3_unit(vec3_scale(affine_vector(&cofactors, normal),
 	                            affine_determinant(pose) < 0 ? -1 : 1),

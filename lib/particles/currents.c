@@ -9,8 +9,8 @@
 static struct vec3
 wave_direction(uint64_t seed, int which)
 {
-	const double height = 2 * fmod(noise_random(seed, -1) + which * 0.7548776662, 1) - 1;
-	const double angle = 2 * M_PI * (noise_random(seed, -2) + which * 0.5698402910);
+	const double height = 2 * fmod(noise_random(seed, -1) + which * EVEN_STEP_X, 1) - 1;
+	const double angle = 2 * M_PI * (noise_random(seed, -2) + which * EVEN_STEP_Y);
 	const double radius = sqrt(1 - height * height);
 
 	return vec3(radius * cos(angle), height, radius * sin(angle));

@@ -48,8 +48,7 @@ measure(struct source *source, const struct affine *pose, struct error *err)
 		struct vec3 corners[3];
 
 		mesh_place_face(&mesh, i, pose, corners);
-		sum += vec3_length(vec3_cross(vec3_sub(corners[1], corners[0]),
-		                              vec3_sub(corners[2], corners[0])));
+		sum += vec3_length(vec3_normal(corners[0], corners[1], corners[2]));
 		source->areas.items[i] = sum / 2;
 	}
 	source->areas.count = mesh.face_count;
@@ -146,10 +145,9 @@ surface_site(const struct source *source, struct vec3 dice, double share)
 	const struct vec3 first = corner_of(after, face, 0);
 	struct site site = {.place = blend(after, face, b, c)};
 
-	site.normal = source->normals.count > 0
-	                      ? blend(source->normals.items, face, b, c)
-	                      : vec3_cross(vec3_sub(corner_of(after, face, 1), first),
-	                                   vec3_sub(corner_of(after, face, 2), first));
+	site.normal = source->normals.count > 0 ? blend(source->normals.items, face, b, c)
+	                                        : vec3_normal(first, corner_of(after, face, 1),
+	                                                      corner_of(after, face, 2));
 	if (source->is_changing) {
 		site.change = vec3_sub(site.place, blend(source->before.items, face, b, c));
 		site.place = vec3_step(site.place, site.change, share - 1);
@@ -173,8 +171,7 @@ source_site(const struct source *source, struct vec3 dice, double share, struct 
 		return true;
 	}
 	const struct vec3 size = bounds_size(source->box);
-	const struct vec3 place =
-		vec3_add(source->box.low, vec3(size.x * dice.x, size.y * dice.y, size.z * dice.z));
+	const struct vec3 place = vec3_add(source->box.low, vec3_mul(size, dice));
 
 	if (source->is_inside && encloses(source, place)) {
 		*site = (struct site){.place = place,

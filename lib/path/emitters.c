@@ -27,9 +27,8 @@ add_mesh(struct emitters *emitters, const struct shot *shot, int item, const str
 	if (!list_reserve(&emitters->triangles, emitters->triangles.count + finish->mesh.face_count,
 	                  err))
 		return false;
-	vec3_store_floats(
-		triangle.radiance,
-		mat3_apply(mat3_diagonal(vec3_load_floats(finish->numbers.emit_filter)), lifted));
+	vec3_store_floats(triangle.radiance,
+	                  vec3_mul(vec3_load_floats(finish->numbers.emit_filter), lifted));
 	for (size_t face = 0; face < finish->mesh.face_count; face++) {
 		struct vec3 corners[3];
 

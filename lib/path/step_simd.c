@@ -169,7 +169,7 @@ static void
 make_bsdf(const struct wave *wave, struct paths *paths, struct vertex *vertex)
 {
 	const struct look *look = &vertex->look;
-	const struct lanes3 toward_eye = lanes3_scale(paths->direction, lanes_of(-1));
+	const struct lanes3 toward_eye = lanes3_negate(paths->direction);
 	floats eta = look->ior;
 
 	if (wave->shot->paintwork.any_glass) {
@@ -322,8 +322,7 @@ wave_step(struct wave *wave, struct paths *paths, const ints *active, const stru
 	struct lanes3 light = light_on_the_way(wave, paths, &vertex);
 	if (shot->pass.guides && !sight)
 		takings_add_guides(wave, paths, lanes3_grey(lanes_of(1)),
-		                   lanes3_scale(paths->direction, lanes_of(-1)),
-		                   *active & ~vertex.active);
+		                   lanes3_negate(paths->direction), *active & ~vertex.active);
 	if (lanes_any(vertex.active)) {
 		wave->saw_shape = true;
 		land(wave, paths, &vertex, sight);

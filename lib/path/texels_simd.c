@@ -19,15 +19,16 @@ specks_find(struct specks *specks, const struct shot *shot, const struct rays *r
 		const uint64_t luck = noise_seed((uint32_t)((ints)*chance)[lane],
 		                                 (uint32_t)((ints)rays->direction.x)[lane]);
 
-		lanes3_set_vector(&specks->normal, lane,
-		                  glimpse_pick_normal(
-					  glimpse, vec3_negate(lane_vector(&rays->direction, lane)),
-					  noise_random(luck, 0), noise_random(luck, 1)));
+		lanes3_set_vector(
+			&specks->normal, lane,
+			glimpse_pick_normal(glimpse,
+		                            vec3_negate(lanes3_vector(&rays->direction, lane)),
+		                            noise_random(luck, 0), noise_random(luck, 1)));
 		lanes3_set_vector(
 			&specks->color, lane,
 			vec3_scale(vec3_load_floats(glimpse->color), 1 / glimpse->weight));
 		specks->clearance[lane] =
-			(float)glimpse_clearance(glimpse, lane_vector(&specks->normal, lane));
+			(float)glimpse_clearance(glimpse, lanes3_vector(&specks->normal, lane));
 		specks->translucency[lane] = glimpse->coat->translucency;
 		specks->presence[lane] =
 			shot->paintwork.finishes.items[glimpse->coat->item].numbers.presence;

@@ -53,12 +53,6 @@ follow(struct wave *wave)
 	}
 }
 
-static floats
-length_of(struct lanes3 v)
-{
-	return lanes_sqrt(lanes3_dot(v, v));
-}
-
 /* Sends a camera ray for each of these samples of these pixels. */
 static void
 start(struct wave *wave, ints pixel, ints sample, ints active)
@@ -88,8 +82,8 @@ start(struct wave *wave, ints pixel, ints sample, ints active)
 	paths->direction = sight.rays.direction;
 	paths->travelled = sight.skipped;
 	if (shot->paintwork.any_varied) {
-		paths->spread = length_of(sight.turn[1]);
-		paths->width = length_of(sight.shift[1]) - paths->spread * sight.skipped;
+		paths->spread = lanes3_length(sight.turn[1]);
+		paths->width = lanes3_length(sight.shift[1]) - paths->spread * sight.skipped;
 	}
 	keep(wave, &packet, wave_step(wave, paths, &sight.rays.active, &sight));
 }

@@ -39,9 +39,7 @@ area_facing(const struct body *body, const struct part *parts, struct vec3 direc
 	for (size_t i = body->first_part; i != NO_PART; i = parts[i].next) {
 		const struct affine *local = &parts[i].local;
 
-		area += convex_shadow(&parts[i].convex,
-		                      vec3(vec3_dot(own, local->x), vec3_dot(own, local->y),
-		                           vec3_dot(own, local->z)));
+		area += convex_shadow(&parts[i].convex, affine_unturn(local, own));
 	}
 	return area;
 }

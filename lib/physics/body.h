@@ -85,3 +85,10 @@ body_speed(const struct body *body)
 bool part_bend(struct part *part, double share, struct error *err);
 
 void part_free(struct part *part);
+
+/* A plane, that is. */
+static inline bool
+part_is_endless(const struct part *part)
+{
+	return !part->terrain && part->convex.type == CONVEX_PLANE;
+}

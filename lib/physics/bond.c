@@ -85,14 +85,13 @@ lightness_along(const struct bond *bond, const struct row *row)
 	double sum = 0;
 
 	for (const struct bond_end *end = bond->ends; end < bond->ends + 2; end++) {
-		const struct vec3 *rows = end->state->agility.rows;
 		const double lightness = end->state->lightness;
 
 		if (lightness > 0)
 			sum += vec3_dot(row->linear, row->linear) > 0
 			               ? lightness
 			               : 1 / (vec3_dot(end->arm, end->arm) / lightness +
-			                      3 / (rows[0].x + rows[1].y + rows[2].z));
+			                      3 / mat3_trace(end->state->agility));
 	}
 	return sum;
 }
@@ -246,10 +245,9 @@ bond_pace(const struct bond *bond)
 	if (bond->type != BOND_SPRING)
 		return JOINT_PACE;
 	for (const struct bond_end *end = bond->ends; end < bond->ends + 2; end++) {
-		const struct vec3 *rows = end->state->agility.rows;
 
 		give += end->state->lightness +
-		        (rows[0].x + rows[1].y + rows[2].z) * vec3_dot(end->arm, end->arm);
+		        mat3_trace(end->state->agility) * vec3_dot(end->arm, end->arm);
 	}
 	return SPRING_PACE / sqrt(bond->stiffness * give);
 }

@@ -1,29 +1,20 @@
 #include "physics/islands.h"
 
+#include "base/sets.h"
+
 /* An island sleeps when no point has been faster than this for so many seconds, or in proportion
  * for a tiny or a huge body. */
 #define STILL 0.002
 #define DROWSING 0.5
-
-static size_t
-root_of(size_t *homes, size_t body)
-{
-	while (homes[body] != body)
-		body = homes[body] = homes[homes[body]];
-	return body;
-}
 
 /* Something that the input moves keeps a body awake, but joins no two. */
 static void
 join(struct world *world, size_t a, size_t b, bool stirs)
 {
 	struct body *first = &world->bodies.items[a], *second = &world->bodies.items[b];
-	size_t *homes = world->islands.homes.items;
 
 	if (first->is_dynamic && second->is_dynamic) {
-		a = root_of(homes, a);
-		b = root_of(homes, b);
-		homes[a] = homes[b] = a < b ? a : b;
+		sets_join(world->islands.homes.items, (uint32_t)a, (uint32_t)b);
 	} else if (stirs || body_speed(first->is_dynamic ? second : first) > 0) {
 		first->is_asleep = second->is_asleep = false;
 		first->still_time = second->still_time = 0;
@@ -54,7 +45,7 @@ static void
 number_islands(struct world *world)
 {
 	struct islands *islands = &world->islands;
-	size_t *homes = islands->homes.items;
+	uint32_t *homes = islands->homes.items;
 
 	islands->list.count = 0;
 	for (size_t i = 0; i < world->bodies.count; i++) {
@@ -62,7 +53,7 @@ number_islands(struct world *world)
 			continue;
 		if (homes[i] == i)
 			islands->list.items[islands->list.count] = (struct island){0};
-		homes[i] = homes[i] == i ? islands->list.count++ : homes[homes[i]];
+		homes[i] = homes[i] == i ? (uint32_t)islands->list.count++ : homes[homes[i]];
 		islands->list.items[homes[i]].body_count++;
 		islands->list.items[homes[i]].is_awake |= !world->bodies.items[i].is_asleep;
 	}
@@ -135,7 +126,7 @@ islands_find(struct world *world, struct error *err)
 	    !list_reserve(&islands->bonds, world->bonds.count, err))
 		return false;
 	for (size_t i = 0; i < count; i++)
-		islands->homes.items[i] = i;
+		islands->homes.items[i] = (uint32_t)i;
 	for (size_t i = 0; i < world->pairs.count; i++) {
 		const struct pair *pair = &world->pairs.items[i];
 

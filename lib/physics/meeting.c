@@ -67,9 +67,7 @@ static double
 growth_along(const struct part *part, struct vec3 direction)
 {
 	const struct swell *swell = part->flex.speed > 0 ? part->flex.swell : NULL;
-	const struct vec3 own =
-		vec3(vec3_dot(direction, part->pose.x), vec3_dot(direction, part->pose.y),
-	             vec3_dot(direction, part->pose.z));
+	const struct vec3 own = affine_unturn(&part->pose, direction);
 
 	return swell ? shape_reach(&swell->shapes[1], &swell->stretches[1], own) -
 	                       shape_reach(&swell->shapes[0], &swell->stretches[0], own)
@@ -108,12 +106,6 @@ girth_of(const struct body *body)
 	return body->is_dynamic ? fmax(body->thickness, 0.2 * body->reach) : INFINITY;
 }
 
-static bool
-is_plane(const struct part *part)
-{
-	return !part->terrain && part->convex.type == CONVEX_PLANE;
-}
-
 /* A touch keeps its normal and its arms through a step, so the bodies must not get far. */
 static double
 find_pace(const struct world *world, const struct pair *pair, double gap)
@@ -127,7 +119,7 @@ find_pace(const struct world *world, const struct pair *pair, double gap)
 	const double turning = turning_speed(first, a) + turning_speed(second, b);
 	const double pace = fmax(room, TURN / 0.6 * girth) / turning;
 
-	if (is_plane(a) || is_plane(b))
+	if (part_is_endless(a) || part_is_endless(b))
 		return pace;
 	const double closing = -vec3_dot(velocity, pair->touches->normal);
 	const bool will_bounce =

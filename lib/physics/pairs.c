@@ -1,6 +1,7 @@
 #include "physics/pairs.h"
 
 #include "base/parallel.h"
+#include "math/order.h"
 #include "physics/meeting.h"
 
 enum { PAIRS_IN_A_TASK = 256 };
@@ -14,7 +15,7 @@ pairs_compare_keys(const void *first, const void *second)
 {
 	const struct broad_pair *a = first, *b = second;
 
-	return a->a != b->a ? (a->a > b->a) - (a->a < b->a) : (a->b > b->b) - (a->b < b->b);
+	return order_then(ORDER(a->a, b->a), ORDER(a->b, b->b));
 }
 
 static struct bounds

@@ -1,5 +1,7 @@
 #include "physics/seat.h"
 
+#include "base/simd.h"
+
 /* As shares of its radius: how far the gaps may be from a plane, and the least width of a seat. */
 #define WARP 1e-5
 #define NARROWEST 0.02
@@ -27,7 +29,7 @@ lay_out(struct seat *seat, const struct touch *touch)
 			vec3_cross(vec3_sub(touch->spots[i].arm_b, seat->arm_b), touch->normal);
 		spread = mat3_step(spread, mat3_outer(seat->levers[i], seat->levers[i]), 1);
 	}
-	const double sum = spread.rows[0].x + spread.rows[1].y + spread.rows[2].z;
+	const double sum = mat3_trace(spread);
 
 	seat->radius = sqrt(sum * share);
 	spread = mat3_step(spread, mat3_outer(touch->normal, touch->normal), sum);
@@ -60,8 +62,8 @@ find_rock(struct seat *seat, const struct touch *touch)
 
 	for (int i = 0; i < touch->count; i++) {
 		const struct vec3 from = levers[(i + 1) % touch->count];
-		const struct vec3 area = vec3_cross(vec3_sub(levers[(i + 2) % touch->count], from),
-		                                    vec3_sub(levers[(i + 3) % touch->count], from));
+		const struct vec3 area = vec3_normal(from, levers[(i + 2) % touch->count],
+		                                     levers[(i + 3) % touch->count]);
 
 		seat->rock[i] =
 			touch->count == 4 ? vec3_dot(area, touch->normal) * (i % 2 ? -1 : 1) : 0;
@@ -105,7 +107,7 @@ seat_prepare(struct touch *touch)
 	weigh(seat, touch->a, touch->b);
 }
 
-static inline __attribute__((always_inline)) void
+ALWAYS_INLINE void
 push(const struct touch *touch, struct vec3 force, struct vec3 moment)
 {
 	state_push(touch->a, force, vec3_add(moment, vec3_cross(touch->seat.arm_a, force)), -1);

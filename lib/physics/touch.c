@@ -1,5 +1,6 @@
 #include "physics/touch.h"
 
+#include "base/simd.h"
 #include "physics/seat.h"
 
 /* What overlaps parts at no more than so many of its own thicknesses a second, within so many
@@ -86,7 +87,7 @@ state_for(struct touch *touch, struct body *body, struct vec3 flow)
 	return &touch->stand_in;
 }
 
-static inline __attribute__((always_inline)) struct vec3
+ALWAYS_INLINE struct vec3
 give(const struct touch *touch, const struct spot *spot, struct vec3 impulse)
 {
 	return vec3_add(state_give(touch->a, spot->arm_a, impulse),

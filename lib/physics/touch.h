@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/simd.h"
 #include "convex/contact.h"
 #include "physics/body.h"
 #include "physics/softness.h"
@@ -124,7 +125,7 @@ spot_velocity(const struct touch *touch, const struct spot *spot)
  * Makes a spot's speed along the normal `wanted` if a push can, and stops its sliding if friction
  * can. Returns the jolt: about how much speed that took.
  */
-static inline __attribute__((always_inline)) double
+ALWAYS_INLINE double
 spot_settle(const struct touch *touch, struct spot *spot, double wanted)
 {
 	const struct vec3 velocity = spot_velocity(touch, spot), normal = touch->normal;

@@ -31,7 +31,7 @@ struct island {
 struct islands {
 	LIST(struct island) list;
 	LIST(size_t) bodies, pairs, bonds;
-	LIST(size_t) homes; /* of each body, in the list */
+	LIST(uint32_t) homes; /* of each body, in the list */
 };
 
 struct world_params {

@@ -49,7 +49,7 @@ rays_at(const struct casting *job, int x, int y, floats *steps)
 		lanes3_set_vector(&rays.origin, i, vec3_sub(line.origin, job->markers->anchor));
 		lanes3_set_vector(&rays.direction, i, line.step);
 	}
-	*steps = lanes_sqrt(lanes3_dot(rays.direction, rays.direction));
+	*steps = lanes3_length(rays.direction);
 	rays.direction = lanes3_scale(rays.direction, 1 / *steps);
 	return rays;
 }
@@ -86,7 +86,7 @@ is_buried(const struct markers *markers, struct rays up, const struct hits *ahea
 	struct rays down = up;
 
 	down.active &= ahead->item != RAY_NOTHING;
-	down.direction = lanes3_scale(up.direction, lanes_of(-1));
+	down.direction = lanes3_negate(up.direction);
 	const ints below = way_out(markers->world, down);
 
 	for (int i = 0; i < LANES; i++)

@@ -110,7 +110,7 @@ pin_model_write(struct pin_model *model, const struct plane *depths, const struc
 		return false;
 	if (model->series.fresh) {
 		buffer_print(text, "pegbar 1 sealed=1\nclip fps=%s\n",
-		             rate_format(rate, rate_known(tag->fps) ? tag->fps : RATE_DEFAULT));
+		             rate_format(rate, rate_or_default(tag->fps)));
 		add_declarations(text, lattice, params);
 	}
 	if (!is_numbered)

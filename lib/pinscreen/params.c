@@ -38,25 +38,6 @@ pin_defaults(void)
 	};
 }
 
-/* Returns how many numbers the commas join, or 0 if that is not what the text is. */
-static int
-parse_numbers(const char *text, double *numbers, int most)
-{
-	for (int count = 0; count < most; count++) {
-		const size_t length = strcspn(text, ",");
-		char word[64];
-
-		if (length >= sizeof word ||
-		    snprintf(word, sizeof word, "%.*s", (int)length, text) < 0 ||
-		    !number_parse(word, &numbers[count]))
-			return 0;
-		if (!text[length])
-			return count + 1;
-		text += length + 1;
-	}
-	return 0;
-}
-
 static bool
 parse_lights(struct pin_params *params, const struct pin_texts *texts, struct error *err)
 {
@@ -65,7 +46,7 @@ parse_lights(struct pin_params *params, const struct pin_texts *texts, struct er
 	for (size_t i = 0; i < texts->light_count; i++) {
 		double numbers[] = {0, 0, 1};
 
-		if (!parse_numbers(texts->lights[i], numbers, 3) ||
+		if (!number_parse_list(texts->lights[i], numbers, 3) ||
 		    !(numbers[1] >= 0 && numbers[1] <= PIN_LONGEST_SHADOW && numbers[2] >= 0.001 &&
 		      numbers[2] <= 1000))
 			return error_misuse(
@@ -85,13 +66,13 @@ parse_others(struct pin_params *params, const struct pin_texts *texts, struct er
 {
 	double *centre = params->centre, depths[2] = {0};
 
-	if (texts->centre && !(parse_numbers(texts->centre, centre, 2) == 2 &&
+	if (texts->centre && !(number_parse_list(texts->centre, centre, 2) == 2 &&
 	                       fabs(centre[0] - 0.5) <= 0.5 && fabs(centre[1] - 0.5) <= 0.5))
 		return error_misuse(err, "--center wants X,Y, each from 0 to 1, not \"%.80s\"",
 		                    texts->centre);
 	if (texts->depth &&
-	    !(parse_numbers(texts->depth, depths, 2) == 2 && depths[0] >= 0 && depths[1] <= 1e12 &&
-	      (float)fmin(depths[0], 1e12) < (float)fmax(depths[1], 0)))
+	    !(number_parse_list(texts->depth, depths, 2) == 2 && depths[0] >= 0 &&
+	      depths[1] <= 1e12 && (float)fmin(depths[0], 1e12) < (float)fmax(depths[1], 0)))
 		return error_misuse(
 			err, "--depth wants NEAR,FAR, rising and from 0 to 1e12, not \"%.80s\"",
 			texts->depth);

@@ -76,7 +76,7 @@ pinscreen_period(const struct pinscreen *screen, struct image_tag *tag)
 {
 	if (rate_known(screen->params.fps))
 		tag->fps = screen->params.fps;
-	return rate_time(rate_known(tag->fps) ? tag->fps : RATE_DEFAULT, 1);
+	return rate_time(rate_or_default(tag->fps), 1);
 }
 
 static void

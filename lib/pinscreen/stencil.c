@@ -27,12 +27,11 @@ struct cutting {
 };
 
 static int
-by_along(const void *a, const void *b)
+by_along(const void *first, const void *second)
 {
-	const struct nearby *x = a, *y = b;
+	const struct nearby *a = first, *b = second;
 
-	return x->along != y->along ? (x->along > y->along) - (x->along < y->along)
-	                            : (x->aside > y->aside) - (x->aside < y->aside);
+	return order_then(ORDER(a->along, b->along), ORDER(a->aside, b->aside));
 }
 
 /* The cells that a distance along an axis may cross, or none if it is negative, and a margin. */

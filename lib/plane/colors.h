@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 
+#include "base/simd.h"
 #include "math/lanes.h"
 #include "math/quartet.h"
 
@@ -22,7 +23,7 @@ colors_weigh(floats weights[4], floats part)
 }
 
 /* The same count of rows for every lane, from `first` on. */
-static inline __attribute__((always_inline)) void
+ALWAYS_INLINE void
 colors_add_rows(quartet sums[LANES], const quartet *first, ptrdiff_t stride, ints offset,
                 const floats across[4], const floats *down, int rows, ints lanes)
 {
@@ -47,7 +48,7 @@ colors_add_rows(quartet sums[LANES], const quartet *first, ptrdiff_t stride, int
  * Adds to each lane's sum so much of the colour at its place, unless that share is 0. It reads two
  * pixels beyond the place each way, which must not be below 0. Places that keep to rows are quick.
  */
-static inline __attribute__((always_inline)) void
+ALWAYS_INLINE void
 colors_add(quartet sums[LANES], const quartet *first, ptrdiff_t stride, floats x, floats y,
            floats share)
 {

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "math/least.h"
+
 /* Halving and enlarging again blur by a variance of 3/4 each, in the larger plane's pixels. */
 static bool
 blur_smaller(struct plane *to, const struct plane *from, float sigma, int threads,
@@ -33,4 +35,20 @@ plane_blur(struct plane *to, const struct plane *from, float sigma, int threads,
 	for (int i = 0; i <= reach; i++)
 		weights[i] /= sum;
 	return plane_convolve(to, from, weights, reach, threads, err);
+}
+
+void
+plane_median(const struct plane *to, const struct plane *from)
+{
+	for (int y = 0; y < from->height; y++)
+		for (int x = 0; x < from->width; x++) {
+			const float *at = plane_row(from, y) + x, *up = at - from->stride,
+				    *down = at + from->stride;
+
+			plane_row(to, y)[x] =
+				middle_float(middle_float(up[-1], up[0], up[1]),
+			                     middle_float(at[-1], at[0], at[1]),
+			                     middle_float(down[-1], down[0], down[1]));
+		}
+	plane_pad(to);
 }

@@ -30,3 +30,7 @@ SIMD_DECLARE(bool, plane_enlarge,
 /* A Gaussian with this deviation. One beyond PLANE_WIDEST_BLUR is taken at a smaller size. */
 bool plane_blur(struct plane *to, const struct plane *from, float sigma, int threads,
                 struct error *err);
+
+/* The middle one of each three rows' middles, which is nearly the median of nine. `to` has its
+ * size. */
+void plane_median(const struct plane *to, const struct plane *from);

@@ -12,27 +12,6 @@ lanes_centres(int x)
 }
 
 static inline floats
-lanes_mix(floats a, floats b, floats share)
-{
-	return a + (b - a) * share;
-}
-
-/* From 0 at `low` to 1 at `high`, straight or eased. */
-static inline floats
-lanes_ramp(floats x, float low, float high)
-{
-	return lanes_clamp((x - low) * (1 / (high - low)), 0, 1);
-}
-
-static inline floats
-lanes_ease(floats x, float low, float high)
-{
-	const floats share = lanes_ramp(x, low, high);
-
-	return share * share * (3 - 2 * share);
-}
-
-static inline floats
 plane_load(const struct plane *plane, int x, int y)
 {
 	return lanes_load(plane_row(plane, y) + x);

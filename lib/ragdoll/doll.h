@@ -94,13 +94,6 @@ struct hull *flesh_wrap(const struct doll *doll, const specks *skin, int body, s
 /* The bone at or above a node, or NO_BONE. */
 int doll_bone_over(const struct doll *doll, const struct thing *node);
 
-/* By how much a map multiplies volumes. */
-static inline double
-volume_factor(const struct affine *map)
-{
-	return fabs(vec3_dot(vec3_cross(map->x, map->y), map->z));
-}
-
 static inline int
 doll_size(const struct doll *doll)
 {

@@ -27,7 +27,7 @@ take_shape(struct doll *doll, const struct placement *placement, const struct sh
 	const double filled = shape->type == SHAPE_BOX ? 1 : 0.65;
 
 	doll->members[bone].shape_volume +=
-		filled * size.x * size.y * size.z * volume_factor(world);
+		filled * size.x * size.y * size.z * fabs(affine_determinant(world));
 	reach_to(doll, bone, affine_point(world, box.low));
 	reach_to(doll, bone, affine_point(world, box.high));
 }

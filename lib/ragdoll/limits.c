@@ -137,7 +137,7 @@ range_of_creature(const struct doll *doll, int index)
 	const struct vec3 before = quat_rotate(into, axis_along(first, bone->parent, index));
 	const struct vec3 along =
 		bone->reach > 0 ? quat_rotate(into, axis_along(first, index, bone->heir)) : before;
-	const double bend = acos(clamp(vec3_dot(before, along), -1, 1)) / radians(1);
+	const double bend = in_degrees(acos(clamp(vec3_dot(before, along), -1, 1)));
 	const bool is_limb = bone->side != SIDE_MIDDLE;
 	const double cone = is_limb ? 50 : bone->child_count > 1 ? 20 : 35;
 
@@ -192,7 +192,7 @@ impose(struct scene *scene, struct thing *joint, const struct range *range, stru
 		for (int i = 0; i < 2; i++)
 			cone[i] = fmin(cone[i] + 1, 180);
 	}
-	const double twist = leeway.twist / radians(1);
+	const double twist = in_degrees(leeway.twist);
 
 	quat_store(numbers, neutral);
 	scene_set_numbers(scene, joint, KEY_NEUTRAL, numbers, err);

@@ -19,16 +19,14 @@ pad_in(const struct padder *padder, size_t slot, enum kind kind, int body, const
 	char **name = &padder->doll->pads.items[slot];
 	const struct thing *joint = padder->doll->members[body].node;
 	struct error *err = padder->err;
-	struct buffer wish = {0};
-
 	if (*name) {
 		struct thing *old = scene_find(padder->scene, *name);
 
 		return old && old->kind == kind ? old : NULL;
 	}
-	buffer_print(&wish, "ragdoll/%s/%s", joint->name, label);
-	struct thing *pad = scene_declare_unique(padder->scene, kind, buffer_text(&wish), err);
-	buffer_free(&wish);
+	struct thing *pad =
+		scene_declare_print(padder->scene, kind, err, "ragdoll/%s/%s", joint->name, label);
+
 	scene_set_target(padder->scene, pad, KEY_PARENT, joint, err);
 	scene_set_real(padder->scene, pad, KEY_VISIBLE, 0, err);
 	scene_set_real(padder->scene, pad, KEY_DYNAMIC, 0, err);
@@ -48,7 +46,7 @@ place(const struct padder *padder, size_t slot, const struct piece *piece)
 	struct thing *capsule = pad_in(padder, slot, KIND_CAPSULE, piece->bone, piece->label);
 	const struct vec3 from = affine_point(&inverse, piece->from),
 			  to = affine_point(&inverse, piece->to);
-	const double scale = cbrt(volume_factor(&inverse));
+	const double scale = affine_mean_scale(&inverse);
 	struct scene *scene = padder->scene;
 	struct error *err = padder->err;
 
@@ -139,7 +137,7 @@ wear_skin(const struct padder *padder, int body, const struct hull *hull)
 	const struct affine *map = &padder->doll->pose[body];
 	struct thing *mesh = pad_in(padder, 2 * (size_t)body, KIND_MESH, body, "skin");
 
-	member->volume += hull->bulk.volume * volume_factor(map);
+	member->volume += hull->bulk.volume * fabs(affine_determinant(map));
 	member->centre = affine_point(map, hull->bulk.centre);
 	if (mesh)
 		set_mesh(padder->scene, mesh, hull, padder->err);

@@ -30,7 +30,7 @@ search(const struct ray_solid *solid, const struct rays *rays, ints where, float
 {
 	const struct ray_ball_tree *tree = &solid->mesh->ball_tree;
 	struct local_rays local = {.own = {map_point(solid->to_local, rays->origin),
-	                                   map_vector(solid->to_local, rays->direction),
+	                                   lanes3_combine(solid->to_local, rays->direction),
 	                                   .active = where}};
 	ints found = lanes_of_int(RAY_NOTHING), near;
 	floats left = lanes_select(where, *reach, lanes_of(-1));

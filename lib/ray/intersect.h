@@ -122,9 +122,9 @@ intersect_solid(const struct ray_solid *solid, const struct rays *rays)
 	const struct lanes3 offset = lanes3_sub(rays->origin, lanes3_of(solid->to_world[3]));
 	const floats ahead = -lanes3_dot(offset, rays->direction);
 	const struct lanes3 from =
-		map_vector(solid->to_local, lanes3_step(offset, rays->direction, ahead));
+		lanes3_combine(solid->to_local, lanes3_step(offset, rays->direction, ahead));
 
-	const struct lanes3 direction = map_vector(solid->to_local, rays->direction);
+	const struct lanes3 direction = lanes3_combine(solid->to_local, rays->direction);
 	const floats shrink = lanes_inverse_sqrt(lanes3_dot(direction, direction));
 	const struct stretch inside = cross_solid(solid, from, lanes3_scale(direction, shrink));
 	const floats enter = ahead + inside.enter * shrink;
@@ -138,7 +138,7 @@ static inline floats
 intersect_plane(const struct ray_solid *plane, const struct rays *rays)
 {
 	const floats t = -map_point(plane->to_local, rays->origin).y /
-	                 map_vector(plane->to_local, rays->direction).y;
+	                 lanes3_combine(plane->to_local, rays->direction).y;
 
 	return lanes_select(t > 0, t, lanes_of(INFINITY));
 }

@@ -310,11 +310,11 @@ ray_land(const struct ray_world *world, const struct rays *rays, const struct hi
 struct lanes3
 ray_localize(const struct ray_world *world, int item, const struct lanes3 *vector)
 {
-	return map_vector(world->solids.items[item].to_local, *vector);
+	return lanes3_combine(world->solids.items[item].to_local, *vector);
 }
 
 struct lanes3
 ray_globalize(const struct ray_world *world, int item, const struct lanes3 *vector)
 {
-	return map_vector(world->solids.items[item].to_world, *vector);
+	return lanes3_combine(world->solids.items[item].to_world, *vector);
 }

@@ -4,17 +4,9 @@
 #include "math/lanes3.h"
 
 static inline struct lanes3
-map_vector(const float map[4][3], struct lanes3 v)
-{
-	return lanes3_step(
-		lanes3_step(lanes3_scale(lanes3_of(map[0]), v.x), lanes3_of(map[1]), v.y),
-		lanes3_of(map[2]), v.z);
-}
-
-static inline struct lanes3
 map_point(const float map[4][3], struct lanes3 point)
 {
-	return lanes3_add(map_vector(map, point), lanes3_of(map[3]));
+	return lanes3_add(lanes3_combine(map, point), lanes3_of(map[3]));
 }
 
 /* Normals go by the transpose of the map that points go back by. */

@@ -62,7 +62,7 @@ approach(embree_rays *packet, bool *is_coherent, const struct ray_solid *mesh,
 	*is_coherent =
 		__builtin_popcount(lanes_bits(active)) > LANES / 2 && are_coherent(&own, mesh);
 	own.origin = map_point(mesh->to_local, rays->origin);
-	own.direction = map_vector(mesh->to_local, rays->direction);
+	own.direction = lanes3_combine(mesh->to_local, rays->direction);
 	embree_pack(packet, &own, reach);
 	return own.active & (lanes3_largest(own.origin) < 1e18f);
 }

@@ -135,8 +135,7 @@ ray_panels_add(struct ray_panels *panels, const struct shape *mesh, const struct
 	for (size_t face = 0; face < mesh->mesh.face_count; face++) {
 		const struct triangle triangle = triangle_of(&mesh->mesh, map, face);
 		const struct vec3 *corners = triangle.corners;
-		const struct vec3 area = vec3_cross(vec3_sub(corners[1], corners[0]),
-		                                    vec3_sub(corners[2], corners[0]));
+		const struct vec3 area = vec3_normal(corners[0], corners[1], corners[2]);
 
 		vec3_store_floats(panels->normals[panels->face_count++],
 		                  vec3_unit(vec3_scale(area, handedness), vec3_axis(1)));

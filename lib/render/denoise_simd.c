@@ -3,6 +3,7 @@
  * weighted mean, this fits a linear function of place and guides (as do Bitterli and others 2016),
  * which keeps gradients, the shading of curves, and edges that cover part of a pixel.
  */
+#include "base/simd.h"
 #include "render/denoise_lanes.h"
 
 /* A square of 5x5 without its corners. */
@@ -38,7 +39,7 @@ struct tap {
 	struct lanes3 color;
 };
 
-static inline __attribute__((always_inline)) struct pixels
+ALWAYS_INLINE struct pixels
 pixels_at(const struct denoise_job *job, int x, int y)
 {
 	const struct lanes3 albedo = layer_load3(&job->guide, GUIDE_ALBEDO, x, y);

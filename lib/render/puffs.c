@@ -37,14 +37,13 @@ recipe_of(const struct plume *plume, const struct palette *rgb, const struct pro
 	                        .eye = vec3_sub(projector->camera.position, anchor)};
 
 	recipe.map.origin = vec3_sub(recipe.map.origin, anchor);
-	vec3_store_floats(recipe.color,
-	                  mat3_apply(mat3_diagonal(filter), paintwork_base_color(placement)));
+	vec3_store_floats(recipe.color, vec3_mul(filter, paintwork_base_color(placement)));
 	if (material)
 		vec3_store_floats(recipe.emit, palette_rgb_emit(material));
 	if (placement->is_dyed)
 		material_dye(recipe.color, recipe.emit, &recipe.opacity, &placement->dye);
 	if (motes->drawing == DRAW_BILLBOARDS)
-		recipe.radius = motes->radius * (float)cbrt(fabs(affine_determinant(&recipe.map)));
+		recipe.radius = motes->radius * (float)affine_mean_scale(&recipe.map);
 	else if (projector->camera.projection == PROJECTION_ORTHOGRAPHIC)
 		recipe.radius = UNIT_DISC * (float)projector->pixel;
 	else

@@ -9,7 +9,7 @@
 /* Sprites own a pixel of the G-buffer once they cover this much of it. */
 #define LEAST_COVER 0.2f
 
-enum { WIDEST_VECTOR = 16, FINEST_OCTAVE = 32, DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
+enum { WIDEST_VECTOR = 16, FINEST_OCTAVE = 32 };
 
 /* Value noise with so many cells across the square. */
 static void
@@ -51,19 +51,6 @@ require_noise(struct splatter *splatter, struct error *err)
 	return true;
 }
 
-static void
-sort_by_digit(const uint64_t *from, uint64_t *to, size_t count, int shift)
-{
-	size_t starts[DIGITS + 1] = {0};
-
-	for (size_t i = 0; i < count; i++)
-		starts[(from[i] >> shift) % DIGITS + 1]++;
-	for (int digit = 1; digit < DIGITS; digit++)
-		starts[digit] += starts[digit - 1];
-	for (size_t i = 0; i < count; i++)
-		to[starts[(from[i] >> shift) % DIGITS]++] = from[i];
-}
-
 static size_t
 first_band(const struct sprite *sprite)
 {
@@ -76,7 +63,7 @@ last_band(const struct sprite *sprite)
 	return (size_t)(sprite->bottom - 1) / SPLATTER_BAND;
 }
 
-/* Lists each band's sprites: the bits of a distance, which sort as it does, above a place. */
+/* Lists each band's sprites: the bits of their distances, which sort as those do. */
 static bool
 bin_sprites(struct splatter *splatter, size_t bands, struct error *err)
 {
@@ -101,7 +88,7 @@ bin_sprites(struct splatter *splatter, size_t bands, struct error *err)
 
 		memcpy(&bits, &all[i].distance, sizeof bits);
 		for (size_t band = first_band(&all[i]); band <= last_band(&all[i]); band++)
-			splatter->spare.items[ends[band]++] = (uint64_t)bits << 32 | i;
+			splatter->spare.items[ends[band]++] = (struct radix_key){bits, (uint32_t)i};
 	}
 	return true;
 }
@@ -112,12 +99,9 @@ sort_band(void *context, size_t band, int worker)
 	const struct splatter *splatter = context;
 	const size_t first = band > 0 ? splatter->ends.items[band - 1] : 0,
 		     count = splatter->ends.items[band] - first;
-	uint64_t *binned = splatter->binned.items + first, *spare = splatter->spare.items + first;
 
 	(void)worker;
-	sort_by_digit(spare, binned, count, 32);
-	sort_by_digit(binned, spare, count, 32 + DIGIT_BITS);
-	sort_by_digit(spare, binned, count, 32 + 2 * DIGIT_BITS);
+	radix_sort(splatter->binned.items + first, splatter->spare.items + first, count, 32);
 }
 
 static bool

@@ -1,6 +1,7 @@
 /* Billboards and points, drawn from front to back into a shot's overlay. */
 #pragma once
 
+#include "base/radix.h"
 #include "image/image.h"
 #include "render/sprite.h"
 
@@ -23,7 +24,7 @@ struct splatter {
 	struct splatter_owners owners;
 
 	/* The picture is drawn in bands of rows. Each has a run of `binned`, from near to far. */
-	LIST(uint64_t) binned, spare; /* a sprite's place is in the lower half of each */
+	LIST(struct radix_key) binned, spare;
 	LIST(size_t) ends;
 	LIST(float) depths; /* a band's for each thread: the distance to what each pixel sees */
 	LIST(float) noise;  /* a square that repeats, from about -1 to 1 */

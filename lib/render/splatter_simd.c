@@ -251,7 +251,7 @@ void
 SIMD(splatter_draw_band)(void *context, size_t index, int worker)
 {
 	const struct splatter *splatter = context;
-	const uint64_t *binned = splatter->binned.items;
+	const struct radix_key *binned = splatter->binned.items;
 	const size_t stride = (size_t)splatter->overlay.stride, end = splatter->ends.items[index];
 	const int top = (int)index * SPLATTER_BAND, height = splatter->shot->height;
 	const struct band band = {
@@ -260,11 +260,12 @@ SIMD(splatter_draw_band)(void *context, size_t index, int worker)
 
 	clear_band(&band);
 	for (size_t i = index > 0 ? splatter->ends.items[index - 1] : 0; i < end; i++) {
-		const struct sprite *soon = &splatter->all.items[(
-			uint32_t)binned[i + LOOK_AHEAD < end ? i + LOOK_AHEAD : i]];
+		const struct sprite *soon =
+			&splatter->all
+				 .items[binned[i + LOOK_AHEAD < end ? i + LOOK_AHEAD : i].item];
 
 		__builtin_prefetch(soon);
 		__builtin_prefetch(&soon->point);
-		draw_sprite(&band, &splatter->all.items[(uint32_t)binned[i]]);
+		draw_sprite(&band, &splatter->all.items[binned[i].item]);
 	}
 }

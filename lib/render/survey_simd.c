@@ -44,7 +44,7 @@ meet_texels(const struct pile *pile, const struct rays *rays, struct hits *hits,
 	     bits; bits &= bits - 1) {
 		const int lane = __builtin_ctz(bits);
 		const struct glimpse *glimpse = &glimpses[lane];
-		const struct vec3 to_eye = vec3_negate(lane_vector(&rays->direction, lane));
+		const struct vec3 to_eye = vec3_negate(lanes3_vector(&rays->direction, lane));
 
 		lanes3_set_vector(normal, lane, vec3_unit(glimpse_normal(glimpse, to_eye), to_eye));
 		hits->item[lane] = glimpse->coat->item;

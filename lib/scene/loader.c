@@ -36,9 +36,7 @@ resolve_path(struct loader *loader, const struct scope *scope, struct error *err
 		error_set(err, "%s needs file=PATH", schema_kinds[scope->source->kind].name);
 		return NULL;
 	}
-	const char *holder = scope->source->input.name;
-	char *path = path_beside(path_is_descriptor(holder) ? "" : holder,
-	                         strcmp(file->text, "-") == 0 ? "./-" : file->text, err);
+	char *path = path_named_in(scope->source->input.name, file->text, err);
 	if (!path || !list_push(&loader->paths, path, err)) {
 		free(path);
 		return NULL;

@@ -1,17 +1,16 @@
 #include "scene/probe.h"
 
+#include "math/order.h"
 #include "scene/form.h"
 #include "scene/pose.h"
 #include "scene/sheet.h"
-#include "stream/table.h"
+#include "stream/cell.h"
 
 static bool
 end_row(struct probe *probe, const double *numbers, size_t count, struct error *err)
 {
-	for (size_t i = 0; i < count; i++) {
-		buffer_add_char(&probe->text, '\t');
-		buffer_add_number(&probe->text, numbers[i]);
-	}
+	for (size_t i = 0; i < count; i++)
+		cell_add_number(&probe->text, numbers[i]);
 	buffer_add_char(&probe->text, '\n');
 	return output_send(&probe->series.output, &probe->text, err);
 }
@@ -27,9 +26,8 @@ write_pose(struct probe *probe, const struct scene *scene, const struct thing *n
 		return error_at(err, node->where, "the scales above \"%.60s\" put it too far away",
 		                node->name);
 	buffer_add_number(&probe->text, (double)scene->frame);
-	buffer_add_char(&probe->text, '\t');
-	buffer_add_number(&probe->text, scene_time(scene));
-	table_add_name(&probe->text, node->name);
+	cell_add_number(&probe->text, scene_time(scene));
+	cell_add_name(&probe->text, node->name);
 	return end_row(probe, (const double[]){at.x, at.y, at.z, turn.w, turn.x, turn.y, turn.z}, 7,
 	               err);
 }
@@ -56,17 +54,6 @@ find_points(struct probe *probe, struct thing *node, struct mesh *points, struct
 	return true;
 }
 
-/* Nine digits would round a large one. */
-static void
-add_index(struct buffer *text, size_t index)
-{
-	buffer_add_char(text, '\t');
-	if (index < 1000000000)
-		buffer_add_number(text, (double)index);
-	else
-		buffer_print(text, "%zu", index);
-}
-
 /* An instance's vertices are those of all the meshes that it copies, numbered on. */
 static bool
 write_vertices(struct probe *probe, const struct scene *scene, const struct placement *placed,
@@ -84,8 +71,8 @@ write_vertices(struct probe *probe, const struct scene *scene, const struct plac
 			affine_point(&placed->world, vec3_load_floats(points.vertices + 3 * i));
 
 		buffer_add_number(&probe->text, (double)scene->frame);
-		table_add_name(&probe->text, placed->owner->name);
-		add_index(&probe->text, ids && ids->count > 0 ? ids->indices[i] : *index);
+		cell_add_name(&probe->text, placed->owner->name);
+		cell_add_whole(&probe->text, ids && ids->count > 0 ? ids->indices[i] : *index);
 		if (!end_row(probe, (const double[]){at.x, at.y, at.z}, 3, err))
 			return false;
 	}
@@ -93,13 +80,11 @@ write_vertices(struct probe *probe, const struct scene *scene, const struct plac
 }
 
 static int
-by_owner(const void *a, const void *b)
+by_owner(const void *first, const void *second)
 {
-	const struct placement *x = a, *y = b;
+	const struct placement *a = first, *b = second;
 
-	if (x->owner != y->owner)
-		return x->owner->index < y->owner->index ? -1 : 1;
-	return (x->serial > y->serial) - (x->serial < y->serial);
+	return order_then(ORDER(a->owner->index, b->owner->index), ORDER(a->serial, b->serial));
 }
 
 static bool

@@ -7,24 +7,12 @@
 
 static const char file_name[] = "the temporary file";
 
-/* A second descriptor, at the start of the file; -1 on error. */
-static int
-rewound_copy(const struct replay *replay, struct error *err)
-{
-	const int fd =
-		lseek(replay->fd, 0, SEEK_SET) == 0 ? fcntl(replay->fd, F_DUPFD_CLOEXEC, 0) : -1;
-
-	if (fd < 0)
-		error_system(err, file_name);
-	return fd;
-}
-
 static bool
 create_file(struct replay *replay, struct error *err)
 {
 	replay->fd = spool_create_file(err);
 	replay->has_file = replay->fd >= 0;
-	const int fd = replay->has_file ? rewound_copy(replay, err) : -1;
+	const int fd = replay->has_file ? spool_rewind_copy(replay->fd, err) : -1;
 	return fd >= 0 && output_adopt(&replay->writer.series.output, fd, file_name, err);
 }
 
@@ -48,7 +36,7 @@ replay_open(const struct replay *replay, struct scene_reader *reader, bool plain
 	struct input input;
 	const struct scene_reader_params params = {
 		.paths = (const char *const[]){file_name, NULL}, .opened = &input, .plain = plain};
-	const int fd = rewound_copy(replay, err);
+	const int fd = spool_rewind_copy(replay->fd, err);
 
 	*reader = (struct scene_reader){0};
 	return fd >= 0 && input_adopt(&input, fd, file_name, err) &&

@@ -133,22 +133,17 @@ scene_declare_unique(struct scene *scene, enum kind kind, const char *name, stru
 struct thing *
 scene_declare_print(struct scene *scene, enum kind kind, struct error *err, const char *format, ...)
 {
+	struct buffer name = {0};
 	va_list arguments;
 
 	va_start(arguments, format);
-	const int length = vsnprintf(NULL, 0, format, arguments);
+	buffer_print_list(&name, format, arguments);
 	va_end(arguments);
 
-	const size_t size = length > 0 ? (size_t)length + 1 : 1;
-	char *name = memory_new(size, 1, err);
-	if (!name)
-		return NULL;
-	va_start(arguments, format);
-	vsnprintf(name, size, format, arguments);
-	va_end(arguments);
-
-	struct thing *thing = scene_declare_unique(scene, kind, name, err);
-	free(name);
+	struct thing *thing = buffer_check(&name, err)
+	                              ? scene_declare_unique(scene, kind, name.bytes, err)
+	                              : NULL;
+	buffer_free(&name);
 	return thing;
 }
 

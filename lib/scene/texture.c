@@ -8,12 +8,8 @@ texture_read_file(struct array *data, const char *path, struct location where, s
 {
 	struct error fault = {0};
 	struct buffer bytes = {0};
-	struct input input = {0};
 
-	if (input_open(&input, path, &fault))
-		input_read_all(&input, &bytes, LIMIT_TEXTURE_BYTES, &fault);
-	input_close(&input);
-	if (error_failed(&fault)) {
+	if (!input_read_file(path, &bytes, LIMIT_TEXTURE_BYTES, &fault)) {
 		error_warn(err, where, "%s; the texture will be grey", fault.message);
 		buffer_free(&bytes);
 	}

@@ -26,11 +26,10 @@ scan_numbers(const char *text, double numbers[4])
 static bool
 parse_hex_color(const char *text, double rgb[3])
 {
-	if (strlen(text) != 7 || strspn(text + 1, HEX_DIGITS) != 6)
+	if (!hex_color_parse(text + 1, strlen(text + 1), rgb))
 		return false;
-	const unsigned long code = strtoul(text + 1, NULL, 16);
 	for (int i = 0; i < 3; i++)
-		rgb[i] = srgb_decode((double)(code >> (16 - 8 * i) & 0xff) / 255);
+		rgb[i] = srgb_decode(rgb[i]);
 	return true;
 }
 

@@ -18,7 +18,7 @@ choose_cell(struct bounds box, double radius, size_t count)
 	const struct vec3 size = bounds_size(box);
 	const double budget = fmin((double)count * CELLS_A_PUFF, MOST_CELLS);
 	const double cell = fmax(fmax(0.7 * radius, cbrt(size.x * size.y * size.z / budget)),
-	                         fmax(fmax(size.x, size.y), size.z) / LONGEST_SIDE);
+	                         vec3_greatest(size) / LONGEST_SIDE);
 	const double finest = fmax(1e-5 * (vec3_length(box.low) + vec3_length(box.high)), 1e-15);
 
 	return exp2(ceil(3 * log2(fmax(cell, finest))) / 3);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "math/dense.h"
+
 /* The stamps of instants start here, far beyond any tick. */
 #define FIRST_STAMP (UINT64_C(1) << 62)
 
@@ -14,13 +16,6 @@ shutter_remember(struct shutter *shutter, const struct scene *scene, const struc
 	shutter->eye = now->eye;
 	shutter->follows = false;
 	return past_keep(&shutter->past, now->placed, err) && throngs_remember(now->clouds, err);
-}
-
-static bool
-same_map(const struct affine *a, const struct affine *b)
-{
-	return vec3_equal(a->origin, b->origin) && vec3_equal(a->x, b->x) &&
-	       vec3_equal(a->y, b->y) && vec3_equal(a->z, b->z);
 }
 
 static bool
@@ -97,7 +92,7 @@ find_change(struct shutter *shutter, const struct moment *moment, const struct p
 		vec3(growth_of(then.x, now.x), growth_of(then.y, now.y), growth_of(then.z, now.z));
 	change.world_before = change.before->world;
 	stretch(&change.world_before, change.growth);
-	change.has_moved = !same_map(&change.world_before, &placement->world);
+	change.has_moved = !affine_equal(&change.world_before, &placement->world);
 	return change;
 }
 
@@ -135,13 +130,6 @@ shutter_compare(struct shutter *shutter, const struct scene *scene, const struct
 	return true;
 }
 
-static struct affine
-turned(struct quat turn, const struct affine *map)
-{
-	return (struct affine){quat_rotate(turn, map->x), quat_rotate(turn, map->y),
-	                       quat_rotate(turn, map->z), map->origin};
-}
-
 /*
  * Turns both maps to the same rotation on the way from one to the other, and mixes what is left.
  * A map that passes through a mirror has no rotation to follow.
@@ -149,14 +137,14 @@ turned(struct quat turn, const struct affine *map)
 static struct affine
 mix_maps(struct affine a, struct affine b, double share)
 {
-	if (same_map(&a, &b))
+	if (affine_equal(&a, &b))
 		return a;
 	if (affine_determinant(&a) * affine_determinant(&b) > 0) {
 		const struct quat from = affine_rotation(&a), to = affine_rotation(&b);
 		const struct quat between = quat_slerp(from, to, share);
 
-		a = turned(quat_mul(between, quat_inverse(from)), &a);
-		b = turned(quat_mul(between, quat_inverse(to)), &b);
+		a = affine_turn(&a, quat_mul(between, quat_inverse(from)));
+		b = affine_turn(&b, quat_mul(between, quat_inverse(to)));
 	}
 	return (struct affine){vec3_mix(a.x, b.x, share), vec3_mix(a.y, b.y, share),
 	                       vec3_mix(a.z, b.z, share), vec3_mix(a.origin, b.origin, share)};
@@ -176,13 +164,6 @@ rewind_map(const struct shutter *shutter, const placements *placed, size_t index
 	return affine_mul(&shutter->between.items[placement->above].world, &local);
 }
 
-static void
-mix_floats(float *to, const float *from, size_t count, float share)
-{
-	for (size_t i = 0; i < count; i++)
-		to[i] += (from[i] - to[i]) * share;
-}
-
 static bool
 rewind_flex(struct flex *flex, float ago, struct error *err)
 {
@@ -192,10 +173,11 @@ rewind_flex(struct flex *flex, float ago, struct error *err)
 	if (!mesh_buffer_copy_points(blend, &flex->now.mesh, err))
 		return false;
 	flex->between = flex->now;
-	mix_floats(blend->vertices.items, before->vertices.items, before->vertices.count, ago);
+	dense_approach(blend->vertices.items, before->vertices.items, before->vertices.count, ago);
 	flex->between.mesh.vertices = blend->vertices.items;
 	if (blend->normals.count == before->vertices.count) {
-		mix_floats(blend->normals.items, before->normals.items, before->normals.count, ago);
+		dense_approach(blend->normals.items, before->normals.items, before->normals.count,
+		               ago);
 		flex->between.mesh.normals = blend->normals.items;
 	}
 	if (flex->now.rest.vertices == flex->now.mesh.vertices)

@@ -58,9 +58,7 @@ refresh(struct throng *throng, const struct placement *placement, int threads, s
 	if (throng->motes.drawing == DRAW_SPHERES)
 		return prepare_spheres(throng, err);
 	return throng->motes.drawing != DRAW_METABALLS ||
-	       melt_make(&throng->melt, &throng->motes, threads, err) ||
-	       error_prefix(err, node->where, "%s \"%.60s\": ", schema_kinds[node->kind].name,
-	                    node->name);
+	       melt_make(&throng->melt, &throng->motes, threads, err) || thing_blame(node, err);
 }
 
 static void

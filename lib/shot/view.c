@@ -1,5 +1,7 @@
 #include "shot/view.h"
 
+#include "geom/camera.h"
+
 /* Limits that keep rays within the range of floats. */
 #define WIDEST_FOV 179.999
 #define STEEPEST_LENS 1e6
@@ -16,7 +18,7 @@ struct projector
 eye_projector(const struct eye *eye, int width, int height)
 {
 	const double widening = fmax(eye->aspect * height / width, 1);
-	const double wider_fov = atan(tan(radians(eye->fov) / 2) * widening) * 360 / M_PI;
+	const double wider_fov = fov_from_tangent(fov_tangent(eye->fov) * widening);
 	const struct camera camera = {
 		.position = eye->position,
 		.rotation = quat_from_axes(vec3_cross(eye->up, eye->back), eye->up, eye->back),

@@ -1,4 +1,5 @@
 /* Finding the camera of a scene, or making one that frames it. */
+#include "geom/camera.h"
 #include "geom/framing.h"
 #include "shot/view.h"
 #include "texel/ground.h"
@@ -177,7 +178,7 @@ viewfinder_follow(struct viewfinder *finder, const struct scene *scene, placemen
 		eye->focus = middle_depth(eye, finder->seen, metre);
 	}
 	if (lacks_height)
-		eye->height = 2 * tan(radians(eye->fov) / 2) * eye->focus;
+		eye->height = 2 * fov_tangent(eye->fov) * eye->focus;
 
 	const struct vec3 steps = vec3_scale(eye->position, 1 / spacing);
 	eye->anchor = vec3_scale(vec3(round(steps.x), round(steps.y), round(steps.z)), spacing);

@@ -1,11 +1,13 @@
 #include "simulation/cast.h"
 
+#include "math/order.h"
+
 static int
 compare_entries(const void *first, const void *second)
 {
 	const struct entry *a = first, *b = second;
 
-	return (a->identity > b->identity) - (a->identity < b->identity);
+	return ORDER(a->identity, b->identity);
 }
 
 static void

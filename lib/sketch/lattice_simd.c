@@ -144,7 +144,7 @@ see_surfaces(struct lattice *lattice, int first, const struct sketch *sketch,
 	lanes3_store(lattice->normal, first,
 	             sketch->style == SKETCH_CEL ? landing.normal : landing.face_normal);
 	lanes3_store(lattice->face_normal, first, landing.face_normal);
-	lanes_store(lattice->width + first, lanes_sqrt(lanes3_dot(step, step)));
+	lanes_store(lattice->width + first, lanes3_length(step));
 	lanes_store(lattice->color[3] + first, lanes_keep(hit, clarity * look.presence));
 
 	/* A plane that fades has no edge, and so counts as nothing. */

@@ -1,27 +1,24 @@
 #include "sketch/sketch.h"
 
 #include "base/number.h"
+#include "math/noise.h"
 
 static bool
 parse_levels(struct sketch *sketch, const char *text, struct error *err)
 {
-	const char *rest = text;
-	int count = 0;
+	double levels[SKETCH_MOST_BANDS];
+	const int count = number_parse_list(text, levels, SKETCH_MOST_BANDS);
+	bool is_legal = count > 0;
 
-	do {
-		double level;
-
-		rest = number_scan(rest + (count > 0), &level);
-		if (!rest || level < 0 || level > 100 || count == SKETCH_MOST_BANDS ||
-		    (*rest && *rest != ','))
-			return error_misuse(err,
-			                    "--light-map wants up to %d numbers from 0 to 100, "
-			                    "joined by commas, not \"%.80s\"",
-			                    SKETCH_MOST_BANDS, text);
-		sketch->levels[count++] = (float)level;
-	} while (*rest);
+	for (int i = 0; i < count && is_legal; i++) {
+		is_legal = levels[i] >= 0 && levels[i] <= 100;
+		sketch->levels[i] = (float)levels[i];
+	}
 	sketch->params.bands = count;
-	return true;
+	return is_legal || error_misuse(err,
+	                                "--light-map wants up to %d numbers from 0 to 100, "
+	                                "joined by commas, not \"%.80s\"",
+	                                SKETCH_MOST_BANDS, text);
 }
 
 bool
@@ -83,9 +80,8 @@ sketch_draw(struct sketch *sketch, const struct shot *shot, bool *saw_shape, str
 		/* Two irrational steps keep the place on the lens apart from the sample's instant.
 		 */
 		const int sample = pass->first + i * pass->stride;
-		const double radius =
-				     sqrt(fmod(0.5 + sample * 0.7548776662, 1)) * (pass->total > 1),
-			     angle = 2 * M_PI * sample * 0.5698402910;
+		const double radius = sqrt(fmod(0.5 + sample * EVEN_STEP_X, 1)) * (pass->total > 1),
+			     angle = 2 * M_PI * sample * EVEN_STEP_Y;
 
 		sketch->lens[0] = (float)(radius * cos(angle));
 		sketch->lens[1] = (float)(radius * sin(angle));

@@ -1,5 +1,7 @@
 #include "soft/setting.h"
 
+#include <string.h>
+
 #include "math/noise.h"
 
 /* In the lengths of a node's own space. */
@@ -18,15 +20,13 @@ setting_pose(const struct setting *setting, const struct thing *node)
 double
 setting_scale(const struct setting *setting, const struct thing *node)
 {
-	return setting->unit * cbrt(fabs(affine_determinant(&node->pose.world)));
+	return setting->unit * affine_mean_scale(&node->pose.world);
 }
 
 uint64_t
 setting_seed_by_name(uint64_t seed, const struct thing *thing)
 {
-	for (const char *letter = thing->name; *letter; letter++)
-		seed = noise_seed(seed, (unsigned char)*letter);
-	return seed;
+	return noise_seed_bytes(seed, thing->name, strlen(thing->name));
 }
 
 size_t

@@ -65,12 +65,6 @@ surroundings_pose(const struct surroundings *surroundings, size_t body, double s
 }
 
 static bool
-is_plane(const struct part *part)
-{
-	return !part->terrain && part->convex.type == CONVEX_PLANE;
-}
-
-static bool
 seek_obstacle(const struct surroundings *surroundings, struct obstacle *obstacle, struct error *err)
 {
 	struct part *part = &surroundings->world->parts.items[obstacle->part];
@@ -111,7 +105,8 @@ list_obstacles(struct surroundings *surroundings, bool planes, struct error *err
 	const struct world *world = surroundings->world;
 
 	for (size_t i = 0; i < world->parts.count; i++)
-		if (world->parts.items[i].is_solid && is_plane(&world->parts.items[i]) == planes &&
+		if (world->parts.items[i].is_solid &&
+		    part_is_endless(&world->parts.items[i]) == planes &&
 		    !list_push(&surroundings->obstacles, (struct obstacle){.part = i}, err))
 			return false;
 	return true;

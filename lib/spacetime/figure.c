@@ -93,7 +93,7 @@ add_link(struct study *study, const struct thing *joint, int parent, struct erro
 	const double min = thing_real_or(joint, KEY_MIN, -INFINITY),
 		     max = thing_real_or(joint, KEY_MAX, INFINITY);
 	const double rest = clamp(thing_real(joint, KEY_ANGLE), min, max);
-	const double degree = copysign(1 / radians(1), vec3_dot(axis, figure->side));
+	const double degree = copysign(in_degrees(1), vec3_dot(axis, figure->side));
 
 	study->joints[index] = joint;
 	figure->hinges[index] = (struct hinge){joint->id, rest, degree};

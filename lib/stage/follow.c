@@ -1,6 +1,7 @@
 #include "stage/follow.h"
 
 #include "base/memory.h"
+#include "geom/camera.h"
 
 enum { WIDEST_WINDOW = 500 }; /* frames to each side, however high the rate */
 
@@ -242,7 +243,7 @@ follow_plan(struct follow *follow, struct error *err)
 
 	/* The lens is closed in on both sides, so that a picture of any shape is filled one way. */
 	const double high = clamp(tally.high, 0.05, 1);
-	follow->fov = 2 * atan(high * tan(radians(FOLLOW_FOV) / 2)) * (180 / M_PI);
+	follow->fov = fov_from_tangent(high * fov_tangent(FOLLOW_FOV));
 	follow->aspect = FOLLOW_ASPECT * fmin(tally.wide, 1) / high;
 	return true;
 }

@@ -1,5 +1,7 @@
 #include "stage/ground.h"
 
+#include "math/order.h"
+
 static const double steepest = 2; /* degrees; any more is a real ramp or a stair */
 
 /* The lowest point of one pose. */
@@ -15,12 +17,11 @@ struct footings {
 };
 
 static int
-compare_heights(const void *a, const void *b)
+compare_heights(const void *first, const void *second)
 {
-	const double x = ((const struct footing *)a)->height,
-		     y = ((const struct footing *)b)->height;
+	const struct footing *a = first, *b = second;
 
-	return (x > y) - (x < y);
+	return ORDER(a->height, b->height);
 }
 
 /* A pose far below both its neighbours in time is a fault of the capture. */

@@ -65,11 +65,10 @@ static struct thing *
 add_holder(struct scene *scene, const char *path, struct vec3 color, struct error *err)
 {
 	const char *base =
-		strcmp(path, "-") == 0 || path_is_descriptor(path) ? "clip" : path_base(path);
-	const char *dot = strrchr(base, '.');
-	const size_t length = dot && dot > base ? (size_t)(dot - base) : strlen(base);
-	struct thing *holder =
-		scene_declare_print(scene, KIND_NODE, err, "%.*s", (int)length, base);
+		path_is_dash(path) || path_is_descriptor(path) ? "clip" : path_base(path);
+
+	struct thing *holder = scene_declare_print(scene, KIND_NODE, err, "%.*s",
+	                                           (int)path_stem_length(base), base);
 
 	if (!holder)
 		return NULL;

@@ -105,8 +105,8 @@ dye_material(const struct exposure *exposure, const struct placement *placement,
 {
 	const struct thing *material = placement->material;
 	const struct dye *dye = &placement->dye;
-	const struct vec3 color = mat3_apply(mat3_diagonal(vec3_load_floats(dye->color)),
-	                                     paintwork_base_color(placement));
+	const struct vec3 color =
+		vec3_mul(vec3_load_floats(dye->color), paintwork_base_color(placement));
 	struct thing *own =
 		scene_declare_print(exposure->still, KIND_MATERIAL, err, "%s/dye", shape->name);
 

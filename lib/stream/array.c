@@ -156,10 +156,8 @@ add_item(const struct array *array, size_t i, struct buffer *line)
 {
 	if (array->type == ARRAY_REALS)
 		buffer_add_number(line, number_widen(array->reals[i]));
-	else if (array->indices[i] < 1000000000)
-		buffer_add_number(line, array->indices[i]);
-	else /* nine digits would round it */
-		buffer_print(line, "%" PRIu32, array->indices[i]);
+	else
+		buffer_add_whole(line, array->indices[i]);
 }
 
 static bool

@@ -5,15 +5,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void
-add_hex_color(struct buffer *line, const char *digits, size_t width, char separator)
+bool
+hex_color_parse(const char *digits, size_t length, double rgb[3])
 {
+	const size_t width = length / 3;
+
+	if ((length != 3 && length != 6) || strspn(digits, HEX_DIGITS) < length)
+		return false;
 	for (size_t i = 0; i < 3; i++) {
 		const char code[] = {digits[i * width], digits[i * width + width - 1], '\0'};
 
-		buffer_print(line, "%s%.17g", i ? (const char[]){separator, '\0'} : "",
-		             (double)strtol(code, NULL, 16) / 255);
+		rgb[i] = (double)strtol(code, NULL, 16) / 255;
 	}
+	return true;
 }
 
 size_t
@@ -41,9 +45,11 @@ hex_colors_spell_out(struct buffer *row, char separator, struct location where, 
 		separator = *own;
 	while (*line) {
 		const size_t length = *line == '#' ? hex_color_length(line + 1) : 0;
+		double rgb[3];
 
-		if ((length == 3 || length == 6) && strspn(line + 1, HEX_DIGITS) == length)
-			add_hex_color(&spelt, line + 1, length / 3, separator);
+		if (hex_color_parse(line + 1, length, rgb))
+			buffer_print(&spelt, "%.17g%c%.17g%c%.17g", rgb[0], separator, rgb[1],
+			             separator, rgb[2]);
 		else if (length > 0)
 			error_at(err, where,
 			         "\"%.*s\" is no colour; #rrggbb has six digits from 0 to f",

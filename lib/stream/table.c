@@ -448,17 +448,3 @@ table_close(struct table *table)
 	list_free(&table->opening);
 	free_row(&table->row);
 }
-
-void
-table_add_name(struct buffer *text, const char *name)
-{
-	buffer_add_char(text, '\t');
-	while (*name) {
-		const size_t plain = strcspn(name, "\t\n");
-
-		buffer_add(text, name, plain);
-		name += plain;
-		if (*name)
-			buffer_add_text(text, *name++ == '\t' ? "\\t" : "\\n");
-	}
-}

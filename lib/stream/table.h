@@ -54,6 +54,3 @@ bool table_parse(const char *cell, double *number);
 
 /* Safe on a zeroed struct. The input stays the caller's. */
 void table_close(struct table *table);
-
-/* Adds a tab and then a name, with any tab or newline in it escaped. */
-void table_add_name(struct buffer *text, const char *name);

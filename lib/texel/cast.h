@@ -19,9 +19,3 @@ floats pile_clarity(const struct pile *pile, const struct rays *rays);
 #define pile_stop SIMD(pile_stop)
 ints pile_stop(const struct pile *pile, const struct rays *rays, const floats *share,
                struct glimpse glimpses[LANES]);
-
-static inline struct vec3
-lane_vector(const struct lanes3 *vectors, int lane)
-{
-	return vec3(vectors->x[lane], vectors->y[lane], vectors->z[lane]);
-}

@@ -143,8 +143,9 @@ pile_cast(const struct pile *pile, const struct rays *rays, struct passing passi
 		for (unsigned bits = lanes_bits(onward.active); bits; bits &= bits - 1) {
 			const int lane = __builtin_ctz(bits);
 			struct texel_walk walk = {.coat = pile->coats.items[hits.item[lane]],
-			                          .origin = lane_vector(&rays->origin, lane),
-			                          .direction = lane_vector(&rays->direction, lane),
+			                          .origin = lanes3_vector(&rays->origin, lane),
+			                          .direction =
+			                                  lanes3_vector(&rays->direction, lane),
 			                          .reach = rays->reach[lane],
 			                          .gone = gone[lane] + hits.distance[lane]};
 			const double next =

@@ -66,8 +66,8 @@ folds(const struct texel_coat *coat, const float *heights, const struct quilt_pa
 		                                              3 * (size_t)patch->corners[i]),
 		                             coat->height *
 		                                     (heights ? heights[patch->corners[i]] : 1));
-	return vec3_dot(vec3_cross(vec3_sub(roots[1], roots[0]), vec3_sub(roots[3], roots[0])),
-	                vec3_cross(vec3_sub(tips[1], tips[0]), vec3_sub(tips[3], tips[0]))) < 0;
+	return vec3_dot(vec3_normal(roots[0], roots[1], roots[3]),
+	                vec3_normal(tips[0], tips[1], tips[3])) < 0;
 }
 
 /* A cell turns from bilinear to its two triangles as they part from it, so that nothing jumps. */

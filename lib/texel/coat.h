@@ -152,5 +152,5 @@ coat_color(const struct texel_coat *coat, uint32_t cell, double u, double v)
 	                   (clamp(floor(u), 0, repeats[0] - 1) + 0.5) / repeats[0],
 	                   (clamp(floor(v), 0, repeats[1] - 1) + 0.5) / repeats[1]);
 
-	return vec3(own.x * beneath.x, own.y * beneath.y, own.z * beneath.z);
+	return vec3_mul(own, beneath);
 }

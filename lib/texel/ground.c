@@ -46,11 +46,9 @@ find_normals(struct ground *ground, const struct mesh *mesh, double sign)
 	     face += 3) {
 		const struct vec3 first =
 			vec3_load_floats(ground->roots.items + 3 * (size_t)face[0]);
-		const struct vec3 span = vec3_cross(
-			vec3_sub(vec3_load_floats(ground->roots.items + 3 * (size_t)face[1]),
-		                 first),
-			vec3_sub(vec3_load_floats(ground->roots.items + 3 * (size_t)face[2]),
-		                 first));
+		const struct vec3 span = vec3_normal(
+			first, vec3_load_floats(ground->roots.items + 3 * (size_t)face[1]),
+			vec3_load_floats(ground->roots.items + 3 * (size_t)face[2]));
 
 		for (int i = 0; i < 3; i++) {
 			float *normal = normals + 3 * (size_t)ground->quilt.graph.welds[face[i]];

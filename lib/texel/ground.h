@@ -36,5 +36,5 @@ ground_vertex_count(const struct ground *ground)
 static inline double
 ground_scale_of(const struct placement *texels)
 {
-	return cbrt(fabs(affine_determinant(&texels->world)));
+	return affine_mean_scale(&texels->world);
 }

@@ -54,13 +54,6 @@ dress(struct texel_coat *coat, double time, struct error *err)
 	                      : 0;
 }
 
-static void
-note(uint64_t *state, const void *bytes, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		*state = noise_seed(*state, ((const uint8_t *)bytes)[i]);
-}
-
 static bool
 list_coats(struct pile *pile, const placements *placed, const struct placement *texels, double time,
            size_t *used, uint64_t *state, struct error *err)
@@ -83,15 +76,16 @@ list_coats(struct pile *pile, const placements *placed, const struct placement *
 		                           shape->identity,  shape->stamp,  shape->shape_stamp,
 		                           reel->stamp};
 
-		note(state, causes, sizeof causes);
+		*state = noise_seed_bytes(*state, causes, sizeof causes);
 		if (pile->is_geometry) {
-			note(state, coat->color, sizeof coat->color);
-			note(state,
-			     &(uint64_t){coat->pelt.texture ? coat->pelt.texture->stamp +
-			                                              coat->pelt.texture->id
-			                                    : 0},
-			     sizeof(uint64_t));
-			note(state, &coat->cycle, sizeof coat->cycle);
+			*state = noise_seed_bytes(*state, coat->color, sizeof coat->color);
+			*state = noise_seed_bytes(
+				*state,
+				&(uint64_t){coat->pelt.texture ? coat->pelt.texture->stamp +
+			                                                 coat->pelt.texture->id
+			                                       : 0},
+				sizeof(uint64_t));
+			*state = noise_seed_bytes(*state, &coat->cycle, sizeof coat->cycle);
 		}
 	}
 	if (*used == first && !error_failed(err) && !pile->has_warned_of_ground) {
@@ -204,7 +198,7 @@ pile_list(struct pile *pile, const placements *placed, struct vec3 anchor, doubl
 	uint64_t state = 0;
 	size_t used = 0;
 
-	note(&state, &anchor, sizeof anchor);
+	state = noise_seed_bytes(state, &anchor, sizeof anchor);
 	for (const struct placement *texels = placed->items; texels < placed->items + placed->count;
 	     texels++)
 		if (texels->node->kind == KIND_TEXELS &&

@@ -1,5 +1,7 @@
 #include "texel/quilt.h"
 
+#include "math/order.h"
+
 /* How long a quad's diagonal must be, beside the longest side of its triangles. */
 #define DIAGONAL 0.7
 
@@ -100,13 +102,12 @@ struct seam {
 };
 
 static int
-by_ends(const void *a, const void *b)
+by_ends(const void *first, const void *second)
 {
-	const struct seam *x = a, *y = b;
+	const struct seam *a = first, *b = second;
 
-	return x->low != y->low     ? (x->low > y->low) - (x->low < y->low)
-	       : x->high != y->high ? (x->high > y->high) - (x->high < y->high)
-	                            : (x->side > y->side) - (x->side < y->side);
+	return order_then(ORDER(a->low, b->low),
+	                  order_then(ORDER(a->high, b->high), ORDER(a->side, b->side)));
 }
 
 /* Two patches join where they run along one side in opposite ways. */

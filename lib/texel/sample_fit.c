@@ -95,8 +95,7 @@ texel_content_fit(struct texel_content *content, struct bounds box, struct error
 	const struct bounds own = texel_content_bounds(content);
 	struct texel_content inside = {0};
 
-	if (fmin(own.low.x, fmin(own.low.y, own.low.z)) >= 0 &&
-	    fmax(own.high.x, fmax(own.high.y, own.high.z)) <= 1)
+	if (fmin(own.low.x, fmin(own.low.y, own.low.z)) >= 0 && vec3_greatest(own.high) <= 1)
 		return true;
 	for (size_t i = 0; i < content->mesh.faces.count &&
 	                   add_clipped(&inside, content, content->mesh.faces.items + i, err);)

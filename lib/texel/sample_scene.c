@@ -45,7 +45,7 @@ add_shape(struct gathering *job, struct thing *shape, const struct affine *map,
 
 		texel_content_put(job->content,
 		                  affine_point(map, vec3_load_floats(mesh->vertices + 3 * i)),
-		                  vec3(color.x * own.x, color.y * own.y, color.z * own.z), side);
+		                  vec3_mul(color, own), side);
 	}
 	for (const uint32_t *face = mesh->faces; face < mesh->faces + 3 * mesh->face_count;
 	     face += 3)

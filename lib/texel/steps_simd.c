@@ -1,5 +1,6 @@
 #include "texel/steps.h"
 
+#include "base/simd.h"
 #include "math/lanes_shuffle.h"
 
 /* A voxel's terms before this hold its ellipsoid. */
@@ -44,7 +45,7 @@ locate(struct lanes3 *part, ints *first, int level)
 	return path;
 }
 
-static inline __attribute__((always_inline)) void
+ALWAYS_INLINE void
 add_level(struct reading *job, int level, float share, bool adds, bool is_whole)
 {
 	struct steps *steps = job->steps;
@@ -81,7 +82,7 @@ add_level(struct reading *job, int level, float share, bool adds, bool is_whole)
 		level > 1 ? texel_volume_void(volume, level, path[steps->count - 1]) : 0;
 }
 
-static inline __attribute__((always_inline)) void
+ALWAYS_INLINE void
 add_levels(struct reading *job, bool is_whole)
 {
 	const struct steps *steps = job->steps;

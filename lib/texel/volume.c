@@ -167,8 +167,7 @@ add_triangle(const struct building *job, const struct mesh *mesh, const uint32_t
 		corners[i] = vec3_load_floats(mesh->vertices + 3 * (size_t)face[(apex + i) % 3]);
 		colors[i] = vec3_load_floats(mesh->colors + 3 * (size_t)face[(apex + i) % 3]);
 	}
-	const struct vec3 span = vec3_cross(vec3_sub(corners[1], corners[0]),
-	                                    vec3_sub(corners[2], corners[0])),
+	const struct vec3 span = vec3_normal(corners[0], corners[1], corners[2]),
 			  normal = vec3_unit(span, vec3(0, 0, 1));
 	const double fineness = FINENESS * fmax(BRICK_CELLS << job->level, PLAN_SIDE / 2.0);
 	const int rows =

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/simd.h"
 #include "math/least.h"
 #include "math/mat3.h"
 #include "texel/coat.h"
@@ -42,7 +43,7 @@ walk_face_cell(struct texel_walk *walk)
 }
 
 /* One step of Newton's method, to the point that is so far along the ray. */
-static inline __attribute__((always_inline)) struct vec3
+ALWAYS_INLINE struct vec3
 walk_correct(const struct texel_walk *walk, struct vec3 at, double gone)
 {
 	const struct vec3 off = mat3_apply(
@@ -63,7 +64,7 @@ walk_meet_wall(struct texel_walk *walk, int wall, double room, double closing)
 }
 
 /* Which wall is met cannot be foreseen, so there are no branches. */
-static inline __attribute__((always_inline)) void
+ALWAYS_INLINE void
 walk_find_wall(struct texel_walk *walk)
 {
 	const struct vec3 at = walk->at, pace = walk->pace;

@@ -42,7 +42,7 @@ begin_film(struct video_writer *writer, const struct image *first, struct error 
 	writer->height = first->height;
 	recipe->width = first->width + (pads ? first->width % 2 : 0);
 	recipe->height = first->height + (pads ? first->height % 2 : 0);
-	recipe->rate = rate_known(first->tag.fps) ? first->tag.fps : RATE_DEFAULT;
+	recipe->rate = rate_or_default(first->tag.fps);
 	if (recipe->format == VIDEO_GIF && rate_value(recipe->rate) > VIDEO_GIF_TOP_RATE)
 		error_warn(err, NOWHERE,
 		           "a GIF shows at most %d frames a second, so some are left out",

@@ -2,6 +2,7 @@
  * Each box is entered in the cubic cells that it covers. Boxes that would cover too many wait for
  * a coarser grid, in which they meet all the boxes so far.
  */
+#include "math/order.h"
 #include "volume/broad_parts.h"
 
 enum { COARSER = 4 };
@@ -23,7 +24,7 @@ longest_side(struct bounds box)
 {
 	const struct vec3 size = bounds_size(box);
 
-	return fmax(size.x, fmax(size.y, size.z));
+	return vec3_greatest(size);
 }
 
 static int64_t
@@ -48,12 +49,11 @@ compare_cells(struct cell a, struct cell b)
 
 /* In each cell the new come first. */
 static int
-by_cell(const void *a, const void *b)
+by_cell(const void *first, const void *second)
 {
-	const struct entry *x = a, *y = b;
-	const int order = compare_cells(x->cell, y->cell);
+	const struct entry *a = first, *b = second;
 
-	return order ? order : y->is_new - x->is_new;
+	return order_then(compare_cells(a->cell, b->cell), ORDER(b->is_new, a->is_new));
 }
 
 static bool

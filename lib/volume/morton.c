@@ -26,7 +26,7 @@ spread(uint32_t x)
 
 /* Within the cube around these keys' points. */
 static void
-encode(const struct morton_point *points, struct morton_key *keys, size_t count)
+encode(const struct morton_point *points, struct radix_key *keys, size_t count)
 {
 	float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
 	double side = 1e-300;
@@ -54,10 +54,10 @@ encode(const struct morton_point *points, struct morton_key *keys, size_t count)
 }
 
 static void
-sort_few(struct morton_key *keys, size_t count)
+sort_few(struct radix_key *keys, size_t count)
 {
 	for (size_t i = 1; i < count; i++) {
-		const struct morton_key key = keys[i];
+		const struct radix_key key = keys[i];
 		size_t to = i;
 
 		for (; to > 0 && keys[to - 1].code > key.code; to--)
@@ -67,29 +67,14 @@ sort_few(struct morton_key *keys, size_t count)
 }
 
 static void
-sort_by_digit(const struct morton_key *from, struct morton_key *to, size_t count, int shift)
-{
-	uint32_t starts[STEPS + 1] = {0};
-
-	for (size_t i = 0; i < count; i++)
-		starts[(from[i].code >> shift) % STEPS + 1]++;
-	for (int digit = 1; digit < STEPS; digit++)
-		starts[digit] += starts[digit - 1];
-	for (size_t i = 0; i < count; i++)
-		to[starts[(from[i].code >> shift) % STEPS]++] = from[i];
-}
-
-static void
-sort_run(struct morton *morton, struct morton_key *keys, size_t count)
+sort_run(struct morton *morton, struct radix_key *keys, size_t count)
 {
 	encode(morton->points.items, keys, count);
 	if (count <= FEW) {
 		sort_few(keys, count);
 		return;
 	}
-	sort_by_digit(keys, morton->spare.items, count, 0);
-	sort_by_digit(morton->spare.items, keys, count, BITS);
-	sort_by_digit(keys, morton->spare.items, count, 2 * BITS);
+	radix_sort(morton->spare.items, keys, count, 3 * BITS);
 	memcpy(keys, morton->spare.items, count * sizeof *keys);
 }
 
@@ -104,7 +89,7 @@ morton_sort(struct morton *morton)
 uint32_t
 morton_split(struct morton *morton, uint32_t first, uint32_t count)
 {
-	struct morton_key *keys = morton->keys.items + first;
+	struct radix_key *keys = morton->keys.items + first;
 
 	if (keys[0].code == keys[count - 1].code)
 		sort_run(morton, keys, count);

@@ -4,11 +4,8 @@
 #include <stdint.h>
 
 #include "base/memory.h"
+#include "base/radix.h"
 #include "math/vec3.h"
-
-struct morton_key {
-	uint32_t code, item;
-};
 
 struct morton_point {
 	float at[3];
@@ -17,7 +14,7 @@ struct morton_point {
 /* Empty when zeroed. */
 struct morton {
 	LIST(struct morton_point) points; /* by item */
-	LIST(struct morton_key) keys, spare;
+	LIST(struct radix_key) keys, spare;
 };
 
 /* Makes room for so many points, which are then to be placed and sorted. */

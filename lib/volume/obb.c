@@ -33,7 +33,7 @@ covariance(const struct vec3 *points, size_t count)
 static struct vec3
 chief_axis(struct mat3 m)
 {
-	const double trace = m.rows[0].x + m.rows[1].y + m.rows[2].z;
+	const double trace = mat3_trace(m);
 
 	if (!(trace > 1e-200))
 		return vec3_axis(0);

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "math/noise.h"
+
 #define FAR 1e18f
 #define LAST_CELL 1e9f
 
@@ -35,8 +37,8 @@ make_room(struct point_grid *grid, size_t count, struct error *err)
 	/*
 	 * Powers of the plastic number spread rows evenly, and keep any nine around a cell apart.
 	 */
-	grid->row = (uint32_t)(0.7548776662 * (double)size) | 1;
-	grid->layer = (uint32_t)(0.5698402910 * (double)size) | 1;
+	grid->row = (uint32_t)(EVEN_STEP_X * (double)size) | 1;
+	grid->layer = (uint32_t)(EVEN_STEP_Y * (double)size) | 1;
 	grid->mask = (uint32_t)size - 1;
 	grid->x.count = grid->y.count = grid->z.count = grid->order.count = count;
 	return list_reserve(&grid->x, count + POINT_GRID_SPARE, err) &&

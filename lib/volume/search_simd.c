@@ -2,11 +2,10 @@
  * The walk of wide trees, which tests one box against the eight of a node at once. Gaps are floats,
  * in a copy of the world that is moved and shrunk until both sides fit in the unit ball.
  */
+#include "base/simd.h"
 #include "math/lanes3.h"
 #include "math/mat3.h"
 #include "volume/search.h"
-
-#define INLINE static inline __attribute__((always_inline))
 
 /* Covers all rounding in that space. */
 #define SLACK 3e-6f
@@ -36,51 +35,43 @@ struct stop {
 	int child;
 };
 
-INLINE floats
+ALWAYS_INLINE floats
 row_of(const struct wide_node *node, int row, int first)
 {
 	return lanes_load(&node->rows[row * WIDE + first]);
 }
 
-INLINE struct lanes3
+ALWAYS_INLINE struct lanes3
 rows_of(const struct wide_node *node, int row, int first)
 {
 	return (struct lanes3){row_of(node, row, first), row_of(node, row + 1, first),
 	                       row_of(node, row + 2, first)};
 }
 
-INLINE float
+ALWAYS_INLINE float
 number_of(struct stop stop, int row)
 {
 	return stop.node->rows[row * WIDE + stop.child];
 }
 
 /* In every lane. */
-INLINE struct lanes3
+ALWAYS_INLINE struct lanes3
 vector_of(struct stop stop, int row)
 {
 	return (struct lanes3){lanes_of(number_of(stop, row)), lanes_of(number_of(stop, row + 1)),
 	                       lanes_of(number_of(stop, row + 2))};
 }
 
-INLINE struct lanes3
-mapped(const float axes[][3], struct lanes3 v)
-{
-	return lanes3_step(
-		lanes3_step(lanes3_scale(lanes3_of(axes[0]), v.x), lanes3_of(axes[1]), v.y),
-		lanes3_of(axes[2]), v.z);
-}
-
 /*
  * The widest gap between the boxes' shadows on the normals of both, and on the line of centres. The
  * nine other separating axes rarely pay. With true boxes, nine cosines serve for all.
  */
-INLINE floats
+ALWAYS_INLINE floats
 box_gaps(const struct walk_side *side, const struct wide_node *node, int first, struct stop other)
 {
-	const struct lanes3 centre = lanes3_step(lanes3_of(side->shift),
-	                                         mapped(side->turn, vector_of(other, WIDE_CENTRE)),
-	                                         lanes_of(side->ratio));
+	const struct lanes3 centre = lanes3_step(
+		lanes3_of(side->shift), lanes3_combine(side->turn, vector_of(other, WIDE_CENTRE)),
+		lanes_of(side->ratio));
 	const struct lanes3 apart = lanes3_sub(centre, rows_of(node, WIDE_CENTRE, first));
 	floats own_gaps[3], gap = lanes_of(-INFINITY), shadows = {0};
 
@@ -93,7 +84,7 @@ box_gaps(const struct walk_side *side, const struct wide_node *node, int first, 
 	}
 #pragma GCC unroll 3
 	for (int j = 0; j < 3; j++) {
-		const struct lanes3 axis = mapped(side->turn, vector_of(other, 3 * j));
+		const struct lanes3 axis = lanes3_combine(side->turn, vector_of(other, 3 * j));
 		const float half = side->ratio * number_of(other, WIDE_HALVES + j);
 		floats along = lanes_abs(lanes3_dot(axis, apart));
 
@@ -117,7 +108,7 @@ box_gaps(const struct walk_side *side, const struct wide_node *node, int first, 
 }
 
 /* Any line gives a true bound, however rough. `edges` holds three of each box. */
-INLINE floats
+ALWAYS_INLINE floats
 gap_along(struct lanes3 axis, struct lanes3 apart, const struct lanes3 edges[6])
 {
 	floats gap = lanes_abs(lanes3_dot(axis, apart));
@@ -135,15 +126,16 @@ sheared_gaps(const struct walk *walk, int side, const struct wide_node *node, in
 {
 	const float(*own)[3] = walk->sides[side].map, (*far)[3] = walk->sides[!side].map;
 	const struct lanes3 apart = lanes3_sub(
-		lanes3_add(mapped(own, rows_of(node, WIDE_CENTRE, first)), lanes3_of(own[3])),
-		lanes3_add(mapped(far, vector_of(other, WIDE_CENTRE)), lanes3_of(far[3])));
+		lanes3_add(lanes3_combine(own, rows_of(node, WIDE_CENTRE, first)),
+	                   lanes3_of(own[3])),
+		lanes3_add(lanes3_combine(far, vector_of(other, WIDE_CENTRE)), lanes3_of(far[3])));
 	struct lanes3 edges[6];
 
 #pragma GCC unroll 3
 	for (int i = 0; i < 3; i++) {
-		edges[i] = lanes3_scale(mapped(own, rows_of(node, 3 * i, first)),
+		edges[i] = lanes3_scale(lanes3_combine(own, rows_of(node, 3 * i, first)),
 		                        row_of(node, WIDE_HALVES + i, first));
-		edges[3 + i] = lanes3_scale(mapped(far, vector_of(other, 3 * i)),
+		edges[3 + i] = lanes3_scale(lanes3_combine(far, vector_of(other, 3 * i)),
 		                            lanes_of(number_of(other, WIDE_HALVES + i)));
 	}
 
@@ -158,7 +150,7 @@ sheared_gaps(const struct walk *walk, int side, const struct wide_node *node, in
 }
 
 /* Returns a bit for each child that is within the limit of the other box. */
-INLINE unsigned
+ALWAYS_INLINE unsigned
 open_node(const struct walk *walk, int side, const struct wide_node *node, struct stop other,
           float gaps[ROOM])
 {
@@ -176,7 +168,7 @@ open_node(const struct walk *walk, int side, const struct wide_node *node, struc
 	return near & ((1u << node->count) - 1);
 }
 
-INLINE int
+ALWAYS_INLINE int
 nearest_of(const float gaps[ROOM], unsigned bits)
 {
 	int best = __builtin_ctz(bits);
@@ -198,7 +190,7 @@ static bool descend_node(struct walk *walk, int side, const struct wide_node *no
                          struct stop other, unsigned wanted);
 
 /* Opens the larger of two, of which `own` is on that side. */
-INLINE bool
+ALWAYS_INLINE bool
 descend(struct walk *walk, int side, struct stop own, struct stop other)
 {
 	const int32_t near = own.node->children[own.child], far = other.node->children[other.child];

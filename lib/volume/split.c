@@ -21,13 +21,13 @@ corner_of(const struct mesh *mesh, size_t face, size_t corner)
 }
 
 static double
-centre_of(const struct splitter *splitter, struct morton_key key, int axis)
+centre_of(const struct splitter *splitter, struct radix_key key, int axis)
 {
 	return splitter->centres.points.items[key.item].at[axis];
 }
 
 static double
-mean_along(const struct splitter *splitter, const struct morton_key *run, uint32_t count, int axis)
+mean_along(const struct splitter *splitter, const struct radix_key *run, uint32_t count, int axis)
 {
 	double sum = 0;
 
@@ -38,14 +38,14 @@ mean_along(const struct splitter *splitter, const struct morton_key *run, uint32
 
 /* Brings the faces below the mean to the front, and returns how many they are. */
 static uint32_t
-part_at_mean(const struct splitter *splitter, struct morton_key *run, uint32_t count, int axis)
+part_at_mean(const struct splitter *splitter, struct radix_key *run, uint32_t count, int axis)
 {
 	const double mean = mean_along(splitter, run, count, axis);
 	uint32_t below = 0;
 
 	for (uint32_t i = 0; i < count; i++)
 		if (centre_of(splitter, run[i], axis) < mean) {
-			const struct morton_key key = run[i];
+			const struct radix_key key = run[i];
 
 			run[i] = run[below];
 			run[below++] = key;
@@ -54,7 +54,7 @@ part_at_mean(const struct splitter *splitter, struct morton_key *run, uint32_t c
 }
 
 static union volume
-volume_around(const struct splitter *splitter, const struct morton_key *run, uint32_t count,
+volume_around(const struct splitter *splitter, const struct radix_key *run, uint32_t count,
               enum volume_kind kind)
 {
 	union volume volume;
@@ -66,7 +66,7 @@ volume_around(const struct splitter *splitter, const struct morton_key *run, uin
 }
 
 static double
-bulk_of(const struct splitter *splitter, const struct morton_key *run, uint32_t count)
+bulk_of(const struct splitter *splitter, const struct radix_key *run, uint32_t count)
 {
 	const union volume volume = volume_around(splitter, run, count, splitter->tree->kind);
 
@@ -74,7 +74,7 @@ bulk_of(const struct splitter *splitter, const struct morton_key *run, uint32_t 
 }
 
 static double
-splatter_along(const struct splitter *splitter, const struct morton_key *run, uint32_t count,
+splatter_along(const struct splitter *splitter, const struct radix_key *run, uint32_t count,
                int axis)
 {
 	const double mean = mean_along(splitter, run, count, axis);
@@ -90,7 +90,7 @@ splatter_along(const struct splitter *splitter, const struct morton_key *run, ui
 
 /* The axis with the least cost is chosen. */
 static double
-cost_of(const struct splitter *splitter, struct morton_key *run, uint32_t count, int axis)
+cost_of(const struct splitter *splitter, struct radix_key *run, uint32_t count, int axis)
 {
 	const enum split_rule rule = splitter->tree->split;
 
@@ -113,7 +113,7 @@ cost_of(const struct splitter *splitter, struct morton_key *run, uint32_t count,
 static uint32_t
 part(struct splitter *splitter, uint32_t first, uint32_t count)
 {
-	struct morton_key *run = splitter->centres.keys.items + first;
+	struct radix_key *run = splitter->centres.keys.items + first;
 	double least = INFINITY;
 	int best = 0;
 

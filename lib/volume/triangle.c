@@ -1,5 +1,6 @@
 #include "volume/triangle.h"
 
+#include "base/simd.h"
 #include "geom/segment.h"
 
 /* A triangle's plane. The normal is as long as twice the area. */
@@ -42,8 +43,7 @@ is_over(const struct facing *facing, struct vec3 point)
 	const struct vec3 *corners = facing->triangle->corners;
 
 	for (int i = 0; i < 3; i++)
-		if (vec3_dot(facing->normal, vec3_cross(vec3_sub(corners[next[i]], corners[i]),
-		                                        vec3_sub(point, corners[i]))) < 0)
+		if (vec3_dot(facing->normal, vec3_normal(corners[i], corners[next[i]], point)) < 0)
 			return false;
 	return true;
 }
@@ -118,7 +118,7 @@ triangles_gap(const struct triangle *a, const struct triangle *b)
 enum side { SIDE_CLEAR, SIDE_ACROSS, SIDE_UNSURE };
 
 /* Where a triangle lies against a plane. If across it, `ends` are where its edges go through. */
-static inline __attribute__((always_inline)) enum side
+ALWAYS_INLINE enum side
 cut(const struct facing *facing, const struct triangle *other, double tolerance,
     struct vec3 ends[2])
 {

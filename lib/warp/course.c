@@ -1,5 +1,7 @@
 #include "warp/course.h"
 
+#include "geom/camera.h"
+
 enum { SWEEP_FRAMES = 48, MOVE_FRAMES = 96 };
 
 /* A move slides the nearest things over the farthest by this share of the width, either way. */
@@ -42,27 +44,15 @@ course_advance(struct course *course, long index, struct image_tag *tag, struct 
 	} else if (course->count > 0) {
 		tag->frame = index;
 		tag->left = course->count - 1 - index;
-		tag->fps = rate_known(tag->fps) ? tag->fps : RATE_DEFAULT;
+		tag->fps = rate_or_default(tag->fps);
 	}
 	return course->count == 0 || index < course->count;
-}
-
-static double
-mix(double a, double b, double share)
-{
-	return a + (b - a) * share;
-}
-
-static double
-half_height(const struct camera *camera)
-{
-	return tan(radians(camera->fov) / 2);
 }
 
 static void
 set_half_height(struct camera *camera, double tangent)
 {
-	camera->fov = clamp(atan(tangent) * 360 / M_PI, 1e-6, 179);
+	camera->fov = clamp(fov_from_tangent(tangent), 1e-6, 179);
 }
 
 /* A lone picture has a supposed partner, a baseline to its right. */
@@ -82,7 +72,8 @@ camera_at(const struct reference *references, size_t count, double at, double ba
 
 	camera.position = vec3_mix(camera.position, next->position, share);
 	camera.rotation = quat_slerp(camera.rotation, next->rotation, share);
-	set_half_height(&camera, mix(half_height(&camera), half_height(next), clamp(share, 0, 1)));
+	set_half_height(&camera,
+	                mix(fov_tangent(camera.fov), fov_tangent(next->fov), clamp(share, 0, 1)));
 	for (int axis = 0; axis < 2; axis++)
 		camera.shift[axis] = mix(camera.shift[axis], next->shift[axis], share);
 	return camera;
@@ -97,7 +88,7 @@ move(struct camera *camera, const struct course *course, double turns)
 {
 	const struct warp_params *params = course->params;
 	const struct relief_range range = course->range;
-	const double angle = 2 * M_PI * turns, half = half_height(camera),
+	const double angle = 2 * M_PI * turns, half = fov_tangent(camera->fov),
 		     across = half * course->width / course->height;
 	const double spread = fmax(range.near - range.far, 0.25 * range.near) + 1e-12,
 		     focus = params->focus > 0 ? 1 / params->focus : range.middle;
@@ -144,7 +135,7 @@ course_outlook(const struct course *course, long index, const struct reference *
 	} else {
 		camera = camera_at(references, count, outlook->at, params->baseline);
 		set_half_height(&camera,
-		                half_height(&camera) *
+		                fov_tangent(camera.fov) *
 		                        fmin((double)first->width * course->height /
 		                                     ((double)first->height * course->width),
 		                             1));
@@ -152,7 +143,8 @@ course_outlook(const struct course *course, long index, const struct reference *
 		               ? move(&camera, course, (double)index / (double)course->count)
 		               : 1;
 	}
-	set_half_height(&camera, half_height(&camera) / (params->zoom > 0 ? params->zoom : zoom));
+	set_half_height(&camera,
+	                fov_tangent(camera.fov) / (params->zoom > 0 ? params->zoom : zoom));
 	outlook->projector = projector_make(&camera, course->width, course->height);
 	return true;
 }

@@ -1,4 +1,5 @@
 /* From a canvas to an image. */
+#include "plane/rgba.h"
 #include "plane/sample.h"
 #include "warp/canvas.h"
 
@@ -80,52 +81,6 @@ take_run(quartet colors[RUN], const struct developing *job, int left, int count,
 				smoothed(canvas, left + i + __builtin_ctz(bits), y);
 }
 
-/* The usual kinds of image have ways of their own, for speed. */
-static inline void
-store_run(struct image *image, const quartet colors[RUN], int left, int count, int y)
-{
-	size_t index = ((size_t)y * (size_t)image->width + (size_t)left) * (size_t)image->channels;
-	int done = 0;
-
-	for (; image->type == SAMPLE_U8 && image->channels == 3 &&
-	       done + LANES + 2 <= count + (left + count + 2 <= image->width ? 2 : 0);
-	     done += LANES, index += 3 * (size_t)LANES) {
-		const float *rows[LANES];
-		floats channels[4];
-		ints packed = {0};
-
-#pragma GCC unroll 16
-		for (int lane = 0; lane < LANES; lane++)
-			rows[lane] = (const float *)&colors[done + lane];
-		lanes_gather_rows(channels, rows, 0);
-#pragma GCC unroll 3
-		for (int c = 0; c < 3; c++)
-			packed |=
-				lanes_to_int(lanes_clamp(channels[c], 0, 1) * (float)image->maxval +
-			                     0.5f)
-				<< 8 * c;
-		lanes_store_triples((uint8_t *)image->samples + index, packed);
-	}
-	for (; image->type == SAMPLE_U16 && image->channels == 3 && done < count;
-	     done++, index += 3) {
-		const quartet scaled = colors[done] * (float)image->maxval + 0.5f;
-
-#pragma GCC unroll 3
-		for (size_t c = 0; c < 3; c++)
-			((uint16_t *)image->samples)[index + c] =
-				(uint16_t)clampf(scaled[c], 0, (float)image->maxval);
-	}
-	for (; done < count; done++) {
-		const quartet color = colors[done];
-		const float share = image_is_transparent(image) && color[3] > 0 ? 1 / color[3] : 1;
-
-		for (int c = 0; c < (image_has_color(image) ? 3 : 1); c++)
-			image_set_sample(image, index++, color[c] * share);
-		if (image_has_alpha(image))
-			image_set_sample(image, index++, clampf(color[3], 0, 1));
-	}
-}
-
 /* The normal and the id are those of the weightiest reference that shows the front. */
 static struct gbuffer_pixel
 geometry_at(const struct canvas *canvas, int x, int y)
@@ -168,7 +123,7 @@ develop_row(const void *context, int y)
 		quartet colors[RUN];
 
 		take_run(colors, job, left, count, y);
-		store_run(image, colors, left, count, job->top + y);
+		SIMD(rgba_store)(image, left, job->top + y, colors, count);
 	}
 	for (int x = 0; image->geometry.count > 0 && x < image->width; x++)
 		image->geometry.items[(size_t)(job->top + y) * (size_t)image->width + (size_t)x] =

@@ -1,6 +1,7 @@
 /* The two cameras that matched points call for. */
 #include <string.h>
 
+#include "geom/camera.h"
 #include "math/descent.h"
 #include "warp/matches.h"
 
@@ -34,9 +35,9 @@ turn_cameras(struct projector turned[2], const struct projector pair[2], const d
 			quat_from_spin(vec3(i ? unknowns[SECOND_PITCH] : 0,
 		                            unknowns[i ? SECOND_YAW : FIRST_YAW], 0)),
 			quat_from_spin(vec3(0, 0, unknowns[i ? SECOND_ROLL : FIRST_ROLL])));
-		camera.fov = atan(tan(radians(camera.fov) / 2) *
-		                  exp(clamp(unknowns[LENS] + i * unknowns[ZOOM], -3, 3))) *
-		             360 / M_PI;
+		camera.fov =
+			fov_from_tangent(fov_tangent(camera.fov) *
+		                         exp(clamp(unknowns[LENS] + i * unknowns[ZOOM], -3, 3)));
 		turned[i] = projector_make(&camera, pair[i].width, pair[i].height);
 	}
 }

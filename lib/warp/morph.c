@@ -1,5 +1,6 @@
 #include "warp/morph.h"
 
+#include "geom/camera.h"
 #include "plane/channels.h"
 #include "stereo/match.h"
 #include "warp/transfer.h"
@@ -50,7 +51,7 @@ make_parallel(struct projector parallel[2], const struct reference pair[2], stru
 			&(struct camera){
 				.position = pair[i].projector.camera.position,
 				.rotation = quat_from_axes(right, up, back),
-				.fov = atan(height * pixel / 2) * 360 / M_PI,
+				.fov = fov_from_tangent(height * pixel / 2),
 				.shift = {(low[i][0] + high[i][0]) / 2, (bottom + top) / 2}},
 			(int)width, (int)height);
 	return true;

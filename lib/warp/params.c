@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/path.h"
 
 #define FURTHEST 1000
 
@@ -35,9 +36,8 @@ check_inputs(const struct warp_params *params, struct error *err)
 {
 	const struct warp_maps *maps = warp_maps_of(params);
 	const size_t count = warp_operand_count(params);
-	int piped = (params->path && strcmp(params->path, "-") == 0) +
-	            (params->poses && strcmp(params->poses, "-") == 0) +
-	            (params->matches && strcmp(params->matches, "-") == 0);
+	int piped = path_is_dash(params->path) + path_is_dash(params->poses) +
+	            path_is_dash(params->matches);
 
 	if (params->depths.count > 0 && params->disparities.count > 0)
 		return error_misuse(err, "give --depth or --disparity, not both");
@@ -50,8 +50,8 @@ check_inputs(const struct warp_params *params, struct error *err)
 		return error_misuse(
 			err, "--depth-scale is for --depth, and --disparity-scale for --disparity");
 	for (size_t i = 0; i < count; i++)
-		piped += (strcmp(params->pictures[i], "-") == 0) +
-		         (maps->count > 0 && strcmp(maps->paths[i], "-") == 0);
+		piped += path_is_dash(params->pictures[i]) +
+		         (maps->count > 0 && path_is_dash(maps->paths[i]));
 	if (piped > 1)
 		return error_misuse(err, "only one input can be standard input");
 	if (params->method == WARP_MORPH && maps->count > 0)

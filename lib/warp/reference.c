@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "plane/rgba.h"
+
 /* A cut is so many times steeper than a slope that crosses all the picture's depths. */
 #define CUT 9
 
@@ -36,33 +38,6 @@ reference_take_geometry(struct reference *reference, struct error *err)
 	return true;
 }
 
-static inline __attribute__((always_inline)) void
-take_row(quartet *row, const struct image *picture, int y, enum sample_type type)
-{
-	const size_t channels = (size_t)picture->channels, apart = image_has_color(picture);
-	const float unit = type == SAMPLE_FLOAT ? 1 : 1 / (float)picture->maxval;
-	const void *samples = image_row(picture, y);
-
-	for (size_t x = 0; x < (size_t)picture->width; x++) {
-		const size_t places[] = {x * channels, x * channels + apart,
-		                         x * channels + 2 * apart, x * channels + channels - 1};
-		quartet color;
-
-#pragma GCC unroll 4
-		for (int c = 0; c < 4; c++)
-			color[c] = type == SAMPLE_U8 ? (float)((const uint8_t *)samples)[places[c]]
-			           : type == SAMPLE_U16
-			                   ? (float)((const uint16_t *)samples)[places[c]]
-			           : isfinite(((const float *)samples)[places[c]])
-			                   ? ((const float *)samples)[places[c]]
-			                   : 0;
-		const float alpha = image_is_transparent(picture) ? color[3] * unit : 1;
-
-		row[x] = color * (unit * alpha);
-		row[x][3] = alpha;
-	}
-}
-
 /* Counts the rows of the borders too, which repeat the nearest. */
 static void
 color_row(const void *context, int index)
@@ -74,12 +49,7 @@ color_row(const void *context, int index)
 	              clamp_int(index % each - REFERENCE_BORDER, 0, height - 1);
 	quartet *row = reference_row(reference, index - REFERENCE_BORDER);
 
-	if (picture->type == SAMPLE_U8)
-		take_row(row, picture, y, SAMPLE_U8);
-	else if (picture->type == SAMPLE_U16)
-		take_row(row, picture, y, SAMPLE_U16);
-	else
-		take_row(row, picture, y, SAMPLE_FLOAT);
+	SIMD_PICK(rgba_load)(row, picture, 0, y, picture->width);
 	for (int i = 1; i <= REFERENCE_BORDER; i++) {
 		row[-i] = row[0];
 		row[picture->width - 1 + i] = row[picture->width - 1];

@@ -1,6 +1,7 @@
 /* Giving each picture that has been read its camera and its depth. */
 #include <string.h>
 
+#include "geom/camera.h"
 #include "image/tag_camera.h"
 #include "image/tag_layers.h"
 #include "warp/accord.h"
@@ -33,13 +34,12 @@ place_camera(struct sources *sources, size_t index, struct error *err)
 		params->poses || (params->disparities.count == 0 && !params->matches &&
 	                          image_tag_camera(&picture->tag, &camera, err));
 	if (!reference->has_camera)
-		camera = (struct camera){.position = {(double)index * params->baseline, 0, 0},
-		                         .rotation = QUAT_IDENTITY,
-		                         .fov = params->fov > 0
-		                                        ? params->fov
-		                                        : atan(tan(radians(USUAL_FOV) / 2) *
-		                                               height / fmax(width, height)) *
-		                                                  360 / M_PI};
+		camera = (struct camera){
+			.position = {(double)index * params->baseline, 0, 0},
+			.rotation = QUAT_IDENTITY,
+			.fov = params->fov > 0 ? params->fov
+		                               : fov_from_tangent(fov_tangent(USUAL_FOV) * height /
+		                                                  fmax(width, height))};
 	if (!error_failed(err) && camera.projection != PROJECTION_PERSPECTIVE)
 		return error_set(err, "it is %s, and warp takes only pictures in perspective",
 		                 projection_names[camera.projection]);
@@ -51,13 +51,10 @@ place_camera(struct sources *sources, size_t index, struct error *err)
 static bool
 check_kinship(const struct reference *reference, const struct reference *first, struct error *err)
 {
-	const struct image *own = &reference->picture, *other = &first->picture;
-
 	if (reference->has_camera != first->has_camera)
 		return error_set(err, "it has %s camera in its tag, unlike %s; give --poses",
 		                 reference->has_camera ? "a" : "no", first->name);
-	return (strcmp(image_space(own), image_space(other)) == 0 &&
-	        strcmp(own->tag.curve, other->tag.curve) == 0) ||
+	return image_same_space(&reference->picture, &first->picture) ||
 	       error_set(err, "its colours are not in the space of %s; use colorconv", first->name);
 }
 
