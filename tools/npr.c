@@ -69,7 +69,7 @@ main(int argc, char **argv)
 	const struct cli_option options[] = {
 		{"scale", 0, "FACTOR", "make all marks so many times as large",
 	         CLI_REAL(&style->scale, 0.25, 16)},
-		{"boil", 0, "PIXELS", "let each drawing of a film stray so far from the last",
+		{"boil", 0, "[PIXELS]", "let each drawing of a film stray so far from the last",
 	         CLI_REAL_OR(&style->boil, 0, 16, "1")},
 		{"afresh", 0, NULL, "take each frame alone, as in a slide show",
 	         CLI_FLAG(&style->afresh)},
@@ -104,7 +104,7 @@ main(int argc, char **argv)
 	         CLI_REAL(&style->indication, 0, 1)},
 		{"guide", 0, "FILE", "ink, pencil: take the guide lines from this picture",
 	         CLI_TEXT(&style->guide)},
-		{"color", 0, "SHARE", "ink, pencil: add this much of the picture's colour",
+		{"color", 0, "[SHARE]", "ink, pencil: add this much of the picture's colour",
 	         CLI_REAL_OR(&style->color, 0, 1, "1")},
 		{"bands", 0, "N", "cartoon, tufts: shade in so many steps; 0 for smoothly",
 	         CLI_INTEGER(&style->bands, 0, 64)},

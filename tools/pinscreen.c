@@ -86,7 +86,8 @@ main(int argc, char **argv)
 		pinscreen_run(&screen,
 		              &(struct image_reader_params){.paths = cli.operands,
 		                                            .range = job.range,
-		                                            .partial = job.partial},
+		                                            .partial = job.partial,
+		                                            .drops_profile = true},
 		              &cli.err);
 	pinscreen_close(&screen, &cli.err);
 	list_free(&lights);

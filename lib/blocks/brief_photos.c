@@ -66,7 +66,8 @@ read_file(struct brief_photo *photo, const char *file, struct error *err)
 		struct image_reader reader = image_reader_start(
 			&(struct image_reader_params){.paths = (const char *const[]){path, NULL},
 		                                      .opened = &held,
-		                                      .partial = true});
+		                                      .partial = true,
+		                                      .drops_profile = true});
 
 		image_read(&reader, err);
 		photo->width = reader.image.width;

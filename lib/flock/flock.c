@@ -91,8 +91,7 @@ publish_traits(const struct flock *flock, struct thing *thing, struct scene *sce
 		if (!scene_set_array(scene, thing, KEY_IDS, &array, err))
 			return false;
 	}
-	if (thing_array(thing, KEY_AGES)->count == count ||
-	    !(cloud_needs_ages(thing) || thing_find(thing, KEY_AGES)))
+	if (thing_array(thing, KEY_AGES)->count == count || !cloud_wants_ages(thing))
 		return true;
 	if (!array_create(&array, ARRAY_REALS, count, err))
 		return false;
@@ -102,19 +101,13 @@ publish_traits(const struct flock *flock, struct thing *thing, struct scene *sce
 }
 
 static bool
-needs_velocities(const struct thing *thing)
-{
-	return cloud_needs_velocities(thing) || thing_find(thing, KEY_VELOCITIES);
-}
-
-static bool
 publish_flock(struct flock *flock, struct thing *thing, const struct setting *setting,
               struct error *err)
 {
 	if (!publish_vectors(flock, thing, KEY_POINTS, setting, err))
 		return false;
 	flock->points_stamp = thing_find(thing, KEY_POINTS)->stamp;
-	return (!needs_velocities(thing) ||
+	return (!cloud_wants_velocities(thing) ||
 	        publish_vectors(flock, thing, KEY_VELOCITIES, setting, err)) &&
 	       publish_turns(flock, thing, setting, err) &&
 	       publish_traits(flock, thing, setting->scene, err);

@@ -14,12 +14,31 @@ conversion_turn(struct conversion conversion, const struct scene *scene)
 	return quat_about(vec3_axis(0), 90 * quarter_turns(conversion, scene));
 }
 
+static void
+warn_of_solvers(const struct scene *scene, const struct error *err)
+{
+	for (size_t i = 0; i < scene->things.count; i++) {
+		const struct thing *thing = scene->things.items[i];
+
+		if (schema_has_solver(thing->kind) && thing->kind != KIND_TEXELS &&
+		    !thing_int(thing, KEY_SIMULATED)) {
+			error_warn(
+				err, thing->where,
+				"\"%.60s\" may move differently after --scale; simulate it first",
+				thing->name);
+			return;
+		}
+	}
+}
+
 static char *
 declare_hanger(struct conversion conversion, struct scene *scene, struct error *err)
 {
 	const double unit = thing_real(&scene->world, KEY_UNIT) / conversion.scale;
 	struct thing *hanger = scene_declare_unique(scene, KIND_NODE, CONVERSION_NODE, err);
 
+	if (conversion.scale != 1)
+		warn_of_solvers(scene, err);
 	if (!value_numbers_legal(schema_key(KIND_WORLD, KEY_UNIT), &unit))
 		error_set(err, "--scale would make the unit %g m, which is out of range", unit);
 	scene_set_real(scene, hanger, KEY_SCALE, conversion.scale, err);

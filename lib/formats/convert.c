@@ -77,7 +77,8 @@ static bool
 copy(const struct scene_reader_params *source, const struct export_params *params,
      struct error *err)
 {
-	struct scene_writer writer = {.series.path = params->path, .plain = params->plain};
+	struct scene_writer writer = {
+		.series.path = params->path, .ignores_suffix = true, .plain = params->plain};
 	struct scene_reader reader;
 	struct scene *scene = &reader.scene;
 	char *hanger = NULL;
@@ -135,9 +136,10 @@ convert_opened(struct convert_params params, struct input *input, struct error *
 		                 "%s: is a scene, which has no clips for --clip to choose from",
 		                 input->name);
 	if (imports && to_scene && !conversion_is_asked(export->conversion))
-		return import_into(
-			&(struct scene_writer){.series.path = export->path, .plain = export->plain},
-			input, params.from, &params.import, err);
+		return import_into(&(struct scene_writer){.series.path = export->path,
+		                                          .ignores_suffix = true,
+		                                          .plain = export->plain},
+		                   input, params.from, &params.import, err);
 	if (!imports || import_aside(input, params.from, &params.import, err)) {
 		if (params.list)
 			inventory_write(&source, &clips, export->path, err);

@@ -3,14 +3,11 @@
 #include "base/words.h"
 #include "formats/export_parts.h"
 #include "scene/pose.h"
+#include "scene/writer.h"
 
 const char *const export_format_names[] = {"scene", "bvh", "gltf", "glb", "obj", "ply", NULL};
 
 static const char *const titles[] = {"a scene", "BVH", "glTF", "glTF", "OBJ", "PLY"};
-
-/* Formats that -o might be hoped to make, and that a scene under their name would only confuse. */
-static const char *const unwritten[] = {"fbx",  "dae",  "stl", "urdf",  "npy", "usd",
-                                        "usda", "usdz", "abc", "blend", NULL};
 
 static const struct {
 	const char *what, *outcome;
@@ -47,7 +44,7 @@ export_format_of(const char *path)
 
 	if (place >= 0)
 		return (enum export_format)place;
-	return words_find(unwritten, path_suffix(path)) >= 0 ? EXPORT_BY_SUFFIX : EXPORT_SCENE;
+	return scene_suffix_is_foreign(path) ? EXPORT_BY_SUFFIX : EXPORT_SCENE;
 }
 
 static bool

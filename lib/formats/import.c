@@ -71,6 +71,13 @@ import_read(struct scene *scene, struct input *input, enum model_format format,
 
 	if (params->clip && !has_clips && strcmp(params->clip, "0") != 0)
 		return error_set(err, "%s: this format has no clips to choose from", input->name);
+	if (params->parents && format != MODEL_NPY && format != MODEL_CSV)
+		error_warn(
+			err, (struct location){.file = input->name},
+			"parents are only for an array or a table of points, and do nothing here");
+	if (rate_known(params->fps) && format == MODEL_BVH)
+		error_warn(err, (struct location){.file = input->name},
+		           "the file keeps its own rate; animate --fps changes that");
 	return read_model(scene, input, format, params, err) && scene_settle(scene, err);
 }
 

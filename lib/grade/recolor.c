@@ -120,6 +120,21 @@ recolor_color(struct recolor *recolor, struct vec3 color)
 	return space_encode(&recolor->to, stayed ? inside : fitted);
 }
 
+/* Whole numbers far above white were most likely meant as 8-bit codes. */
+static void
+warn_of_codes(struct recolor *recolor, const struct grade_row *row, const struct error *err)
+{
+	const struct vec3 color = vec3_load(row->numbers);
+
+	if (recolor->warned_of_codes || recolor->from.model != COLOR_RGB ||
+	    transfer_equal(recolor->from.transfer, TRANSFER_LINEAR) || vec3_greatest(color) < 16 ||
+	    !vec3_equal(color, vec3(floor(color.x), floor(color.y), floor(color.z))))
+		return;
+	error_warn(err, row->where,
+	           "white is 1 here, not 255; divide codes by 255, or write #rrggbb");
+	recolor->warned_of_codes = true;
+}
+
 bool
 recolor_row(void *context, struct grade_row *row, struct error *err)
 {
@@ -127,6 +142,7 @@ recolor_row(void *context, struct grade_row *row, struct error *err)
 
 	if (!grade_check_color(row, err) || !recolor_prepare(recolor, err))
 		return false;
+	warn_of_codes(recolor, row, err);
 	vec3_store(row->numbers, recolor_color(recolor, vec3_load(row->numbers)));
 	return true;
 }

@@ -23,7 +23,7 @@ struct recolor_tally {
 struct recolor {
 	struct recolor_params params;
 	struct recolor_tally last, all; /* of the last image, and of everything */
-	bool warned_of_nan;
+	bool warned_of_nan, warned_of_codes;
 	float peak; /* the largest channel that a survey has found, for FIT_SCALE_IMAGE */
 
 	struct color_space from, to;

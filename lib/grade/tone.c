@@ -260,6 +260,13 @@ label(struct tone *tone, const struct image *frame, struct error *err)
 	result->tag = frame->tag;
 	buffer_truncate(&result->profile, 0);
 	if (!tone->is_named) {
+		if (!tone->decodes && !tone->warned_of_tag && frame->type == SAMPLE_FLOAT &&
+		    result->type != SAMPLE_FLOAT && strcmp(frame->tag.space, "linear") == 0) {
+			error_warn(err, NOWHERE,
+			           "the tag still says linear, so the next program will encode "
+			           "this again; -g srgb records its curve");
+			tone->warned_of_tag = true;
+		}
 		if (result->channels == frame->channels)
 			buffer_add(&result->profile, frame->profile.bytes, frame->profile.length);
 		return buffer_check(&result->profile, err);

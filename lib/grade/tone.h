@@ -17,7 +17,7 @@ struct tone {
 	uint16_t *codes; /* the same, rounded */
 	unsigned maxval, result_maxval;
 	struct image result;
-	bool warned_of_nan;
+	bool warned_of_nan, warned_of_tag;
 };
 
 /* One gamma, three joined by commas, or a curve's name. Anything else is misuse. */

@@ -73,7 +73,7 @@ void
 link_axes(const struct link *link, struct vec3 axes[3])
 {
 	if (link->has_socket)
-		sway_axes(&link->socket, link->setting.turn, axes);
+		socket_axes(&link->socket, link->setting.turn, axes);
 	else
 		for (int i = 0; i < 3; i++)
 			axes[i] = link->type == JOINT_BALL ? vec3_axis(i) : link->axis;
@@ -105,7 +105,7 @@ link_move(struct link *link, const double *steps)
 		                         link->own_freedoms > 2 ? steps[2] * ease : 0};
 
 		setting->turn = link->has_socket
-		                        ? sway_move(&link->socket, setting->turn, eased)
+		                        ? socket_move(&link->socket, setting->turn, eased)
 		                        : quat_unit(quat_mul(setting->turn,
 		                                             quat_from_spin(vec3_load(eased))));
 	}
@@ -124,7 +124,7 @@ link_steps(const struct link *link, const struct setting *to, double *steps)
 	if (link->own_freedoms == 1)
 		all[0] = (to->value - from->value) / link_value_unit(link);
 	else if (link->has_socket)
-		sway_steps(&link->socket, from->turn, to->turn, all);
+		socket_steps(&link->socket, from->turn, to->turn, all);
 	else
 		vec3_store(all, quat_spin(quat_mul(quat_inverse(from->turn), to->turn)));
 	if (link->travels)
@@ -142,7 +142,7 @@ link_set(struct link *link, const struct setting *setting)
 	if (link->is_carried || (link->own_freedoms > 1 && link->ease > 0))
 		link->setting.turn =
 			link->has_socket && !link->is_carried
-				? sway_move(&link->socket, setting->turn, (const double[3]){0})
+				? socket_move(&link->socket, setting->turn, (const double[3]){0})
 				: setting->turn;
 	if (link->is_carried || (link->travels && link->ease > 0))
 		link->setting.position = setting->position;

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "math/sway.h"
+#include "math/socket.h"
 #include "scene/override.h"
 
 enum { NO_LINK = -1, LINK_MOST_FREEDOMS = 6 };
@@ -100,5 +100,5 @@ link_is_stopped(const struct link *link, int freedom, double step)
 		return step < 0 ? link->setting.value <= link->min
 		                : link->setting.value >= link->max;
 	return link->has_socket &&
-	       sway_is_stopped(&link->socket, link->setting.turn, freedom, step);
+	       socket_is_stopped(&link->socket, link->setting.turn, freedom, step);
 }

@@ -11,8 +11,10 @@ pass_frame(const struct image_filter *filter, const struct image_reader *reader,
 		return error_locate(err, ((struct location){.file = reader->name}));
 	const bool is_same_size =
 		picture->width == frame->width && picture->height == frame->height;
-	const struct image whole = is_same_size ? image_with_geometry(picture, frame) : *picture;
+	struct image whole = is_same_size ? image_with_geometry(picture, frame) : *picture;
 
+	if (image_has_color(picture) == image_has_color(frame))
+		whole.profile = frame->profile;
 	return !reader->selection.wanted || image_write(writer, &whole, err);
 }
 

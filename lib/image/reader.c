@@ -6,6 +6,7 @@ image_reader_start(const struct image_reader_params *params)
 	return (struct image_reader){
 		.paths = params->paths,
 		.opened = params->opened,
+		.drops_profile = params->drops_profile,
 		.importer = params->importer,
 		.selection = {.range = params->range.step ? params->range : RANGE_ALL,
 	                      .partial = params->partial},
@@ -113,6 +114,11 @@ image_read_any(struct image_reader *reader, struct error *err)
 	if (!image_decode(&reader->input, image, &fault))
 		return explain_failure(reader, &fault, err);
 	reader->count++;
+	if (reader->drops_profile && image_has_foreign_profile(image)) {
+		error_warn(err, (struct location){.file = reader->name},
+		           "the colour profile is ignored; gamut converts from it");
+		reader->drops_profile = false;
+	}
 	if (reader->imported) {
 		image->tag = reader->imported_tag;
 		image->tag.frame = reader->selection.seen;

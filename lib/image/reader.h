@@ -22,6 +22,7 @@ struct image_reader_params {
 	struct input *opened;     /* if not NULL, taken over and read in place of the first path */
 	struct range range;       /* -r; zeroed means every frame */
 	bool partial;             /* --partial: accept a clip that ends with frames left */
+	bool drops_profile;       /* so warn of the first that matters */
 	struct image_importer importer;
 };
 
@@ -35,8 +36,8 @@ struct image_reader {
 	const char *const *paths; /* those not yet opened */
 	struct input input, *opened;
 	long count;     /* of images read from this operand */
-	bool may_trail; /* it began with a PNG or JPEG, after which cameras and editors add things
-	                 */
+	bool may_trail; /* it began with a PNG or JPEG, after which editors add things */
+	bool drops_profile;
 	struct image_importer importer;
 	struct image_tag imported_tag;
 };

@@ -147,8 +147,8 @@ bool
 lf_stock_read(struct lf_stock *stock, struct lf_layout *layout, const char *const *paths,
               int threads, struct error *err)
 {
-	struct image_reader reader =
-		image_reader_start(&(struct image_reader_params){.paths = paths});
+	struct image_reader reader = image_reader_start(
+		&(struct image_reader_params){.paths = paths, .drops_profile = true});
 	struct intake intake = {.stock = stock, .layout = layout, .converter.threads = threads};
 
 	if (read_views(&intake, &reader, err))

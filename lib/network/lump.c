@@ -260,7 +260,7 @@ lump_publish(struct lump *lump, const struct setting *setting, struct error *err
 	if (lump->thing->kind == KIND_MASS)
 		return publish_mass(lump, setting, err);
 	return publish_array(lump, setting, KEY_POINTS, err) &&
-	       (!cloud_needs_velocities(lump->thing) ||
+	       (!cloud_wants_velocities(lump->thing) ||
 	        publish_array(lump, setting, KEY_VELOCITIES, err));
 }
 

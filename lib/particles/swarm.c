@@ -209,11 +209,10 @@ swarm_publish(struct swarm *swarm, const struct setting *setting, struct error *
 	struct thing *thing = swarm->thing;
 
 	swarm->given_at = setting->scene->tick;
-	if ((cloud_needs_velocities(thing) || thing_find(thing, KEY_VELOCITIES)) &&
+	if (cloud_wants_velocities(thing) &&
 	    !publish_vectors(swarm, KEY_VELOCITIES, swarm->velocity, setting, err))
 		return false;
-	if ((cloud_needs_ages(thing) || thing_find(thing, KEY_AGES)) &&
-	    !publish_ages(swarm, setting, err))
+	if (cloud_wants_ages(thing) && !publish_ages(swarm, setting, err))
 		return false;
 	return publish_vectors(swarm, KEY_POINTS, swarm->place, setting, err) &&
 	       scene_set_indices(setting->scene, thing, KEY_IDS, swarm->id, swarm->count, err);

@@ -1,7 +1,7 @@
 /* Joints and springs between two bodies. */
 #pragma once
 
-#include "math/sway.h"
+#include "math/socket.h"
 #include "physics/body.h"
 #include "physics/softness.h"
 

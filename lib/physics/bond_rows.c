@@ -150,7 +150,7 @@ list_ball(struct layout *layout)
 
 	hold_place(layout);
 	if (bond->has_socket) {
-		const struct leeway leeway = sway_leeway(&bond->socket, layout->relative);
+		const struct leeway leeway = socket_leeway(&bond->socket, layout->relative);
 		const struct vec3 inward =
 			quat_rotate(layout->turns[1], vec3_scale(leeway.outward, -1));
 

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "plane/channels.h"
+#include "scene/writer.h"
 
 /* In pixels. */
 #define USUAL_SPACING 2.0
@@ -17,8 +18,12 @@ pinscreen_open(struct pinscreen *screen, const struct pin_params *params, const 
 
 	*screen = (struct pinscreen){.params = *params, .model.series.path = path};
 	if (params->writes_scene)
-		return format == IMAGE_FORMAT_AUTO ||
-		       error_misuse(err, "--format is for images, not for --scene");
+		return format == IMAGE_FORMAT_AUTO
+		               ? scene_check_suffix(path, err)
+		               : error_misuse(err, "--format is for images, not for --scene");
+	if (format == IMAGE_FORMAT_GBUFFER)
+		return error_misuse(err, "a screen's picture has no geometry, so it cannot be a "
+		                         "G-buffer; --heights writes its depths");
 	return image_writer_open(
 		&screen->writer,
 		&(struct image_writer_params){path, format, usual, params->threads}, err);

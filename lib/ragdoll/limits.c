@@ -4,7 +4,7 @@
  * x as a knee does. Angles are in degrees.
  */
 #include "anim/person.h"
-#include "math/sway.h"
+#include "math/socket.h"
 #include "ragdoll/doll.h"
 
 /* In the bone's own space. */
@@ -186,7 +186,7 @@ impose(struct scene *scene, struct thing *joint, const struct range *range, stru
 	for (;;) {
 		const struct socket socket = socket_make(neutral, range->axis, cone, -180, 180);
 
-		leeway = sway_leeway(&socket, now);
+		leeway = socket_leeway(&socket, now);
 		if (!(leeway.swing < radians(margin)) || fmin(cone[0], cone[1]) == 180)
 			break;
 		for (int i = 0; i < 2; i++)

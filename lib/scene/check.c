@@ -201,7 +201,8 @@ static bool
 check_kind(const struct thing *thing, struct error *err)
 {
 	if (schema_is_deformer(thing->kind) && !thing->parent)
-		return error_set(err, "it needs parent=NAME, the shape or group that it deforms");
+		return error_set(err, "it needs parent=NAME, the %s that it deforms",
+		                 thing->kind == KIND_MORPH ? "mesh" : "shape or group");
 	if (schema_is_soft(thing->kind) && !check_no_body(thing, err))
 		return false;
 	switch (thing->kind) {

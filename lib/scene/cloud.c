@@ -17,15 +17,16 @@ cloud_radius(const struct thing *cloud)
 }
 
 bool
-cloud_needs_velocities(const struct thing *cloud)
+cloud_wants_velocities(const struct thing *cloud)
 {
-	return thing_real(cloud, KEY_STREAK) > 0 ||
+	return thing_find(cloud, KEY_VELOCITIES) || thing_real(cloud, KEY_STREAK) > 0 ||
 	       (cloud_drawing(cloud) == DRAW_INSTANCES && cloud->kind == KIND_PARTICLES);
 }
 
 bool
-cloud_needs_ages(const struct thing *cloud)
+cloud_wants_ages(const struct thing *cloud)
 {
-	return thing_find(cloud, KEY_SIZES) || thing_find(cloud, KEY_COLORS) ||
-	       thing_find(cloud, KEY_OPACITIES) || thing_find(cloud, KEY_GLOWS);
+	return thing_find(cloud, KEY_AGES) || thing_find(cloud, KEY_SIZES) ||
+	       thing_find(cloud, KEY_COLORS) || thing_find(cloud, KEY_OPACITIES) ||
+	       thing_find(cloud, KEY_GLOWS);
 }

@@ -11,6 +11,7 @@ enum cloud_drawing cloud_drawing(const struct thing *cloud);
 /* Its radius=, or else the usual one, in its own space. */
 double cloud_radius(const struct thing *cloud);
 
-/* Whether drawing it takes its `velocities`, and its `ages`. */
-bool cloud_needs_velocities(const struct thing *cloud);
-bool cloud_needs_ages(const struct thing *cloud);
+/* Whether a solver should write its `velocities`, and its `ages`: it has them, or is drawn by them.
+ */
+bool cloud_wants_velocities(const struct thing *cloud);
+bool cloud_wants_ages(const struct thing *cloud);

@@ -54,6 +54,12 @@ embed_texture(struct loader *loader, const struct scope *scope, struct error *er
 	const struct location where = scope->source->record.where;
 	struct value data = {.spec = schema_key(KIND_TEXTURE, KEY_DATA), .where = where};
 
+	if (scope->source->kind == KIND_TEXTURE &&
+	    thing_int(&loader->parsed, KEY_TYPE) == TEXTURE_IMAGE &&
+	    !thing_find(&loader->parsed, KEY_FILE) && !thing_find(&loader->parsed, KEY_DATA) &&
+	    !scope->source->sealed)
+		error_warn(err, where,
+		           "the texture has no file=PATH and no other type, so it is grey");
 	if (!thing_find(&loader->parsed, KEY_FILE))
 		return true;
 	const char *path = resolve_path(loader, scope, err);
@@ -153,6 +159,14 @@ change(struct loader *loader, const struct scope *scope, struct error *err)
 	if (scope->source->kind == KIND_BODY)
 		return embody(loader, scope, thing, err);
 	return parse_fields(loader, scope, thing->kind, err) && set_parsed(loader, thing, err);
+}
+
+static bool
+skip(struct loader *loader)
+{
+	loader->scene->last_id += (uint64_t)thing_real(&loader->parsed, KEY_COUNT);
+	loader->scene->has_skipped = true;
+	return true;
 }
 
 static bool
@@ -342,6 +356,8 @@ apply(struct loader *loader, const struct scope *scope, struct error *err)
 	case KIND_DRIVE:
 	case KIND_USER:
 		return keep_as_note(loader, scope, NULL, err);
+	case KIND_SKIP:
+		return parse_fields(loader, scope, kind, err) && skip(loader);
 	case KIND_PLAY:
 		return parse_fields(loader, scope, kind, err) && keep_play(loader, scope, err);
 	case KIND_INCLUDE:

@@ -116,8 +116,8 @@ finish_block(struct scene_reader *reader, struct error *err)
 	}
 	if (reader->warn_of_bodies && has_new(&reader->scene, is_unsimulated)) {
 		error_warn(err, NOWHERE,
-		           "the scene has bodies that were never moved; pipe it through simulate "
-		           "first");
+		           "the scene has bodies, cloth or points that were never moved; pipe it "
+		           "through simulate first");
 		reader->warn_of_bodies = false;
 	}
 	return true;

@@ -32,6 +32,7 @@ struct scene {
 	struct notes trailer; /* the x- records after the last frame, once a reader has ended */
 
 	uint64_t last_id;
+	bool has_skipped; /* ids, which a writer must then pass on */
 	bool links_stale;
 };
 

@@ -72,6 +72,7 @@ enum kind {
 	KIND_END,
 	KIND_SET,
 	KIND_DROP,
+	KIND_SKIP,
 	KIND_INCLUDE,
 	KIND_MODEL,
 	/* Any kind that starts with x- */

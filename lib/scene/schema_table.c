@@ -414,6 +414,11 @@ static const struct key_spec frame_keys[] = {
 	{0},
 };
 
+static const struct key_spec skip_keys[] = {
+	{"count", KEY_COUNT, VALUE_INTEGER, NULL, FROM(0), {1}, NULL},
+	{0},
+};
+
 static const struct key_spec file_keys[] = {
 	{"file", KEY_FILE, VALUE_TEXT, NULL, ANY, {NONE}, NULL},
 	{0},
@@ -487,6 +492,7 @@ const struct kind_spec schema_kinds[KIND_USER] = {
 	[KIND_END]       = {"end",       false, false, no_keys},
 	[KIND_SET]       = {"set",       true,  false, no_keys},
 	[KIND_DROP]      = {"drop",      true,  false, no_keys},
+	[KIND_SKIP]      = {"skip",      false, false, skip_keys},
 	[KIND_INCLUDE]   = {"include",   false, false, file_keys},
 	[KIND_MODEL]     = {"model",     true,  true,  model_keys},
 };

@@ -1,6 +1,10 @@
 #include "scene/writer.h"
 
+#include <inttypes.h>
+
 #include "base/limits.h"
+#include "base/path.h"
+#include "base/words.h"
 
 /* What arrays may take of a line, which leaves room for all else on it. */
 enum { ARRAY_BYTES_IN_LINE = LIMIT_LINE_BYTES - (1 << 20), LONGEST_NUMBER = 16 };
@@ -92,6 +96,17 @@ write_thing(struct scene_writer *writer, const struct thing *thing, uint64_t sin
 	return end_line(writer, err) && (!has_body_line || write_body(writer, thing, err));
 }
 
+/* A file that starts late lacks what was dropped before, and counts it instead. */
+static void
+write_skip(struct scene_writer *writer, const struct thing *thing, struct error *err)
+{
+	if (thing->id > writer->last_id + 1) {
+		buffer_print(&writer->text, "skip count=%" PRIu64, thing->id - writer->last_id - 1);
+		end_line(writer, err);
+	}
+	writer->last_id = thing->id;
+}
+
 static bool
 write_things(struct scene_writer *writer, const struct scene *scene, uint64_t since,
              struct error *err)
@@ -102,8 +117,14 @@ write_things(struct scene_writer *writer, const struct scene *scene, uint64_t si
 		record_begin(&writer->text, "drop", scene->dropped.items[i]->name);
 		end_line(writer, err);
 	}
-	for (size_t i = 0; i < scene->things.count && !error_failed(err); i++)
-		write_thing(writer, scene->things.items[i], since, err);
+	for (size_t i = 0; i < scene->things.count && !error_failed(err); i++) {
+		const struct thing *thing = scene->things.items[i];
+
+		if (thing->born > since && !thing->dropped &&
+		    (writer->is_midway || scene->has_skipped))
+			write_skip(writer, thing, err);
+		write_thing(writer, thing, since, err);
+	}
 	return !error_failed(err);
 }
 
@@ -112,6 +133,7 @@ static bool
 write_state(struct scene_writer *writer, const struct scene *scene, bool has_clip,
             const struct notes *declared, struct error *err)
 {
+	writer->last_id = 0;
 	buffer_print(&writer->text, "pegbar %d sealed=1\n", SCENE_FORMAT_VERSION);
 	if (scene->world.values.count > 0)
 		write_thing(writer, &scene->world, 0, err);
@@ -155,6 +177,11 @@ scene_write(struct scene_writer *writer, const struct scene *scene, struct error
 	const bool numbered = series_is_numbered(writer->series.path);
 	const bool again = writer->written == scene->tick;
 
+	if (writer->written == 0 && !writer->ignores_suffix &&
+	    !scene_check_suffix(writer->series.path, err))
+		return false;
+	writer->is_midway |= numbered;
+
 	/* Until the second call, a still cannot be told from the declarations of a clip. */
 	if (numbered ? writer->written == 0 : again) {
 		writer->written = scene->tick;
@@ -176,6 +203,7 @@ bool
 scene_write_midway(struct scene_writer *writer, const struct scene *scene,
                    const struct notes *declared, struct error *err)
 {
+	writer->is_midway = true;
 	if (!series_begin(&writer->series, scene->frame, err) ||
 	    !write_state(writer, scene, true, declared, err))
 		return false;
@@ -204,4 +232,26 @@ scene_writer_close(struct scene_writer *writer, struct error *err)
 	note_free(&writer->note);
 	notes_free(&writer->declared_notes);
 	return series_close(&writer->series, err);
+}
+
+bool
+scene_suffix_is_foreign(const char *path)
+{
+	static const char *const suffixes[] = {
+		"abc", "blend", "bvh",  "dae", "fbx",  "glb",  "gltf", "npy", "obj",
+		"ply", "stl",   "urdf", "usd", "usda", "usdz", "bmp",  "exr", "gif",
+		"hdr", "jpeg",  "jpg",  "pam", "pfm",  "pgm",  "png",  "pnm", "ppm",
+		"tif", "tiff",  "avi",  "mkv", "mov",  "mp4",  "webm", NULL};
+
+	return words_find(suffixes, path_suffix(path)) >= 0;
+}
+
+bool
+scene_check_suffix(const char *path, struct error *err)
+{
+	return !scene_suffix_is_foreign(path) ||
+	       error_misuse(err,
+	                    "%s: this writes a scene, not .%s; name it .scene, or pipe it through "
+	                    "sceneconv for a model or trace for pictures",
+	                    path, path_suffix(path));
 }

@@ -8,9 +8,12 @@
 struct scene_writer {
 	struct series series;
 	bool plain;
+	bool ignores_suffix; /* else a path that promises another format is refused */
 	bool restarts; /* the first write declares a new clip, even if it is of a later frame */
 
 	uint64_t written; /* the last tick */
+	uint64_t last_id; /* that a reader of this file has given out */
+	bool is_midway;
 	struct buffer text;
 	struct note note;
 	struct notes declared_notes;
@@ -23,7 +26,10 @@ struct scene_writer {
  */
 bool scene_write(struct scene_writer *writer, const struct scene *scene, struct error *err);
 
-/* Starts a stream at the present frame, by declaring all as it is now. scene_write goes on. */
+/*
+ * Starts a stream at the present frame, by declaring all as it is now, and under the same ids.
+ * scene_write goes on.
+ */
 bool scene_write_midway(struct scene_writer *writer, const struct scene *scene,
                         const struct notes *declared, struct error *err);
 
@@ -35,3 +41,9 @@ bool scene_write_trailer(struct scene_writer *writer, const struct scene *scene,
 
 /* Closes the seal and keeps the file, unless err holds an error. Safe on a zeroed struct. */
 bool scene_writer_close(struct scene_writer *writer, struct error *err);
+
+/* Whether the suffix is that of a picture, a film or a model. The path may be NULL. */
+bool scene_suffix_is_foreign(const char *path);
+
+/* Fails, as misuse, if it is. */
+bool scene_check_suffix(const char *path, struct error *err);

@@ -73,6 +73,9 @@ add_bond(struct build *build, struct bond *bond, struct bond_role role, struct e
 	       list_push(&build->cast->bonds, role, err);
 }
 
+_Static_assert((int)BOND_FIXED == JOINT_FIXED && (int)BOND_DISTANCE == TIE_DISTANCE,
+               "the types of joints and ties are those of bonds");
+
 /* A ball turns in its parent's frame, and the others in the frame that their own rotation gives. */
 static bool
 add_joint(struct build *build, struct thing *joint, struct error *err)

@@ -167,6 +167,10 @@ plan_make(struct plan *plan, const struct stage_params *params, struct survey *s
 	plan->floor.height = params->floor;
 	if (isnan(params->floor) && !find_floor(plan, survey, wanted == STAGE_FLOOR, err))
 		return false;
+	if (survey->has_plane && (wanted & ~missing & STAGE_FLOOR) && !isnan(params->floor) &&
+	    !params->row)
+		error_warn(err, NOWHERE,
+		           "the scene has a floor, so --floor adds none without --replace floor");
 	plan->back = survey->has_camera ? survey->camera_back : choose_view(plan, params);
 	if (survey->has_camera && (params->fixed || !isnan(params->azimuth) ||
 	                           !isnan(params->elevation) || params->turntable > 0))

@@ -76,8 +76,10 @@ sources_open(struct sources *sources, struct error *err)
 	for (size_t i = 0; i < all; i++) {
 		sources->feeds[i].paths[0] =
 			i < count ? params->pictures[i] : warp_maps_of(params)->paths[i - count];
-		sources->feeds[i].reader = image_reader_start(&(struct image_reader_params){
-			.paths = sources->feeds[i].paths, .partial = params->partial});
+		sources->feeds[i].reader = image_reader_start(
+			&(struct image_reader_params){.paths = sources->feeds[i].paths,
+		                                      .partial = params->partial,
+		                                      .drops_profile = i < count});
 	}
 	for (size_t i = 0; i < count && !error_failed(err); i++)
 		while (take_both(sources, i, sources->references.count, err) && params->gathers)

@@ -167,7 +167,7 @@ a_swing_stops_at_the_nearest_point_of_its_cone(void **state)
 		const double angle = random_between(&seed, 0, 2 * M_PI);
 		const struct vec3 wish = vec3(0, 1.5 * cos(angle), 1.5 * sin(angle));
 		const struct vec3 got =
-			quat_spin(sway_move(&socket, quat_from_spin(wish), (const double[3]){0}));
+			quat_spin(socket_move(&socket, quat_from_spin(wish), (const double[3]){0}));
 		double least = INFINITY;
 
 		for (int j = 0; j < 3600; j++)

@@ -65,3 +65,14 @@ draws_alike() {
 	refuses 2 'converts nothing' sceneconv --chunk 3 -o %d.obj "$EXAMPLES/ball.scene"
 	refuses 2 'for --chunk' sceneconv --lead "$EXAMPLES/ball.scene"
 }
+
+@test "after drops, chunks keep the ids of a G-buffer and the pattern of texels" {
+	printf '%s\n' 'camera eye pos=0,3,4 look=0,0,0' 'sphere a' 'box b' 'texels fur parent=b height=0.3' 'sphere last' \
+		'frame 0' end 'frame 1' 'drop a' 'drop last' end 'frame 2' end 'frame 3' end \
+		'frame 4' 'sphere c pos=1,0,0' end 'frame 5' end 'frame 6' end >clip
+	draws_alike clip --format gbuffer
+	sceneconv 003.scene | trace -q -s 40x24 --format gbuffer -r 4 | untagged |
+		cmp - <(trace -q -s 40x24 --format gbuffer -r 4 clip | untagged)
+	sceneconv clip -o still%d.scene
+	trace -q -s 40x24 still6.scene | pamtopnm | cmp - <(trace -q -s 40x24 -r 6 clip | pamtopnm)
+}

@@ -39,7 +39,7 @@ load scene_support
 	rejects 'no number may exceed 1e+12' 'node a pos=1e13,0,0'
 	rejects 'quat wants four numbers, not all 0' 'node a quat=0,0,0,0'
 	rejects 'type wants sun, point, spot, area or sky' 'light a type=lamp'
-	rejects 'color wants #rrggbb' 'material a color=#f00'
+	rejects 'color wants #rrggbb' 'material a color=#f000'
 }
 
 @test "records that contradict themselves or each other are refused" {

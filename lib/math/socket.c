@@ -1,4 +1,4 @@
-#include "math/sway.h"
+#include "math/socket.h"
 
 #include "math/mat3.h"
 
@@ -67,7 +67,7 @@ sway_of(const struct socket *socket, struct quat turn)
 }
 
 void
-sway_axes(const struct socket *socket, struct quat turn, struct vec3 axes[3])
+socket_axes(const struct socket *socket, struct quat turn, struct vec3 axes[3])
 {
 	const struct sway sway = sway_of(socket, turn);
 	const struct vec3 swing = spin_of(socket, sway.swing[0], sway.swing[1]);
@@ -90,7 +90,7 @@ sway_axes(const struct socket *socket, struct quat turn, struct vec3 axes[3])
 }
 
 bool
-sway_is_stopped(const struct socket *socket, struct quat turn, int freedom, double step)
+socket_is_stopped(const struct socket *socket, struct quat turn, int freedom, double step)
 {
 	if (freedom == 1)
 		return fmin(socket->cone[0], socket->cone[1]) <= SHUT;
@@ -131,7 +131,7 @@ bring_to_rim(const double cone[2], double swing[2])
 }
 
 struct quat
-sway_move(const struct socket *socket, struct quat turn, const double steps[3])
+socket_move(const struct socket *socket, struct quat turn, const double steps[3])
 {
 	struct sway sway = sway_of(socket, turn);
 	const double twist = clamp(sway.twist + steps[2], socket->least_twist, socket->most_twist);
@@ -148,7 +148,7 @@ sway_move(const struct socket *socket, struct quat turn, const double steps[3])
 }
 
 void
-sway_steps(const struct socket *socket, struct quat from, struct quat to, double steps[3])
+socket_steps(const struct socket *socket, struct quat from, struct quat to, double steps[3])
 {
 	const struct sway here = sway_of(socket, from), there = sway_of(socket, to);
 	const double first = there.swing[0] - here.swing[0],
@@ -160,7 +160,7 @@ sway_steps(const struct socket *socket, struct quat from, struct quat to, double
 }
 
 struct leeway
-sway_leeway(const struct socket *socket, struct quat turn)
+socket_leeway(const struct socket *socket, struct quat turn)
 {
 	const struct sway sway = sway_of(socket, turn);
 	const double share = share_of_cone(socket, sway.swing);
@@ -171,7 +171,7 @@ sway_leeway(const struct socket *socket, struct quat turn)
 	const double along = sway.swing[0] * normal.x + sway.swing[1] * normal.y;
 	struct vec3 axes[3];
 
-	sway_axes(socket, turn, axes);
+	socket_axes(socket, turn, axes);
 	const struct mat3 rates = mat3_inverse(mat3_from_columns(axes[0], axes[1], axes[2]));
 
 	return (struct leeway){

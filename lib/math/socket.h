@@ -20,16 +20,16 @@ struct socket socket_make(struct quat rest, struct vec3 axis, const double cone[
                           double least_twist, double most_twist);
 
 /* The axis of each freedom, in the turned joint's space. Its length is the rate of turning. */
-void sway_axes(const struct socket *socket, struct quat turn, struct vec3 axes[3]);
+void socket_axes(const struct socket *socket, struct quat turn, struct vec3 axes[3]);
 
 /* Whether a limit stops a freedom from moving in the direction of this step. */
-bool sway_is_stopped(const struct socket *socket, struct quat turn, int freedom, double step);
+bool socket_is_stopped(const struct socket *socket, struct quat turn, int freedom, double step);
 
 /* The legal rotation nearest to where the steps lead. */
-struct quat sway_move(const struct socket *socket, struct quat turn, const double steps[3]);
+struct quat socket_move(const struct socket *socket, struct quat turn, const double steps[3]);
 
 /* The steps that lead to another rotation. */
-void sway_steps(const struct socket *socket, struct quat from, struct quat to, double steps[3]);
+void socket_steps(const struct socket *socket, struct quat from, struct quat to, double steps[3]);
 
 /* How a rotation stands to its limits, and the gradients of that for a spin in the joint's space.
  */
@@ -39,4 +39,4 @@ struct leeway {
 	struct vec3 outward, twisting;
 };
 
-struct leeway sway_leeway(const struct socket *socket, struct quat turn);
+struct leeway socket_leeway(const struct socket *socket, struct quat turn);
