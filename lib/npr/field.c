@@ -10,6 +10,14 @@
 /* Between two objects far less is enough, but those that lie flush are taken as one. */
 #define SEAM 0.99f
 
+/* Creases are a thicket where they cover from this to that share of the pixels within a reach. */
+#define SPARSE 0.2f
+#define DENSE 0.35f
+#define THICKET_REACH 5.0f
+
+/* An outline with so many times its depth behind it is drawn even there. */
+#define CLEAR 1.1f
+
 struct finding {
 	const struct field *field;
 	const struct subject *subject;
@@ -42,6 +50,13 @@ parts(const struct gbuffer_pixel *a, const struct gbuffer_pixel *b, const float 
 	       (fabsf(step) > least + 2 * fabsf(before) && fabsf(step) > least + 2 * fabsf(after));
 }
 
+/* Whether one is the outline of an object against another that is well behind it. */
+static inline bool
+stands_clear(const struct gbuffer_pixel *a, const struct gbuffer_pixel *b)
+{
+	return a->id != b->id && greater(a->depth, b->depth) > CLEAR * lesser(a->depth, b->depth);
+}
+
 static void
 mark_partings(const struct finding *job, float *row, int y)
 {
@@ -49,11 +64,18 @@ mark_partings(const struct finding *job, float *row, int y)
 	const struct gbuffer_pixel *pixels = subject_surface(subject, 0, (float)y),
 				   *below = subject_surface(subject, 0, (float)y + 1);
 	const float *near = plane_row(&job->field->nearness, y);
+	float *creases = plane_row(&job->field->creases, y);
 
-	for (int x = 0; x < subject->width; x++)
-		row[x] = (x + 1 < subject->width &&
-		          parts(pixels + x, pixels + x + 1, near + x, 1)) ||
-		         parts(pixels + x, below + x, near + x, job->field->nearness.stride);
+	for (int x = 0; x < subject->width; x++) {
+		const bool right = x + 1 < subject->width &&
+		                   parts(pixels + x, pixels + x + 1, near + x, 1),
+			   down = parts(pixels + x, below + x, near + x,
+		                        job->field->nearness.stride);
+
+		row[x] = (right && stands_clear(pixels + x, pixels + x + 1)) ||
+		         (down && stands_clear(pixels + x, below + x));
+		creases[x] = (right || down) && row[x] == 0;
+	}
 }
 
 /* A little inside the edge, where the line will show. */
@@ -83,6 +105,20 @@ contour_row(const void *context, int y)
 		mark_rim(&job->subject->canvas[3], plane_row(&job->field->contours, y), y);
 }
 
+/* Blades that are as fine as the lines would be drawn as one blot. */
+static void
+crease_row(const void *context, int y)
+{
+	const struct field *field = context;
+	const float *creases = plane_row(&field->creases, y);
+	float *contours = plane_row(&field->contours, y), *thicket = plane_row(&field->thicket, y);
+
+	for (int x = 0; x < field->contours.width; x++) {
+		thicket[x] = clampf((thicket[x] - SPARSE) * (1 / (DENSE - SPARSE)), 0, 1);
+		contours[x] = greater(creases[x] * (1 - thicket[x]), contours[x]);
+	}
+}
+
 bool
 field_find_contours(struct field *field, const struct subject *subject, struct error *err)
 {
@@ -92,6 +128,8 @@ field_find_contours(struct field *field, const struct subject *subject, struct e
 	if (!field->has_contours)
 		return true;
 	if (!planes_resize(&field->contours, 1, subject->width, subject->height, err) ||
+	    !planes_resize(&field->creases, subject->geometry != NULL, subject->width,
+	                   subject->height, err) ||
 	    !planes_resize(&field->nearness, subject->geometry != NULL, subject->width,
 	                   subject->height, err))
 		return false;
@@ -100,6 +138,13 @@ field_find_contours(struct field *field, const struct subject *subject, struct e
 		plane_pad(&field->nearness);
 	}
 	each_row(subject->threads, subject->height, contour_row, &job);
+	if (subject->geometry) {
+		plane_pad(&field->creases);
+		if (!plane_blur(&field->thicket, &field->creases, THICKET_REACH, subject->threads,
+		                err))
+			return false;
+		each_row(subject->threads, subject->height, crease_row, field);
+	}
 	plane_pad(&field->contours);
 	return true;
 }
@@ -166,6 +211,8 @@ field_free(struct field *field)
 {
 	planes_free(&field->contours, 1);
 	planes_free(&field->nearness, 1);
+	planes_free(&field->creases, 1);
+	planes_free(&field->thicket, 1);
 	planes_free(field->fine, 2);
 	planes_free(&field->hue_edges, 1);
 	planes_free(field->spare, 3);

@@ -17,6 +17,8 @@ struct field {
 	struct plane contours; /* 1 at the edges and creases of geometry, and the edges of alpha */
 	bool has_contours;
 	struct plane nearness;  /* with geometry: 1 over its depth */
+	struct plane creases;   /* and its contours, but for outlines that stand clear */
+	struct plane thicket;   /* 1 where those crowd, as in grass or fur, and are left out */
 	struct plane fine[2];   /* along the edges of colour, and the contours */
 	struct plane hue_edges; /* beside that: how fast the colour changes, but for its greyness */
 	struct plane spare[3];
@@ -53,7 +55,7 @@ SIMD_DECLARE(void, field_comb,
 bool field_slice(struct plane broad[2], const struct subject *subject, struct vec3 axis,
                  struct habit habit, struct error *err);
 
-/* Sets the contours and nearness, for field_find. */
+/* Sets the contours, and what comes with geometry, for field_find. */
 bool field_find_contours(struct field *field, const struct subject *subject, struct error *err);
 
 void field_free(struct field *field);

@@ -6,7 +6,7 @@
 /* The step in luma, at mid grey, whose line has half the greatest strength. */
 #define USUAL_EDGE 0.2f
 
-/* Geometry says where things end, so then the picture's own edges count for less. */
+/* Geometry says where things end, so but for thickets the picture's own edges count for less. */
 #define BESIDE_GEOMETRY 0.4f
 
 #define HUE_WEIGHT 0.8f
@@ -60,7 +60,11 @@ seek_row(const void *context, int y)
 	const struct seeking job = *(const struct seeking *)context;
 
 	for (int x = 0; x < job.lines->soft.width; x += LANES) {
-		const floats valley = valley_at(&job, x, y);
+		const floats heed = job.subject->geometry
+		                            ? lanes_mix(lanes_of(BESIDE_GEOMETRY), lanes_of(1),
+		                                        plane_load(&job.field->thicket, x, y))
+		                            : lanes_of(1);
+		const floats valley = valley_at(&job, x, y) * heed;
 		floats strength =
 			valley / (valley + 0.7f + 0.6f * plane_load(&job.subject->luma, x, y));
 
@@ -89,12 +93,12 @@ SIMD(lines_find)(struct lines *lines, const struct field *field, struct subject 
 {
 	const float sigma = greater(0.62f * style.width, 0.8f),
 		    thin = greater(0.42f * style.width, 0.7f);
-	const float detail = style.detail * (subject->geometry ? BESIDE_GEOMETRY : 1);
+
 	const struct seeking job = {subject,
 	                            lines,
 	                            field,
 	                            field->has_contours ? &subject->scratch[1] : NULL,
-	                            detail * (sigma * sigma + 0.4f) / (0.242f * USUAL_EDGE),
+	                            style.detail * (sigma * sigma + 0.4f) / (0.242f * USUAL_EDGE),
 	                            0.6f * thin / 0.4f,
 	                            2 / greater(style.width, 1.6f)};
 	const int threads = subject->threads;
@@ -104,7 +108,7 @@ SIMD(lines_find)(struct lines *lines, const struct field *field, struct subject 
 	plane_pad(subject->scratch);
 	if (!plane_blur(&lines->soft, subject->scratch, sigma, threads, err) ||
 	    !planes_resize(&lines->strength, 1, subject->width, subject->height, err) ||
-	    (!subject->geometry && !SIMD(lines_find_blurred)(lines, subject, detail, err)) ||
+	    (!subject->geometry && !SIMD(lines_find_blurred)(lines, subject, style.detail, err)) ||
 	    (job.contours &&
 	     !plane_blur(&subject->scratch[1], &field->contours, thin, threads, err)))
 		return false;

@@ -316,3 +316,12 @@ glowing_box() {
 	refuses 1 'cut off' npr paint -o out.ppm <(head -c 1000 in.ppm)
 	[[ ! -e out.ppm ]]
 }
+
+@test "grass in a G-buffer is inked as strokes, and not as a blot" {
+	local mean
+
+	trace -q -s 320x180 -r 0 --format gbuffer "$EXAMPLES/lawn.scene" >lawn
+	mean=$(npr ink --format pgm lawn | pamcut -top 90 | pamdepth 255 | pamsumm -mean -brief)
+	echo "$mean"
+	((${mean%.*} > 100 && ${mean%.*} < 230))
+}
