@@ -32,6 +32,7 @@ twin(const struct scene *scene, const struct thing *thing)
 static bool
 mirror(struct scene *to, const struct scene *from, uint64_t since, struct error *err)
 {
+	to->has_skipped |= from->has_skipped;
 	for (size_t i = 0; i < to->things.count; i++)
 		if (!to->things.items[i]->dropped && !twin(from, to->things.items[i]) &&
 		    !scene_drop(to, to->things.items[i], err))

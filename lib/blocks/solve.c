@@ -22,7 +22,7 @@ blocks_solve(const struct solve_params *params, struct error *err)
 	struct scene scene;
 
 	scene_init(&scene);
-	if (brief_read(&brief, params->paths, err) &&
+	if (scene_check_suffix(params->output, err) && brief_read(&brief, params->paths, err) &&
 	    solution_find(&solution, &brief, (uint64_t)params->seed, err) &&
 	    solution_erect(&solution, &scene, params->ground, err) &&
 	    (!params->errors || solution_write_errors(&solution, params->errors, err)) &&

@@ -20,8 +20,7 @@ warn_of_solvers(const struct scene *scene, const struct error *err)
 	for (size_t i = 0; i < scene->things.count; i++) {
 		const struct thing *thing = scene->things.items[i];
 
-		if (schema_has_solver(thing->kind) && thing->kind != KIND_TEXELS &&
-		    !thing_int(thing, KEY_SIMULATED)) {
+		if (thing_awaits_solver(thing)) {
 			error_warn(
 				err, thing->where,
 				"\"%.60s\" may move differently after --scale; simulate it first",

@@ -1,5 +1,4 @@
 /* The formats that hold one pose, as triangles: a frame to a file. */
-#include <string.h>
 #include <sys/stat.h>
 
 #include "base/path.h"

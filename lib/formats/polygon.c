@@ -4,17 +4,11 @@
 #include <stdbool.h>
 #include <string.h>
 
-static struct vec3
-area_of(struct vec3 a, struct vec3 b, struct vec3 c)
-{
-	return vec3_normal(a, b, c);
-}
-
 /* Positive where the path from a through b to c turns left. */
 static double
 turn(struct vec3 normal, struct vec3 a, struct vec3 b, struct vec3 c)
 {
-	return vec3_dot(area_of(a, b, c), normal);
+	return vec3_dot(vec3_normal(a, b, c), normal);
 }
 
 /* A corner that lies on an edge of the ear, to within rounding, is in the way too. */
@@ -45,9 +39,9 @@ find_tip(const struct polygon_corner *corners, size_t count, size_t first, struc
 
 	for (size_t i = 0; i < count; i++) {
 		const size_t tip = (first + i) % count;
-		const double area =
-			vec3_length(area_of(corners[(tip + count - 1) % count].place,
-		                            corners[tip].place, corners[(tip + 1) % count].place));
+		const double area = vec3_length(
+			vec3_normal(corners[(tip + count - 1) % count].place, corners[tip].place,
+		                    corners[(tip + 1) % count].place));
 
 		if (count == 3 || is_ear(corners, count, tip, normal))
 			return tip;
@@ -65,8 +59,8 @@ polygon_cut(struct polygon_corner *corners, size_t count, uint32_t *triangles)
 	struct vec3 normal = {0};
 
 	for (size_t i = 2; i < count; i++)
-		normal = vec3_add(
-			normal, area_of(corners[0].place, corners[i - 1].place, corners[i].place));
+		normal = vec3_add(normal, vec3_normal(corners[0].place, corners[i - 1].place,
+		                                      corners[i].place));
 	for (size_t tip = 1; count >= 3; count--) {
 		tip = find_tip(corners, count, count == 3 ? 1 : tip, normal);
 		*triangles++ = corners[(tip + count - 1) % count].vertex;

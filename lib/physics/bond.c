@@ -244,10 +244,8 @@ bond_pace(const struct bond *bond)
 
 	if (bond->type != BOND_SPRING)
 		return JOINT_PACE;
-	for (const struct bond_end *end = bond->ends; end < bond->ends + 2; end++) {
-
+	for (const struct bond_end *end = bond->ends; end < bond->ends + 2; end++)
 		give += end->state->lightness +
 		        mat3_trace(end->state->agility) * vec3_dot(end->arm, end->arm);
-	}
 	return SPRING_PACE / sqrt(bond->stiffness * give);
 }

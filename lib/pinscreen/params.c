@@ -1,8 +1,5 @@
 #include "pinscreen/params.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "base/number.h"
 #include "base/words.h"
 

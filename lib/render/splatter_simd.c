@@ -260,9 +260,8 @@ SIMD(splatter_draw_band)(void *context, size_t index, int worker)
 
 	clear_band(&band);
 	for (size_t i = index > 0 ? splatter->ends.items[index - 1] : 0; i < end; i++) {
-		const struct sprite *soon =
-			&splatter->all
-				 .items[binned[i + LOOK_AHEAD < end ? i + LOOK_AHEAD : i].item];
+		const size_t ahead = i + LOOK_AHEAD < end ? i + LOOK_AHEAD : i;
+		const struct sprite *soon = &splatter->all.items[binned[ahead].item];
 
 		__builtin_prefetch(soon);
 		__builtin_prefetch(&soon->point);

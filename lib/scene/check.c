@@ -244,6 +244,10 @@ check_kind(const struct thing *thing, struct error *err)
 			                      "picture, and key the material's");
 		if (thing_int(thing, KEY_TYPE) != TEXTURE_IMAGE && thing_find(thing, KEY_DATA))
 			return error_set(err, "only type=image takes a file or data");
+		if (thing_int(thing, KEY_TYPE) == TEXTURE_IMAGE && !thing_find(thing, KEY_DATA) &&
+		    thing->born == thing->stamp)
+			error_warn(err, thing->where,
+			           "the texture has no file=PATH and no other type, so it is grey");
 		return !changed(thing, KEY_DATA) ||
 		       check_below(thing, KEY_DATA, 256, "byte value", err);
 	case KIND_SPECTRUM:

@@ -54,12 +54,6 @@ embed_texture(struct loader *loader, const struct scope *scope, struct error *er
 	const struct location where = scope->source->record.where;
 	struct value data = {.spec = schema_key(KIND_TEXTURE, KEY_DATA), .where = where};
 
-	if (scope->source->kind == KIND_TEXTURE &&
-	    thing_int(&loader->parsed, KEY_TYPE) == TEXTURE_IMAGE &&
-	    !thing_find(&loader->parsed, KEY_FILE) && !thing_find(&loader->parsed, KEY_DATA) &&
-	    !scope->source->sealed)
-		error_warn(err, where,
-		           "the texture has no file=PATH and no other type, so it is grey");
 	if (!thing_find(&loader->parsed, KEY_FILE))
 		return true;
 	const char *path = resolve_path(loader, scope, err);

@@ -83,13 +83,11 @@ is_unsolved(const struct thing *thing)
 	return thing->kind == KIND_GOAL && !thing_int(thing, KEY_SOLVED);
 }
 
-/* Texels that stand still are as good as any. */
 static bool
 is_unsimulated(const struct thing *thing)
 {
-	return thing_is_dynamic(thing) ||
-	       ((thing->kind == KIND_JUMP || schema_has_solver(thing->kind)) &&
-	        thing->kind != KIND_TEXELS && !thing_int(thing, KEY_SIMULATED));
+	return thing_is_dynamic(thing) || thing_awaits_solver(thing) ||
+	       (thing->kind == KIND_JUMP && !thing_int(thing, KEY_SIMULATED));
 }
 
 static bool

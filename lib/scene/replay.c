@@ -1,6 +1,5 @@
 #include "scene/replay.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include "base/spool.h"

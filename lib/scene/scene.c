@@ -1,7 +1,6 @@
 #include "scene/scene.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/words.h"

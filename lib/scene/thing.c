@@ -230,3 +230,10 @@ thing_is_dynamic(const struct thing *thing)
 	return thing->kind != KIND_PLANE && thing_is_body(thing) && thing_int(thing, KEY_DYNAMIC) &&
 	       !thing_int(thing, KEY_SIMULATED);
 }
+
+bool
+thing_awaits_solver(const struct thing *thing)
+{
+	return schema_has_solver(thing->kind) && thing->kind != KIND_TEXELS &&
+	       !thing_int(thing, KEY_SIMULATED);
+}

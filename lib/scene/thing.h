@@ -83,6 +83,9 @@ bool thing_is_body(const struct thing *thing);
 /* Whether it is a body that forces have yet to move. A plane never is. */
 bool thing_is_dynamic(const struct thing *thing);
 
+/* The same for cloth, a cloud and their like. Texels that stand still are as good as any. */
+bool thing_awaits_solver(const struct thing *thing);
+
 /* A light's type=, or else the one that its other keys suggest. */
 enum light_type thing_light_type(const struct thing *light);
 

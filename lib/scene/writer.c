@@ -96,14 +96,19 @@ write_thing(struct scene_writer *writer, const struct thing *thing, uint64_t sin
 	return end_line(writer, err) && (!has_body_line || write_body(writer, thing, err));
 }
 
-/* A file that starts late lacks what was dropped before, and counts it instead. */
+/*
+ * Gives a declaration its id. A file that starts late lacks what was dropped before, and counts it
+ * instead; so does one that is made from such a file.
+ */
 static void
-write_skip(struct scene_writer *writer, const struct thing *thing, struct error *err)
+count_thing(struct scene_writer *writer, const struct scene *scene, const struct thing *thing,
+            struct error *err)
 {
-	if (thing->id > writer->last_id + 1) {
-		buffer_print(&writer->text, "skip count=%" PRIu64, thing->id - writer->last_id - 1);
-		end_line(writer, err);
-	}
+	writer->last_id++;
+	if (thing->id <= writer->last_id || !(writer->is_midway || scene->has_skipped))
+		return;
+	buffer_print(&writer->text, "skip count=%" PRIu64, thing->id - writer->last_id);
+	end_line(writer, err);
 	writer->last_id = thing->id;
 }
 
@@ -120,9 +125,8 @@ write_things(struct scene_writer *writer, const struct scene *scene, uint64_t si
 	for (size_t i = 0; i < scene->things.count && !error_failed(err); i++) {
 		const struct thing *thing = scene->things.items[i];
 
-		if (thing->born > since && !thing->dropped &&
-		    (writer->is_midway || scene->has_skipped))
-			write_skip(writer, thing, err);
+		if (thing->born > since && !thing->dropped)
+			count_thing(writer, scene, thing, err);
 		write_thing(writer, thing, since, err);
 	}
 	return !error_failed(err);
@@ -238,10 +242,11 @@ bool
 scene_suffix_is_foreign(const char *path)
 {
 	static const char *const suffixes[] = {
-		"abc", "blend", "bvh",  "dae", "fbx",  "glb",  "gltf", "npy", "obj",
-		"ply", "stl",   "urdf", "usd", "usda", "usdz", "bmp",  "exr", "gif",
-		"hdr", "jpeg",  "jpg",  "pam", "pfm",  "pgm",  "png",  "pnm", "ppm",
-		"tif", "tiff",  "avi",  "mkv", "mov",  "mp4",  "webm", NULL};
+		"abc",  "blend", "bvh",  "dae", "fbx",  "glb",  "gltf", "npy",    "obj",
+		"ply",  "stl",   "urdf", "usd", "usda", "usdz", "mtl",  "blocks", "lf",
+		"csv",  "tsv",   "bmp",  "exr", "gif",  "hdr",  "jpeg", "jpg",    "pam",
+		"pfm",  "pgm",   "png",  "pnm", "ppm",  "tif",  "tiff", "pbm",    "tga",
+		"webp", "m4v",   "y4m",  "avi", "mkv",  "mov",  "mp4",  "webm",   NULL};
 
 	return words_find(suffixes, path_suffix(path)) >= 0;
 }

@@ -88,7 +88,7 @@ finish_inertia(struct body *body, struct vec3 centre)
 	const struct mat3 own =
 		mat3_step(mat3_step((struct mat3){0}, body->inertia, 1 / body->mass),
 	                  point_inertia(centre), -1);
-	const double mean = (mat3_trace(own)) / 3;
+	const double mean = mat3_trace(own) / 3;
 	const struct mat3 unit = mat3_diagonal(vec3(1, 1, 1)), off = mat3_step(own, unit, -mean);
 	const bool is_needle = !(mat3_determinant(own) > mean * mean * mean / MOST_UNEVEN) ||
 	                       mean < 1e-6 * body->thickness * body->thickness;

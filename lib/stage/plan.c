@@ -170,7 +170,8 @@ plan_make(struct plan *plan, const struct stage_params *params, struct survey *s
 	if (survey->has_plane && (wanted & ~missing & STAGE_FLOOR) && !isnan(params->floor) &&
 	    !params->row)
 		error_warn(err, NOWHERE,
-		           "the scene has a floor, so --floor adds none without --replace floor");
+		           "the scene has a plane, so --floor adds no floor; declare one, or use "
+		           "--replace floor");
 	plan->back = survey->has_camera ? survey->camera_back : choose_view(plan, params);
 	if (survey->has_camera && (params->fixed || !isnan(params->azimuth) ||
 	                           !isnan(params->elevation) || params->turntable > 0))

@@ -1,7 +1,5 @@
 #include "stage/row.h"
 
-#include <string.h>
-
 #include "anim/animator.h"
 #include "base/path.h"
 #include "scene/mirror.h"

@@ -1,7 +1,6 @@
 #include "stream/array.h"
 
 #include <float.h>
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* Colours that are written as #rgb or #rrggbb . */
+/* Colours that are written as #rgb or #rrggbb. */
 #pragma once
 
 #include "base/buffer.h"

@@ -1,7 +1,6 @@
 #include "warp/params.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/number.h"
 #include "base/path.h"

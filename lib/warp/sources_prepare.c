@@ -1,5 +1,4 @@
 /* Giving each picture that has been read its camera and its depth. */
-#include <string.h>
 
 #include "geom/camera.h"
 #include "image/tag_camera.h"

@@ -57,6 +57,14 @@ random_between(uint64_t *state, double low, double high)
 	return low + (high - low) * (double)(*state >> 11) * 0x1p-53;
 }
 
+struct vec3
+random_vector(uint64_t *state, double low, double high)
+{
+	const double x = random_between(state, low, high), y = random_between(state, low, high);
+
+	return vec3(x, y, random_between(state, low, high));
+}
+
 int
 random_whole(uint64_t *state, int low, int high)
 {

@@ -10,6 +10,7 @@
 
 #include "base/buffer.h"
 #include "base/input.h"
+#include "math/vec3.h"
 
 /* cmocka's own comparison rounds to float. NaN is near nothing. */
 #define assert_near(actual, expected, tolerance) \
@@ -28,6 +29,9 @@ struct buffer contents_of(const char *path);
 
 /* The next number in [low, high) of a sequence that is the same on every machine. */
 double random_between(uint64_t *state, double low, double high);
+
+/* The same for x, y and z in turn. */
+struct vec3 random_vector(uint64_t *state, double low, double high);
 
 /* The same for whole numbers, among which `high` is. */
 int random_whole(uint64_t *state, int low, int high);

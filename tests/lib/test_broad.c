@@ -13,14 +13,6 @@ overlap(struct bounds a, struct bounds b)
 	       b.low.z <= a.high.z;
 }
 
-static struct vec3
-random_vector(uint64_t *seed, double low, double high)
-{
-	const double x = random_between(seed, low, high), y = random_between(seed, low, high);
-
-	return vec3(x, y, random_between(seed, low, high));
-}
-
 /* Returns how many pairs there are. */
 static size_t
 check_methods(const struct broad_item *items, size_t count)

@@ -15,21 +15,13 @@ assert_same_vector(struct vec3 actual, struct vec3 expected, double tolerance)
 	assert_near(vec3_distance(actual, expected), 0, tolerance);
 }
 
-static struct vec3
-random_vector(uint64_t *seed, double size)
-{
-	const double x = random_between(seed, -size, size), y = random_between(seed, -size, size);
-
-	return vec3(x, y, random_between(seed, -size, size));
-}
-
 static struct eye
 random_eye(uint64_t *seed, int projection)
 {
-	struct eye eye = {.position = random_vector(seed, 10), .projection = projection};
+	struct eye eye = {.position = random_vector(seed, -10, 10), .projection = projection};
 
-	eye.back = vec3_unit(random_vector(seed, 1), vec3_axis(2));
-	eye.up = vec3_across(eye.back, random_vector(seed, 1));
+	eye.back = vec3_unit(random_vector(seed, -1, 1), vec3_axis(2));
+	eye.up = vec3_across(eye.back, random_vector(seed, -1, 1));
 	eye.fov = random_between(seed, 10, 120);
 	eye.height = random_between(seed, 1, 9);
 	eye.span = random_between(seed, 30, 360);

@@ -11,16 +11,6 @@
 enum { TRIALS = 1000 };
 
 static struct vec3
-random_vector(uint64_t *seed, double low, double high)
-{
-	double v[3];
-
-	for (int i = 0; i < 3; i++)
-		v[i] = random_between(seed, low, high);
-	return vec3_load(v);
-}
-
-static struct vec3
 random_axis(uint64_t *seed)
 {
 	return vec3_unit(random_vector(seed, -1, 1), vec3(1, 0, 0));

@@ -10,26 +10,16 @@ enum { TRIANGLES = 24, PACKETS = 100 };
 
 static const struct vec3 origin = {0};
 
-static struct vec3
-random_vector(uint64_t *seed, double size)
-{
-	double v[3];
-
-	for (int i = 0; i < 3; i++)
-		v[i] = random_between(seed, -size, size);
-	return vec3_load(v);
-}
-
 /* Turned, stretched and, half of the time, mirrored. */
 static struct affine
 random_map(uint64_t *seed, double spread)
 {
-	const struct vec3 axis = vec3_unit(random_vector(seed, 1), vec3_axis(0));
+	const struct vec3 axis = vec3_unit(random_vector(seed, -1, 1), vec3_axis(0));
 	const struct quat turn = quat_about(axis, random_between(seed, 0, 360));
-	struct vec3 scale = vec3_add(vec3(1, 1, 1), random_vector(seed, 0.5));
+	struct vec3 scale = vec3_add(vec3(1, 1, 1), random_vector(seed, -0.5, 0.5));
 
 	scale.y *= random_between(seed, 0, 1) < 0.5 ? -1 : 1;
-	return affine_compose(random_vector(seed, spread), turn, scale);
+	return affine_compose(random_vector(seed, -spread, spread), turn, scale);
 }
 
 static struct vec3
@@ -44,9 +34,10 @@ random_rays(uint64_t *seed, double spread)
 	struct rays rays = {.reach = lanes_of(100), .active = lanes_of_int(-1)};
 
 	for (int lane = 0; lane < LANES; lane++) {
-		const struct vec3 from = random_vector(seed, spread * (lane + 1));
-		const struct vec3 along =
-			vec3_unit(vec3_sub(random_vector(seed, spread), from), vec3_axis(0));
+		const struct vec3 from =
+			random_vector(seed, -(spread * (lane + 1)), spread * (lane + 1));
+		const struct vec3 along = vec3_unit(
+			vec3_sub(random_vector(seed, -spread, spread), from), vec3_axis(0));
 
 		lanes3_set(&rays.origin, lane, (float)from.x, (float)from.y, (float)from.z);
 		lanes3_set(&rays.direction, lane, (float)along.x, (float)along.y, (float)along.z);
@@ -273,7 +264,7 @@ make_soup(struct soup *soup, uint64_t *seed)
 {
 	*soup = (struct soup){0};
 	for (int i = 0; i < 3 * TRIANGLES; i++) {
-		vec3_store_floats(soup->vertices + 3 * i, random_vector(seed, 1));
+		vec3_store_floats(soup->vertices + 3 * i, random_vector(seed, -1, 1));
 		soup->faces[i] = (uint32_t)(i * 5 % (3 * TRIANGLES));
 	}
 	return (struct shape){SHAPE_MESH, .mesh = {.vertices = soup->vertices,
@@ -379,7 +370,7 @@ hits_on_paired_triangles_name_the_point_and_leave_no_crack(void **state)
 
 		/* Every other ray is aimed exactly at an edge. */
 		for (int lane = 0; lane < LANES; lane++) {
-			const struct vec3 at = random_vector(&seed, 1);
+			const struct vec3 at = random_vector(&seed, -1, 1);
 
 			aims[lane] = affine_point(
 				&item.world,

@@ -15,20 +15,10 @@ struct dance {
 	struct buffer text;
 };
 
-static struct vec3
-random_vector(uint64_t *seed)
-{
-	double parts[3];
-
-	for (int i = 0; i < 3; i++)
-		parts[i] = random_between(seed, -1, 1);
-	return vec3_load(parts);
-}
-
 static struct quat
 random_turn(uint64_t *seed)
 {
-	const struct vec3 axis = vec3_unit(random_vector(seed), (struct vec3){1, 0, 0});
+	const struct vec3 axis = vec3_unit(random_vector(seed, -1, 1), (struct vec3){1, 0, 0});
 
 	return quat_about(axis, random_between(seed, -180, 180));
 }
@@ -56,7 +46,7 @@ add_frame(struct dance *dance, int frame, const int *parents, const struct vec3 
 		             q[2], q[3]);
 		if (j == 0) {
 			turns[j] = turn;
-			places[j] = random_vector(seed);
+			places[j] = random_vector(seed, -1, 1);
 			add_place(&dance->text, places[j]);
 		} else {
 			turns[j] = quat_mul(turns[parents[j]], turn);
@@ -84,7 +74,7 @@ random_dance(bool is_small, uint64_t *seed)
 	             dance.frames);
 	for (int j = 0; j < dance.joints; j++) {
 		parents[j] = j > 0 ? random_whole(seed, 0, j - 1) : -1;
-		offsets[j] = random_vector(seed);
+		offsets[j] = random_vector(seed, -1, 1);
 		buffer_print(&dance.text, "joint j%d order=%s", j,
 		             orders[random_whole(seed, 0, COUNT_OF(orders) - 1)]);
 		if (j > 0) {

@@ -8,14 +8,6 @@
 enum { SOLID_KINDS = 10 };
 
 static inline struct vec3
-random_vector(uint64_t *seed, double low, double high)
-{
-	const double x = random_between(seed, low, high), y = random_between(seed, low, high);
-
-	return vec3(x, y, random_between(seed, low, high));
-}
-
-static inline struct vec3
 random_direction(uint64_t *seed)
 {
 	return vec3_unit(random_vector(seed, -1, 1), vec3_axis(0));

@@ -8,14 +8,6 @@
 
 enum { FACES = 70, CORNERS = 3 * FACES };
 
-static struct vec3
-random_vector(uint64_t *seed, double size)
-{
-	const double x = random_between(seed, -size, size), y = random_between(seed, -size, size);
-
-	return vec3(x, y, random_between(seed, -size, size));
-}
-
 static void
 awkward_triangles_have_their_known_gaps(void **state)
 {
@@ -40,8 +32,8 @@ awkward_triangles_have_their_known_gaps(void **state)
 
 	(void)state;
 	for (size_t i = 0; i < 50 * COUNT_OF(cases); i++) {
-		const struct quat turn =
-			quat_from_spin(random_vector(&seed, i < COUNT_OF(cases) ? 0 : 3));
+		const struct quat turn = quat_from_spin(random_vector(
+			&seed, -(i < COUNT_OF(cases) ? 0 : 3), i < COUNT_OF(cases) ? 0 : 3));
 		const double gap = cases[i % COUNT_OF(cases)].gap;
 		struct triangle a = base, b = cases[i % COUNT_OF(cases)].other;
 
@@ -68,8 +60,8 @@ random_gaps_are_proved_by_their_own_direction(void **state)
 		struct triangle a, b;
 
 		for (int k = 0; k < 3; k++) {
-			a.corners[k] = random_vector(&seed, 1);
-			b.corners[k] = random_vector(&seed, 1);
+			a.corners[k] = random_vector(&seed, -1, 1);
+			b.corners[k] = random_vector(&seed, -1, 1);
 		}
 
 		const struct triangle_gap gap = triangles_gap(&a, &b);
@@ -126,16 +118,17 @@ stir(struct soup *soup, uint64_t *seed, int round)
 	struct vec3 centre = {0};
 
 	for (size_t i = 0; i < CORNERS; i++) {
-		centre = i % 3 ? centre : random_vector(seed, 1);
+		centre = i % 3 ? centre : random_vector(seed, -1, 1);
 		vec3_store_floats(soup->vertices + 3 * i,
-		                  vec3_add(centre, random_vector(seed, i % 30 < 5 ? 0 : 0.4)));
+		                  vec3_add(centre, random_vector(seed, -(i % 30 < 5 ? 0 : 0.4),
+		                                                 i % 30 < 5 ? 0 : 0.4)));
 		soup->faces[i] = (uint32_t)i;
 	}
 	soup->mesh = (struct mesh){soup->vertices, soup->faces, .vertex_count = CORNERS,
 	                           .face_count = FACES};
-	soup->map = affine_compose(vec3(1000, 0, 0), quat_from_spin(random_vector(seed, 3)),
+	soup->map = affine_compose(vec3(1000, 0, 0), quat_from_spin(random_vector(seed, -3, 3)),
 	                           scales[round % 4]);
-	soup->map.origin = vec3_add(soup->map.origin, random_vector(seed, 0.5));
+	soup->map.origin = vec3_add(soup->map.origin, random_vector(seed, -0.5, 0.5));
 	soup->map.y = vec3_step(soup->map.y, soup->map.x, round % 4 == 2 ? 0.7 : 0);
 }
 

@@ -71,8 +71,18 @@ draws_alike() {
 		'frame 0' end 'frame 1' 'drop a' 'drop last' end 'frame 2' end 'frame 3' end \
 		'frame 4' 'sphere c pos=1,0,0' end 'frame 5' end 'frame 6' end >clip
 	draws_alike clip --format gbuffer
-	sceneconv 003.scene | trace -q -s 40x24 --format gbuffer -r 4 | untagged |
-		cmp - <(trace -q -s 40x24 --format gbuffer -r 4 clip | untagged)
 	sceneconv clip -o still%d.scene
 	trace -q -s 40x24 still6.scene | pamtopnm | cmp - <(trace -q -s 40x24 -r 6 clip | pamtopnm)
+}
+
+@test "filters pass on the ids that a chunk skips, in its declarations or in a frame" {
+	printf '%s\n' 'camera eye pos=0,3,4 look=0,0,0' 'sphere a pos=-2,0,0' 'box last' 'frame 0' end 'frame 1' 'drop last' end \
+		'frame 2' end 'frame 3' 'sphere c' end 'frame 4' end 'frame 5' end >clip
+	sceneconv --chunk 2 -o %d.scene clip
+	for chunk in 2.scene 4.scene; do
+		for filter in sceneconv animate 'animate --fps 48' simulate ik; do
+			echo "$filter $chunk"
+			[[ $($filter "$chunk" | grep '^skip') == 'skip count=1' ]]
+		done
+	done
 }

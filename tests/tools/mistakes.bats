@@ -61,6 +61,7 @@ wide_photo() {
 
 @test "a texture with nothing to show earns a warning" {
 	warns 'no file=PATH' sceneconv <<<'texture t'
+	[[ -z $(printf 'texture t\nset t file="%s"\n' "$EXAMPLES/flag.ppm" | sceneconv 2>&1 >out) ]]
 }
 
 @test "options that the input makes idle earn a warning" {
