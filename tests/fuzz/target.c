@@ -13,7 +13,7 @@
 #include "scene/reader.h"
 
 /* A few bytes may ask for millions, which is only slow. */
-enum { MOST_FRAMES = 12 };
+enum { MOST_FRAMES = 12, MOST_LINKS = 4096 };
 
 static const char *const operands[] = {"input", NULL};
 
@@ -134,6 +134,17 @@ finish_writing(struct scene_writer *writer, int fd, struct error *err)
 	return text;
 }
 
+/* Each link is some hundreds of vertices. */
+static bool
+has_long_rope(const struct scene *scene)
+{
+	for (size_t i = 0; i < scene->nodes.count; i++)
+		if (scene->nodes.items[i]->kind == KIND_ROPE &&
+		    thing_int(scene->nodes.items[i], KEY_LINKS) > MOST_LINKS)
+			return true;
+	return false;
+}
+
 /* As a filter that changes nothing, and places every frame as a renderer would. */
 static struct buffer
 copy_of(struct input *input, struct error *err)
@@ -146,7 +157,8 @@ copy_of(struct input *input, struct error *err)
 
 	if (scene_reader_open(&reader, &params, err) && scene_write(&writer, &reader.scene, err))
 		for (int i = 0; i < MOST_FRAMES && scene_reader_next(&reader, err); i++)
-			if (scene_write(&writer, &reader.scene, err))
+			if (scene_write(&writer, &reader.scene, err) &&
+			    !has_long_rope(&reader.scene))
 				placements_collect(&placed, &reader.scene, err);
 	scene_write_trailer(&writer, &reader.scene, err);
 	scene_reader_close(&reader);
