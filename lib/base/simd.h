@@ -9,6 +9,9 @@
 
 enum simd_level { SIMD_BASELINE, SIMD_AVX2, SIMD_AVX512 };
 
+/* In floats, for memory that is laid out before a level is chosen. */
+enum { WIDEST_VECTOR = 16 };
+
 /* The best that the processor has, or a lower one named by PEGBAR_SIMD in the environment. */
 enum simd_level simd_level(void);
 

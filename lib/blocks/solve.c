@@ -3,6 +3,7 @@
 #include "blocks/erect.h"
 #include "blocks/overlay.h"
 #include "blocks/tables.h"
+#include "scene/suffix.h"
 #include "scene/writer.h"
 
 static bool

@@ -1,17 +1,18 @@
 /* The solver of cloth and ropes. */
+#include "base/sets.h"
 #include "cloth/holds.h"
 #include "cloth/steps.h"
 #include "soft/solver.h"
 
-/* A piece in this slice, and the first of those that it may meet. */
+/* A piece in this slice. */
 struct player {
 	struct piece *piece;
 	struct bounds reach;
-	size_t company;
 };
 
 struct scratch {
 	LIST(struct player) players;
+	LIST(uint32_t) firsts; /* for each, the first of those that it may meet */
 	LIST(struct piece *) company;
 	struct folds folds;
 };
@@ -130,20 +131,13 @@ heed(struct troupe *troupe, struct setting *setting, struct error *err)
 	return true;
 }
 
-static void
-join(struct player *players, size_t count, size_t a, size_t b)
-{
-	const size_t kept = a < b ? a : b, lost = a < b ? b : a;
-
-	for (size_t i = 0; i < count && kept != lost; i++)
-		if (players[i].company == lost)
-			players[i].company = kept;
-}
-
 static bool
 form_companies(struct scratch *scratch, const struct troupe *troupe, const struct setting *setting,
                struct error *err)
 {
+	if (!list_reserve(&scratch->firsts, troupe->members.count, err))
+		return false;
+	sets_begin(scratch->firsts.items, troupe->members.count);
 	scratch->players.count = 0;
 	for (size_t i = 0; i < troupe->members.count; i++) {
 		struct piece *piece = troupe->members.items[i].state;
@@ -153,7 +147,7 @@ form_companies(struct scratch *scratch, const struct troupe *troupe, const struc
 			continue;
 		if (setting->from == 0)
 			holds_begin(piece, setting);
-		const struct player player = {piece, steps_reach(piece, setting->seconds), place};
+		const struct player player = {piece, steps_reach(piece, setting->seconds)};
 
 		if (!list_push(&scratch->players, player, err))
 			return false;
@@ -162,9 +156,9 @@ form_companies(struct scratch *scratch, const struct troupe *troupe, const struc
 		for (size_t k = 0; k < place && piece->stuff.meets_itself; k++)
 			if (players[k].piece->stuff.meets_itself &&
 			    bounds_touch(players[k].reach, player.reach))
-				join(players, place + 1, players[k].company,
-				     players[place].company);
+				sets_join(scratch->firsts.items, (uint32_t)k, (uint32_t)place);
 	}
+	sets_settle(scratch->firsts.items, scratch->players.count);
 	return true;
 }
 
@@ -178,11 +172,11 @@ step(struct troupe *troupe, struct setting *setting, struct error *err)
 	const struct player *players = scratch->players.items;
 
 	for (size_t first = 0; first < scratch->players.count; first++) {
-		if (players[first].company != first)
+		if (scratch->firsts.items[first] != first)
 			continue;
 		scratch->company.count = 0;
 		for (size_t i = first; i < scratch->players.count; i++)
-			if (players[i].company == first &&
+			if (scratch->firsts.items[i] == first &&
 			    !list_push(&scratch->company, players[i].piece, err))
 				return false;
 		if (!steps_take(scratch->company.items, scratch->company.count, &scratch->folds,
@@ -222,6 +216,7 @@ free_shared(void *shared)
 	if (!scratch)
 		return;
 	list_free(&scratch->players);
+	list_free(&scratch->firsts);
 	list_free(&scratch->company);
 	folds_free(&scratch->folds);
 	free(scratch);

@@ -94,8 +94,7 @@ longest_side(const struct aiScene *source)
 	for (size_t i = 0; i < source->mNumMeshes; i++)
 		for (size_t j = 0; j < source->mMeshes[i]->mNumVertices; j++)
 			box = bounds_add(box, assimp_vector(source->mMeshes[i]->mVertices[j]));
-	const struct vec3 size = bounds_size(box);
-	return vec3_greatest(size);
+	return vec3_greatest(bounds_size(box));
 }
 
 struct world {

@@ -3,7 +3,7 @@
 #include "base/words.h"
 #include "formats/export_parts.h"
 #include "scene/pose.h"
-#include "scene/writer.h"
+#include "scene/suffix.h"
 
 const char *const export_format_names[] = {"scene", "bvh", "gltf", "glb", "obj", "ply", NULL};
 

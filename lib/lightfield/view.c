@@ -1,10 +1,9 @@
 #include "lightfield/view.h"
 
 #include "base/memory.h"
+#include "base/simd.h"
 #include "lightfield/strata.h"
 #include "math/quartet.h"
-
-enum { WIDEST_VECTOR = 16 };
 
 static int
 halved(int size, int times)

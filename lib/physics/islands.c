@@ -125,8 +125,7 @@ islands_find(struct world *world, struct error *err)
 	    !list_reserve(&islands->pairs, world->pairs.count, err) ||
 	    !list_reserve(&islands->bonds, world->bonds.count, err))
 		return false;
-	for (size_t i = 0; i < count; i++)
-		islands->homes.items[i] = (uint32_t)i;
+	sets_begin(islands->homes.items, count);
 	for (size_t i = 0; i < world->pairs.count; i++) {
 		const struct pair *pair = &world->pairs.items[i];
 

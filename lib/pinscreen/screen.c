@@ -4,7 +4,7 @@
 
 #include "base/limits.h"
 #include "plane/channels.h"
-#include "scene/writer.h"
+#include "scene/suffix.h"
 
 /* In pixels. */
 #define USUAL_SPACING 2.0

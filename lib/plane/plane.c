@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { WIDEST_VECTOR = 16 };
+#include "base/simd.h"
 
 static size_t
 extent_of(const struct plane *plane)

@@ -3,13 +3,14 @@
 #include <string.h>
 
 #include "base/parallel.h"
+#include "base/simd.h"
 #include "math/noise.h"
 #include "render/survey.h"
 
 /* Sprites own a pixel of the G-buffer once they cover this much of it. */
 #define LEAST_COVER 0.2f
 
-enum { WIDEST_VECTOR = 16, FINEST_OCTAVE = 32 };
+enum { FINEST_OCTAVE = 32 };
 
 /* Value noise with so many cells across the square. */
 static void

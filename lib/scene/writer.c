@@ -3,8 +3,7 @@
 #include <inttypes.h>
 
 #include "base/limits.h"
-#include "base/path.h"
-#include "base/words.h"
+#include "scene/suffix.h"
 
 /* What arrays may take of a line, which leaves room for all else on it. */
 enum { ARRAY_BYTES_IN_LINE = LIMIT_LINE_BYTES - (1 << 20), LONGEST_NUMBER = 16 };
@@ -105,7 +104,8 @@ count_thing(struct scene_writer *writer, const struct scene *scene, const struct
             struct error *err)
 {
 	writer->last_id++;
-	if (thing->id <= writer->last_id || !(writer->is_midway || scene->has_skipped))
+	if (thing->id <= writer->last_id ||
+	    !(writer->is_midway || scene->has_skipped || series_is_numbered(writer->series.path)))
 		return;
 	buffer_print(&writer->text, "skip count=%" PRIu64, thing->id - writer->last_id);
 	end_line(writer, err);
@@ -184,7 +184,6 @@ scene_write(struct scene_writer *writer, const struct scene *scene, struct error
 	if (writer->written == 0 && !writer->ignores_suffix &&
 	    !scene_check_suffix(writer->series.path, err))
 		return false;
-	writer->is_midway |= numbered;
 
 	/* Until the second call, a still cannot be told from the declarations of a clip. */
 	if (numbered ? writer->written == 0 : again) {
@@ -236,27 +235,4 @@ scene_writer_close(struct scene_writer *writer, struct error *err)
 	note_free(&writer->note);
 	notes_free(&writer->declared_notes);
 	return series_close(&writer->series, err);
-}
-
-bool
-scene_suffix_is_foreign(const char *path)
-{
-	static const char *const suffixes[] = {
-		"abc",  "blend", "bvh",  "dae", "fbx",  "glb",  "gltf", "npy",    "obj",
-		"ply",  "stl",   "urdf", "usd", "usda", "usdz", "mtl",  "blocks", "lf",
-		"csv",  "tsv",   "bmp",  "exr", "gif",  "hdr",  "jpeg", "jpg",    "pam",
-		"pfm",  "pgm",   "png",  "pnm", "ppm",  "tif",  "tiff", "pbm",    "tga",
-		"webp", "m4v",   "y4m",  "avi", "mkv",  "mov",  "mp4",  "webm",   NULL};
-
-	return words_find(suffixes, path_suffix(path)) >= 0;
-}
-
-bool
-scene_check_suffix(const char *path, struct error *err)
-{
-	return !scene_suffix_is_foreign(path) ||
-	       error_misuse(err,
-	                    "%s: this writes a scene, not .%s; name it .scene, or pipe it through "
-	                    "sceneconv for a model or trace for pictures",
-	                    path, path_suffix(path));
 }

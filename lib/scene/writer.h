@@ -41,9 +41,3 @@ bool scene_write_trailer(struct scene_writer *writer, const struct scene *scene,
 
 /* Closes the seal and keeps the file, unless err holds an error. Safe on a zeroed struct. */
 bool scene_writer_close(struct scene_writer *writer, struct error *err);
-
-/* Whether the suffix is that of a picture, a film, a model or a table. The path may be NULL. */
-bool scene_suffix_is_foreign(const char *path);
-
-/* Fails, as misuse, if it is. */
-bool scene_check_suffix(const char *path, struct error *err);

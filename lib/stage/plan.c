@@ -167,8 +167,7 @@ plan_make(struct plan *plan, const struct stage_params *params, struct survey *s
 	plan->floor.height = params->floor;
 	if (isnan(params->floor) && !find_floor(plan, survey, wanted == STAGE_FLOOR, err))
 		return false;
-	if (survey->has_plane && (wanted & ~missing & STAGE_FLOOR) && !isnan(params->floor) &&
-	    !params->row)
+	if ((wanted & ~missing & STAGE_FLOOR) && !isnan(params->floor) && !params->row)
 		error_warn(err, NOWHERE,
 		           "the scene has a plane, so --floor adds no floor; declare one, or use "
 		           "--replace floor");

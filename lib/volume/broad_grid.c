@@ -22,9 +22,7 @@ typedef LIST(struct entry) entries;
 static double
 longest_side(struct bounds box)
 {
-	const struct vec3 size = bounds_size(box);
-
-	return vec3_greatest(size);
+	return vec3_greatest(bounds_size(box));
 }
 
 static int64_t
